@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.24)
+project(feelbench VERSION 0.1.0 LANGUAGES CXX)
+
+option(FEELBENCH_TESTS "Build the C++ tests" OFF)
+option(FEELBENCH_BENCHMARKS "Build the benchmarks" OFF)
+option(FEELBENCH_PYTHON "Build the Python extension" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+
+add_subdirectory(lib)
+add_subdirectory(cli)
+if(FEELBENCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(FEELBENCH_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
+if(FEELBENCH_PYTHON)
+  add_subdirectory(python)
+endif()

@@ -1,0 +1,20 @@
+# Writes the preset machines into a source file, as a table of names and texts.
+function(feelbench_embed_presets folder output)
+  file(GLOB presets CONFIGURE_DEPENDS ${folder}/*.json)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${presets})
+  set(entries "")
+  foreach(preset ${presets})
+    get_filename_component(name ${preset} NAME_WE)
+    file(READ ${preset} text)
+    string(APPEND entries "    {\"${name}\", R\"preset(${text})preset\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [=[
+#include "feelbench/scenario/presets.hpp"
+
+const std::vector<feelbench::Preset>& feelbench::presets() {
+  static const std::vector<Preset> table{
+@entries@  };
+  return table;
+}
+]=])
+endfunction()

@@ -1,0 +1,16 @@
+include(${PROJECT_SOURCE_DIR}/cmake/embed_presets.cmake)
+feelbench_embed_presets(${CMAKE_CURRENT_SOURCE_DIR}/feelbench/scenario/presets
+                        ${CMAKE_CURRENT_BINARY_DIR}/preset_table.cpp)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS feelbench/*.cpp)
+add_library(feelbench STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/preset_table.cpp)
+add_library(feelbench::feelbench ALIAS feelbench)
+feelbench_set_options(feelbench)
+target_compile_features(feelbench PUBLIC cxx_std_20)
+target_include_directories(feelbench PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_link_libraries(feelbench
+  PUBLIC fmt::fmt Threads::Threads
+  PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+          pugixml::pugixml ZLIB::ZLIB ${FEELBENCH_ZSTD})
+set_property(SOURCE feelbench/version.cpp
+             PROPERTY COMPILE_DEFINITIONS FEELBENCH_VERSION="${PROJECT_VERSION}")
