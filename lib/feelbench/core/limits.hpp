@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+/// Input past one of these is refused at once. docs/limits.md lists them for users.
+namespace feelbench::limits {
+
+inline constexpr std::int64_t kFileBytes = 256LL << 20;
+inline constexpr std::int64_t kJsonValues = 4'000'000;
+inline constexpr int kNesting = 128;
+inline constexpr int kExpressionDepth = 200;
+inline constexpr int kScriptInstructions = 1'000'000;
+inline constexpr std::int64_t kFrames = 1'000'000'000;
+inline constexpr int kFixedStepsPerFrame = 10'000;
+inline constexpr int kActors = 10'000;
+inline constexpr std::int64_t kCells = 1LL << 26;
+inline constexpr std::int64_t kUnpackedLayerBytes = 256LL << 20;
+inline constexpr std::int64_t kStateBytes = 1LL << 30;
+inline constexpr std::int64_t kSweepRuns = 100'000'000;
+
+}  // namespace feelbench::limits
