@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace feelbench::cli {
+
+inline constexpr int kSuccess = 0;
+/// An expectation, comparison, target or search failed.
+inline constexpr int kFailure = 1;
+inline constexpr int kBadInput = 2;
+
+/// A positional argument ("scenario") or a flag ("--out"), and the variable that receives it.
+struct Option {
+  std::string name;
+  std::variant<bool*, std::string*, std::vector<std::string>*, double*, std::int64_t*,
+               std::optional<double>*, std::optional<std::string>*>
+      target;
+  std::string help;
+  bool required = false;
+};
+
+/// One subcommand. Only main.cpp includes CLI11, which is slow to compile.
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string example;
+  std::vector<Option> options;
+  /// Returns the exit status. It keeps the options' variables alive.
+  std::function<int()> run;
+};
+
+}  // namespace feelbench::cli

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "feelbench/core/layout.hpp"
+#include "feelbench/core/settings.hpp"
+#include "feelbench/motion/body.hpp"
+
+namespace feelbench {
+
+class World;
+
+/// Moves one actor's body, resolving collisions as some engine does.
+class Mover {
+ public:
+  virtual ~Mover() = default;
+
+  /// The model's own keys in the actor's `mover`.
+  virtual void declare(Fields& /*mover*/) {}
+  /// Makes the mover's state and channels. `world` outlives the mover.
+  virtual void allocate(Layout& layout, const std::string& actor, const BodySlots& body,
+                        const World& world) = 0;
+  /// Moves the body by `vel * dt`, over `state.moment.move_begin` to `move_end`. Never allocates.
+  virtual void move(State& state, double dt) const = 0;
+};
+
+}  // namespace feelbench

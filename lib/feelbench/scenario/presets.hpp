@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace feelbench {
+
+/// A machine from the `presets` folder, embedded by the build.
+struct Preset {
+  std::string_view name;
+  std::string_view text;
+};
+
+/// In name order.
+const std::vector<Preset>& presets();
+
+}  // namespace feelbench

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "feelbench/core/files.hpp"
+#include "feelbench/core/json.hpp"
+#include "feelbench/sim/run.hpp"
+
+namespace feelbench {
+
+/// A new value for a parameter, or for the setting at a dotted path.
+struct Override {
+  std::string name;
+  Json value;
+
+  /// From "NAME=VALUE". A value that is not JSON is taken as text.
+  static Override parse(std::string_view assignment);
+};
+
+/// A parsed scenario: `extends` merged in, machines inlined. Copies are cheap, and safe to use from
+/// several threads.
+class Spec {
+ public:
+  static Spec load(const std::string& path, std::shared_ptr<FileStore> files = nullptr);
+  /// Paths in the document are relative to the files that its places name.
+  static Spec from_json(Json document, std::string name,
+                        std::shared_ptr<FileStore> files = nullptr);
+
+  /// Compiles the scenario, sharing whatever the overrides leave untouched.
+  [[nodiscard]] Setup bind(const std::vector<Override>& overrides = {}) const;
+  /// The scenario with the overrides written in.
+  [[nodiscard]] Spec with(const std::vector<Override>& overrides) const;
+
+  [[nodiscard]] const Json& document() const;
+  [[nodiscard]] const std::string& name() const;
+  [[nodiscard]] const std::shared_ptr<FileStore>& files() const;
+
+ private:
+  struct Shared;
+  explicit Spec(std::shared_ptr<Shared> shared) : shared_(std::move(shared)) {}
+  std::shared_ptr<Shared> shared_;
+};
+
+}  // namespace feelbench

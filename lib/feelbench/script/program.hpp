@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "feelbench/core/error.hpp"
+#include "feelbench/core/state.hpp"
+
+namespace feelbench::script {
+
+enum class Op : std::uint8_t;
+
+/// Work that a script asks of the rest of the library. It must not allocate.
+using HostAction = std::function<void(State&)>;
+
+/// Every operand is a slot; vectors are split into their parts when compiled.
+struct Instruction {
+  Op op;
+  Slot to;  ///< The result's slot, or for a jump how many instructions to skip.
+  Slot a;
+  Slot b;
+};
+
+/// A compiled script.
+struct Program {
+  [[nodiscard]] bool empty() const { return code.empty(); }
+
+  /// Fails, naming the line, if a number stops being finite. Never allocates.
+  void run(State& state) const {
+    if (!empty()) execute(state);
+  }
+  /// For measures: NaN stands for null, and passes through arithmetic and comparisons.
+  void run_with_nulls(State& state) const;
+
+  std::vector<Instruction> code;
+  std::vector<HostAction> actions;
+  std::vector<SourceText> lines;
+  std::vector<std::uint32_t> line_of;  ///< For each instruction, its index in `lines`.
+
+ private:
+  void execute(State& state) const;
+};
+
+/// A compiled expression whose value is a number.
+struct Expression {
+  double evaluate(State& state) const {
+    program.run(state);
+    return state[result];
+  }
+  bool holds(State& state) const { return evaluate(state) != 0; }
+
+  Program program;
+  Slot result = 0;
+};
+
+}  // namespace feelbench::script

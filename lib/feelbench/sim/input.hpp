@@ -1,0 +1,84 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "feelbench/machine/machine.hpp"
+
+namespace feelbench {
+
+class Shaper;
+
+/// One button, axis or 2-vector of an actor.
+struct InputChannel {
+  std::string name;
+  int size = 1;
+  /// What the player holds. The timeline, live play, searches and rollback write it.
+  Slot raw = 0;
+  /// `input.NAME`: `raw` after shaping. The same slots where there is none.
+  Slot value = 0;
+  /// `pressed(NAME)` and `released(NAME)`. After the actor's step they tell of the whole frame.
+  Slot pressed = 0;
+  Slot released = 0;
+  bool read = false;       ///< Whether any script, machine or system uses it.
+  bool is_button = false;  ///< Whether anything uses its presses or releases, or sets it to a flag.
+
+  Slot was_down = 0;
+  Slot unseen = 0;  ///< Two slots: a press and a release that no fixed step has seen yet.
+  EventId pressed_event = 0;
+  EventId released_event = 0;
+  Place set_at{};
+  bool set = false;
+  std::shared_ptr<const Shaper> shaper{};
+};
+
+class Timeline;
+
+/// An actor's inputs, which come into being as files set them and scripts read them.
+class ActorInput {
+ public:
+  ActorInput();
+  ActorInput(const ActorInput&) = delete;
+  ActorInput& operator=(const ActorInput&) = delete;
+  ~ActorInput();
+
+  /// The actor's keys `input` and `shaping`.
+  void declare(Fields& actor);
+  void allocate(const std::string& actor, Layout& layout, Machine& machine);
+  /// The input of that name, made if need be, and marked as read. A `size` of 0 accepts either.
+  /// Valid until systems have been linked.
+  const InputChannel& use(const SourceText& name, int size = 0);
+  const InputChannel& use_button(const SourceText& name);
+  void compile(const script::Scope& scope);
+
+  [[nodiscard]] const std::deque<InputChannel>& channels() const { return channels_; }
+  [[nodiscard]] const InputChannel* find(std::string_view name) const;
+  [[nodiscard]] Timeline& timeline() const { return *timeline_; }
+
+  /// Shapes the raw values, finds presses and releases, and sends their events.
+  void sample(State& state, const Machine& machine) const;
+  /// While the actor is frozen: keeps any press for its next `sample`.
+  void hold(State& state) const;
+  /// Makes `pressed` and `released` show what no fixed step has seen, for one fixed step.
+  void show_unseen_edges(State& state) const;
+  void show_frame_edges(State& state) const;
+
+  /// For the timeline: as `use`, but marks the input as set.
+  InputChannel& obtain(const SourceText& name, int size);
+
+ private:
+  struct Shaping;
+
+  std::string actor_;
+  Layout* layout_ = nullptr;
+  Machine* machine_ = nullptr;
+  std::deque<InputChannel> channels_;
+  std::vector<const InputChannel*> shaped_;
+  std::vector<const InputChannel*> buttons_;
+  std::vector<Shaping> shaping_;
+  std::unique_ptr<Timeline> timeline_;
+};
+
+}  // namespace feelbench

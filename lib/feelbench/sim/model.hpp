@@ -1,0 +1,77 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "feelbench/core/meter.hpp"
+#include "feelbench/sim/actor.hpp"
+#include "feelbench/sim/clock.hpp"
+#include "feelbench/sim/system.hpp"
+
+namespace feelbench {
+
+class Measures;
+struct Model;
+
+/// A tunable number. Scripts read it from its slot, so changing it needs no new model.
+struct Parameter {
+  std::string name;  ///< "gravity", or "hero.params.gravity" for an actor's own.
+  double value = 0;
+  double min = -kInfinity;
+  double max = kInfinity;
+  std::string unit{};
+  std::string description{};
+  Place place{};  ///< Of the value that counts.
+  Slot slot = 0;
+  bool in_settings = false;  ///< Whether a setting was computed from it.
+};
+
+/// The model as it is from some row on, after `set` changed a parameter that settings depend on.
+struct Revision {
+  std::int64_t frame = 0;
+  std::shared_ptr<const Model> model;
+};
+
+/// A compiled scenario. It never changes once built, so any number of runs and threads share it.
+struct Model {
+  Model();
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+  ~Model();
+
+  [[nodiscard]] const Actor* find_actor(std::string_view name) const;
+  [[nodiscard]] const Parameter* find_parameter(std::string_view name) const;
+  /// In the order in which they are built and started.
+  [[nodiscard]] std::vector<System*> systems() const;
+
+  std::string description;
+  int dims = 3;
+  bool pixels = false;
+  std::uint64_t seed = 0;
+  Clock clock;
+  Layout layout;
+  std::vector<Parameter> parameters;
+  std::shared_ptr<const World> world;
+  std::vector<std::unique_ptr<Actor>> actors;
+
+  std::unique_ptr<System> physics;
+  std::unique_ptr<System> navigation;
+  std::unique_ptr<System> combat;
+  std::unique_ptr<System> interaction;
+  std::unique_ptr<System> network;
+  std::unique_ptr<System> cameras;
+  /// The active systems that step before and after bodies take their drawn positions.
+  std::vector<const System*> acting;
+  std::vector<const System*> showing;
+
+  /// Samples the `since` conditions that belong to no actor.
+  script::Program timers;
+  std::vector<Revision> revisions;
+
+  std::vector<MeterSpec> meters;
+  std::unique_ptr<Measures> measures;
+  std::vector<std::string> warnings;
+};
+
+}  // namespace feelbench
