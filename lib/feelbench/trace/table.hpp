@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "feelbench/core/error.hpp"
+
+namespace feelbench {
+
+/// A CSV file as people save it: commas, semicolons or tabs, quotes, decimal commas, blank lines,
+/// and a title above the header.
+class Table {
+ public:
+  /// The header is the first line with one of `key_columns`, which are in lower case.
+  static Table parse(std::string_view text, const std::string& file,
+                     const std::vector<std::string>& key_columns);
+
+  /// As written, less surrounding spaces.
+  [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
+  /// Ignores case, and takes a space or a hyphen for an underscore.
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view column) const;
+  /// As `find`, but fails, listing the columns.
+  [[nodiscard]] std::size_t require(std::string_view column) const;
+
+  [[nodiscard]] std::size_t rows() const { return lines_.size(); }
+  [[nodiscard]] const std::string& cell(std::size_t row, std::size_t column) const;
+  /// Fails, with the line, unless the cell is a number, true or false.
+  [[nodiscard]] double number(std::size_t row, std::size_t column) const;
+  /// As `number`, but an empty cell has no value.
+  [[nodiscard]] std::optional<double> optional_number(std::size_t row, std::size_t column) const;
+  [[nodiscard]] Place place(std::size_t row) const;
+
+ private:
+  Place file_;
+  std::vector<std::string> header_;
+  std::vector<std::string> cells_;
+  std::vector<int> lines_;
+  bool decimal_commas_ = false;
+};
+
+/// Appends a text cell, quoted if need be. One that a spreadsheet would run as a formula gets an
+/// apostrophe in front.
+void append_csv_text(std::string& out, std::string_view text);
+
+}  // namespace feelbench
