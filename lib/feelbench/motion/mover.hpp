@@ -8,6 +8,7 @@
 
 namespace feelbench {
 
+class Collider;
 class World;
 
 /// Moves one actor's body, resolving collisions as some engine does.
@@ -20,6 +21,10 @@ class Mover {
   /// Makes the mover's state and channels. `world` outlives the mover.
   virtual void allocate(Layout& layout, const std::string& actor, const BodySlots& body,
                         const World& world) = 0;
+  /// Hands over the body's shape and contacts, after `allocate`. Only movers that collide keep it.
+  virtual void attach(const Collider& /*collider*/) {}
+  /// Whether solids stop it, so that contacts and their events can occur.
+  [[nodiscard]] virtual bool meets_solids() const { return false; }
   /// Moves the body by `vel * dt`, over `state.moment.move_begin` to `move_end`. Never allocates.
   virtual void move(State& state, double dt) const = 0;
 };

@@ -1,0 +1,35 @@
+#include "feelbench/motion/movers.hpp"
+
+#include "feelbench/motion/translate_mover.hpp"
+
+namespace feelbench {
+namespace {
+
+/// One entry of the list of models.
+template <class Kind>
+struct MoverChoice {
+  void operator()(Fields& fields) const {
+    model_name = name;
+    chosen = std::make_unique<Kind>();
+    chosen->declare(fields);
+  }
+
+  std::string_view name;
+  std::unique_ptr<Mover>& chosen;
+  std::string& model_name;
+};
+
+}  // namespace
+
+std::unique_ptr<Mover> declare_mover(Fields& mover, std::string& model_name) {
+  std::unique_ptr<Mover> chosen;
+  mover.model(
+      {
+          {"translate", "Moves by vel * dt, through everything.",
+           MoverChoice<TranslateMover>{"translate", chosen, model_name}},
+      },
+      "translate");
+  return chosen;
+}
+
+}  // namespace feelbench

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "feelbench/core/time.hpp"
+#include "feelbench/world/definition.hpp"
+
+namespace feelbench {
+
+/// Where a ray meets a solid.
+struct RayHit {
+  double distance = 0;
+  Vec3 point;
+  Vec3 normal;
+};
+
+/// The level: solids, triggers, markers and the grid. It never changes, so runs share it; where a
+/// moving solid stands follows from the time alone.
+class World {
+ public:
+  explicit World(WorldDefinition definition);
+
+  [[nodiscard]] int dims() const { return definition_.dims; }
+  [[nodiscard]] const WorldDefinition& definition() const { return definition_; }
+  /// Null if the scenario has none.
+  [[nodiscard]] const Grid* grid() const { return definition_.grid.get(); }
+  /// Around the solids and triggers as they start; absent if there are none.
+  [[nodiscard]] const std::optional<Box>& bounds() const { return bounds_; }
+
+  [[nodiscard]] std::optional<Vec3> find_marker(std::string_view name) const;
+  /// Sorted, each once.
+  [[nodiscard]] std::vector<std::string> marker_names() const;
+
+  /// The first solid between `from` and `from + offset`, as solids stand at `time`. A ray passes
+  /// out of a solid that it starts in, and meets a one-way solid only from above. Never allocates.
+  [[nodiscard]] std::optional<RayHit> raycast(Vec3 from, Vec3 offset, Ticks time) const;
+
+ private:
+  WorldDefinition definition_;
+  std::optional<Box> bounds_;
+};
+
+}  // namespace feelbench
