@@ -20,6 +20,7 @@ struct Instruction {
   Slot to;  ///< The result's slot, or for a jump how many instructions to skip.
   Slot a;
   Slot b;
+  Slot c;
 };
 
 /// A compiled script.

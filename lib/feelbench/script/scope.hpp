@@ -47,6 +47,7 @@ struct Symbol {
   Value value;
   bool writable = false;
   std::optional<Slot> written{};  ///< Set to 1 by every assignment.
+  bool user = false;              ///< Named by the user, so no local may take its name.
 };
 
 class Compiler;
@@ -107,7 +108,7 @@ class Scope {
 
   void define(std::string name, Symbol symbol);
   void define_function(std::string name, Function function);
-  /// Asked first about any name, to make values on demand.
+  /// Asked about any name that is not the user's, to make values on demand.
   void set_resolver(std::function<std::optional<Symbol>(const SourceText& name)> resolver);
 
   [[nodiscard]] std::optional<Symbol> find(const SourceText& name) const;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "feelbench/core/error.hpp"
@@ -18,6 +19,7 @@ struct Syntax {
     call,         ///< `text(children...)`.
     unary,        ///< `text` is "-" or "not".
     binary,       ///< `text` is the operator.
+    comparison,   ///< A chain of `children`; `text` is the operators, separated by spaces.
     conditional,  ///< `children[0] if children[1] else children[2]`.
   };
 
@@ -41,6 +43,11 @@ struct Statement {
   std::vector<Statement> body{};
   std::vector<Statement> otherwise{};  ///< The `else` lines; an `elif` is one branch in here.
 };
+
+/// The place of the byte at `offset` in a line.
+Place place_in(const SourceText& line, int offset);
+/// Fails at `offset`, quoting the line after the cause.
+[[noreturn]] void fail_in(const SourceText& line, int offset, std::string_view cause);
 
 Syntax parse_expression(const SourceText& text);
 std::vector<Statement> parse_script(const std::vector<SourceText>& lines);

@@ -1,0 +1,100 @@
+#include "feelbench/script/assembler.hpp"
+
+#include "feelbench/core/limits.hpp"
+
+namespace feelbench::script {
+
+void Assembler::begin_line(const SourceText& line) {
+  const bool same = !program_.lines.empty() && this->line().place.line == line.place.line &&
+                    this->line().place.column == line.place.column &&
+                    this->line().text == line.text;
+  if (!same) program_.lines.push_back(line);
+  temporaries_used_ = 0;
+}
+
+void Assembler::append(Instruction instruction) {
+  if (program_.code.size() >= limits::kScriptInstructions) {
+    fail(line().place, "the script is past the limit of {} operations",
+         limits::kScriptInstructions);
+  }
+  program_.code.push_back(instruction);
+  program_.line_of.push_back(static_cast<std::uint32_t>(program_.lines.size() - 1));
+}
+
+std::optional<double> Assembler::constant(Slot slot) const {
+  if (!layout_.is_constant(slot)) return std::nullopt;
+  return layout_.initial()[slot];
+}
+
+Slot Assembler::temporary() {
+  if (temporaries_used_ == temporaries_.size()) temporaries_.push_back(layout_.scratch());
+  return temporaries_[temporaries_used_++];
+}
+
+Instruction* Assembler::producer_of(Slot slot) {
+  if (program_.code.size() <= last_landing_ || temporaries_used_ == 0) return nullptr;
+  Instruction& last = program_.code.back();
+  const bool computes = last.op < Op::jump && last.to == slot;
+  return computes && slot == temporaries_[temporaries_used_ - 1] ? &last : nullptr;
+}
+
+Slot Assembler::compute(Op op, Slot a, Slot b, Slot c) {
+  const auto x = constant(a);
+  const auto y = constant(b);
+  const auto z = constant(c);
+  if (x && y && z) {
+    // A result that is not finite is left for the run to report, should it get there.
+    if (const double value = fold(op, *x, *y, *z); std::isfinite(value))
+      return layout_.constant(value);
+  }
+  const Slot to = temporary();
+  append({op, to, a, b, c});
+  return to;
+}
+
+void Assembler::store(Slot to, Slot from, bool last_use) {
+  if (to == from) return;
+  if (Instruction* producer = last_use ? producer_of(from) : nullptr) {
+    producer->to = to;
+  } else {
+    append({Op::copy, to, from, zero_, zero_});
+  }
+}
+
+void Assembler::host(HostAction action) {
+  append({Op::host, static_cast<Slot>(program_.actions.size()), 0, 0, 0});
+  program_.actions.push_back(std::move(action));
+}
+
+void Assembler::jump(Jumps& jumps) {
+  jumps.push_back(program_.code.size());
+  append({Op::jump, 0, 0, 0, 0});
+}
+
+void Assembler::jump_on(Slot condition, bool when, Jumps& jumps, bool last_use) {
+  if (const auto known = constant(condition)) {
+    if ((*known != 0) == when) jump(jumps);
+    return;
+  }
+  Instruction* test = last_use && !when ? producer_of(condition) : nullptr;
+  if (test != nullptr && (test->op == Op::less || test->op == Op::less_equal)) {
+    test->op = test->op == Op::less ? Op::jump_unless_less : Op::jump_unless_less_equal;
+  } else {
+    append({when ? Op::jump_if : Op::jump_unless, 0, condition, 0, 0});
+  }
+  jumps.push_back(program_.code.size() - 1);
+}
+
+void Assembler::land(const Jumps& jumps) {
+  for (const std::size_t jump : jumps) {
+    program_.code[jump].to = static_cast<Slot>(program_.code.size() - jump - 1);
+    last_landing_ = program_.code.size();
+  }
+}
+
+Program Assembler::finish() {
+  if (!program_.empty()) append({Op::end, 0, 0, 0, 0});
+  return std::move(program_);
+}
+
+}  // namespace feelbench::script

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "feelbench/core/layout.hpp"
+#include "feelbench/script/ops.hpp"
+
+namespace feelbench::script {
+
+/// Builds a program's instructions, folding constants and fusing neighbours as it goes.
+class Assembler {
+ public:
+  /// Jumps that wait for their destination.
+  using Jumps = std::vector<std::size_t>;
+
+  explicit Assembler(Layout& layout) : layout_(layout), zero_(layout.constant(0)) {}
+
+  /// Later instructions belong to this line, and may reuse earlier lines' temporaries.
+  void begin_line(const SourceText& line);
+  [[nodiscard]] const SourceText& line() const { return program_.lines.back(); }
+
+  /// Returns the result's slot.
+  Slot compute(Op op, Slot a, Slot b, Slot c);
+  Slot compute(Op op, Slot a, Slot b) { return compute(op, a, b, zero_); }
+  Slot compute(Op op, Slot a) { return compute(op, a, zero_, zero_); }
+  Slot temporary();
+  /// Pass `last_use` if nothing else reads `from`: its instruction then writes `to` itself.
+  void store(Slot to, Slot from, bool last_use);
+  void host(HostAction action);
+
+  void jump(Jumps& jumps);
+  /// Jumps if the truth of `condition` equals `when`.
+  void jump_on(Slot condition, bool when, Jumps& jumps, bool last_use);
+  /// Makes the jumps arrive at the next instruction.
+  void land(const Jumps& jumps);
+
+  [[nodiscard]] std::optional<double> constant(Slot slot) const;
+  Program finish();
+
+ private:
+  void append(Instruction instruction);
+  /// The last instruction, if it alone computes the temporary `slot`.
+  Instruction* producer_of(Slot slot);
+
+  Layout& layout_;
+  Slot zero_;  ///< Stands for operands that an instruction does not use.
+  Program program_;
+  std::vector<Slot> temporaries_;
+  std::size_t temporaries_used_ = 0;
+  std::size_t last_landing_ = 0;
+};
+
+}  // namespace feelbench::script

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+
+#include "feelbench/script/program.hpp"
+
+namespace feelbench::script {
+
+enum class Op : std::uint8_t {
+  // These compute `to` from `a`, `b` and `c`.
+  copy,
+  add,
+  subtract,
+  multiply,
+  divide,
+  divide_or_zero,
+  floor_divide,
+  modulo,
+  power,
+  add_product,       ///< a + b * c, rounded twice.
+  subtract_product,  ///< a - b * c, likewise.
+  negate,
+  abs,
+  sign,
+  min,
+  max,
+  clamp,
+  lerp,
+  move_toward,
+  rotate_toward,
+  wrap_angle,
+  length,
+  floor,
+  ceil,
+  round,
+  sqrt,
+  exp,
+  log,
+  sin,
+  cos,
+  tan,
+  acos,
+  atan2,
+  less,
+  less_equal,
+  equal,
+  not_equal,
+  logical_not,
+  is_number,
+  // These skip `to` instructions.
+  jump,
+  jump_if,
+  jump_unless,
+  jump_unless_less,
+  jump_unless_less_equal,
+  host,  ///< Runs action number `to`.
+  end,
+};
+
+/// What a computing instruction gives for these operands.
+double fold(Op op, double a, double b, double c);
+
+}  // namespace feelbench::script

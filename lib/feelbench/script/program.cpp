@@ -1,0 +1,113 @@
+#include "feelbench/script/program.hpp"
+
+#include <array>
+
+#include "feelbench/core/maths.hpp"
+#include "feelbench/core/text.hpp"
+#include "feelbench/script/ops.hpp"
+
+namespace feelbench::script {
+namespace {
+
+double modulo(double a, double b) {
+  const double rest = std::fmod(a, b);
+  return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+[[noreturn]] void fail_not_finite(const Program& program, const Instruction* at) {
+  const SourceText& line =
+      program.lines[program.line_of[static_cast<std::size_t>(at - program.code.data())]];
+  const bool divides = at->op == Op::divide || at->op == Op::floor_divide || at->op == Op::modulo;
+  fail(line.place, "a number stopped being finite{} in \"{}\"",
+       divides ? " (a division by zero?)" : "", trim(line.text));
+}
+
+/// Returns the instruction whose result is not finite, or null once the code has ended.
+template <bool kNulls>
+const Instruction* interpret(const Instruction* at, double* slots, const HostAction* actions,
+                             State* state) {
+  for (;; ++at) {
+    const double a = slots[at->a];
+    const auto b = [&] { return slots[at->b]; };
+    const auto c = [&] { return slots[at->c]; };
+    double result = 0;
+    // clang-format off
+    switch (at->op) {
+      case Op::copy: result = a; break;
+      case Op::add: result = a + b(); break;
+      case Op::subtract: result = a - b(); break;
+      case Op::multiply: result = a * b(); break;
+      case Op::divide: result = a / b(); break;
+      case Op::divide_or_zero: result = b() == 0 ? 0 : a / b(); break;
+      case Op::floor_divide: result = std::nearbyint((a - modulo(a, b())) / b()); break;
+      case Op::modulo: result = modulo(a, b()); break;
+      case Op::power: result = maths::pow(a, b()); break;
+      case Op::add_product: result = a + b() * c(); break;
+      case Op::subtract_product: result = a - b() * c(); break;
+      case Op::negate: result = -a; break;
+      case Op::abs: result = std::abs(a); break;
+      case Op::sign: result = sign(a); break;
+      case Op::min: result = b() < a ? b() : a; break;
+      case Op::max: result = b() > a ? b() : a; break;
+      case Op::clamp: result = clamp(a, b(), c()); break;
+      case Op::lerp: result = lerp(a, b(), c()); break;
+      case Op::move_toward: result = move_toward(a, b(), c()); break;
+      case Op::rotate_toward: result = rotate_toward(a, b(), c()); break;
+      case Op::wrap_angle: result = wrap_degrees(a); break;
+      case Op::length: result = length({a, b(), c()}); break;
+      case Op::floor: result = std::floor(a); break;
+      case Op::ceil: result = std::ceil(a); break;
+      case Op::round: result = std::nearbyint(a); break;
+      case Op::sqrt: result = std::sqrt(a); break;
+      case Op::exp: result = maths::exp(a); break;
+      case Op::log: result = maths::log(a); break;
+      case Op::sin: result = maths::sin_degrees(a); break;
+      case Op::cos: result = maths::cos_degrees(a); break;
+      case Op::tan: result = maths::tan_degrees(a); break;
+      case Op::acos: result = maths::acos_degrees(a); break;
+      case Op::atan2: result = maths::atan2_degrees(a, b()); break;
+      case Op::less: result = a < b() ? 1 : 0; break;
+      case Op::less_equal: result = a <= b() ? 1 : 0; break;
+      case Op::equal: result = a == b() ? 1 : 0; break;
+      case Op::not_equal: result = a != b() ? 1 : 0; break;
+      case Op::logical_not: result = a == 0 ? 1 : 0; break;
+      case Op::is_number: slots[at->to] = std::isfinite(a) ? 1 : 0; continue;
+      case Op::jump: at += at->to; continue;
+      // Written with < and >, so that null counts as false.
+      case Op::jump_if: if (a < 0 || a > 0) at += at->to; continue;
+      case Op::jump_unless: if (!(a < 0 || a > 0)) at += at->to; continue;
+      case Op::jump_unless_less: if (!(a < b())) at += at->to; continue;
+      case Op::jump_unless_less_equal: if (!(a <= b())) at += at->to; continue;
+      case Op::host: actions[at->to](*state); continue;
+      case Op::end: return nullptr;
+    }
+    // clang-format on
+    if constexpr (kNulls) {
+      if (std::isnan(a) || std::isnan(b()) || std::isnan(c())) result = kNull;
+    } else if (std::isnan(result - result)) [[unlikely]] {
+      return at;
+    }
+    slots[at->to] = result;
+  }
+}
+
+}  // namespace
+
+double fold(Op op, double a, double b, double c) {
+  std::array<double, 3> slots{a, b, c};
+  const std::array<Instruction, 2> code{{{op, 0, 0, 1, 2}, {Op::end, 0, 0, 0, 0}}};
+  interpret<true>(code.data(), slots.data(), nullptr, nullptr);
+  return slots[0];
+}
+
+void Program::execute(State& state) const {
+  const Instruction* failed =
+      interpret<false>(code.data(), state.slots.data(), actions.data(), &state);
+  if (failed != nullptr) fail_not_finite(*this, failed);
+}
+
+void Program::run_with_nulls(State& state) const {
+  if (!empty()) interpret<true>(code.data(), state.slots.data(), actions.data(), &state);
+}
+
+}  // namespace feelbench::script
