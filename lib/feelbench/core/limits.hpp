@@ -15,6 +15,8 @@ inline constexpr int kFixedStepsPerFrame = 10'000;
 inline constexpr int kActors = 10'000;
 inline constexpr std::int64_t kCells = 1LL << 26;
 inline constexpr std::int64_t kUnpackedLayerBytes = 256LL << 20;
+inline constexpr std::int64_t kLevelShapes = 1'000'000;
+inline constexpr int kPolygonPoints = 2'000;
 inline constexpr std::int64_t kStateBytes = 1LL << 30;
 inline constexpr std::int64_t kSweepRuns = 100'000'000;
 

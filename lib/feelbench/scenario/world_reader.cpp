@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "feelbench/scenario/levels/level_world.hpp"
+
 namespace feelbench {
 namespace {
 
@@ -107,7 +109,7 @@ void declare_markers(Setting setting, std::vector<Marker>& markers) {
 
 }  // namespace
 
-std::shared_ptr<const World> read_world(Setting& world, [[maybe_unused]] FileStore& files) {
+std::shared_ptr<const World> read_world(Setting& world, FileStore& files) {
   WorldDefinition definition{.dims = world.context().dims};
   world.object([&](Fields& fields) {
     fields.key("solids", "What bodies collide with.").list([&](Setting& item) {
@@ -117,6 +119,7 @@ std::shared_ptr<const World> read_world(Setting& world, [[maybe_unused]] FileSto
                      definition.triggers);
     declare_markers(fields.key("markers", "Named points, at which actors can start."),
                     definition.markers);
+    levels::declare_level(fields.key("level", "A level from Tiled or LDtk."), files, definition);
   });
   if (world.describing()) definition = {};
   return std::make_shared<const World>(std::move(definition));
