@@ -25,8 +25,8 @@ class CameraMeter final : public Meter {
         state.get(slots_.pointer), targets[0].facing,  camera.cuts};
     const bool cut = state.moment.frame == 0 || row.cuts != last_.cuts;
     const double dt = to_seconds(state.moment.now - state.moment.before);
-    // A teleport is no travel, whether or not the camera cuts.
-    const bool jumped = cut || targets[0].teleported != 0;
+    // A camera that updates before its target cuts a frame after the teleport.
+    const bool jumped = cut || rig_.cuts_for(targets);
     const Vec3 heading = jumped ? Vec3{} : heading_of(row.target - last_.target);
     if (cut) restart();
 

@@ -1,5 +1,8 @@
 #include "feelbench/camera/camera_settings.hpp"
 
+#include "feelbench/world/grid.hpp"
+#include "feelbench/world/world.hpp"
+
 namespace feelbench {
 namespace {
 
@@ -34,13 +37,15 @@ void declare_zone(Setting setting, std::optional<ScreenZone>& out) {
 }
 
 void declare_bounds(Fields& fields, CameraBounds& bounds) {
-  const Range lengths = measured_in("length");
-  fields.required("min", "The lowest corner.").vector(bounds.min, lengths);
-  Setting max = fields.required("max", "The highest corner.");
-  max.vector(bounds.max, lengths);
-  max.check(!max.given() || (bounds.min.x <= bounds.max.x && bounds.min.y <= bounds.max.y &&
-                             bounds.min.z <= bounds.max.z),
-            "must not be below min on any axis");
+  bounds.place = fields.self().place();
+  const auto corner = [](Setting setting, Vec3& out) {
+    setting.vector(out, measured_in("length"));
+    return setting.given();
+  };
+  bounds.has_min =
+      corner(fields.key("min", "The lowest corner; by default the level's."), bounds.min);
+  bounds.has_max =
+      corner(fields.key("max", "The highest corner; by default the level's."), bounds.max);
   fields
       .key("clamp",
            "What is kept inside: the camera, its goal before smoothing, or only what is shown, "
@@ -71,7 +76,32 @@ void declare_orbit(Fields& fields, CameraOrbit& orbit) {
   fields.self().check(orbit.min_pitch <= orbit.max_pitch, "min_pitch is above max_pitch");
 }
 
+/// The grid's box or, without one, the solids'. In 3D it has no floor or ceiling.
+std::optional<Box> extent_of(const World& level) {
+  std::optional<Box> box = level.bounds();
+  if (const Grid* grid = level.grid()) {
+    box = Box{grid->position(0, grid->height()), grid->position(grid->width(), 0)};
+  }
+  if (box && level.dims() == 3) {
+    box->min.y = -kInfinity;
+    box->max.y = kInfinity;
+  }
+  return box;
+}
+
 }  // namespace
+
+void CameraBounds::complete(const World& level) {
+  if (!has_min || !has_max) {
+    const std::optional<Box> extent = extent_of(level);
+    if (!extent) fail(place, "a camera's bounds need min and max, since there is no level");
+    if (!has_min) min = extent->min;
+    if (!has_max) max = extent->max;
+  }
+  if (max.x < min.x || max.y < min.y || max.z < min.z) {
+    fail(place, "in a camera's bounds, max is below min");
+  }
+}
 
 void CameraSettings::declare(Fields& camera) {
   if (camera.self().context().pixels) {

@@ -10,6 +10,8 @@
 
 namespace feelbench {
 
+class World;
+
 /// A box on the screen: how far it reaches from its centre, in halves of the view.
 struct ScreenZone {
   Vec3 below;  ///< Leftwards and downwards.
@@ -20,9 +22,15 @@ struct CameraBounds {
   /// What is kept inside: the camera itself, its goal before smoothing, or only what is shown.
   enum class Clamp : std::uint8_t { camera, goal, shown };
 
+  /// Fills in the corners that the file left out, and fails if the box is inside out.
+  void complete(const World& level);
+
   Vec3 min;
   Vec3 max;
   Clamp clamp = Clamp::camera;
+  bool has_min = false;
+  bool has_max = false;
+  Place place;
 };
 
 struct ZoomToFit {

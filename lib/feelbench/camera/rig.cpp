@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "feelbench/world/box.hpp"
+
 namespace feelbench {
 namespace {
 
@@ -34,16 +36,9 @@ void aim_axes(RigState& state) {
 }  // namespace
 
 Vec3 middle_of(std::span<const Sighting> targets) {
-  Vec3 low = targets[0].pos;
-  if (targets.size() == 1) return low;
-  Vec3 high = low;
-  for (const Sighting& target : targets) {
-    for (int axis = 0; axis < 3; ++axis) {
-      low[axis] = std::min(low[axis], target.pos[axis]);
-      high[axis] = std::max(high[axis], target.pos[axis]);
-    }
-  }
-  return (low + high) / 2;
+  Box box{targets[0].pos, targets[0].pos};
+  for (const Sighting& target : targets.subspan(1)) box = box.joined({target.pos, target.pos});
+  return box.centre();
 }
 
 Rig::Rig(CameraSettings settings, Random noise)
@@ -60,9 +55,7 @@ void Rig::start(RigState& state, std::span<const Sighting> targets) const {
 
 void Rig::advance(RigState& state, const RigInput& input) const {
   turn(state, input.stick, input.dt);
-  const auto teleported = [](const Sighting& target) { return target.teleported != 0; };
-  if (settings_.cut_on_teleport &&
-      std::any_of(input.targets.begin(), input.targets.end(), teleported)) {
+  if (cuts_for(input.targets)) {
     ++state.cuts;
     settle(state, input);
   } else {
@@ -72,6 +65,11 @@ void Rig::advance(RigState& state, const RigInput& input) const {
     state.trauma = settings_.shake->next_trauma(state.trauma, input.trauma, input.dt);
   }
   show(state, input.time);
+}
+
+bool Rig::cuts_for(std::span<const Sighting> targets) const {
+  const auto teleported = [](const Sighting& target) { return target.teleported != 0; };
+  return settings_.cut_on_teleport && std::any_of(targets.begin(), targets.end(), teleported);
 }
 
 void Rig::turn(RigState& state, Vec3 stick, double dt) const {

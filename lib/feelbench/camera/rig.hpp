@@ -61,6 +61,7 @@ class Rig {
   void start(RigState& state, std::span<const Sighting> targets) const;
   void advance(RigState& state, const RigInput& input) const;
 
+  [[nodiscard]] bool cuts_for(std::span<const Sighting> targets) const;
   /// The point in the world under a position on the screen.
   [[nodiscard]] Vec3 point_under(const RigState& state, Vec3 screen) const;
   /// Where the centre would be for a target, with no look-ahead, zones, smoothing or bounds.

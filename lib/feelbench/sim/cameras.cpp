@@ -19,8 +19,10 @@ class Cameras final : public System {
   }
 
   void allocate(Builder& builder) override {
-    for (auto& [name, settings] : declared_)
+    for (auto& [name, settings] : declared_) {
+      if (settings.bounds) settings.bounds->complete(*builder.model().world);
       cameras_.emplace_back(name, std::move(settings), builder);
+    }
     declared_.clear();
     builder.globals().define_function("sees", [this](script::Call& call) { return sees(call); });
     for (const auto& owned : builder.model().actors) {
