@@ -79,33 +79,11 @@ void allocate_blocks(Parts& parts) {
 }
 
 void name_done_events(Parts& parts) {
-  const std::vector<ChartState>& states = parts.chart.states;
-  parts.done_events.resize(states.size());
-  for (const ChartState& state : states) {
-    if (state.type != StateType::final) continue;
-    for (StateId id = state.parent; id != kRootState; id = states[id].parent) {
-      parts.done_events[id] = parts.event("done.state." + states[id].id.text);
-      parts.raises = true;
-      if (states[states[id].parent].type != StateType::parallel) break;
-    }
+  parts.done_events.resize(parts.nodes.size());
+  for (const StateId id : parts.chart.finishing_states()) {
+    parts.done_events[id] = parts.event(parts.chart.done_event(id));
+    parts.raises = true;
   }
-}
-
-void append_happenings(const Parts& parts, const State& state, std::string& out) {
-  const Parts::Record& record = state[parts.record];
-  // Where there is no state to accept an event, marking each one would say nothing.
-  const bool marks = parts.nodes.size() > 1 || !parts.edges.empty();
-  for (std::uint32_t i = 0; i < record.count; ++i) {
-    const Happening entry = record.entries[i];
-    if (i > 0) out += ' ';
-    if (entry.kind == Happening::Kind::hidden_clip) {
-      out.append("unseen:").append(parts.chart.clips[entry.id].name.text);
-      continue;
-    }
-    if (marks && entry.kind == Happening::Kind::ignored) out += "ignored:";
-    out += parts.event_names[entry.id];
-  }
-  if (record.overflowed != 0) out += " ...";
 }
 
 Parts::Code add_program(Parts& parts, const std::vector<SourceText>& lines,
@@ -172,12 +150,11 @@ void Machine::declare(Fields& machine) { parts_->chart.declare(machine); }
 void Machine::allocate(const std::string& actor, script::Scope& scope) {
   Parts& parts = *parts_;
   Chart& chart = parts.chart;
-  if (const std::vector<MachineFinding> unknown = chart.link(); !unknown.empty()) {
-    fail(unknown.front().place, "{}", unknown.front().message);
-  }
+  chart.link_or_fail();
   for (const Clip& declared : chart.clips) declared.validate();
   parts.actor = actor;
   parts.layout = &scope.layout();
+  parts.actor_scope = &scope;
   parts.plain = chart.states.size() == 1 && chart.transitions.empty() && chart.clips.empty();
   parts.record = parts.layout->block<Parts::Record>();
   lay_out_graph(parts);
@@ -195,10 +172,9 @@ void Machine::allocate(const std::string& actor, script::Scope& scope) {
                        }
                      },
                      {.hashed = true});
-  parts.layout->text(
-      actor + ".events",
-      [&parts](const State& state, std::string& out) { append_happenings(parts, state, out); },
-      {.hashed = true});
+  parts.layout->text(actor + ".events",
+                     [this](const State& state, std::string& out) { append_events(state, out); },
+                     {.hashed = true});
   parts.layout->text(actor + ".clip",
                      [this](const State& state, std::string& out) {
                        if (const Clip* playing = clip(state).clip) out += playing->name.text;
@@ -218,6 +194,8 @@ std::vector<SourceText> Machine::listened_events() const {
 
 void Machine::compile(const script::Scope& scope) {
   Parts& parts = *parts_;
+  // A routine hides even the functions that systems have defined since `allocate`.
+  parts.define_routines(*parts.actor_scope);
   for (StateId id = 0; id < parts.nodes.size(); ++id) compile_state(parts, id, scope);
   for (const Clip& declared : parts.chart.clips) {
     parts.clips.push_back(compile_clip(parts, declared, scope));

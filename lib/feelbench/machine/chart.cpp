@@ -110,6 +110,11 @@ std::vector<MachineFinding> Chart::link() {
   return unknown;
 }
 
+void Chart::link_or_fail() {
+  const std::vector<MachineFinding> unknown = link();
+  if (!unknown.empty()) fail(unknown.front().place, "{}", unknown.front().message);
+}
+
 std::optional<StateId> Chart::find(std::string_view id) const {
   const auto found = ids.find(id);
   return found == ids.end() ? std::nullopt : std::optional(found->second);
@@ -130,6 +135,32 @@ StateId Chart::domain(const ChartTransition& transition) const {
   StateId outer = transition.internal ? transition.source : states[transition.source].parent;
   while (!holds_targets(outer)) outer = states[outer].parent;
   return outer;
+}
+
+std::vector<StateId> Chart::finishing_states() const {
+  std::vector<StateId> finishing;
+  for (const ChartState& state : states) {
+    if (state.type != StateType::final) continue;
+    for (StateId id = state.parent; id != kRootState; id = states[id].parent) {
+      finishing.push_back(id);
+      if (states[states[id].parent].type != StateType::parallel) break;
+    }
+  }
+  return finishing;
+}
+
+std::vector<const std::vector<SourceText>*> Chart::scripts() const {
+  std::vector<const std::vector<SourceText>*> all;
+  for (const ChartState& state : states) {
+    for (const std::vector<SourceText>& lines : state.lists) all.push_back(&lines);
+    all.push_back(&state.initial.actions);
+  }
+  for (const ChartTransition& transition : transitions) all.push_back(&transition.actions);
+  for (const Routine& routine : routines) all.push_back(&routine.lines);
+  for (const Clip& clip : clips) {
+    for (const Cue& cue : clip.cues) all.push_back(&cue.lines);
+  }
+  return all;
 }
 
 std::string Chart::trigger(const ChartTransition& transition) {

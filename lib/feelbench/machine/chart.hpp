@@ -73,6 +73,7 @@ struct Chart {
   void declare(Fields& machine);
   /// Looks up every target. Unknown ones are returned; any other fault fails.
   [[nodiscard]] std::vector<MachineFinding> link();
+  void link_or_fail();
 
   [[nodiscard]] std::optional<StateId> find(std::string_view id) const;
   [[nodiscard]] std::vector<std::string> state_names() const;
@@ -82,6 +83,13 @@ struct Chart {
   }
   /// The state within which a transition with targets leaves and enters states.
   [[nodiscard]] StateId domain(const ChartTransition& transition) const;
+  /// The states that a final state can complete, each of which then raises its `done_event`.
+  [[nodiscard]] std::vector<StateId> finishing_states() const;
+  [[nodiscard]] std::string done_event(StateId id) const {
+    return "done.state." + states[id].id.text;
+  }
+  /// Every list of script lines, wherever it stands.
+  [[nodiscard]] std::vector<const std::vector<SourceText>*> scripts() const;
   /// "jump.pressed [grounded]": when a transition applies.
   [[nodiscard]] static std::string trigger(const ChartTransition& transition);
   /// "idle -> jump on jump.pressed [grounded]".

@@ -114,9 +114,11 @@ void declare_annotations(Fields& machine) {
         entry.vector(position, {}, 2);
       });
   machine.key("scxml", "Attributes of the <scxml> element, such as its name, kept for saving.")
-      .map([](const SourceText&, Setting& entry) {
-        std::string value;
-        entry.text(value);
+      .object([](Fields& attributes) {
+        for (const char* name : {"name", "datamodel", "binding", "profile"}) {
+          std::string value;
+          attributes.key(name, "The attribute of that name, which changes no result.").text(value);
+        }
       });
 }
 

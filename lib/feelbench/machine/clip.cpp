@@ -21,7 +21,9 @@ void declare_extent(Setting setting, Vec3& out, Range range) {
 }
 
 void declare_hit_data(Fields& owner, std::vector<HitField>& data) {
-  owner.key("data", "Named expressions, evaluated on a hit, that the victim reads as other.NAME.")
+  owner
+      .key("data",
+           "Named expressions over the attacker's values, which a victim reads as other.NAME.")
       .map([&](const SourceText& name, Setting& value) {
         value.check(is_identifier(name.text), "a name holds only letters, digits and underscores");
         value.expression(data.emplace_back(HitField{name, {}}).value);

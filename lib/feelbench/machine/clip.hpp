@@ -12,7 +12,7 @@ namespace feelbench {
 /// One named number that a hit carries. Its victim reads it as `other.NAME`.
 struct HitField {
   SourceText name;
-  SourceText value;  ///< An expression in the attacker's scope, evaluated when the hit lands.
+  SourceText value;  ///< An expression in the attacker's scope.
 };
 
 /// A box that a clip switches on for some frames. Its axes are forward, up and sideways.

@@ -95,6 +95,10 @@ void Machine::Parts::define_functions(script::Scope& scope) {
                         [this](Call& call) { return compile_event_call(*this, call, true); });
   scope.define_function("play", [this](Call& call) { return compile_play(*this, call); });
   scope.define_function("stop_clip", [this](Call& call) { return compile_stop_clip(*this, call); });
+  define_routines(scope);
+}
+
+void Machine::Parts::define_routines(script::Scope& scope) const {
   for (const Routine& routine : chart.routines) {
     scope.define_function(routine.name.text, routine_function(routine));
   }

@@ -91,6 +91,29 @@ bool Machine::accepted(const State& state, EventId event) const {
   });
 }
 
+void Machine::append_events(const State& state, std::string& out) const {
+  const Parts& parts = *parts_;
+  const Parts::Record& record = state[parts.record];
+  // Where there is no state to accept an event, marking each one would say nothing.
+  const bool marks = parts.nodes.size() > 1 || !parts.edges.empty();
+  for (std::uint32_t i = 0; i < record.count; ++i) {
+    const Happening entry = record.entries[i];
+    if (i > 0) out += ' ';
+    if (entry.kind == Happening::Kind::hidden_clip) {
+      out.append("unseen:").append(parts.chart.clips[entry.id].name.text);
+      continue;
+    }
+    if (marks && entry.kind == Happening::Kind::ignored) out += "ignored:";
+    out += parts.event_names[entry.id];
+  }
+  if (record.overflowed != 0) out += " ...";
+}
+
+std::optional<EventId> Machine::find_event(std::string_view name) const {
+  const auto found = parts_->event_ids.find(name);
+  return found == parts_->event_ids.end() ? std::nullopt : std::optional(found->second);
+}
+
 const std::vector<std::string>& Machine::event_names() const { return parts_->event_names; }
 
 ClipPosition Machine::clip(const State& state) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -83,6 +84,9 @@ class Machine {
   [[nodiscard]] std::span<const Happening> happenings(const State& state) const;
   /// Whether `event` took a transition in this frame.
   [[nodiscard]] bool accepted(const State& state, EventId event) const;
+  /// Appends the value of the `events` channel.
+  void append_events(const State& state, std::string& out) const;
+  [[nodiscard]] std::optional<EventId> find_event(std::string_view name) const;
   /// Indexed by `EventId`.
   [[nodiscard]] const std::vector<std::string>& event_names() const;
   /// Wipes what only tells of the frame just run, so that states with the same future are equal.

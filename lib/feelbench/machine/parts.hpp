@@ -91,12 +91,14 @@ struct Machine::Parts {
 
   EventId event(std::string_view name);
   void define_functions(script::Scope& scope);
+  void define_routines(script::Scope& scope) const;
   void note(State& state, Happening::Kind kind, std::uint32_t id) const;
   void stop_clip(State& state) const;
 
   Chart chart;
   std::string actor;
   Layout* layout = nullptr;
+  script::Scope* actor_scope = nullptr;  ///< Valid while the model is built.
   /// With no states, transitions or clips, events are only recorded.
   bool plain = true;
   bool has_eventless = false;

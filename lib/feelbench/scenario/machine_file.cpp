@@ -1,8 +1,31 @@
 #include "feelbench/scenario/machine_file.hpp"
 
+#include <algorithm>
+#include <tuple>
+
+#include "feelbench/machine/diagram.hpp"
+#include "feelbench/machine/lint.hpp"
 #include "feelbench/scenario/presets.hpp"
+#include "feelbench/scenario/scxml.hpp"
 
 namespace feelbench {
+namespace {
+
+Chart declare_chart(const Json& machine) {
+  // Parameters get their values in a scenario; 1 is within every range that a machine sets.
+  SettingsContext context{.evaluate = [](const SourceText&) { return 1.0; }};
+  Chart chart;
+  Setting(machine, context).object([&](Fields& fields) {
+    for (const char* key :
+         {"$schema", "description", "params", "vars", "mover", "body", "events", "shaping"}) {
+      fields.key(key, "A default for the actor.");
+    }
+    chart.declare(fields);
+  });
+  return chart;
+}
+
+}  // namespace
 
 Json load_machine(const SourceText& name_or_path, FileStore& files) {
   const std::string& name = name_or_path.text;
@@ -13,12 +36,57 @@ Json load_machine(const SourceText& name_or_path, FileStore& files) {
     known.emplace_back(preset.name);
   }
   const std::string extension = extension_of(name);
-  if (extension != ".json") {
+  if (extension != ".json" && extension != ".scxml" && extension != ".xml") {
     fail(place, "'{}' is neither a preset nor a .json, .scxml or .xml file{}", name,
          extension.empty() ? suggest(name, known) : "");
   }
   const std::string path = resolve_path(place.file ? *place.file : "", name);
-  return Json::parse(files.text(path, place), path);
+  const std::string& text = files.text(path, place);
+  return extension == ".json" ? Json::parse(text, path) : machine_from_scxml(text, path);
+}
+
+Chart read_chart(const Json& machine) {
+  Chart chart = declare_chart(machine);
+  chart.link_or_fail();
+  return chart;
+}
+
+std::string format_machine(const Json& machine, std::string_view format) {
+  // An unknown target can be saved, since a machine is often half made.
+  Chart chart = declare_chart(machine);
+  std::ignore = chart.link();
+  if (format == "json") return machine.dump(true) + "\n";
+  if (format == "scxml" || format == "xml") return machine_to_scxml(machine);
+  if (format == "dot" || format == "gv") return draw_dot(chart);
+  if (format == "mmd" || format == "mermaid") return draw_mermaid(chart);
+  if (format == "md") return "```mermaid\n" + draw_mermaid(chart) + "```\n";
+  fail({}, "a machine cannot be written as '.{}'; use .json, .scxml, .xml, .dot, .mmd or .md",
+       format);
+}
+
+std::vector<MachineFinding> lint_machine(const Json& machine, std::vector<std::string> sent) {
+  Chart chart = declare_chart(machine);
+  std::vector<MachineFinding> findings = chart.link();
+  if (const Json* table = machine.find("events"); table != nullptr && table->is_object()) {
+    for (const Json::Member& member : table->members()) sent.push_back(member.key);
+  }
+  for (MachineFinding& finding : lint(chart, sent)) findings.push_back(std::move(finding));
+  std::stable_sort(findings.begin(), findings.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.place.line, a.place.column) < std::tie(b.place.line, b.place.column);
+  });
+  return findings;
+}
+
+Json findings_to_json(const std::vector<MachineFinding>& findings) {
+  Json list = Json::list();
+  for (const MachineFinding& finding : findings) {
+    list.push(Json::object({{"kind", finding.kind},
+                            {"message", finding.message},
+                            {"file", finding.place.file ? *finding.place.file : ""},
+                            {"line", finding.place.line},
+                            {"column", finding.place.column}}));
+  }
+  return list;
 }
 
 }  // namespace feelbench
