@@ -1,5 +1,6 @@
 #include "feelbench/motion/movers.hpp"
 
+#include "feelbench/motion/grid_mover.hpp"
 #include "feelbench/motion/translate_mover.hpp"
 
 namespace feelbench {
@@ -27,6 +28,8 @@ std::unique_ptr<Mover> declare_mover(Fields& mover, std::string& model_name) {
       {
           {"translate", "Moves by vel * dt, through everything.",
            MoverChoice<TranslateMover>{"translate", chosen, model_name}},
+          {"grid", "Steps from cell to cell, steered by move and sprint.",
+           MoverChoice<GridMover>{"grid", chosen, model_name}},
       },
       "translate");
   return chosen;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "feelbench/scenario/grid_reader.hpp"
 #include "feelbench/scenario/levels/level_world.hpp"
 
 namespace feelbench {
@@ -119,6 +120,8 @@ std::shared_ptr<const World> read_world(Setting& world, FileStore& files) {
                      definition.triggers);
     declare_markers(fields.key("markers", "Named points, at which actors can start."),
                     definition.markers);
+    declare_grid(fields.key("grid", "Cells to walk on, whose walls are also solids."), files,
+                 definition);
     levels::declare_level(fields.key("level", "A level from Tiled or LDtk."), files, definition);
   });
   if (world.describing()) definition = {};

@@ -1,6 +1,7 @@
 // The scenario's `world.level`.
 
 #include "feelbench/core/text.hpp"
+#include "feelbench/scenario/grid_reader.hpp"
 #include "feelbench/scenario/levels/level_world.hpp"
 
 namespace feelbench::levels {
@@ -100,6 +101,11 @@ void declare_level(Setting setting, FileStore& files, WorldDefinition& world) {
   setting.either({{Json::Kind::text, [&](Setting& path) { path.file(settings.file); }},
                   {Json::Kind::object, [&](Setting& object) { object.object(in_full); }}});
   if (setting.json() == nullptr) return;
+  if (extension_of(settings.file.text) == ".map") {
+    add_map_file(settings.file, settings.cell_size.value_or(settings.scale.value_or(1)),
+                 settings.origin, files, world);
+    return;
+  }
   const std::shared_ptr<const LevelFile> file = load_level_file(settings.file, files);
   add_level(*file, chosen_level(*file, settings.name), settings, world);
 }
