@@ -8,8 +8,9 @@ namespace feelbench::cli {
 
 // Each is defined in the file of its name.
 Command level_command();
+Command path_command();
 
-std::vector<Command> native_commands() { return {level_command()}; }
+std::vector<Command> native_commands() { return {level_command(), path_command()}; }
 
 std::vector<std::pair<std::string, std::string>> python_commands() {
   return {

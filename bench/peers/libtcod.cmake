@@ -1,0 +1,7 @@
+find_path(TCOD_INCLUDE_DIR libtcod/path.h)
+find_library(TCOD_LIBRARY tcod)
+if(TCOD_INCLUDE_DIR AND TCOD_LIBRARY)
+  target_sources(bench_path PRIVATE ${CMAKE_CURRENT_LIST_DIR}/libtcod.cpp)
+  target_include_directories(bench_path SYSTEM PRIVATE ${TCOD_INCLUDE_DIR})
+  target_link_libraries(bench_path PRIVATE ${TCOD_LIBRARY})
+endif()
