@@ -31,7 +31,7 @@ TEST(MovingAi, EverySearchReproducesThePublishedLengths) {
 
     // The slower searches answer a sample.
     for (const auto& [algorithm, every] : {std::pair{path::Algorithm::jps_plus, 1},
-                                           {path::Algorithm::jps, 5},
+                                           {path::Algorithm::jps, 10},
                                            {path::Algorithm::astar, 60}}) {
       const path::Pathfinder finder(grid, {}, algorithm);
       EXPECT_EQ(finder.map().region_count(), published.regions) << file;

@@ -3,25 +3,34 @@
 #include <bit>
 #include <type_traits>
 
+#include "feelbench/path/onward.hpp"
+
 namespace feelbench::path {
 namespace {
+
+struct NothingTaken {
+  bool operator()(Cell /*cell*/) const { return false; }
+};
 
 template <class Frontier, class Taken>
 const Route& search_steps(const SearchMap& map, Cell start, Cell goal, const Taken& taken,
                           Frontier& frontier, Workspace& workspace) {
   constexpr bool kUniform = std::is_same_v<Frontier, BucketFrontier>;
+  const bool diagonals_first =
+      kUniform && std::is_same_v<Taken, NothingTaken> && map.rules() == StepRules{};
   const int goal_index = map.index(goal);
   workspace.begin();
   workspace.record(map.index(start), 0, map.index(start));
-  frontier.push({map.estimate(goal - start), 0, start, direction_towards(goal - start) & 7, 0});
+  frontier.push({map.estimate(goal - start), 0, start, kNoDirection, 0});
   Reached from{};
   while (frontier.pop(workspace.cost_of(goal_index), from)) {
     const int index = map.index(from.cell);
     if (!workspace.is_current(index, from)) continue;
     // Straight ahead is queued last, and so tried first.
-    const int first = from.direction + 1;
-    for (unsigned left = (map.moves(index) * 0x101U >> first) & 0xFFU; left != 0;
-         left &= left - 1) {
+    const int first = turned(from.direction, 1);
+    const unsigned moves =
+        kOnward[diagonals_first ? from.direction : kNoDirection][map.moves(index)];
+    for (unsigned left = (moves * 0x101U >> first) & 0xFFU; left != 0; left &= left - 1) {
       const int direction = turned(first, std::countr_zero(left));
       const int next = index + map.stride(direction);
       const Cell cell = stepped(from.cell, direction);
@@ -51,8 +60,7 @@ const Route& search_any_ground(const SearchMap& map, Cell start, Cell goal, cons
 }  // namespace
 
 const Route& astar(const SearchMap& map, Cell start, Cell goal, Workspace& workspace) {
-  return search_any_ground(
-      map, start, goal, [](Cell) { return false; }, workspace);
+  return search_any_ground(map, start, goal, NothingTaken{}, workspace);
 }
 
 const Route& astar_around(const SearchMap& map, Cell start, Cell goal,

@@ -1,15 +1,12 @@
 #pragma once
 
-#include <array>
 #include <bit>
-#include <cstdint>
 
+#include "feelbench/path/onward.hpp"
 #include "feelbench/path/workspace.hpp"
 
-// Jump Point Search (Harabor and Grastien), for uniform ground and eight neighbours with no corner
-// cutting. Among equally short routes it follows only those that take their diagonal steps first.
-// Such a route can leave a straight line only just past the end of a wall, at a jump point, so only
-// those cells are queued.
+// Jump Point Search (Harabor and Grastien) follows the routes of onward.hpp, and queues only their
+// jump points.
 
 namespace feelbench::path {
 
@@ -18,30 +15,6 @@ struct Jump {
   int steps;
   bool to_jump_point;  ///< If not, it ends before a wall.
 };
-
-/// The directions in which a route may go on, by the direction of its last step (a straight one, or
-/// none) and by the cell's moves.
-inline constexpr auto kOnward = [] {
-  std::array<std::array<std::uint8_t, 256>, 5> table{};
-  for (unsigned moves = 0; moves < 256; ++moves) {
-    table[kNoDirection / 2][moves] = static_cast<std::uint8_t>(moves);
-    for (int ahead = 0; ahead < 8; ahead += 2) {
-      const auto bit = [ahead](int eighths) { return 1U << turned(ahead, eighths); };
-      unsigned onward = bit(0);
-      for (const int side : {1, -1}) {
-        const bool past_a_wall = (moves & bit(2 * side)) != 0 && (moves & bit(3 * side)) == 0;
-        if (past_a_wall) onward |= bit(side) | bit(2 * side);
-      }
-      table[ahead / 2][moves] = static_cast<std::uint8_t>(onward & moves);
-    }
-  }
-  return table;
-}();
-
-/// Whether a cell with these moves is a jump point for a route that enters it along `direction`.
-constexpr bool is_jump_point(unsigned moves, int direction) {
-  return (kOnward[direction / 2][moves] & ~(1U << direction)) != 0;
-}
 
 /// The search, whichever way its jumps are found. `Jumps` has:
 ///
@@ -74,7 +47,7 @@ class JumpSearch {
 
  private:
   void expand(const Reached& from) {
-    const unsigned onward = kOnward[from.direction / 2][map_.moves(index_)];
+    const unsigned onward = kOnward[from.direction][map_.moves(index_)];
     const int to_goal = direction_towards(goal_ - from.cell);
     const Cost straight = map_.least_step(0);
     const Cost diagonal = map_.least_step(1);
