@@ -87,6 +87,7 @@ class Call {
   [[nodiscard]] Layout& layout() const;
   [[nodiscard]] Place place() const;
   [[nodiscard]] Compiler& compiler() const { return compiler_; }
+  [[nodiscard]] const Syntax& syntax() const { return syntax_; }
   [[nodiscard]] const Syntax& argument(int index) const;
 
  private:

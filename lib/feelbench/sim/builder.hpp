@@ -38,6 +38,9 @@ class Builder {
   void warn(const Place& place, std::string_view message) const;
 
  private:
+  void define_parameters();
+  void define_global_names();
+
   Model& model_;
   FileStore& files_;
   script::Scope globals_;

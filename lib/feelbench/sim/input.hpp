@@ -6,10 +6,13 @@
 #include <vector>
 
 #include "feelbench/machine/machine.hpp"
+#include "feelbench/sim/shaping.hpp"
 
 namespace feelbench {
 
-class Shaper;
+class Builder;
+struct Actor;
+struct Model;
 
 /// One button, axis or 2-vector of an actor.
 struct InputChannel {
@@ -26,7 +29,9 @@ struct InputChannel {
   bool is_button = false;  ///< Whether anything uses its presses or releases, or sets it to a flag.
 
   Slot was_down = 0;
-  Slot unseen = 0;  ///< Two slots: a press and a release that no fixed step has seen yet.
+  Slot tapped = 0;  ///< 1 if it went down since it was last sampled, however briefly.
+  /// Four slots: the presses and releases that no fixed step has seen, then the frame's own.
+  Slot unseen = 0;
   EventId pressed_event = 0;
   EventId released_event = 0;
   Place set_at{};
@@ -46,21 +51,27 @@ class ActorInput {
 
   /// The actor's keys `input` and `shaping`.
   void declare(Fields& actor);
-  void allocate(const std::string& actor, Layout& layout, Machine& machine);
+  void allocate(Builder& builder, Actor& actor);
   /// The input of that name, made if need be, and marked as read. A `size` of 0 accepts either.
   /// Valid until systems have been linked.
   const InputChannel& use(const SourceText& name, int size = 0);
   const InputChannel& use_button(const SourceText& name);
-  void compile(const script::Scope& scope);
+  /// What "input.NAME" or a part of it stands for; nothing for other names.
+  std::optional<script::Symbol> resolve(const SourceText& name);
+  /// Once nothing more can use an input: makes the buttons' events, and warns of unread inputs.
+  void finish(Builder& builder);
 
   [[nodiscard]] const std::deque<InputChannel>& channels() const { return channels_; }
   [[nodiscard]] const InputChannel* find(std::string_view name) const;
   [[nodiscard]] Timeline& timeline() const { return *timeline_; }
 
-  /// Shapes the raw values, finds presses and releases, and sends their events.
-  void sample(State& state, const Machine& machine) const;
+  /// Shapes the raw values, and finds presses and releases.
+  void sample(State& state) const;
+  void send_events(State& state) const;
   /// While the actor is frozen: keeps any press for its next `sample`.
   void hold(State& state) const;
+  /// Adds the frame's presses and releases to those that wait for a fixed step.
+  void keep_frame_edges(State& state) const;
   /// Makes `pressed` and `released` show what no fixed step has seen, for one fixed step.
   void show_unseen_edges(State& state) const;
   void show_frame_edges(State& state) const;
@@ -69,11 +80,10 @@ class ActorInput {
   InputChannel& obtain(const SourceText& name, int size);
 
  private:
-  struct Shaping;
+  InputChannel& find_or_make(const SourceText& name, int size);
 
-  std::string actor_;
-  Layout* layout_ = nullptr;
-  Machine* machine_ = nullptr;
+  Model* model_ = nullptr;
+  Actor* actor_ = nullptr;
   std::deque<InputChannel> channels_;
   std::vector<const InputChannel*> shaped_;
   std::vector<const InputChannel*> buttons_;

@@ -8,6 +8,8 @@
 #include "feelbench/sim/actor.hpp"
 #include "feelbench/sim/clock.hpp"
 #include "feelbench/sim/system.hpp"
+#include "feelbench/sim/timers.hpp"
+#include "feelbench/trace/columns.hpp"
 
 namespace feelbench {
 
@@ -16,6 +18,9 @@ struct Model;
 
 /// A tunable number. Scripts read it from its slot, so changing it needs no new model.
 struct Parameter {
+  /// Fails unless `number` is within the bounds.
+  void check(double number, const Place& given_at) const;
+
   std::string name;  ///< "gravity", or "hero.params.gravity" for an actor's own.
   double value = 0;
   double min = -kInfinity;
@@ -25,6 +30,14 @@ struct Parameter {
   Place place{};  ///< Of the value that counts.
   Slot slot = 0;
   bool in_settings = false;  ///< Whether a setting was computed from it.
+};
+
+/// A `set` in a timeline, of a parameter that settings depend on.
+struct SettingChange {
+  std::int64_t frame = 0;  ///< The first row that it affects.
+  std::string parameter;
+  double value = 0;
+  Place place;
 };
 
 /// The model as it is from some row on, after `set` changed a parameter that settings depend on.
@@ -42,6 +55,9 @@ struct Model {
 
   [[nodiscard]] const Actor* find_actor(std::string_view name) const;
   [[nodiscard]] const Parameter* find_parameter(std::string_view name) const;
+  /// The parameter that an actor's lines mean by `name`: its own, or else the scenario's.
+  [[nodiscard]] const Parameter* find_parameter(std::string_view actor,
+                                                std::string_view name) const;
   /// In the order in which they are built and started.
   [[nodiscard]] std::vector<System*> systems() const;
 
@@ -51,7 +67,7 @@ struct Model {
   std::uint64_t seed = 0;
   Clock clock;
   Layout layout;
-  std::vector<Parameter> parameters;
+  std::vector<Parameter> parameters;  ///< In name order.
   std::shared_ptr<const World> world;
   std::vector<std::unique_ptr<Actor>> actors;
 
@@ -65,12 +81,15 @@ struct Model {
   std::vector<const System*> acting;
   std::vector<const System*> showing;
 
-  /// Samples the `since` conditions that belong to no actor.
-  script::Program timers;
+  /// The `since` conditions that belong to no actor.
+  Timers timers;
+  std::vector<SettingChange> setting_changes;
   std::vector<Revision> revisions;
 
   std::vector<MeterSpec> meters;
   std::unique_ptr<Measures> measures;
+  TraceSettings trace;
+  bool golden = true;
   std::vector<std::string> warnings;
 };
 

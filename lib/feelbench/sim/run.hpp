@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -23,6 +24,16 @@ class Observer {
  public:
   virtual ~Observer() = default;
   virtual void observe(const State& state) = 0;
+};
+
+/// An observer that calls a function.
+class RowCallback : public Observer {
+ public:
+  explicit RowCallback(std::function<void(const State&)> call) : call_(std::move(call)) {}
+  void observe(const State& state) override { call_(state); }
+
+ private:
+  std::function<void(const State&)> call_;
 };
 
 struct MeasureResult {

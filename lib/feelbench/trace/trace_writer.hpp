@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "feelbench/core/files.hpp"
+#include "feelbench/trace/columns.hpp"
+
+namespace feelbench {
+
+/// Streams a trace to a `.csv` or `.jsonl` file, which appears only on `commit`.
+class TraceWriter {
+ public:
+  TraceWriter(const std::string& path, const Layout& layout, TraceSettings settings);
+
+  void add_row(const State& state);
+  void commit();
+
+ private:
+  bool json_lines_;
+  TraceSettings settings_;
+  std::vector<Column> columns_;
+  std::vector<std::string> prefixes_;  ///< What is written before each column's value.
+  OutputFile file_;
+  std::string buffer_;
+  std::string text_;
+};
+
+}  // namespace feelbench
