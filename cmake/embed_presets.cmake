@@ -1,5 +1,6 @@
-# Writes the preset machines into a source file, as a table of names and texts.
-function(feelbench_embed_presets folder output)
+# Writes a folder's JSON files into a source file, as the table of names and texts that the function
+# `table` returns.
+function(feelbench_embed_presets table folder output)
   file(GLOB presets CONFIGURE_DEPENDS ${folder}/*.json)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${presets})
   set(entries "")
@@ -11,7 +12,7 @@ function(feelbench_embed_presets folder output)
   file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [=[
 #include "feelbench/scenario/presets.hpp"
 
-const std::vector<feelbench::Preset>& feelbench::presets() {
+const std::vector<feelbench::Preset>& feelbench::@table@() {
   static const std::vector<Preset> table{
 @entries@  };
   return table;

@@ -16,8 +16,8 @@ Chart declare_chart(const Json& machine) {
   SettingsContext context{.evaluate = [](const SourceText&) { return 1.0; }};
   Chart chart;
   Setting(machine, context).object([&](Fields& fields) {
-    for (const char* key :
-         {"$schema", "description", "params", "vars", "mover", "body", "events", "shaping"}) {
+    for (const char* key : {"$schema", "description", "params", "vars", "mover", "body", "events",
+                            "shaping", "variants"}) {
       fields.key(key, "A default for the actor.");
     }
     chart.declare(fields);

@@ -13,5 +13,7 @@ struct Preset {
 
 /// In name order.
 const std::vector<Preset>& presets();
+/// A scenario for each preset, under its name, from `scenarios/presets`.
+const std::vector<Preset>& preset_scenarios();
 
 }  // namespace feelbench

@@ -80,7 +80,11 @@ void Compiler::assign(const Statement& statement) {
 void Compiler::declare_local(const Statement& statement) {
   const std::string& name = statement.target.text;
   const auto& locals = frames_.back().locals;
-  const auto outer = scope_.find({name, statement.line.place});
+  // A preset cannot know the names in a scenario, so its locals may hide them.
+  const auto& file = statement.line.place.file;
+  const auto outer = file && file->starts_with("preset ")
+                         ? std::nullopt
+                         : scope_.find({name, statement.line.place});
   if ((outer && outer->user) || std::any_of(locals.begin(), locals.end(), [&](const auto& local) {
         return local.name == name;
       })) {
