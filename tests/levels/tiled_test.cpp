@@ -69,6 +69,9 @@ TEST(Tiled, AHugeLayerIsRefusedBeforeItIsUnpacked) {
 }
 
 TEST(Tiled, OtherFilesAreRefused) {
+  EXPECT_TRUE(refused(R"({"width": 1, "height": 1, "tilewidth": 1, "tileheight": 1,
+                          "layers": [{"name": "L", "type": "tiles"}]})",
+                      "unknown type 'tiles'"));
   EXPECT_TRUE(refused("<tileset/>", "neither a Tiled map nor an LDtk project"));
   EXPECT_TRUE(refused("<map>\n<layer></map>", "map:2: invalid XML"));
   EXPECT_TRUE(refused(tmx("", "orientation='hexagonal'"), "is hexagonal"));

@@ -219,9 +219,13 @@ class TiledReader {
       }
       if (type == "tilelayer") {
         read_cells(source, layer);
-      } else {
-        layer.kind = type == "objectgroup" ? Layer::Kind::objects : Layer::Kind::image;
+      } else if (type == "objectgroup") {
+        layer.kind = Layer::Kind::objects;
         layer.objects = read_objects(source, *layer.palette);
+      } else if (type == "imagelayer") {
+        layer.kind = Layer::Kind::image;
+      } else {
+        fail(source.place, "the layer '{}' is of the unknown type '{}'", layer.labels.name, type);
       }
       level_.layers.push_back(std::move(layer));
     }
