@@ -1,131 +1,247 @@
-#include "feelbench/sim/builder.hpp"
+#include <algorithm>
+#include <deque>
+
+#include "feelbench/sim/replica.hpp"
 
 namespace feelbench {
 namespace {
-
-enum class ReplicaModel : std::uint8_t { snap, lerp, velocity };
-
-struct Update {
-  Ticks arrival = 0;
-  Vec3 pos;
-  Vec3 vel;
-  double facing = 0;
-};
-
-struct UpdateCounts {
-  std::int64_t sent = 0;
-  std::int64_t read = 0;
-  Update newest;
-};
 
 struct Replica {
   SourceText name;
   SourceText of;
   SourceText link;
-  double send_hz = 30;
-  ReplicaModel model = ReplicaModel::snap;
-  double rate = 10;
-  Ticks latency = 0;
-  BodySlots body;
-  VecSlot pos;
-  Slot facing = 0;
-  Slot error = 0;
-  Block<Update> in_flight;
-  Block<UpdateCounts> counts;
+  std::optional<double> send_hz;
+  std::string model;
+  bool reruns = false;
+  bool sends_motion = false;
+  net::Sender sender;
+  std::unique_ptr<Feed> feed;
+
+  const Replica* relay = nullptr;  ///< The replica that it is of, if not of an actor.
+  ReplicaSite site;
 };
+
+void declare_smoothing(Replica& replica, Fields& smoothing) {
+  const auto use = [&](std::unique_ptr<Feed> feed, Fields& fields) {
+    replica.feed = std::move(feed);
+    replica.feed->declare(fields);
+  };
+  const auto smooths = [&](std::unique_ptr<net::Smoother> (*make)()) {
+    return [&, make](Fields& fields) { use(make_snapshot_feed(replica.sender, make()), fields); };
+  };
+  const auto reruns = [&](std::unique_ptr<Feed> (*make)()) {
+    return [&, make](Fields& fields) {
+      replica.reruns = true;
+      use(make(), fields);
+    };
+  };
+  smoothing.model({
+      {"snap", "Jumps to each update.", smooths(net::make_snap)},
+      {"lerp", "Eases towards the newest update.", smooths(net::make_lerp)},
+      {"velocity", "Jumps to each update, then coasts at its velocity.",
+       smooths(net::make_velocity)},
+      {"projective", "Projective velocity blending: coasts, and blends into each update.",
+       smooths(net::make_projective)},
+      {"buffered", "Shows the actor as it was a set time ago.", smooths(net::make_buffered)},
+      {"mirror", "Mirror's snapshot interpolation.", smooths(net::make_mirror)},
+      {"netcode", "Netcode for GameObjects' interpolator.", smooths(net::make_netcode)},
+      {"unet", "Unity's old NetworkTransform.", smooths(net::make_unet)},
+      {"source", "The Source engine's entity interpolation.", smooths(net::make_source)},
+      {"prediction", "The player's own view, under client prediction with reconciliation.",
+       reruns(make_prediction)},
+      {"rollback", "The other peer's view, under input delay with rollback.",
+       reruns(make_rollback)},
+  });
+  if (const Json* written = smoothing.self().json()) replica.model = written->at("model").text();
+}
+
+void declare_replica(Replica& replica, Fields& fields) {
+  fields.required("of", "The actor that it shows, or the replica that passes that actor on.")
+      .text(replica.of);
+  fields.key("link", "The link that its packets cross; without one, they arrive at once.")
+      .text(replica.link);
+  fields.key("send_hz", "Packets a second, at most one a frame; the default depends on the model.")
+      .number(replica.send_hz, between(0.01, 1e5, "1/s"));
+  fields.key("header_bytes", "What each packet costs besides its contents.")
+      .number(replica.site.header_bytes, between(0, 1e6, "B"));
+  replica.model = "snap";
+  replica.feed = make_snapshot_feed(replica.sender, net::make_snap());
+  fields.key("smoothing", "How packets become motion; by default, `snap`.")
+      .object([&](Fields& smoothing) { declare_smoothing(replica, smoothing); });
+  if (replica.reruns && !fields.self().describing()) return;
+  replica.sender.declare(fields);
+  fields.key("send_motion", "Whether updates carry the actor's `motion` in place of its `vel`.")
+      .flag(replica.sends_motion);
+}
+
+net::Subject subject_of(const BodySlots& body) {
+  return {body.pos, body.vel, body.facing, body.grounded, body.teleported};
+}
+
+net::ReplicaSlots make_replica_channels(Layout& layout, const std::string& name) {
+  const auto untraced = [&](std::string_view channel) {
+    return layout.number(fmt::format("{}.{}", name, channel), 0, {.traced = false});
+  };
+  net::ReplicaSlots slots;
+  slots.shown.pos = layout.vector(name + ".pos", {}, {.hashed = true});
+  slots.shown.facing = layout.number(name + ".facing");
+  slots.error = layout.number(name + ".error", 0, {.hashed = true});
+  slots.shown.vel = layout.vector(name + ".vel", {}, {.traced = false});
+  slots.shown.grounded = untraced("grounded");
+  slots.shown.teleported = untraced("teleported");
+  slots.as_of = untraced("as_of");
+  slots.traffic = {untraced("sent"), untraced("lost"), untraced("received"), untraced("bytes")};
+  return slots;
+}
 
 class Network final : public System {
  public:
   void declare(Fields& scenario) override {
-    scenario.key("links", "One-way connections.").map([&](const SourceText& name, Setting& link) {
-      link.object([&](Fields& fields) {
-        fields.key("latency", "The delay, one way.").number(links_[name.text], between(0, 60, "s"));
-      });
-    });
-    scenario.key("replicas", "Actors as other machines see them.")
+    scenario.key("links", "Connections that packets cross, by name.")
+        .map([&](const SourceText& name, Setting& link) { links_[name.text].declare(link); });
+    scenario.key("replicas", "Actors as other machines see them, by name.")
         .map([&](const SourceText& name, Setting& entry) {
-          replicas_.emplace_back().name = name;
-          entry.object([&](Fields& fields) { declare_replica(replicas_.back(), fields); });
+          Replica& replica = replicas_.emplace_back();
+          replica.name = name;
+          entry.object([&](Fields& fields) { declare_replica(replica, fields); });
         });
   }
 
   void allocate(Builder& builder) override {
-    Layout& layout = builder.layout();
-    for (Replica& replica : replicas_) {
-      builder.claim_name(replica.name, "a replica");
-      if (!links_.contains(replica.link.text)) fail(replica.link.place, "unknown link");
-      const double latency = links_[replica.link.text];
-      replica.latency = to_ticks(latency);
-      replica.body = builder.actor(replica.of).body;
-      replica.pos = layout.vector(replica.name.text + ".pos", {}, {.hashed = true});
-      replica.facing = layout.number(replica.name.text + ".facing");
-      replica.error = layout.number(replica.name.text + ".error", 0, {.hashed = true});
-      layout.number(replica.name.text + ".teleported", 0, {.traced = false});
-      replica.in_flight =
-          layout.block<Update>(static_cast<std::size_t>(latency * replica.send_hz) + 4);
-      replica.counts = layout.block<UpdateCounts>();
+    for (auto& entry : links_) entry.second.load_recording(builder.files());
+    for (Replica& replica : replicas_) builder.claim_name(replica.name, "a replica");
+    for (Replica& replica : replicas_) place_chain(builder, replica);
+  }
+
+  void link(Builder& builder) override {
+    for (const Replica& replica : replicas_) {
+      const ReplicaSite& site = replica.site;
+      builder.add_meter(net::replica_meter(site.name, site.slots, subject_of(site.actor->body)));
     }
+  }
+
+  void finish(Builder& builder) override {
+    for (Replica& replica : replicas_) replica.feed->finish(builder);
   }
 
   [[nodiscard]] bool active() const override { return !replicas_.empty(); }
 
   void start(State& state) const override {
-    for (const Replica& replica : replicas_) {
-      state.set(replica.pos, state.get(replica.body.pos));
-      state[replica.counts].newest.pos = state.get(replica.body.pos);
-      advance(replica, state, 0);
+    for (const Replica* replica : in_order_) {
+      replica->feed->start(state);
+      compare(*replica, state);
     }
+  }
+
+  void before_actors(State& state) const override {
+    for (const Feed* feed : rerunning_) feed->before_actors(state);
   }
 
   void step(State& state) const override {
-    for (const Replica& replica : replicas_) advance(replica, state, state.moment.frame_dt);
+    for (const Replica* replica : in_order_) {
+      replica->feed->step(state);
+      compare(*replica, state);
+    }
+  }
+
+  /// Adds `replicas`: a list of {`name`, `actor` (the real one), `of` (that actor, or the replica
+  /// before it in a chain), `link` (empty if none), `model`, `send_hz`, and `delay` in seconds for
+  /// `buffered` and `source`}; and `links`: a list of what `Link::describe` gives, with `name`.
+  void describe(Json& scene) const override {
+    Json& links = scene["links"] = Json::list();
+    for (const auto& [name, link] : links_) links.push(link.describe())["name"] = name;
+    Json& list = scene["replicas"] = Json::list();
+    for (const Replica& replica : replicas_) {
+      Json facts = Json::object({{"name", replica.name.text},
+                                 {"actor", replica.site.actor->name},
+                                 {"of", replica.of.text},
+                                 {"link", replica.link.text},
+                                 {"model", replica.model},
+                                 {"send_hz", replica.site.route.send_hz}});
+      if (const std::optional<double> delay = replica.feed->delay()) facts["delay"] = *delay;
+      list.push(std::move(facts));
+    }
   }
 
  private:
-  static void declare_replica(Replica& replica, Fields& fields) {
-    fields.required("of", "The actor that it shows.").text(replica.of);
-    fields.required("link", "The link that its updates cross.").text(replica.link);
-    fields.key("send_hz", "Updates a second.").number(replica.send_hz, between(0.01, 1e4, "1/s"));
-    fields.key("smoothing", "How updates become motion.").object([&](Fields& smoothing) {
-      smoothing.model({{"snap", "Jumps to each update.", [](Fields&) {}},
-                       {"lerp", "Eases towards the newest update.",
-                        [&](Fields& lerp) {
-                          replica.model = ReplicaModel::lerp;
-                          lerp.key("rate", "The share of the gap closed a second.")
-                              .number(replica.rate, positive("1/s"));
-                        }},
-                       {"velocity", "Jumps to each update, then coasts.",
-                        [&](Fields&) { replica.model = ReplicaModel::velocity; }}});
-    });
+  static void compare(const Replica& replica, State& state) {
+    const net::ReplicaSlots& slots = replica.site.slots;
+    state[slots.error] =
+        distance(state.get(slots.shown.pos), state.get(replica.site.actor->body.pos));
+    if (replica.relay != nullptr) {
+      state[slots.as_of] -= state[kTimeSlot] - state[replica.relay->site.slots.as_of];
+    }
   }
 
-  static void advance(const Replica& replica, State& state, double dt) {
-    const Ticks now = state.moment.now;
-    const Vec3 truth = state.get(replica.body.pos);
-    UpdateCounts& counts = state[replica.counts];
-    const auto in_flight = state.all(replica.in_flight);
-    const auto size = std::ssize(in_flight);
-    for (; occurrence(counts.sent, replica.send_hz) <= now; ++counts.sent) {
-      in_flight[counts.sent % size] = {now + replica.latency, truth, state.get(replica.body.vel),
-                                       state[replica.body.facing]};
-    }
-    const std::int64_t read_before = counts.read;
-    while (counts.read < counts.sent && in_flight[counts.read % size].arrival <= now) {
-      counts.newest = in_flight[counts.read++ % size];
-    }
-    Vec3 pos = counts.newest.pos;
-    if (replica.model == ReplicaModel::lerp) {
-      pos = lerp(state.get(replica.pos), pos, clamp(replica.rate * dt, 0, 1));
-    } else if (replica.model == ReplicaModel::velocity && counts.read == read_before) {
-      pos = state.get(replica.pos) + counts.newest.vel * dt;
-    }
-    state.set(replica.pos, pos);
-    state[replica.facing] = counts.newest.facing;
-    state[replica.error] = distance(pos, truth);
+  Replica* find_replica(const std::string& name) {
+    const auto found =
+        std::partition_point(replicas_.begin(), replicas_.end(),
+                             [&](const Replica& other) { return other.name.text < name; });
+    return found != replicas_.end() && found->name.text == name ? &*found : nullptr;
   }
 
-  std::map<std::string, double> links_;
-  std::vector<Replica> replicas_;
+  /// Places the replicas that lead to `last`, the actor's end first, so that a frame's update can
+  /// cross every hop.
+  void place_chain(Builder& builder, Replica& last) {
+    std::vector<Replica*> chain;
+    for (Replica* hop = &last; hop != nullptr && hop->site.actor == nullptr;
+         hop = find_replica(hop->of.text)) {
+      if (chain.size() == replicas_.size()) {
+        fail(hop->of.place, "replica '{}' leads back to itself, and never to an actor",
+             hop->name.text);
+      }
+      chain.push_back(hop);
+    }
+    for (auto hop = chain.rbegin(); hop != chain.rend(); ++hop) place(builder, **hop);
+  }
+
+  void place(Builder& builder, Replica& replica) {
+    ReplicaSite& site = replica.site;
+    site.name = replica.name.text;
+    replica.relay = find_replica(replica.of.text);
+    if (replica.relay == nullptr) {
+      site.actor = &builder.actor(replica.of);
+      site.source = subject_of(site.actor->body);
+      if (replica.sends_motion) site.source.vel = site.actor->body.motion;
+    } else if (replica.reruns) {
+      fail(replica.of.place, "{} runs an actor again, but '{}' is a replica", replica.model,
+           replica.of.text);
+    } else {
+      site.actor = replica.relay->site.actor;
+      site.source = replica.relay->site.slots.shown;
+    }
+    site.route = route_of(builder.model(), replica);
+    site.slots = make_replica_channels(builder.layout(), site.name);
+    replica.feed->allocate(builder, site);
+    in_order_.push_back(&replica);
+    if (replica.reruns) rerunning_.push_back(replica.feed.get());
+  }
+
+  [[nodiscard]] net::Route route_of(const Model& model, const Replica& replica) const {
+    // Replicas on one link meet the same luck, which makes comparing them fair. The hops of a chain
+    // do not.
+    int hop = 0;
+    for (const Replica* relay = replica.relay; relay != nullptr; relay = relay->relay) ++hop;
+    return {&link_named(replica.link),
+            Random(model.seed, fmt::format("links.{}.{}", replica.link.text, hop)),
+            replica.send_hz.value_or(replica.feed->default_send_hz(model.clock)),
+            std::max<Ticks>(1, model.clock.shortest_frame()), model.clock.longest_frame()};
+  }
+
+  [[nodiscard]] const net::Link& link_named(const SourceText& name) const {
+    if (name.text.empty()) return perfect_link_;
+    if (const auto found = links_.find(name.text); found != links_.end()) return found->second;
+    std::vector<std::string> known;
+    known.reserve(links_.size());
+    for (const auto& entry : links_) known.push_back(entry.first);
+    fail(name.place, "there is no link '{}'{}", name.text, suggest(name.text, known));
+  }
+
+  std::map<std::string, net::Link> links_;
+  net::Link perfect_link_;
+  std::deque<Replica> replicas_;  ///< In name order.
+  std::vector<const Replica*> in_order_;
+  std::vector<const Feed*> rerunning_;
 };
 
 }  // namespace

@@ -81,24 +81,6 @@ void take_true_position(const Actor& actor, State& state) {
   state[actor.scripts->drawn] = 0;
 }
 
-/// As engines do, shows the body where it was one fixed step ago.
-void take_drawn_position(const Clock& clock, const Actor& actor, State& state) {
-  const ActorScripts& parts = *actor.scripts;
-  if (actor.moves_on_fixed_step && !actor.playback) {
-    const Vec3 pos = state.get(actor.body.pos);
-    if (state.flag(actor.body.teleported) || state.flag(actor.frozen))
-      state.set(parts.earlier_pos, pos);
-    const Moment& moment = state.moment;
-    const Ticks last_step =
-        occurrence(moment.fixed_done + moment.fixed_due, clock.fixed_hz().value_or(1));
-    const double share = to_seconds(moment.now - last_step) / clock.fixed_dt();
-    state.set(parts.true_pos, pos);
-    state.set(actor.body.pos, lerp(state.get(parts.earlier_pos), pos, share));
-    state[parts.drawn] = 1;
-  }
-  record_motion(actor, state);
-}
-
 /// The model in force for this frame. Settings that scripts can assign follow their new values.
 const Model& revised(const Model& model, State& state) {
   const Model* current =
@@ -143,6 +125,23 @@ void run_frame(const Model& model, State& state) {
 }
 
 }  // namespace
+
+void take_drawn_position(const Clock& clock, const Actor& actor, State& state) {
+  const ActorScripts& parts = *actor.scripts;
+  if (actor.moves_on_fixed_step && !actor.playback) {
+    const Vec3 pos = state.get(actor.body.pos);
+    if (state.flag(actor.body.teleported) || state.flag(actor.frozen))
+      state.set(parts.earlier_pos, pos);
+    const Moment& moment = state.moment;
+    const Ticks last_step =
+        occurrence(moment.fixed_done + moment.fixed_due, clock.fixed_hz().value_or(1));
+    const double share = to_seconds(moment.now - last_step) / clock.fixed_dt();
+    state.set(parts.true_pos, pos);
+    state.set(actor.body.pos, lerp(state.get(parts.earlier_pos), pos, share));
+    state[parts.drawn] = 1;
+  }
+  record_motion(actor, state);
+}
 
 void step_actor(const Model& model, const Actor& actor, State& state) {
   const bool interpolates = model.clock.interpolates();

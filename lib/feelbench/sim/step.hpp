@@ -14,4 +14,8 @@ void step(const Model& model, State& state);
 /// only that actor's region, so prediction and rollback can run it again on a saved one.
 void step_actor(const Model& model, const Actor& actor, State& state);
 
+/// Ends an actor's frame if the clock interpolates: as engines do, shows the body where it was one
+/// fixed step ago.
+void take_drawn_position(const Clock& clock, const Actor& actor, State& state);
+
 }  // namespace feelbench
