@@ -186,6 +186,8 @@ void CameraSettings::declare_lens(Fields& camera) {
   in_3d("distance",
         "How far the camera stands back along its line of sight: 0, or 10 with fov and no offset.")
       .number(given_distance, at_least(0, "length"));
+  in_3d("dead_zone_depth", "The dead zone's full size along the line of sight.")
+      .number(dead_zone_depth, at_least(0, "length"));
   in_3d("yaw", "Its turn from +z towards +x.").number(yaw, measured_in("degrees"));
   in_3d("pitch",
         "How far it looks down: 0 with a distance, or else at the target from the offset, which is "

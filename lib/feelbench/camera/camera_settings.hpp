@@ -76,6 +76,7 @@ struct CameraSettings {
 
   std::optional<double> fov;
   double distance = 0;
+  double dead_zone_depth = 0;
   double yaw = 0;
   double pitch = 0;
   std::optional<CameraOrbit> orbit;

@@ -106,24 +106,26 @@ void Rig::follow(RigState& state, const RigInput& input) const {
   const Vec3 wanted = home(state, state.target) + state.look_ahead.lead;
 
   Vec3 goal = wanted;
-  if (settings_.dead_zone) {
+  if (settings_.dead_zone || settings_.dead_zone_depth > 0) {
     // Godot drags a point that the camera then chases; Cinemachine measures from the camera.
     const bool chases = settings_.smoothing.model == CameraSmoothing::Model::godot;
     const Vec3 point = state.axes.to_local(wanted);
     Vec3 centre = state.axes.to_local(chases ? state.anchor : state.focus);
-    centre.z = point.z;
-    goal = state.axes.to_world(dragged(centre, point, *settings_.dead_zone, half_view(state)));
+    const double reach = settings_.dead_zone_depth / 2;
+    centre.z = clamp(centre.z, point.z - reach, point.z + reach);
+    goal = state.axes.to_world(
+        dragged(centre, point, settings_.dead_zone.value_or(ScreenZone{}), half_view(state)));
     if (settings_.recentre_on_landing && input.targets[0].grounded != 0) goal.y = wanted.y;
   }
   state.anchor = clamps(Clamp::goal) ? in_bounds(state, goal) : goal;
 
   Vec3 eased = state.anchor;
   if (settings_.smoothing.model != CameraSmoothing::Model::none) {
-    const ViewAxes& level = state.level;
-    Vec3 velocity = level.to_local(state.velocity);
-    eased = level.to_world(settings_.smoothing.advance(
-        level.to_local(state.focus), level.to_local(state.anchor), velocity, input.dt));
-    state.velocity = level.to_world(velocity);
+    const ViewAxes& axes = settings_.smoothing.along_view ? state.axes : state.level;
+    Vec3 velocity = axes.to_local(state.velocity);
+    eased = axes.to_world(settings_.smoothing.advance(
+        axes.to_local(state.focus), axes.to_local(state.anchor), velocity, input.dt));
+    state.velocity = axes.to_world(velocity);
   }
   state.focus = in_hard_limit(state, eased);
 

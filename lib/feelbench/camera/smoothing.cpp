@@ -33,6 +33,10 @@ void CameraSmoothing::declare(Fields& smoothing) {
     tuning_key = key;
     tuning = {usual, usual, usual};
     smoothing.key(key, meaning).per_axis(tuning, at_least(0, unit));
+    smoothing
+        .key("along_view",
+             "In 3D, its axes pitch with the view, as those of Cinemachine's composer do.")
+        .flag(along_view);
   };
   const auto declare_smooth_damp = [&](Fields& fields) {
     choose(Model::smooth_damp, "smooth_damp", "smooth_time", 0.3, "s",

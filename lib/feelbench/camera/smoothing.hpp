@@ -20,6 +20,7 @@ struct CameraSmoothing {
   Vec3 tuning;                  ///< For each axis, the model's rate or time.
   Vec3 max_speed{kInfinity, kInfinity, kInfinity};
   bool as_vector = false;
+  bool along_view = false;
 
  private:
   [[nodiscard]] double advance_axis(int axis, double from, double goal, double& velocity,

@@ -193,14 +193,21 @@ void Camera::publish(State& state) const {
 // name overrides where it is traced; update; look_ahead {model}; smoothing {model, and that model's
 // rate or time for each axis under its own key, such as "speed": [5, 5]}. Where they are set:
 // dead_zone and hard_limit {min, max} on the screen, bounds {min, max} in the world, fov.
+// target_offset and screen_position say what is held where. In 3D: yaw and pitch at the start, and
+// depth, from the eye to the plane on which `size` is measured.
 Json Camera::describe() const {
   const CameraSettings& settings = rig_.settings();
   const bool early = settings.update == CameraSettings::Update::before_target;
+  RigState first;
+  const Sighting at_origin;
+  rig_.start(first, {&at_origin, 1});
   Json camera = Json::object({
       {"name", name()},
       {"follow", Json::list()},
       {"player", player_ != nullptr ? Json(player_->name) : Json()},
-      {"size", first_parts(settings.size, 2)},
+      {"size", first_parts(first.view.half * 2, 2)},
+      {"target_offset", first_parts(settings.target_offset, dims_)},
+      {"screen_position", first_parts(settings.screen_position, 2)},
       {"update", early ? "before_target" : "after_target"},
   });
   for (const SourceText& target : settings.follow) camera["follow"].push(target.text);
@@ -221,6 +228,11 @@ Json Camera::describe() const {
                                      {"max", first_parts(settings.bounds->max, dims_)}});
   }
   if (settings.fov) camera["fov"] = *settings.fov;
+  if (dims_ == 3) {
+    camera["yaw"] = first.yaw;
+    camera["pitch"] = first.pitch;
+    camera["depth"] = first.view.depth;
+  }
   return camera;
 }
 
