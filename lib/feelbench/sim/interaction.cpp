@@ -1,7 +1,110 @@
-#include "feelbench/sim/system.hpp"
+#include <algorithm>
+#include <map>
+
+#include "feelbench/interact/functions.hpp"
+#include "feelbench/interact/meter.hpp"
+#include "feelbench/sim/builder.hpp"
+#include "feelbench/sim/input.hpp"
 
 namespace feelbench {
+namespace {
 
-std::unique_ptr<System> make_interaction() { return std::make_unique<System>(); }
+constexpr double kRangeInMetres = 1.5;
+constexpr double kRangeInPixels = 24;
+
+class Interaction final : public System {
+ public:
+  void declare_actor(const std::string& name, Fields& actor) override {
+    agents_[name].declare(actor);
+  }
+
+  void declare(Fields& scenario) override { definition_.declare(scenario); }
+
+  void allocate(Builder& builder) override {
+    const auto has_keys = [](const auto& entry) { return entry.second.given; };
+    if (definition_.empty() && std::none_of(agents_.begin(), agents_.end(), has_keys)) return;
+    const Model& model = builder.model();
+    definition_.check_size(model.actors.size());
+    for (const interact::SiteDefinition& site : definition_.sites) {
+      builder.claim_name(site.name, site.is_node ? "a node" : "a station");
+    }
+    dims_ = model.dims;
+    economy_ = std::make_unique<interact::Economy>(definition_, builder.layout(), *model.world,
+                                                   model.pixels ? kRangeInPixels : kRangeInMetres);
+    for (const auto& actor : model.actors) {
+      const interact::AgentDefinition& keys = agents_[actor->name];
+      if (actor->playback || (definition_.empty() && !keys.given)) continue;
+      interact::define_functions(*economy_, economy_->add_agent(keys, link_to(*actor, builder)));
+    }
+    economy_->add_sites();
+  }
+
+  void link(Builder& builder) override {
+    if (!economy_) return;
+    economy_->compile();
+    if (definition_.empty()) return;
+    for (const interact::Agent& agent : economy_->agents()) {
+      builder.add_meter(interact::economy_meter(agent));
+    }
+  }
+
+  [[nodiscard]] bool active() const override { return economy_ != nullptr; }
+
+  void step(State& state) const override { economy_->step(state); }
+
+  /// `sites`: a list of {`name`, `kind` ("node", "station" or "stash"), `position`, `range`,
+  /// `noise` (a radius, or 0), `tools`}. One that can run out has `stock`, its full size, and the
+  /// channel NAME.stock. What an actor dropped lies at ACTOR.drop.pos while ACTOR.drop.value > 0.
+  void describe(Json& scene) const override {
+    if (!economy_) return;
+    for (const interact::Site& site : economy_->sites()) {
+      const interact::SiteDefinition& keys = *site.definition;
+      Json entry = Json::object({{"name", site.name()},
+                                 {"kind", keys.is_node ? "node"
+                                          : keys.stash ? "stash"
+                                                       : "station"},
+                                 {"range", site.range},
+                                 {"noise", keys.noise},
+                                 {"tools", Json::list()}});
+      for (int axis = 0; axis < dims_; ++axis) entry["position"].push(site.pos[axis]);
+      for (const SourceText& tool : keys.tools) entry["tools"].push(tool.text);
+      if (site.stock) entry["stock"] = keys.stock.size;
+      scene["sites"].push(std::move(entry));
+    }
+  }
+
+ private:
+  interact::ActorLink link_to(Actor& actor, Builder& builder) const {
+    interact::ActorLink link{.name = actor.name,
+                             .place = actor.place,
+                             .pos = actor.body.pos,
+                             .vel = actor.body.vel,
+                             .motion = actor.body.motion,
+                             .teleported = actor.body.teleported,
+                             .frozen = actor.frozen,
+                             .scope = &builder.scope(actor)};
+    if (!definition_.empty()) {
+      const Layout::Owner owner(builder.layout(), actor.name);
+      link.pressed = actor.input->use_button({"interact", actor.place}).pressed;
+    }
+    link.event = [&actor](const std::string& name) { return actor.machine.event(name); };
+    link.send = [&actor](State& state, interact::Event event, Vec3 pos, Vec3 vel) {
+      state.set(actor.other.pos, pos);
+      state.set(actor.other.vel, vel);
+      state.set(actor.other.normal, {});
+      actor.machine.dispatch(state, event);
+    };
+    return link;
+  }
+
+  int dims_ = 3;
+  interact::Definition definition_;
+  std::map<std::string, interact::AgentDefinition> agents_;
+  std::unique_ptr<interact::Economy> economy_;
+};
+
+}  // namespace
+
+std::unique_ptr<System> make_interaction() { return std::make_unique<Interaction>(); }
 
 }  // namespace feelbench
