@@ -38,8 +38,7 @@ void Agent::live(State& state) const {
       return;
     }
     health = max_health;
-    state.set(actor.pos, respawn_pos);
-    state[actor.teleported] = 1;
+    actor.teleport(state, respawn_pos);
   }
   state[channels.dead] = 0;
   tell(state, events.respawned, state.get(actor.pos));
@@ -51,7 +50,7 @@ void Agent::die(State& state) const {
   doing.died_at = state.moment.now;
   ++doing.deaths;
   state[channels.dead] = 1;
-  state.set(actor.vel, {});
+  actor.halt(state);
   queue.cancel(state);
   if (inventory.total(state) > 0) drop_everything(state);
   tell(state, events.died, state.get(actor.pos));

@@ -22,11 +22,13 @@ struct ActorLink {
   VecSlot pos;
   VecSlot vel;
   VecSlot motion;
-  Slot teleported = 0;
   Slot frozen = 0;
   script::Scope* scope = nullptr;
   /// The `interact` button's presses, if there is anything to interact with.
   std::optional<Slot> pressed{};
+  /// Stops the body, and ends any route.
+  std::function<void(State&)> halt{};
+  std::function<void(State&, Vec3 to)> teleport{};
   /// The id of an event, at load.
   std::function<Event(const std::string& name)> event{};
   /// Sends an event about something at a position, and with a velocity.

@@ -4,6 +4,7 @@
 
 #include "feelbench/core/text.hpp"
 #include "feelbench/interact/economy.hpp"
+#include "feelbench/world/grid.hpp"
 #include "feelbench/world/world.hpp"
 
 namespace feelbench::interact {
@@ -220,6 +221,7 @@ void Economy::add_site(const SiteDefinition& definition) {
   site.cost = items_.stacks(definition.cost);
   for (const SourceText& name : definition.tools) site.tools.push_back(tool(name));
   layout_.vector(site.name() + ".pos", site.pos, {.traced = false, .setting = true});
+  layout_.number(site.name() + ".range", site.range, {.traced = false, .setting = true});
   if (definition.stock.size >= 0) {
     const Stock& stock = site.stock.emplace(layout_, site.name(), definition.stock);
     if (definition.stock.regrow_time) growing_.push_back(stock);

@@ -23,6 +23,8 @@ int stick_direction(double x, double y) {
 
 }  // namespace
 
+Cell GridMover::Walk::nearer() const { return progress < 0.5 - kInstant ? from : to; }
+
 void GridMover::declare(Fields& mover) {
   place_ = mover.self().place();
   mover.key("speed", "Its speed on plain ground.").number(speed_, between(0, 1e6, "cells/s"));
@@ -212,6 +214,16 @@ void GridMover::stand(State& state, Cell cell) const {
   show(state);
 }
 
+void GridMover::halt(State& state) const {
+  links_.guide->stop(state);
+  stand(state, state[walk_].nearer());
+  state[stepping_] = state[blocked_] = 0;
+}
+
+void GridMover::claim_cells(State& state) const {
+  links_.occupancy->hold(state, links_.id, state[walk_].from, state[walk_].to);
+}
+
 void GridMover::settle(State& state) const {
   const Walk& walk = state[walk_];
   const Vec3 pos = state.get(body_.pos);
@@ -219,7 +231,7 @@ void GridMover::settle(State& state) const {
   if (pos.x != walk.placed.x || pos[depth] != walk.placed[depth]) {
     stand(state, nearest_free_cell(state, grid_->cell_at(pos)));
   } else {
-    links_.occupancy->hold(state, links_.id, walk.from, walk.to);
+    claim_cells(state);
   }
 }
 
@@ -231,7 +243,7 @@ void GridMover::show(State& state) const {
   // In 3D the height is the scripts' to change.
   if (grid_->placement.dims == 3) walk.placed.y = state.get(body_.pos).y;
   state.set(body_.pos, walk.placed);
-  const Cell cell = walk.progress < 0.5 - kInstant ? walk.from : walk.to;
+  const Cell cell = walk.nearer();
   state.set(cell_, {static_cast<double>(cell.x), static_cast<double>(cell.y)});
   if (isometric_tile_) {
     state.set(isometric_,

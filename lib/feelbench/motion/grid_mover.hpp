@@ -20,6 +20,7 @@ class GridGuide {
   virtual int steer(State& state, Cell at) const = 0;
   /// The player has pressed a direction.
   virtual void overrule(State& state) const = 0;
+  virtual void stop(State& state) const = 0;
 };
 
 /// Steps from cell to cell, with the position interpolated. Time left over from a step or a turn
@@ -45,6 +46,7 @@ class GridMover final : public Mover {
 
   struct Walk {
     [[nodiscard]] bool stepping() const { return from != to; }
+    [[nodiscard]] Cell nearer() const;
 
     Cell from;
     Cell to;
@@ -65,8 +67,12 @@ class GridMover final : public Mover {
 
   /// Stands the actor in a cell, which must be open and free.
   void stand(State& state, Cell cell) const;
+  /// Ends any route, and stands the actor in the nearer cell of its step.
+  void halt(State& state) const;
   /// Takes up a teleport, and makes the occupancy agree with this actor's own state.
   void settle(State& state) const;
+  /// Only the second half of `settle`.
+  void claim_cells(State& state) const;
 
   [[nodiscard]] const Walk& walk(const State& state) const { return state[walk_]; }
   [[nodiscard]] Block<Walk> walk_block() const { return walk_; }

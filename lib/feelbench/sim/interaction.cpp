@@ -3,6 +3,7 @@
 
 #include "feelbench/interact/functions.hpp"
 #include "feelbench/interact/meter.hpp"
+#include "feelbench/motion/grid_mover.hpp"
 #include "feelbench/sim/builder.hpp"
 #include "feelbench/sim/input.hpp"
 
@@ -80,13 +81,22 @@ class Interaction final : public System {
                              .pos = actor.body.pos,
                              .vel = actor.body.vel,
                              .motion = actor.body.motion,
-                             .teleported = actor.body.teleported,
                              .frozen = actor.frozen,
                              .scope = &builder.scope(actor)};
     if (!definition_.empty()) {
       const Layout::Owner owner(builder.layout(), actor.name);
       link.pressed = actor.input->use_button({"interact", actor.place}).pressed;
     }
+    const auto* walker = dynamic_cast<const GridMover*>(actor.mover.get());
+    link.halt = [&actor, walker](State& state) {
+      state.set(actor.body.vel, {});
+      if (walker != nullptr) walker->halt(state);
+    };
+    link.teleport = [&actor, walker](State& state, Vec3 to) {
+      state.set(actor.body.pos, to);
+      state[actor.body.teleported] = 1;
+      if (walker != nullptr) walker->settle(state);
+    };
     link.event = [&actor](const std::string& name) { return actor.machine.event(name); };
     link.send = [&actor](State& state, interact::Event event, Vec3 pos, Vec3 vel) {
       state.set(actor.other.pos, pos);

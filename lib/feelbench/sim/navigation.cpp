@@ -87,11 +87,16 @@ class Navigation final : public System {
 
   void start(State& state) const override {
     for (const RouteFollower& follower : followers_) follower.reserve();
-    before_actors(state);
+    step(state);
   }
 
-  /// Rollback may have put an actor back, and others' scripts may have moved it.
+  /// Rollback may have put an actor back.
   void before_actors(State& state) const override {
+    for (const RouteFollower& follower : followers_) follower.mover().claim_cells(state);
+  }
+
+  /// A script may have teleported an actor since its move.
+  void step(State& state) const override {
     for (const RouteFollower& follower : followers_) follower.mover().settle(state);
   }
 

@@ -35,12 +35,46 @@ void RouteFollower::reserve() const {
 
 void RouteFollower::go_to(State& state, Destination destination) const {
   Journey& journey = state[journey_];
-  if (!state.flag(active_) || journey.destination != destination) {
+  if (!state.flag(active_) || journey.ordered != destination) {
     journey = {};
-    journey.destination = destination;
+    journey.ordered = destination;
+    const std::optional<Cell> shore = shore_of(state, destination);
+    journey.destination = shore ? Destination{.cell = *shore, .exact = 1} : destination;
     state[active_] = 1;
   }
   journey.fresh = 1;
+}
+
+std::optional<Cell> RouteFollower::shore_of(const State& state, Destination node) const {
+  if (node.range == 0) return std::nullopt;
+  const Cell at = mover_.walk(state).to;
+  const auto reachable = [&](Cell cell) {
+    return grid_.contains(cell) && finder_->map().connected(at, cell);
+  };
+  const Vec3 pos = state.get({node.follows});
+  const Cell middle = grid_.cell_at(pos);
+  if (reachable(middle)) return std::nullopt;
+  for (int side = 0; side < 8 && !grid_.is_open(middle); side += 2) {
+    if (reachable(stepped(middle, side))) return std::nullopt;
+  }
+
+  const double range = state[node.range];
+  const double side = std::min(grid_.placement.cell_width, grid_.placement.cell_height);
+  const int span = static_cast<int>(std::min(range / side + 1, 1e8));
+  const Cell last{std::min(middle.x + span, grid_.width() - 1),
+                  std::min(middle.y + span, grid_.height() - 1)};
+  std::optional<Cell> best;
+  std::pair<double, path::Cost> least{range, path::kUnreached};
+  for (int y = std::max(middle.y - span, 0); y <= last.y; ++y) {
+    for (int x = std::max(middle.x - span, 0); x <= last.x; ++x) {
+      const Cell cell{x, y};
+      const std::pair gaps{distance(grid_.centre(cell), pos), finder_->map().estimate(cell - at)};
+      if (gaps >= least || !reachable(cell)) continue;
+      best = cell;
+      least = gaps;
+    }
+  }
+  return best;
 }
 
 void RouteFollower::stop(State& state) const { finish(state, kNothing); }

@@ -18,6 +18,7 @@ struct Destination {
   Slot follows = 0;  ///< The position of a thing that may move, in place of `cell`; 0 for none.
   /// Whether to wait until others have left the cell. If not, being next to it is enough then.
   int exact = 0;
+  Slot range = 0;  ///< How near a node or station must be to be used; 0 for other things.
 };
 
 /// Walks one grid actor to its destination, planning again when that moves or others are in the
@@ -38,12 +39,12 @@ class RouteFollower final : public GridGuide {
 
   /// Does nothing if it is already on its way there.
   void go_to(State& state, Destination destination) const;
-  void stop(State& state) const;
   /// Sends the event that the last move gave rise to, if any.
   void report(State& state) const;
 
   int steer(State& state, Cell at) const override;
   void overrule(State& state) const override;
+  void stop(State& state) const override;
 
  private:
   enum Report : int { kArrived, kNoRoute, kBlocked, kNothing };
@@ -52,9 +53,10 @@ class RouteFollower final : public GridGuide {
   static constexpr int kKeptCorners = 32;
 
   struct Journey {
-    Destination destination;
-    Cell goal;  ///< That the corners lead to.
-    Cell at;    ///< Where the actor was last steered from.
+    Destination ordered;
+    Destination destination;  ///< As ordered, unless that can be used only from afar.
+    Cell goal;                ///< That the corners lead to.
+    Cell at;                  ///< Where the actor was last steered from.
     std::array<Cell, kKeptCorners> corners{};
     int next = 0;
     int count = 0;
@@ -65,6 +67,8 @@ class RouteFollower final : public GridGuide {
     double waited_from = 0;  ///< The mover's blocked seconds when the present wait began.
   };
 
+  /// For a node out in a lake: the nearest cell to it that can be walked to, if that is in range.
+  [[nodiscard]] std::optional<Cell> shore_of(const State& state, Destination node) const;
   int finish(State& state, Report report) const;
   /// Moves on along the corners, and forgets them if the actor has left them or they are stale.
   void follow(State& state, Cell at, Cell goal) const;

@@ -55,7 +55,9 @@ Vec3 middle_of(const Outline& outline) {
 std::optional<Destination> find_place(const std::string& name, const Layout& layout,
                                       const World& world) {
   if (const Channel* pos = layout.find(name + ".pos"); pos != nullptr && pos->size > 1) {
-    return Destination{.follows = pos->slot};
+    const Channel* range = layout.find(name + ".range");
+    return Destination{.follows = pos->slot,
+                       .range = range != nullptr && !range->use.user ? range->slot : 0};
   }
   if (const std::optional<Vec3> marker = world.find_marker(name)) {
     return Destination{world.grid()->cell_at(*marker)};
