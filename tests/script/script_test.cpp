@@ -127,6 +127,7 @@ TEST(Script, MathsFunctionsKeepTheirStatedEdgeCases) {
   EXPECT_EQ(vector_of("cross([1, 0, 0], [0, a, 0])"), (Vec3{0, 0, 2}));
   EXPECT_EQ(vector_of("move_toward(v, v * 3, 3)"), (Vec3{2, 4, 4}));
   EXPECT_EQ(vector_of("direction(90) + ground([a, b]) + horizontal(v)"), (Vec3{3, 0, 6}));
+  EXPECT_EQ(vector_of("horizontal(v) + vertical(v) - v"), Vec3{});
 }
 
 TEST(Script, SmoothDampKeepsItsVelocityInAVariable) {

@@ -111,6 +111,12 @@ class Maths {
     return v;
   }
 
+  Value vertical() {
+    Value v = any_vector(0);
+    v.slots[0] = v.slots[2] = compiler_.constant(0);
+    return v;
+  }
+
   Value move_toward() {
     const Value from = call_.value(0);
     const Value to = like(from, 1);
@@ -219,7 +225,7 @@ struct MathsFunction {
 };
 
 constexpr int kAny = 1000;
-constexpr std::array<MathsFunction, 38> kMathsFunctions{{
+constexpr std::array<MathsFunction, 39> kMathsFunctions{{
     {"abs(x)", 1, 1, &Maths::by_parts<Op::abs>},
     {"sign(x)", 1, 1, &Maths::by_parts<Op::sign>},
     {"min(a, b, ...)", 2, kAny, &Maths::extreme<Op::min>},
@@ -257,6 +263,7 @@ constexpr std::array<MathsFunction, 38> kMathsFunctions{{
     {"direction(degrees)", 1, 1, &Maths::direction},
     {"ground(v)", 1, 1, &Maths::ground},
     {"horizontal(v)", 1, 1, &Maths::horizontal},
+    {"vertical(v)", 1, 1, &Maths::vertical},
     {"near(a, b, tolerance)", 3, 3, &Maths::near},
     {"happened(x)", 1, 1, &Maths::by_parts<Op::is_number>},
 }};
