@@ -12,6 +12,7 @@ inline constexpr int kExpressionDepth = 200;
 inline constexpr int kScriptInstructions = 1'000'000;
 inline constexpr std::int64_t kFrames = 1'000'000'000;
 inline constexpr int kFixedStepsPerFrame = 10'000;
+inline constexpr int kRevisions = 256;
 inline constexpr int kActors = 10'000;
 inline constexpr std::int64_t kCells = 1LL << 26;
 inline constexpr std::int64_t kUnpackedLayerBytes = 256LL << 20;

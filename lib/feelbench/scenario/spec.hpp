@@ -33,6 +33,11 @@ class Spec {
   /// The scenario with the overrides written in.
   [[nodiscard]] Spec with(const std::vector<Override>& overrides) const;
 
+  /// Whether it has actors and a length, unlike a file that is only there to be extended.
+  [[nodiscard]] bool is_whole() const;
+  /// Fails on a key that the top level or the clock cannot have, which also suits a partial file.
+  void check_keys() const;
+
   [[nodiscard]] const Json& document() const;
   [[nodiscard]] const std::string& name() const;
   [[nodiscard]] const std::shared_ptr<FileStore>& files() const;

@@ -1,5 +1,7 @@
 #include "feelbench/sim/actor_scripts.hpp"
 
+#include <algorithm>
+
 #include "feelbench/core/text.hpp"
 #include "feelbench/sim/builder.hpp"
 #include "feelbench/sim/input.hpp"
@@ -96,7 +98,9 @@ void ActorScripts::allocate(Builder& builder, Actor& actor) {
 
   for (const Variable& variable : variables) {
     const Parameter* twin = builder.model().find_parameter(actor.name, variable.name.text);
-    if (twin != nullptr) {
+    if (twin != nullptr &&
+        (twin->lent_to.empty() ||
+         std::count(twin->lent_to.begin(), twin->lent_to.end(), actor.name) > 0)) {
       fail(variable.name.place, "'{}' is both a variable and a parameter ({})", variable.name.text,
            twin->place.text());
     }

@@ -67,7 +67,11 @@ void Builder::define_parameters() {
   for (Parameter& parameter : model_.parameters) {
     parameter.slot = layout().slot(parameter.value);
     const script::Symbol symbol{.value = script::Value::number(parameter.slot), .user = true};
-    globals_.define(parameter.name, symbol);
+    globals_.define(parameter.name, {.value = symbol.value, .user = parameter.lent_to.empty()});
+    for (const std::string& name : parameter.lent_to) {
+      const Parameter* seen = model_.find_parameter(name, parameter.name);
+      if (seen == &parameter) scope(*model_.find_actor(name)).define(parameter.name, symbol);
+    }
     const std::vector<std::string_view> parts = split(parameter.name, '.');
     if (parts.size() == 3)
       scope(*model_.find_actor(parts[0])).define(std::string(parts[2]), symbol);

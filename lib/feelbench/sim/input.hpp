@@ -16,6 +16,12 @@ struct Model;
 
 /// One button, axis or 2-vector of an actor.
 struct InputChannel {
+  /// Changes what the player holds. A press is seen even if it ends before the next frame.
+  void write(State& state, Vec3 held) const {
+    if (is_button && state.get({raw}) == Vec3{} && held != Vec3{}) state[tapped] = 1;
+    state.set({raw}, held);
+  }
+
   std::string name;
   int size = 1;
   /// What the player holds. The timeline, live play, searches and rollback write it.

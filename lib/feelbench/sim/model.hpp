@@ -22,6 +22,7 @@ struct Parameter {
   void check(double number, const Place& given_at) const;
 
   std::string name;  ///< "gravity", or "hero.params.gravity" for an actor's own.
+  /// The value that the model was built with. A setup's own is in its `start`, at `slot`.
   double value = 0;
   double min = -kInfinity;
   double max = kInfinity;
@@ -29,7 +30,10 @@ struct Parameter {
   std::string description{};
   Place place{};  ///< Of the value that counts.
   Slot slot = 0;
-  bool in_settings = false;  ///< Whether a setting was computed from it.
+  bool in_settings = false;    ///< Whether a setting was computed from it.
+  bool fixed_for_run = false;  ///< Whether the clock or the world was.
+  /// If only machines define it, their actors. Others may use the name for something else.
+  std::vector<std::string> lent_to{};
 };
 
 /// A `set` in a timeline, of a parameter that settings depend on.
@@ -44,6 +48,7 @@ struct SettingChange {
 struct Revision {
   std::int64_t frame = 0;
   std::shared_ptr<const Model> model;
+  std::vector<std::pair<Slot, double>> changed_slots;
 };
 
 /// A compiled scenario. It never changes once built, so any number of runs and threads share it.

@@ -81,23 +81,14 @@ void take_true_position(const Actor& actor, State& state) {
   state[actor.scripts->drawn] = 0;
 }
 
-/// The model in force for this frame. Settings that scripts can assign follow their new values.
+/// The model in force for this frame.
 const Model& revised(const Model& model, State& state) {
-  const Model* current =
-      state.revision == 0 ? &model : model.revisions[state.revision - 1].model.get();
   while (state.revision < model.revisions.size() &&
          model.revisions[state.revision].frame <= state.moment.frame) {
-    const Model* next = model.revisions[state.revision++].model.get();
-    for (const Channel& channel : next->layout.channels()) {
-      for (Slot slot = channel.slot;
-           channel.use.setting && slot < channel.slot + static_cast<Slot>(channel.size); ++slot) {
-        if (next->layout.initial()[slot] != current->layout.initial()[slot])
-          state[slot] = next->layout.initial()[slot];
-      }
-    }
-    current = next;
+    for (const auto& [slot, value] : model.revisions[state.revision++].changed_slots)
+      state[slot] = value;
   }
-  return *current;
+  return state.revision == 0 ? model : *model.revisions[state.revision - 1].model;
 }
 
 void run_frame(const Model& model, State& state) {
@@ -147,7 +138,7 @@ void step_actor(const Model& model, const Actor& actor, State& state) {
   const bool interpolates = model.clock.interpolates();
   if (interpolates) take_true_position(actor, state);
   state[actor.body.teleported] = 0;
-  actor.machine.begin_frame(state);
+  actor.machine.begin_frame(state, state[actor.frozen] > 0);
   if (actor.playback) [[unlikely]] {
     actor.playback(state);
   } else if (state[actor.frozen] > 0) [[unlikely]] {

@@ -198,11 +198,7 @@ void Timeline::apply_changes(State& state) const {
       continue;
     }
     if (change.bot >= 0) state.all(playing_)[static_cast<std::size_t>(change.bot)] = change.program;
-    if (change.program >= 0) continue;
-    const VecSlot raw{change.input->raw};
-    if (change.input->is_button && state.get(raw) == Vec3{} && change.value != Vec3{})
-      state[change.input->tapped] = 1;
-    state.set(raw, change.value);
+    if (change.program < 0) change.input->write(state, change.value);
   }
 }
 

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "feelbench/core/files.hpp"
+#include "feelbench/scenario/parameters.hpp"
+#include "feelbench/sim/model.hpp"
+
+namespace feelbench {
+
+/// A world, and all that it was built from besides its own text.
+struct BuiltWorld {
+  std::shared_ptr<const World> world;
+  ParameterValues used;
+  int dims = 0;
+  bool pixels = false;
+};
+
+/// What a model is read from.
+struct ModelSource {
+  /// Machines inlined and their defaults taken; no `world`, since that is often large and shared.
+  const Json& document;
+  const Json* world;
+  FileStore& files;
+  /// Reused if the parameters allow it, and else replaced.
+  BuiltWorld built_world{};
+};
+
+/// The compiled scenario. `forced` takes the place of parameters' written values.
+/// `least_block_counts` is as in `Layout`.
+std::unique_ptr<Model> read_model(ModelSource& source, const ParameterValues& forced = {},
+                                  const std::vector<std::size_t>& least_block_counts = {});
+
+/// The JSON Schema of a scenario file.
+const Json& scenario_schema();
+
+}  // namespace feelbench

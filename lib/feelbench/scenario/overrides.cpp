@@ -1,0 +1,251 @@
+#include "feelbench/scenario/overrides.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "feelbench/core/limits.hpp"
+#include "feelbench/core/text.hpp"
+#include "feelbench/scenario/actor_reader.hpp"
+#include "feelbench/scenario/merge.hpp"
+#include "feelbench/scenario/model_reader.hpp"
+
+namespace feelbench {
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// The sections whose entries have channels, and so names that no other thing has.
+constexpr std::array<std::string_view, 4> kNamedSections{"actors", "cameras", "links", "replicas"};
+
+const Json* find_at(const Json& document, const KeyPath& path) {
+  const Json* node = &document;
+  for (const std::string& key : path) node = node == nullptr ? nullptr : find_given(*node, key);
+  return node;
+}
+
+void add_keys(Names& names, const Json* object) {
+  if (object == nullptr || !object->is_object()) return;
+  for (const Json::Member& member : object->members()) {
+    if (!member.value.is_null()) names.push_back(member.key);
+  }
+}
+
+bool is_among(const Names& names, std::string_view name) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+void set_place(Json& value, const Place& place) {
+  value.place = place;
+  if (value.is_list()) {
+    for (Json& item : value.items()) set_place(item, place);
+  } else if (value.is_object()) {
+    for (Json::Member& member : value.members()) set_place(member.value, member.place = place);
+  }
+}
+
+/// "a.b[2].c" and "a.b.2.c" are the same.
+KeyPath split_path(std::string name) {
+  std::replace(name.begin(), name.end(), '[', '.');
+  std::erase(name, ']');
+  const std::vector<std::string_view> parts = split(name, '.');
+  return {parts.begin(), parts.end()};
+}
+
+std::optional<std::size_t> index_of(const std::string& key) {
+  const std::size_t axis = key.size() == 1 ? std::string_view("xyz").find(key) : std::string::npos;
+  if (axis != std::string::npos) return axis;
+  const std::optional<double> number = parse_number(key);
+  if (!number || *number < 0 || *number > 1e9 || std::floor(*number) != *number) return {};
+  return static_cast<std::size_t>(*number);
+}
+
+/// It begins with the scenario's path, so that a file named in the value is found beside that.
+Place place_of(const Json& document, const Override& change) {
+  const Place& top = document.place;
+  return Place::in(fmt::format("{} (setting {})", top.file ? *top.file : "", change.name));
+}
+
+/// Applies one override.
+class Edit {
+ public:
+  Edit(Json& document, const Override& change)
+      : place(place_of(document, change)),
+        document_(document),
+        name_(change.name),
+        value_(change.value) {
+    add_keys(actors_, find_given(document, "actors"));
+    set_place(value_, place);
+  }
+
+  void apply() {
+    KeyPath path = split_path(name_);
+    if (std::ssize(path) > limits::kNesting)
+      fail(place, "the path is past the limit of {} keys", limits::kNesting);
+    if (path.size() == 2 && path[0] == "params") path.erase(path.begin());
+    if (path.size() == 1 && set_parameter(path[0])) return;
+    add_section(path);
+    check_names(path);
+    if (path.size() > 2 && path[0] == "actors")
+      take_machine_default(document_["actors"][path[1]], path[2]);
+    assign(path);
+  }
+
+  Place place;
+
+ private:
+  /// The scenario's if it has one; else the machines'; else the actors' own.
+  bool set_parameter(const std::string& name) {
+    std::array<std::vector<KeyPath>, 3> layers{{{{"params", name}}}};
+    for (const std::string& actor : actors_) {
+      layers[1].push_back({"actors", actor, "machine", "params", name});
+      layers[2].push_back({"actors", actor, "params", name});
+    }
+    for (std::vector<KeyPath>& paths : layers) {
+      std::erase_if(paths, [&](const KeyPath& path) { return !find_at(document_, path); });
+      for (const KeyPath& path : paths) assign(path);
+      if (!paths.empty()) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] Names parameters_of(const Names& actors) const {
+    Names names;
+    add_keys(names, find_given(document_, "params"));
+    for (const std::string& actor : actors) {
+      add_keys(names, find_at(document_, {"actors", actor, "machine", "params"}));
+      add_keys(names, find_at(document_, {"actors", actor, "params"}));
+    }
+    return names;
+  }
+
+  void add_section(KeyPath& path) const {
+    const std::string first = path[0];
+    if (document_.find(first) != nullptr || first == "seed" || first == "world") return;
+    Names known = parameters_of(actors_);
+    for (const std::string_view section : kNamedSections) {
+      add_keys(known, find_given(document_, section));
+      if (path.size() > 1 && find_at(document_, {std::string(section), first}) != nullptr) {
+        path.emplace(path.begin(), section);
+        return;
+      }
+    }
+    const Json& top_level = scenario_schema().at("properties");
+    if (top_level.find(first) != nullptr) return;
+    add_keys(known, &top_level);
+    std::erase(known, first);
+    fail(place, "there is no parameter or setting '{}'{}", name_, suggest(first, known));
+  }
+
+  /// Where the user chooses the keys, a misspelt one would quietly make a new entry.
+  void check_names(const KeyPath& path) const {
+    const auto require = [&](std::size_t at, const Names& known, std::string_view kind) {
+      if (!is_among(known, path[at]))
+        fail(place, "there is no {} '{}'{}", kind, path[at], suggest(path[at], known));
+    };
+    if (path[0] == "extends") fail(place, "`extends` can be set only in a file");
+    if (path.size() > 2 && path[0] == "params") require(1, parameters_of(actors_), "parameter");
+    if (path.size() > 2 && std::count(kNamedSections.begin(), kNamedSections.end(), path[0]) > 0) {
+      Names known;
+      add_keys(known, find_given(document_, path[0]));
+      require(1, known, std::string_view(path[0]).substr(0, path[0].size() - 1));
+    }
+    if (path.size() < 4 || path[0] != "actors") return;
+    if (path[2] == "params") require(3, parameters_of({path[1]}), "parameter");
+    if (path[2] == "vars") {
+      Names known;
+      add_keys(known, find_at(document_, {"actors", path[1], "vars"}));
+      add_keys(known, find_at(document_, {"actors", path[1], "machine", "vars"}));
+      require(3, known, "variable");
+    }
+  }
+
+  /// Goes down to the last list on the way, and merges the rest as a file that extends would.
+  void assign(const KeyPath& path) {
+    Json* base = &document_;
+    std::size_t depth = 0;
+    Json* node = &document_;
+    for (std::size_t i = 0; i < path.size() && node != nullptr; ++i) {
+      if (!node->is_list()) {
+        node = node->find(path[i]);
+        continue;
+      }
+      const std::optional<std::size_t> index = index_of(path[i]);
+      if (!index || *index >= node->items().size()) {
+        fail(place, "'{}' is a list of {}, counted from 0, and has no item '{}'", path[i - 1],
+             node->items().size(), path[i]);
+      }
+      base = node = &node->items()[*index];
+      depth = i + 1;
+    }
+    Json patch = value_;
+    for (std::size_t i = path.size(); i-- > depth;) {
+      patch = is_unwritten_vector(path, i) ? zero_vector_with(path[i], patch)
+                                           : Json::object({{path[i], patch, place}});
+      patch.place = place;
+    }
+    merge(*base, std::move(patch), {path.begin(), path.begin() + static_cast<long>(depth)});
+  }
+
+  /// An actor's position and velocity start at zero, so one part of them can be set alone.
+  static bool is_unwritten_vector(const KeyPath& path, std::size_t at) {
+    return at == 3 && path[0] == "actors" && (path[2] == "position" || path[2] == "velocity");
+  }
+
+  [[nodiscard]] Json zero_vector_with(const std::string& part, const Json& value) const {
+    const Json* dims = find_given(document_, "dims");
+    Json vector = dims != nullptr && *dims == Json(2) ? Json::list({0, 0}) : Json::list({0, 0, 0});
+    const std::optional<std::size_t> index = index_of(part);
+    if (!index || *index >= vector.items().size()) fail(place, "a vector has no part '{}'", part);
+    vector.items()[*index] = value;
+    return vector;
+  }
+
+  Json& document_;
+  std::string name_;
+  Json value_;
+  Names actors_;
+};
+
+}  // namespace
+
+Override Override::parse(std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos || trim(assignment.substr(0, equals)).empty())
+    fail({}, "expected NAME=VALUE, but found '{}'", assignment);
+  Override parsed{std::string(trim(assignment.substr(0, equals))), {}};
+  const std::string_view value = trim(assignment.substr(equals + 1));
+  if (const std::optional<double> number = parse_number(value)) {
+    parsed.value = *number;
+  } else if (value == "true" || value == "false" || value == "null" ||
+             value.find_first_of("[{\"") == 0) {
+    parsed.value = Json::parse(value, "the value of " + parsed.name);
+  } else {
+    parsed.value = value;
+  }
+  return parsed;
+}
+
+bool touches_world(const Override& change) { return split_path(change.name)[0] == "world"; }
+
+std::vector<Place> apply_overrides(Json& document, const std::vector<Override>& overrides,
+                                   FileStore& files) {
+  // A new machine or model replaces its object, so it comes before the keys meant for it.
+  const auto rank = [&](std::size_t index) {
+    const std::string& name = overrides[index].name;
+    return name.ends_with(".machine") ? 0 : name.ends_with(".model") ? 1 : 2;
+  };
+  std::vector<std::size_t> order(overrides.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return rank(a) < rank(b); });
+  std::vector<Place> places(overrides.size());
+  for (const std::size_t index : order) {
+    Edit edit(document, overrides[index]);
+    edit.apply();
+    places[index] = edit.place;
+    inline_machines(document, files);
+  }
+  return places;
+}
+
+}  // namespace feelbench

@@ -1,0 +1,195 @@
+#include "feelbench/scenario/parameters.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "feelbench/core/limits.hpp"
+#include "feelbench/core/text.hpp"
+#include "feelbench/scenario/merge.hpp"
+#include "feelbench/script/scope.hpp"
+
+namespace feelbench {
+namespace {
+
+void declare_parameter_value(Setting& setting, Parameter& parameter) {
+  const auto flag = [&](Setting& written) {
+    bool on = false;
+    written.flag(on);
+    parameter.value = on ? 1 : 0;
+  };
+  setting.either({{Json::Kind::number, [&](Setting& number) { number.number(parameter.value); }},
+                  {Json::Kind::flag, flag}});
+  parameter.place = setting.place();
+}
+
+void declare_parameter(Setting& setting, Parameter& parameter) {
+  const auto bare = [&](Setting& value) { declare_parameter_value(value, parameter); };
+  const auto described = [&](Setting& object) {
+    object.object([&](Fields& fields) {
+      Setting value = fields.required("value", "Its value.");
+      bare(value);
+      fields.key("min", "The least value allowed, and where tuning and sliders begin.")
+          .number(parameter.min);
+      fields.key("max", "The greatest value allowed.").number(parameter.max);
+      fields.key("unit", "Shown beside its value, and used to convert it on export.")
+          .text(parameter.unit);
+      fields.key("description", "What it does.").text(parameter.description);
+      fields.self().check(parameter.min <= parameter.max, "min is above max");
+    });
+  };
+  setting.either(
+      {{Json::Kind::number, bare}, {Json::Kind::flag, bare}, {Json::Kind::object, described}});
+}
+
+/// The members of `owner`'s `params` that are not null.
+std::vector<const Json::Member*> written_parameters(const Json* owner) {
+  std::vector<const Json::Member*> members;
+  const Json* params = owner == nullptr ? nullptr : find_given(*owner, "params");
+  if (params == nullptr) return members;
+  for (const Json::Member& member : params->members()) {
+    if (!is_identifier(member.key)) {
+      fail(member.place,
+           "'{}' cannot name a parameter: use letters, digits and underscores, and start with a "
+           "letter",
+           member.key);
+    }
+    if (!member.value.is_null()) members.push_back(&member);
+  }
+  return members;
+}
+
+std::map<std::string, const Json*> actors_by_name(const Json& document) {
+  std::map<std::string, const Json*> actors;
+  if (const Json* written = find_given(document, "actors"); written && written->is_object()) {
+    for (const Json::Member& actor : written->members()) actors[actor.key] = &actor.value;
+  }
+  return actors;
+}
+
+std::string own_name(std::string_view actor, std::string_view name) {
+  return fmt::format("{}.params.{}", actor, name);
+}
+
+}  // namespace
+
+void declare_parameters(Fields& fields, std::string_view meaning) {
+  Setting params = fields.key("params", meaning);
+  if (!params.describing()) return;
+  params.map([](const SourceText&, Setting& entry) {
+    entry.shared("parameter", [](Setting& setting) {
+      Parameter parameter{.value = kInfinity};
+      declare_parameter(setting, parameter);
+    });
+  });
+}
+
+Parameters::Parameters(const Json& document, ParameterValues forced) : forced_(std::move(forced)) {
+  add_lent(document);
+  for (const Json::Member* member : written_parameters(&document))
+    merge(entries_[member->key].written, member->value, {"params", member->key});
+  for (const auto& [name, entry] : entries_) {
+    if (entry.actor.empty()) shared_names_.push_back(name);
+  }
+  for (const auto& [actor, written] : actors_by_name(document)) add_own(actor, *written);
+}
+
+void Parameters::add_lent(const Json& document) {
+  using Loan = std::pair<std::string, const Json*>;
+  std::map<std::string, std::vector<Loan>> lent;
+  for (const auto& [actor, written] : actors_by_name(document)) {
+    for (const Json::Member* member : written_parameters(written->find("machine")))
+      lent[member->key].emplace_back(actor, &member->value);
+  }
+  const Json* params = find_given(document, "params");
+  for (const auto& [name, loans] : lent) {
+    const Json& first = *loans.front().second;
+    if (params != nullptr && find_given(*params, name) != nullptr) {
+      entries_[name].written = first;
+      continue;
+    }
+    // Machines that disagree about a name each keep their own.
+    const bool agree = std::all_of(loans.begin(), loans.end(),
+                                   [&](const Loan& loan) { return *loan.second == first; });
+    for (const auto& [actor, written] : loans) {
+      if (agree) {
+        entries_.try_emplace(name, Entry{first}).first->second.parameter.lent_to.push_back(actor);
+      } else {
+        entries_[own_name(actor, name)] = {*written, actor};
+      }
+    }
+  }
+}
+
+void Parameters::add_own(const std::string& actor, const Json& written) {
+  for (const Json::Member* member : written_parameters(&written)) {
+    const auto shared = entries_.find(member->key);
+    const Entry inherited{shared == entries_.end() ? Json() : shared->second.written, actor};
+    Entry& own = entries_.try_emplace(own_name(actor, member->key), inherited).first->second;
+    merge(own.written, member->value, {"params", member->key});
+  }
+}
+
+Parameters::Entry& Parameters::resolve(const std::string& name) {
+  Entry& entry = entries_.at(name);
+  if (entry.read) return entry;
+  if (entry.reading) fail(entry.written.place, "the parameter '{}' depends on itself", name);
+  if (++depth_ > limits::kNesting) {
+    fail(entry.written.place, "parameters depend on one another past the limit of {} deep",
+         limits::kNesting);
+  }
+  entry.reading = true;
+  ParameterValues outer = take_used();
+  SettingsContext context{
+      .evaluate = [&](const SourceText& text) { return evaluate(text, entry.actor); }};
+  const std::string path = entry.actor.empty() ? "params." + name : name;
+  Setting setting(entry.written, context, path);
+  Parameter& parameter = entry.parameter;
+  declare_parameter(setting, parameter);
+  parameter.name = name;
+  if (const auto forced = forced_.find(name); forced != forced_.end())
+    parameter.value = forced->second;
+  parameter.check(parameter.value, parameter.place);
+  entry.sources = std::exchange(used_, std::move(outer));
+  entry.read = true;
+  --depth_;
+  return entry;
+}
+
+double Parameters::use(const std::string& name) {
+  Entry& entry = resolve(name);
+  entry.parameter.in_settings = true;
+  used_.insert(entry.sources.begin(), entry.sources.end());
+  return used_[name] = entry.parameter.value;
+}
+
+ParameterValues Parameters::take_used() { return std::exchange(used_, {}); }
+
+double Parameters::evaluate(const SourceText& expression, const std::string& actor) {
+  Layout layout;
+  script::Scope scope(layout);
+  // Defined only so that a misspelt name gets its suggestion: the resolver is asked first.
+  for (const std::string& name : shared_names_) scope.define(name, {});
+  scope.set_resolver([&](const SourceText& name) -> std::optional<script::Symbol> {
+    for (const std::string& candidate : {own_name(actor, name.text), name.text}) {
+      if (entries_.contains(candidate))
+        return script::Symbol{script::Value::number(layout.constant(use(candidate)))};
+    }
+    if (layout.find(name.text) != nullptr)
+      fail(name.place, "a setting can depend on parameters, but not on '{}'", name.text);
+    return std::nullopt;
+  });
+  const script::Expression compiled = script::compile_expression(expression, scope);
+  const double value = compiled.evaluate(layout.initial());
+  if (!std::isfinite(value)) fail(expression.place, "'{}' is not finite", expression.text);
+  return value;
+}
+
+std::vector<Parameter> Parameters::finish() {
+  for (const auto& entry : entries_) resolve(entry.first);
+  std::vector<Parameter> parameters;
+  parameters.reserve(entries_.size());
+  for (const auto& entry : entries_) parameters.push_back(entry.second.parameter);
+  return parameters;
+}
+
+}  // namespace feelbench

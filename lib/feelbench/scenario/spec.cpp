@@ -1,0 +1,175 @@
+#include "feelbench/scenario/spec.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <mutex>
+
+#include "feelbench/scenario/actor_reader.hpp"
+#include "feelbench/scenario/merge.hpp"
+#include "feelbench/scenario/overrides.hpp"
+#include "feelbench/scenario/revisions.hpp"
+#include "feelbench/sim/step.hpp"
+
+namespace feelbench {
+namespace {
+
+constexpr std::size_t kBindingsKept = 16;
+
+/// A model, and the overrides that it serves.
+struct Binding {
+  /// The parameters that an override sets, if only scripts read them; else none.
+  using Targets = std::vector<const Parameter*>;
+
+  [[nodiscard]] bool serves(const std::vector<Override>& wanted) const {
+    if (wanted.size() != overrides.size()) return false;
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+      const bool in_slots = !targets[i].empty() && wanted[i].value.is_number();
+      if (wanted[i].name != overrides[i].name ||
+          !(in_slots || wanted[i].value == overrides[i].value))
+        return false;
+    }
+    return true;
+  }
+
+  std::vector<Override> overrides;
+  std::vector<Targets> targets;
+  std::shared_ptr<const Model> model;
+};
+
+Binding::Targets find_targets(const Model& model, const Override& change, const Place& place) {
+  Binding::Targets targets;
+  for (const Parameter& parameter : model.parameters) {
+    if (parameter.place.file != place.file) continue;
+    if (parameter.in_settings || !change.value.is_number()) return {};
+    targets.push_back(&parameter);
+  }
+  return targets;
+}
+
+Json without_world(const Json& document) {
+  Json rest = Json::object();
+  rest.place = document.place;
+  for (const Json::Member& member : document.members()) {
+    if (member.key != "world") rest.members().push_back(member);
+  }
+  return rest;
+}
+
+}  // namespace
+
+struct Spec::Shared {
+  std::shared_ptr<const Binding> find(const std::vector<Override>& overrides) {
+    const std::lock_guard lock(mutex);
+    const auto found = std::find_if(bindings.begin(), bindings.end(),
+                                    [&](const auto& kept) { return kept->serves(overrides); });
+    return found == bindings.end() ? nullptr : *found;
+  }
+
+  std::shared_ptr<const Binding> compile(const std::vector<Override>& overrides) {
+    const bool own_world = std::any_of(overrides.begin(), overrides.end(), touches_world);
+    Json edited = own_world ? document : without_world(document);
+    const std::vector<Place> places = apply_overrides(edited, overrides, *files);
+    take_machine_defaults(edited);
+    ModelSource source{edited, find_given(own_world ? edited : document, "world"), *files};
+    if (!own_world) {
+      const std::lock_guard lock(mutex);
+      source.built_world = built_world;
+    }
+    auto binding =
+        std::make_shared<Binding>(Binding{overrides, {}, read_model_and_revisions(source)});
+    for (std::size_t i = 0; i < overrides.size(); ++i)
+      binding->targets.push_back(find_targets(*binding->model, overrides[i], places[i]));
+
+    std::shared_ptr<const Binding> dropped;  // Destroyed after the lock is released.
+    const std::lock_guard lock(mutex);
+    if (!own_world) built_world = source.built_world;
+    bindings.push_front(binding);
+    if (bindings.size() > kBindingsKept) {
+      dropped = std::move(bindings.back());
+      bindings.pop_back();
+    }
+    return binding;
+  }
+
+  Json document;
+  std::string name;
+  std::shared_ptr<FileStore> files;
+
+  std::mutex mutex;
+  std::deque<std::shared_ptr<const Binding>> bindings;
+  BuiltWorld built_world;
+};
+
+Spec Spec::load(const std::string& path, std::shared_ptr<FileStore> files) {
+  if (!files) files = std::make_shared<FileStore>();
+  Json document = Json::parse(files->text(path), path);
+  return from_json(std::move(document), path, std::move(files));
+}
+
+Spec Spec::from_json(Json document, std::string name, std::shared_ptr<FileStore> files) {
+  auto shared = std::make_shared<Shared>();
+  shared->files = files ? std::move(files) : std::make_shared<FileStore>();
+  if (!document.place.file) document.place = Place::in(name);
+  shared->name = std::move(name);
+  shared->document = merge_extended(std::move(document), *shared->files);
+  inline_machines(shared->document, *shared->files);
+  if (find_given(shared->document, "clock") == nullptr)
+    (shared->document["clock"] = Json::object()).place = shared->document.place;
+  return Spec(std::move(shared));
+}
+
+Setup Spec::bind(const std::vector<Override>& overrides) const {
+  std::shared_ptr<const Binding> binding = shared_->find(overrides);
+  if (!binding) binding = shared_->compile(overrides);
+  Setup setup{binding->model, binding->model->layout.initial()};
+  for (std::size_t i = 0; i < overrides.size(); ++i) {
+    for (const Parameter* parameter : binding->targets[i]) {
+      parameter->check(overrides[i].value.number(), parameter->place);
+      setup.start[parameter->slot] = overrides[i].value.number();
+    }
+  }
+  start(*setup.model, setup.start);
+  return setup;
+}
+
+Spec Spec::with(const std::vector<Override>& overrides) const {
+  if (overrides.empty()) return *this;
+  Json edited = shared_->document;
+  apply_overrides(edited, overrides, *shared_->files);
+  Spec changed = from_json(std::move(edited), shared_->name, shared_->files);
+  if (std::none_of(overrides.begin(), overrides.end(), touches_world)) {
+    const std::lock_guard lock(shared_->mutex);
+    changed.shared_->built_world = shared_->built_world;
+  }
+  return changed;
+}
+
+bool Spec::is_whole() const {
+  const Json* actors = find_given(document(), "actors");
+  if (actors == nullptr) return false;
+  for (const std::string_view length : {"seconds", "frames", "frame_times"}) {
+    if (find_given(document().at("clock"), length) != nullptr) return true;
+  }
+  return std::any_of(actors->members().begin(), actors->members().end(),
+                     [](const auto& actor) { return find_given(actor.value, "recording"); });
+}
+
+void Spec::check_keys() const {
+  const auto check = [](const Json& object, const Json& schema) {
+    std::vector<std::string> known;
+    for (const Json::Member& property : schema.at("properties").members())
+      known.push_back(property.key);
+    for (const Json::Member& member : object.members()) {
+      if (std::find(known.begin(), known.end(), member.key) == known.end())
+        fail(member.place, "unknown key '{}'{}", member.key, suggest(member.key, known));
+    }
+  };
+  check(document(), scenario_schema());
+  check(document().at("clock"), scenario_schema().at("properties").at("clock"));
+}
+
+const Json& Spec::document() const { return shared_->document; }
+const std::string& Spec::name() const { return shared_->name; }
+const std::shared_ptr<FileStore>& Spec::files() const { return shared_->files; }
+
+}  // namespace feelbench
