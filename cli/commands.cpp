@@ -7,10 +7,23 @@
 namespace feelbench::cli {
 
 // Each is defined in the file of its name.
+Command run_command();
+Command check_command();
+Command diff_command();
+Command schema_command();
 Command level_command();
 Command path_command();
 
-std::vector<Command> native_commands() { return {level_command(), path_command()}; }
+std::vector<Command> native_commands() {
+  std::vector<Command> commands;
+  commands.push_back(run_command());
+  commands.push_back(check_command());
+  commands.push_back(diff_command());
+  commands.push_back(level_command());
+  commands.push_back(path_command());
+  commands.push_back(schema_command());
+  return commands;
+}
 
 std::vector<std::pair<std::string, std::string>> python_commands() {
   return {

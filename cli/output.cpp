@@ -57,6 +57,10 @@ void warn(std::string_view message) {
   std::fputs(fmt::format("warning: {}\n", message).c_str(), stderr);
 }
 
+void print_error(std::string_view message) {
+  std::fputs(fmt::format("error: {}\n", message).c_str(), stderr);
+}
+
 std::string paint(std::string_view text, Colour colour) {
   const char* no_colour = std::getenv("NO_COLOR");
   if (isatty(STDOUT_FILENO) == 0 || (no_colour != nullptr && *no_colour != '\0')) {

@@ -14,8 +14,9 @@ void print(std::string_view text);
 void print_json(const Json& value);
 /// Rows with their columns lined up.
 void print_table(const std::vector<std::vector<std::string>>& rows);
-/// Warnings, on standard error.
+/// Warnings and errors, on standard error.
 void warn(std::string_view message);
+void print_error(std::string_view message);
 
 enum class Colour : std::uint8_t { good, bad, faint };
 /// Coloured only on a terminal, and never if NO_COLOR is set.

@@ -8,13 +8,6 @@
 namespace feelbench {
 namespace {
 
-std::vector<std::string> names_of(const std::vector<Column>& columns) {
-  std::vector<std::string> names;
-  names.reserve(columns.size());
-  for (const Column& column : columns) names.push_back(column.name);
-  return names;
-}
-
 /// A pattern also takes all that lies under it: "hero.pos" is "hero.pos.*". A channel that is not
 /// traced by default must be asked for by more than a wildcard.
 bool selects(const std::string& pattern, const Column& column) {
@@ -30,6 +23,13 @@ void TraceSettings::declare(Fields& trace) {
   trace.key("channels", "The channels to keep, by name or by pattern with * and ?.")
       .texts(channels);
   trace.key("every", "Keeps every nth frame.").integer(every, at_least(1));
+}
+
+std::vector<std::string> column_names(const std::vector<Column>& columns) {
+  std::vector<std::string> names;
+  names.reserve(columns.size());
+  for (const Column& column : columns) names.push_back(column.name);
+  return names;
 }
 
 std::vector<Column> all_columns(const Layout& layout) {
@@ -58,7 +58,7 @@ std::vector<Column> trace_columns(const Layout& layout, const TraceSettings& set
     if (std::none_of(columns.begin(), columns.end(),
                      [&](const Column& column) { return selects(pattern.text, column); })) {
       fail(pattern.place, "no channel matches '{}'{}", pattern.text,
-           suggest(pattern.text, names_of(columns)));
+           suggest(pattern.text, column_names(columns)));
     }
   }
   std::erase_if(columns, [&](const Column& column) {
@@ -74,7 +74,7 @@ const Column& find_column(const std::vector<Column>& columns, std::string_view n
   for (const Column& column : columns) {
     if (column.name == name) return column;
   }
-  fail({}, "there is no channel '{}'{}", name, suggest(name, names_of(columns)));
+  fail({}, "there is no channel '{}'{}", name, suggest(name, column_names(columns)));
 }
 
 }  // namespace feelbench

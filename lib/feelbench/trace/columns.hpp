@@ -30,6 +30,7 @@ struct TraceSettings {
 std::vector<Column> all_columns(const Layout& layout);
 /// The columns of the trace. Fails if a pattern matches none.
 std::vector<Column> trace_columns(const Layout& layout, const TraceSettings& settings = {});
+std::vector<std::string> column_names(const std::vector<Column>& columns);
 /// Fails, with the nearest name, if there is none.
 const Column& find_column(const std::vector<Column>& columns, std::string_view name);
 

@@ -1,0 +1,92 @@
+#include <map>
+#include <memory>
+
+#include "command.hpp"
+#include "feelbench/analysis/golden.hpp"
+#include "feelbench/core/files.hpp"
+#include "feelbench/core/text.hpp"
+#include "output.hpp"
+
+namespace feelbench::cli {
+namespace {
+
+using CheckStatus = CheckResult::Status;
+using StatusCounts = std::map<CheckStatus, int>;
+
+struct CheckArguments {
+  std::vector<std::string> paths;
+  CheckOptions options;
+  std::optional<std::string> junit;
+  bool json = false;
+};
+
+void print_check(const CheckResult& result) {
+  const bool skipped = result.status == CheckStatus::skipped;
+  const Colour colour = skipped ? Colour::faint : result.lines.empty() ? Colour::good : Colour::bad;
+  print(fmt::format("{} {}{}\n", paint(fmt::format("{:<8}", result.status_name()), colour),
+                    result.path, skipped ? fmt::format(" ({})", result.lines[0]) : ""));
+  if (result.status != CheckStatus::failed) return;
+  for (const std::string& line : result.lines) print(fmt::format("         {}\n", line));
+}
+
+void print_check_summary(const StatusCounts& counts, const Coverage& coverage) {
+  if (!coverage.empty()) print("\n" + coverage.to_text());
+  std::vector<std::string> parts;
+  for (const auto& [status, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, CheckResult{"", status}.status_name()));
+  print(fmt::format("\n{}\n", join(parts, ", ")));
+}
+
+Json checks_to_json(const std::vector<CheckResult>& results, const Coverage& coverage) {
+  Json scenarios = Json::list();
+  for (const CheckResult& result : results) {
+    scenarios.push(Json::object({{"path", result.path},
+                                 {"status", result.status_name()},
+                                 {"message", join(result.lines, "\n")},
+                                 {"difference", result.difference}}));
+  }
+  return Json::object({{"scenarios", scenarios}, {"coverage", coverage.to_json()}});
+}
+
+int check_paths(const CheckArguments& arguments) {
+  if (!(arguments.options.tolerance >= 0)) fail({}, "--tolerance must be at least 0");
+  Coverage coverage;
+  std::vector<CheckResult> results;
+  StatusCounts counts;
+  for (const CheckTarget& target : find_check_targets(arguments.paths)) {
+    const CheckResult& result =
+        results.emplace_back(check_scenario(target, arguments.options, coverage));
+    ++counts[result.status];
+    for (const std::string& warning : result.warnings) warn(warning);
+    if (!arguments.json) print_check(result);
+    if (result.status == CheckStatus::error) print_error(result.lines[0]);
+  }
+  if (arguments.junit) write_text(*arguments.junit, junit_report(results));
+  if (counts.size() == counts.count(CheckStatus::skipped))
+    fail({}, "there is no scenario in {}", join(arguments.paths, ", "));
+  if (arguments.json) {
+    print_json(checks_to_json(results, coverage));
+  } else {
+    print_check_summary(counts, coverage);
+  }
+  if (counts.contains(CheckStatus::error)) return kBadInput;
+  return counts.contains(CheckStatus::failed) ? kFailure : kSuccess;
+}
+
+}  // namespace
+
+Command check_command() {
+  const auto arguments = std::make_shared<CheckArguments>();
+  return {"check",
+          "Run scenarios against their expectations and golden traces.",
+          "feelbench check scenarios --junit report.xml",
+          {{"paths", &arguments->paths, "Scenario files, or folders to search.", true},
+           {"--update", &arguments->options.update, "Write the golden traces anew."},
+           {"--tolerance", &arguments->options.tolerance,
+            "The largest difference from a golden trace to accept; 0 by default."},
+           {"--junit", &arguments->junit, "Also write the results as JUnit XML."},
+           {"--json", &arguments->json, "Print JSON."}},
+          [arguments] { return check_paths(*arguments); }};
+}
+
+}  // namespace feelbench::cli

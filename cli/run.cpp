@@ -1,0 +1,53 @@
+#include <memory>
+
+#include "feelbench/sim/model.hpp"
+#include "feelbench/trace/trace_hash.hpp"
+#include "feelbench/trace/trace_writer.hpp"
+#include "output.hpp"
+#include "results.hpp"
+#include "scenario_options.hpp"
+
+namespace feelbench::cli {
+namespace {
+
+struct RunArguments : ScenarioArguments {
+  std::optional<std::string> out;
+};
+
+int run_scenario(const RunArguments& arguments) {
+  const Setup setup = arguments.load().bind();
+  const Model& model = *setup.model;
+  std::optional<TraceHash> hash;
+  std::optional<TraceWriter> writer;
+  if (arguments.json) hash.emplace(model.layout);
+  if (arguments.out) writer.emplace(*arguments.out, model.layout, model.trace);
+  RowCallback observer([&](const State& state) {
+    if (hash) hash->add_row(state);
+    if (writer) writer->add_row(state);
+  });
+  const RunResult result = hash || writer ? run(setup, {&observer}) : run(setup);
+  if (writer) writer->commit();
+
+  if (hash) {
+    Json json = result.to_json();
+    json["hash"] = hash->text();
+    print_json(json);
+  } else {
+    print(fmt::format("{}: {} frames, {} s\n", arguments.scenario, result.frames,
+                      brief(to_seconds(model.clock.time_of(result.frames)))));
+    print_results(result);
+  }
+  return result.passed() ? kSuccess : kFailure;
+}
+
+}  // namespace
+
+Command run_command() {
+  const auto arguments = std::make_shared<RunArguments>();
+  return {"run", "Run a scenario, and print its measures and expectations.",
+          "feelbench run scenarios/jump.json --set gravity=40 --out jump.csv",
+          arguments->options({{"--out", &arguments->out, "Write the trace: .csv or .jsonl."}}),
+          [arguments] { return run_scenario(*arguments); }};
+}
+
+}  // namespace feelbench::cli

@@ -1,0 +1,28 @@
+#include "scenario_options.hpp"
+
+#include "feelbench/sim/model.hpp"
+#include "output.hpp"
+
+namespace feelbench::cli {
+
+std::vector<Option> ScenarioArguments::options(std::vector<Option> own) {
+  own.insert(own.begin(),
+             {{"scenario", &scenario, "A scenario file.", true},
+              {"--set", &assignments,
+               "NAME=VALUE: change a parameter, or the setting at a path such as clock.hz."}});
+  own.push_back({"--json", &json, "Print JSON."});
+  return own;
+}
+
+Spec ScenarioArguments::load() const {
+  std::vector<Override> overrides;
+  overrides.reserve(assignments.size());
+  for (const std::string& assignment : assignments)
+    overrides.push_back(Override::parse(assignment));
+  Spec spec = Spec::load(scenario).with(overrides);
+  const Setup setup = spec.bind();
+  for (const std::string& warning : setup.model->warnings) warn(warning);
+  return spec;
+}
+
+}  // namespace feelbench::cli
