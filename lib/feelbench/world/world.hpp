@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "feelbench/core/time.hpp"
-#include "feelbench/world/definition.hpp"
+#include "feelbench/world/pieces.hpp"
 
 namespace feelbench {
 
@@ -15,6 +15,7 @@ struct RayHit {
   double distance = 0;
   Vec3 point;
   Vec3 normal;
+  PieceId solid = kNoPiece;
 };
 
 /// The level: solids, triggers, markers and the grid. It never changes, so runs share it; where a
@@ -34,12 +35,29 @@ class World {
   /// Sorted, each once.
   [[nodiscard]] std::vector<std::string> marker_names() const;
 
+  [[nodiscard]] const Pieces& solids() const { return solids_; }
+  [[nodiscard]] const Pieces& triggers() const { return triggers_; }
+  /// In the order of their bits.
+  [[nodiscard]] const std::vector<std::string>& tags() const { return tags_; }
+  /// Sorted, each once.
+  [[nodiscard]] const std::vector<std::string>& trigger_names() const { return trigger_names_; }
+  /// An index in `trigger_names`.
+  [[nodiscard]] std::uint32_t name_of(PieceId trigger) const { return name_of_[trigger]; }
+
   /// The first solid between `from` and `from + offset`, as solids stand at `time`. A ray passes
   /// out of a solid that it starts in, and meets a one-way solid only from above. Never allocates.
-  [[nodiscard]] std::optional<RayHit> raycast(Vec3 from, Vec3 offset, Ticks time) const;
+  /// Moving solids stand on multiples of `pixel`, unless that is 0.
+  [[nodiscard]] std::optional<RayHit> raycast(Vec3 from, Vec3 offset, Ticks time, Tags ignored = 0, double pixel = 0) const;
 
  private:
+  Tags tags_of(const std::vector<std::string>& names, const Place& place);
+
   WorldDefinition definition_;
+  Pieces solids_;
+  Pieces triggers_;
+  std::vector<std::string> tags_{"one_way"};
+  std::vector<std::string> trigger_names_;
+  std::vector<std::uint32_t> name_of_;
   std::optional<Box> bounds_;
 };
 

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "feelbench/core/time.hpp"
+#include "feelbench/world/box_tree.hpp"
+#include "feelbench/world/hull.hpp"
+#include "feelbench/world/track.hpp"
+
+namespace feelbench {
+
+/// One bit for each of the world's tags.
+using Tags = std::uint64_t;
+inline constexpr int kMostTags = 64;
+/// Every one-way solid has the world's first tag, `one_way`.
+inline constexpr Tags kOneWayTag = 1;
+
+/// An index in `Pieces`, which is also that in the world's definition.
+using PieceId = std::uint32_t;
+inline constexpr PieceId kNoPiece = UINT32_MAX;
+
+/// A solid or a trigger.
+struct Piece {
+  /// As it starts. In 2D it is endless along z, so that one set of tests serves both.
+  Box bounds;
+  Tags tags = 0;
+  std::int32_t hull = -1;   ///< -1 for a box.
+  std::int32_t track = -1;  ///< -1 if it stands still.
+};
+
+/// All solids, or all triggers, behind a spatial index.
+class Pieces {
+ public:
+  explicit Pieces(int dims) : dims_(dims) {}
+  void add(const Outline& outline, Tags tags, const Route& route);
+  /// Call once all are added.
+  void build_index();
+
+  [[nodiscard]] int dims() const { return dims_; }
+  [[nodiscard]] std::size_t size() const { return pieces_.size(); }
+  [[nodiscard]] const Piece& operator[](PieceId id) const { return pieces_[id]; }
+  [[nodiscard]] const Hull& hull(std::int32_t index) const { return hulls_[index]; }
+  [[nodiscard]] const BoxTree& tree() const { return tree_; }
+
+  [[nodiscard]] bool any_moves() const { return !tracks_.empty(); }
+  [[nodiscard]] bool moves(PieceId id) const { return pieces_[id].track >= 0; }
+  [[nodiscard]] double top_speed() const { return top_speed_; }
+  /// How far it is from where it started, in whole multiples of `pixel` unless that is 0.
+  [[nodiscard]] Vec3 offset(PieceId id, Ticks time, double pixel = 0) const;
+  [[nodiscard]] Vec3 velocity(PieceId id, Ticks time) const;
+
+ private:
+  int dims_;
+  std::vector<Piece> pieces_;
+  std::vector<Hull> hulls_;
+  std::vector<Track> tracks_;
+  double top_speed_ = 0;
+  BoxTree tree_;
+};
+
+}  // namespace feelbench

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "feelbench/world/definition.hpp"
+
+namespace feelbench {
+
+/// A route as a function of time, in seconds from the run's start.
+class Track {
+ public:
+  explicit Track(const Route& route);
+
+  [[nodiscard]] Vec3 offset(double time) const;
+  [[nodiscard]] Vec3 velocity(double time) const;
+  [[nodiscard]] double top_speed() const { return top_speed_; }
+  /// The offset always lies in `range().moved(drift() * time)`.
+  [[nodiscard]] const Box& range() const { return range_; }
+  [[nodiscard]] Vec3 drift() const { return drift_; }
+
+ private:
+  /// A stretch of steady motion, or of rest.
+  struct Leg {
+    double begins = 0;
+    Vec3 from;
+    Vec3 velocity;
+  };
+
+  /// Also reduces `time` to the first round.
+  [[nodiscard]] const Leg& leg_at(double& time) const;
+
+  std::vector<Leg> legs_;
+  double period_ = 0;  ///< 0 if the last leg never ends.
+  double top_speed_ = 0;
+  Box range_;
+  Vec3 drift_;
+};
+
+}  // namespace feelbench
