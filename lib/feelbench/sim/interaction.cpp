@@ -4,6 +4,7 @@
 #include "feelbench/interact/functions.hpp"
 #include "feelbench/interact/meter.hpp"
 #include "feelbench/motion/grid_mover.hpp"
+#include "feelbench/sim/actor_scripts.hpp"
 #include "feelbench/sim/builder.hpp"
 #include "feelbench/sim/input.hpp"
 
@@ -12,6 +13,11 @@ namespace {
 
 constexpr double kRangeInMetres = 1.5;
 constexpr double kRangeInPixels = 24;
+
+/// Keeps a change of place out of the next row's `motion`, and so out of the speed measures.
+void discount_jump(const Actor& actor, State& state) {
+  state.set(actor.scripts->last_row_pos, state.get(actor.body.pos));
+}
 
 class Interaction final : public System {
  public:
@@ -91,11 +97,13 @@ class Interaction final : public System {
     link.halt = [&actor, walker](State& state) {
       state.set(actor.body.vel, {});
       if (walker != nullptr) walker->halt(state);
+      discount_jump(actor, state);
     };
     link.teleport = [&actor, walker](State& state, Vec3 to) {
       state.set(actor.body.pos, to);
       state[actor.body.teleported] = 1;
       if (walker != nullptr) walker->settle(state);
+      discount_jump(actor, state);
     };
     link.event = [&actor](const std::string& name) { return actor.machine.event(name); };
     link.send = [&actor](State& state, interact::Event event, Vec3 pos, Vec3 vel) {
