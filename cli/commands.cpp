@@ -13,6 +13,8 @@ Command diff_command();
 Command schema_command();
 Command level_command();
 Command path_command();
+Command machine_command();
+Command new_command();
 
 std::vector<Command> native_commands() {
   std::vector<Command> commands;
@@ -21,6 +23,8 @@ std::vector<Command> native_commands() {
   commands.push_back(diff_command());
   commands.push_back(level_command());
   commands.push_back(path_command());
+  commands.push_back(machine_command());
+  commands.push_back(new_command());
   commands.push_back(schema_command());
   return commands;
 }

@@ -8,6 +8,7 @@
 #include "feelbench/scenario/machine_file.hpp"
 #include "feelbench/scenario/merge.hpp"
 #include "feelbench/scenario/parameters.hpp"
+#include "feelbench/scenario/variants.hpp"
 #include "feelbench/sim/actor_scripts.hpp"
 #include "feelbench/sim/input.hpp"
 
@@ -50,6 +51,7 @@ void declare_actor_machine(Setting& setting, Machine& machine) {
       declare_parameters(fields, "Its parameters, which the scenario's override.");
       for (const std::string_view key : kMachineDefaults)
         fields.key(key, "The default for the actor's key of this name.");
+      fields.key("variants", "Keys for one kind of scenario: 2d, 3d, m, px, or a pair as '2d px'.");
       machine.declare(fields);
     });
   };
@@ -60,20 +62,25 @@ void declare_actor_machine(Setting& setting, Machine& machine) {
   setting.either({{Json::Kind::text, named}, {Json::Kind::object, inlined}});
 }
 
+Json named_machine(const SourceText& name, FileStore& files) {
+  Json machine = *files.cached<Json>(
+      fmt::format("machine:{}:{}", name.place.file ? *name.place.file : "", name.text),
+      [&] { return load_machine(name, files); });
+  if (!machine.is_object()) {
+    fail(machine.place, "a machine is a JSON object, but this is {}",
+         Json::describe(machine.kind()));
+  }
+  return machine;
+}
+
 }  // namespace
 
 void inline_machines(Json& document, FileStore& files) {
   for_each_written_actor(document, [&](Json& actor) {
     Json* machine = actor.find("machine");
-    if (machine == nullptr || !machine->is_text()) return;
-    const SourceText name = machine->source();
-    *machine = *files.cached<Json>(
-        fmt::format("machine:{}:{}", name.place.file ? *name.place.file : "", name.text),
-        [&] { return load_machine(name, files); });
-    if (!machine->is_object()) {
-      fail(machine->place, "a machine is a JSON object, but this is {}",
-           Json::describe(machine->kind()));
-    }
+    if (machine == nullptr) return;
+    if (machine->is_text()) *machine = named_machine(machine->source(), files);
+    apply_variants(*machine, document);
   });
 }
 

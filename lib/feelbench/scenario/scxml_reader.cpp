@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <pugixml.hpp>
 
 #include "feelbench/core/function_ref.hpp"
@@ -12,6 +13,36 @@ namespace {
 
 /// Each state takes two levels of JSON, and the scenario round the machine a few more.
 constexpr int kDeepestElement = limits::kNesting / 2 - 8;
+
+/// A condition with ECMAScript's logical operators spelt as in scripts.
+std::string with_script_operators(std::string_view condition) {
+  using Spelling = std::pair<std::string_view, std::string_view>;
+  constexpr std::array<Spelling, 6> kSpellings{{{"!==", "!="},
+                                                {"===", "=="},
+                                                {"!=", "!="},
+                                                {"!", " not "},
+                                                {"&&", " and "},
+                                                {"||", " or "}}};
+  std::string out;
+  while (!condition.empty()) {
+    const char first = condition.front();
+    const auto starts = [&](const Spelling& entry) { return condition.starts_with(entry.first); };
+    const auto found = std::find_if(kSpellings.begin(), kSpellings.end(), starts);
+    std::size_t length = found != kSpellings.end() ? found->first.size() : 1;
+    if (first == '#') length = condition.size();
+    if (first == '\'' || first == '"') {
+      length = std::min(condition.find(first, 1), condition.size() - 1) + 1;
+    }
+    std::string_view word = found != kSpellings.end() ? found->second : condition.substr(0, length);
+    condition.remove_prefix(length);
+    if (found != kSpellings.end()) {
+      if (word.starts_with(' ') && (out.empty() || out.back() == ' ')) word.remove_prefix(1);
+      if (word.ends_with(' ') && condition.starts_with(' ')) word.remove_suffix(1);
+    }
+    out += word;
+  }
+  return out;
+}
 
 class ScxmlReader {
  public:
@@ -234,8 +265,10 @@ class ScxmlReader {
         set(transition, "internal", placed(value == "internal", node));
       } else if (name != "event" && name != "cond" && name != "target") {
         refuse(node, name);
+      } else if (name == "cond" && !trim(value).empty()) {
+        set(transition, "if", placed(with_script_operators(value), node));
       } else if (!trim(value).empty()) {
-        set(transition, name == "event" ? "on" : name == "cond" ? "if" : "to", placed(value, node));
+        set(transition, name == "event" ? "on" : "to", placed(value, node));
       }
     });
     read_actions(node, transition, "do", depth);

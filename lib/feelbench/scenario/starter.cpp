@@ -47,11 +47,8 @@ std::string starter_scenario(std::string_view preset, bool expand) {
   const std::string_view machine_text = preset_text(presets(), name);
   std::string text(preset_text(preset_scenarios(), name));
   const Json scenario = Json::parse(text, name);
-  const Json* dims = scenario.find("dims");
-  const Json* unit = scenario.find("unit");
   Json machine = Json::parse(machine_text, name);
-  apply_variants(machine, dims != nullptr ? static_cast<int>(dims->integer()) : 3,
-                 unit != nullptr && unit->text() == "px");
+  apply_variants(machine, scenario);
 
   // From the back, so that the places of earlier values hold. `trace` only thins the golden file.
   const auto replace = [&](const Json& value, const std::string& with) {

@@ -3,25 +3,11 @@
 #include <algorithm>
 
 #include "feelbench/core/text.hpp"
+#include "feelbench/scenario/merge.hpp"
 
 namespace feelbench {
-namespace {
 
-void merge_variant(Json& base, const Json& variant) {
-  if (!base.is_object() || !variant.is_object()) {
-    base = variant;
-    return;
-  }
-  for (const Json::Member& member : variant.members()) {
-    if (member.key == "box") base.erase("capsule");
-    if (member.key == "capsule") base.erase("box");
-    merge_variant(base[member.key], member.value);
-  }
-}
-
-}  // namespace
-
-void apply_variants(Json& machine, int dims, bool pixels) {
+void apply_variants(Json& machine, const Json& scenario) {
   if (machine.find("variants") == nullptr) return;
   const Json variants = machine.at("variants");
   machine.erase("variants");
@@ -33,10 +19,14 @@ void apply_variants(Json& machine, int dims, bool pixels) {
     }
     if (!variant.value.is_object()) fail(variant.place, "a variant is an object of machine keys");
   }
-  const std::string space = fmt::format("{}d", dims);
-  const std::string unit = pixels ? "px" : "m";
+  const auto says = [&](std::string_view key, const Json& value) {
+    const Json* given = scenario.find(key);
+    return given != nullptr && *given == value;
+  };
+  const std::string space = says("dims", 2) ? "2d" : "3d";
+  const std::string unit = says("unit", "px") ? "px" : "m";
   for (const std::string& name : {space, unit, space + " " + unit}) {
-    if (const Json* variant = variants.find(name)) merge_variant(machine, *variant);
+    if (const Json* variant = variants.find(name)) merge(machine, *variant, {});
   }
 }
 

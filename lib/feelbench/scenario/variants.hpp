@@ -6,6 +6,6 @@ namespace feelbench {
 
 /// Merges in those of a machine's `variants` that suit the scenario, and removes that key. A
 /// variant is named "2d", "3d", "m" or "px", or by one of each pair, as in "2d px", which wins.
-void apply_variants(Json& machine, int dims, bool pixels);
+void apply_variants(Json& machine, const Json& scenario);
 
 }  // namespace feelbench

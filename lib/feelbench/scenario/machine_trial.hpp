@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "feelbench/scenario/spec.hpp"
+
+namespace feelbench {
+
+/// A machine, and the scenario that gives it an actor.
+struct HostedMachine {
+  /// A preset, a machine file, or a scenario and one of its actors. `actor` may be empty if only
+  /// one has a machine.
+  static HostedMachine load(const std::string& name_or_path, const std::string& actor = {});
+
+  /// The events that its actor's `events` table and input send.
+  [[nodiscard]] std::vector<std::string> sent_events() const;
+
+  Json machine;
+  Json scenario{};  ///< Null if the machine stands alone.
+  std::string actor{};
+  std::shared_ptr<FileStore> files = std::make_shared<FileStore>();
+};
+
+struct MachineTrial {
+  struct Row {
+    std::vector<std::string> configuration;  ///< The active leaf states.
+    std::string events;                      ///< As the `events` channel shows them.
+  };
+  std::vector<Row> rows;  ///< At the start, and after each event.
+  /// Names that only a scenario could have defined, and that were taken to be 0.
+  std::vector<std::string> assumed;
+};
+
+/// Sends a machine some events, each run to completion. No time passes, and no frame runs.
+MachineTrial try_machine(const HostedMachine& hosted, const std::vector<std::string>& events);
+
+}  // namespace feelbench
