@@ -1,7 +1,10 @@
 #include "feelbench/motion/movers.hpp"
 
+#include "feelbench/motion/godot_mover.hpp"
 #include "feelbench/motion/grid_mover.hpp"
+#include "feelbench/motion/pixel_mover.hpp"
 #include "feelbench/motion/translate_mover.hpp"
+#include "feelbench/motion/unity_mover.hpp"
 
 namespace feelbench {
 namespace {
@@ -28,6 +31,12 @@ std::unique_ptr<Mover> declare_mover(Fields& mover, std::string& model_name) {
       {
           {"translate", "Moves by vel * dt, through everything.",
            MoverChoice<TranslateMover>{"translate", chosen, model_name}},
+          {"unity", "PhysX's capsule controller, on which Unity's is built. It leaves vel alone.",
+           MoverChoice<UnityMover>{"unity", chosen, model_name}},
+          {"godot", "Godot 4's move_and_slide. It changes vel as Godot does.",
+           MoverChoice<GodotMover>{"godot", chosen, model_name}},
+          {"pixel", "Moves by whole pixels, one axis at a time, and keeps the remainder.",
+           MoverChoice<PixelMover>{"pixel", chosen, model_name}},
           {"grid", "Steps from cell to cell, steered by move and sprint.",
            MoverChoice<GridMover>{"grid", chosen, model_name}},
       },

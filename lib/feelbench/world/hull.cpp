@@ -225,10 +225,11 @@ void add_edges(Hull& hull, const Skeleton& skeleton) {
 
 }  // namespace
 
-bool encloses_space(std::span<const Vec3> points, int dims) {
+std::vector<Vec3> polygon_around(std::span<const Vec3> points) {
   const Cloud cloud(points);
-  return dims == 2 ? cloud.outline(kHullAxes[2]).size() > 2
-                   : polyhedron_skeleton(cloud).has_value();
+  std::vector<Vec3> corners = cloud.outline(kHullAxes[2]);
+  for (Vec3& corner : corners) corner += cloud.bounds().centre();
+  return corners;
 }
 
 std::optional<Hull> make_hull(std::span<const Vec3> points, int dims) {

@@ -40,8 +40,8 @@ struct Hull {
   Box bounds;  ///< In the world.
 };
 
-/// Whether the points' hull has an area in 2D, or a volume in 3D.
-bool encloses_space(std::span<const Vec3> points, int dims);
+/// The corners of the hull of 2D points, anticlockwise.
+std::vector<Vec3> polygon_around(std::span<const Vec3> points);
 
 /// Absent if a 3D hull has no volume. A 2D one may be a mere line.
 std::optional<Hull> make_hull(std::span<const Vec3> points, int dims);

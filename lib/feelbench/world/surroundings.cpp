@@ -7,6 +7,8 @@ constexpr std::size_t kVicinityObstacles = 32;
 constexpr Ticks kVicinityLasts = kTicksPerSecond / 2;
 /// Hits whose fractions differ by less are at one place.
 constexpr double kSameFraction = 1e-9;
+/// As a share of a body's half height: rounding may sink it this far into what it rests on.
+constexpr double kRestingSlack = 1e-7;
 constexpr int kMostPiecesToEscape = 4096;
 
 /// Where two hits fall together, as at a seam, the squarer one counts.
@@ -72,8 +74,12 @@ Hit Surroundings::cast(Vec3 feet, Vec3 motion) {
   each(area_swept(feet, motion), [&](const Obstacle& obstacle) {
     const Hit hit = sweep(obstacle, feet, motion, std::min(1.0, best.fraction + kSameFraction));
     if (!hit.found()) return;
-    if (obstacle.one_way && (hit.inside || hit.normal.y < kOneWayFloor)) return;
-    overlapped_ |= hit.inside;
+    if (!obstacle.one_way) {
+      overlapped_ |= hit.fraction == 0;
+    } else if (hit.normal.y < kOneWayFloor ||
+               (hit.inside && gap(obstacle, feet, 0).size < -kRestingSlack * shape().centre)) {
+      return;
+    }
     if (hit.inside && dot(motion, hit.normal) >= 0) return;
     if (comes_first(hit, best, motion)) best = hit;
   });
@@ -91,7 +97,7 @@ std::optional<Surroundings::Overlap> Surroundings::nearest(Vec3 feet, double wit
 }
 
 double Surroundings::distance_out(Vec3 feet, Vec3 direction, double limit) {
-  const double slack = shape().centre * 1e-7;
+  const double slack = shape().centre * kRestingSlack;
   double gone = 0;
   for (int passed = 0; passed < kMostPiecesToEscape && gone < limit; ++passed) {
     const Vec3 at = feet + direction * gone;
@@ -130,12 +136,14 @@ std::optional<Vec3> Surroundings::way_out(Vec3 feet) {
   return shortest;
 }
 
-std::optional<Surroundings::Shove> Surroundings::shove(Vec3 feet, Ticks since, double clearance) {
+std::optional<Surroundings::Shove> Surroundings::shove(Vec3 feet, Ticks since, double clearance,
+                                                       std::span<const PieceId> done) {
   const double reach =
       pieces_.top_speed() * to_seconds(time() - since) + clearance + 2 * near_.view.pixel;
   std::optional<Shove> longest;
   each(area_around(feet, reach), [&](const Obstacle& obstacle) {
-    if (!obstacle.moves) return;
+    if (!obstacle.moves || std::find(done.begin(), done.end(), obstacle.piece) != done.end())
+      return;
     const Vec3 moved = offset(obstacle.piece, time()) - offset(obstacle.piece, since);
     const double span = length(moved);
     if (span == 0) return;

@@ -86,9 +86,9 @@ class Surroundings {
   }
 
   /// The first solid in the way. A one-way solid counts only where it is met as a floor, and one
-  /// that the body overlaps only if the motion goes deeper. `overlapped` tells of the latter kind.
+  /// that the body overlaps only if the motion goes deeper.
   Hit cast(Vec3 feet, Vec3 motion);
-  /// Whether any cast so far began inside a solid.
+  /// Whether any cast so far began inside a solid, or moved into one that it touched.
   [[nodiscard]] bool overlapped() const { return overlapped_; }
 
   struct Overlap {
@@ -109,8 +109,9 @@ class Surroundings {
     PieceId piece = kNoPiece;
   };
   /// The longest that a solid gives on its way here from where it was at `since`, if it keeps
-  /// `clearance` ahead of itself.
-  std::optional<Shove> shove(Vec3 feet, Ticks since, double clearance);
+  /// `clearance` ahead of itself. Those that are `done` do not count.
+  std::optional<Shove> shove(Vec3 feet, Ticks since, double clearance,
+                             std::span<const PieceId> done);
 
  private:
   static constexpr std::uint32_t kDone = UINT32_MAX;

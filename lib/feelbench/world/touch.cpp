@@ -102,7 +102,7 @@ Hit approach(const GapAt& gap_at, PieceId piece, Vec3 motion, double limit, doub
 }
 
 /// The part of a line that is behind every plane given so far.
-class Passage {
+class Crossing {
  public:
   /// False once nothing is left.
   bool clip(Vec3 normal, double height, double closing) {
@@ -129,24 +129,24 @@ class Passage {
 
 Hit pierce_box(const Obstacle& obstacle, Vec3 feet, Vec3 motion, double limit) {
   const Box& core = obstacle.core;
-  Passage passage;
+  Crossing crossing;
   // Upright first, so that meeting a corner exactly counts as landing on it.
-  const bool meets = passage.clip({0, 1, 0}, feet.y - core.max.y, -motion.y) &&
-                     passage.clip({0, -1, 0}, core.min.y - feet.y, motion.y) &&
-                     passage.clip({1, 0, 0}, feet.x - core.max.x, -motion.x) &&
-                     passage.clip({-1, 0, 0}, core.min.x - feet.x, motion.x) &&
-                     passage.clip({0, 0, 1}, feet.z - core.max.z, -motion.z) &&
-                     passage.clip({0, 0, -1}, core.min.z - feet.z, motion.z);
-  return meets ? passage.hit(obstacle.piece, limit) : Hit{};
+  const bool meets = crossing.clip({0, 1, 0}, feet.y - core.max.y, -motion.y) &&
+                     crossing.clip({0, -1, 0}, core.min.y - feet.y, motion.y) &&
+                     crossing.clip({1, 0, 0}, feet.x - core.max.x, -motion.x) &&
+                     crossing.clip({-1, 0, 0}, core.min.x - feet.x, motion.x) &&
+                     crossing.clip({0, 0, 1}, feet.z - core.max.z, -motion.z) &&
+                     crossing.clip({0, 0, -1}, core.min.z - feet.z, motion.z);
+  return meets ? crossing.hit(obstacle.piece, limit) : Hit{};
 }
 
 Hit pierce_hull(const Hull& hull, PieceId piece, Vec3 half, Vec3 point, Vec3 motion, double limit) {
-  Passage passage;
+  Crossing crossing;
   for (const Hull::Plane& plane : hull.planes) {
     const double closing = -dot(plane.normal, motion);
-    if (!passage.clip(plane.normal, height_over(plane, half, point), closing)) return {};
+    if (!crossing.clip(plane.normal, height_over(plane, half, point), closing)) return {};
   }
-  return passage.hit(piece, limit);
+  return crossing.hit(piece, limit);
 }
 
 Face box_face(const Box& core, const BodyShape& shape, Vec3 normal, Vec3 direction) {

@@ -27,6 +27,11 @@ struct BodyShape {
   constexpr bool operator==(const BodyShape&) const = default;
 };
 
+constexpr Box bounds_of(const BodyShape& shape, Vec3 feet) {
+  const Vec3 centre = feet + kUp * shape.centre;
+  return Box{centre, centre}.grown(shape.half).grown(shape.radius);
+}
+
 /// A piece at one moment, as one body sees it.
 struct Obstacle {
   Box core;  ///< Where the feet are if the body's core meets the piece's bounds.
@@ -68,6 +73,13 @@ struct Face {
 /// If the gap is over `enough`, the result may be any lower bound that is too.
 Gap gap_between(const Pieces& pieces, const Obstacle& obstacle, const BodyShape& shape, Vec3 feet,
                 double enough);
+
+/// A body that only touches a piece does not overlap it, unless the body is a point.
+inline bool overlap(const Pieces& pieces, const Obstacle& obstacle, const BodyShape& shape,
+                    Vec3 feet) {
+  const double gap = gap_between(pieces, obstacle, shape, feet, 0).size;
+  return gap < 0 || (gap == 0 && shape.centre == 0);
+}
 
 /// Finds nothing past `limit`, a fraction of the motion. Sliding along a surface is no hit.
 Hit sweep_against(const Pieces& pieces, const Obstacle& obstacle, const BodyShape& shape, Vec3 feet,

@@ -9,6 +9,13 @@ namespace feelbench {
 /// A route as a function of time, in seconds from the run's start.
 class Track {
  public:
+  /// A stretch of steady motion, or of rest.
+  struct Leg {
+    double begins = 0;
+    Vec3 from;
+    Vec3 velocity;
+  };
+
   explicit Track(const Route& route);
 
   [[nodiscard]] Vec3 offset(double time) const;
@@ -17,15 +24,10 @@ class Track {
   /// The offset always lies in `range().moved(drift() * time)`.
   [[nodiscard]] const Box& range() const { return range_; }
   [[nodiscard]] Vec3 drift() const { return drift_; }
+  [[nodiscard]] const std::vector<Leg>& legs() const { return legs_; }
+  [[nodiscard]] double period() const { return period_; }
 
  private:
-  /// A stretch of steady motion, or of rest.
-  struct Leg {
-    double begins = 0;
-    Vec3 from;
-    Vec3 velocity;
-  };
-
   /// Also reduces `time` to the first round.
   [[nodiscard]] const Leg& leg_at(double& time) const;
 

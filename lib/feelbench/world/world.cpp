@@ -67,6 +67,18 @@ Tags World::tags_of(const std::vector<std::string>& names, const Place& place) {
   return tags;
 }
 
+Tags World::find_tag(std::string_view name) const {
+  const auto bit = std::find(tags_.begin(), tags_.end(), name) - tags_.begin();
+  return bit < std::ssize(tags_) ? Tags{1} << bit : 0;
+}
+
+Tags World::tag(const SourceText& name) const {
+  const Tags bit = find_tag(name.text);
+  if (bit == 0)
+    fail(name.place, "nothing has the tag '{}'{}", name.text, suggest(name.text, tags_));
+  return bit;
+}
+
 std::optional<RayHit> World::raycast(Vec3 from, Vec3 offset, Ticks time, Tags ignored,
                                      double pixel) const {
   // Only across the ray, so that distances stay exact.

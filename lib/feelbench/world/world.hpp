@@ -39,6 +39,10 @@ class World {
   [[nodiscard]] const Pieces& triggers() const { return triggers_; }
   /// In the order of their bits.
   [[nodiscard]] const std::vector<std::string>& tags() const { return tags_; }
+  /// Fails, with the nearest tag, if nothing has it.
+  [[nodiscard]] Tags tag(const SourceText& name) const;
+  /// 0 if nothing has it.
+  [[nodiscard]] Tags find_tag(std::string_view name) const;
   /// Sorted, each once.
   [[nodiscard]] const std::vector<std::string>& trigger_names() const { return trigger_names_; }
   /// An index in `trigger_names`.
@@ -47,7 +51,8 @@ class World {
   /// The first solid between `from` and `from + offset`, as solids stand at `time`. A ray passes
   /// out of a solid that it starts in, and meets a one-way solid only from above. Never allocates.
   /// Moving solids stand on multiples of `pixel`, unless that is 0.
-  [[nodiscard]] std::optional<RayHit> raycast(Vec3 from, Vec3 offset, Ticks time, Tags ignored = 0, double pixel = 0) const;
+  [[nodiscard]] std::optional<RayHit> raycast(Vec3 from, Vec3 offset, Ticks time, Tags ignored = 0,
+                                              double pixel = 0) const;
 
  private:
   Tags tags_of(const std::vector<std::string>& names, const Place& place);

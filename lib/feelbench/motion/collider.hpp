@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "feelbench/core/settings.hpp"
+#include "feelbench/world/surroundings.hpp"
+#include "feelbench/world/world.hpp"
+
+namespace feelbench {
+
+/// An actor's `body`.
+struct BodySettings {
+  enum class Kind : std::uint8_t { point, box, capsule };
+
+  void declare(Setting body);
+
+  Kind kind = Kind::point;
+  Vec3 size;  ///< A box's, or a capsule's radius and height.
+  bool collides = true;
+  std::vector<SourceText> ignores;
+  Place place;
+};
+
+/// A solid that a body met.
+struct Touch {
+  Vec3 normal{};
+  PieceId piece = kNoPiece;
+
+  [[nodiscard]] bool found() const { return piece != kNoPiece; }
+};
+
+/// What one move met.
+struct Contacts {
+  static constexpr std::uint32_t kMost = 8;
+
+  void clear() {
+    floor = wall = ceiling = {};
+    count = 0;
+  }
+  /// Lists each solid once.
+  void note(const Touch& touch) {
+    for (std::uint32_t i = 0; i < count; ++i) {
+      if (all[i].piece == touch.piece) return;
+    }
+    if (count < kMost) all[count++] = touch;
+  }
+
+  Touch floor;
+  Touch wall;
+  Touch ceiling;
+  std::uint32_t count = 0;
+  std::array<Touch, kMost> all;
+};
+
+/// One actor's body in a run: its shape and filters, as scripts have left them, and its contacts.
+class Collider {
+ public:
+  /// Makes the channels `body.*`, `floor_normal` and `wall_normal`. A body whose mover
+  /// `meets_solids` is never a mere point.
+  Collider(BodySettings settings, Layout& layout, const std::string& actor, const World& world,
+           bool meets_solids, bool pixels);
+
+  [[nodiscard]] BodySettings::Kind kind() const { return settings_.kind; }
+  [[nodiscard]] const BodyShape& starting_shape() const { return start_.shape; }
+  /// Its time and pixel are left for the caller to set.
+  [[nodiscard]] Viewpoint view(const State& state) const {
+    return state.flag(assigned_) ? assigned_view(state) : start_;
+  }
+  [[nodiscard]] bool collides(const State& state) const { return state.flag(collides_); }
+
+  VecSlot floor_normal;
+  VecSlot wall_normal;
+  Block<Contacts> contacts;
+  Vicinity vicinity;
+
+ private:
+  void allocate_size(Layout& layout, const ChannelUse& use);
+  void allocate_filters(Layout& layout, const World& world, const ChannelUse& use);
+  [[nodiscard]] BodyShape shape_of(Vec3 size) const;
+  [[nodiscard]] Viewpoint assigned_view(const State& state) const;
+
+  BodySettings settings_;
+  std::string prefix_;
+  Viewpoint start_;
+  Slot assigned_ = 0;  ///< Whether a script has ever changed the size or what is ignored.
+  VecSlot size_;
+  int sizes_ = 0;  ///< How many parts of `size_` are in use.
+  Slot collides_ = 0;
+  std::vector<Slot> ignores_;  ///< For each of the world's tags.
+};
+
+}  // namespace feelbench

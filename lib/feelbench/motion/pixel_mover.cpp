@@ -1,0 +1,170 @@
+#include "feelbench/motion/pixel_mover.hpp"
+
+namespace feelbench {
+namespace {
+
+/// A body that steps up a slope in one move does so at most this often.
+constexpr int kMostStepsUp = 256;
+
+constexpr Vec3 along_axis(int axis, double span) {
+  Vec3 motion;
+  motion[axis] = span;
+  return motion;
+}
+
+class PixelMove {
+ public:
+  PixelMove(const PixelSettings& settings, double pixel, Passage& passage)
+      : settings_(settings),
+        pixel_(pixel),
+        passage_(passage),
+        around_(passage.around),
+        contacts_(passage.contacts) {}
+
+  /// Returns the new remainder.
+  Vec3 run(Vec3 remainder) {
+    if (around_.pieces().any_moves()) follow_moving_solids();
+    if (around_.nearest(passage_.feet, 0)) push_out();
+    const Vec3 wanted = passage_.vel;
+    remainder += wanted * passage_.dt;
+    for (const int axis : {0, 2, 1}) {
+      const double pixels = std::nearbyint(remainder[axis] / pixel_);
+      remainder[axis] -= pixels * pixel_;
+      const Touch stop = axis == 1 ? move_upright(pixels) : move_level(axis, pixels);
+      if (!stop.found()) continue;
+      remainder[axis] = 0;
+      if (axis == 1 && pixels > 0 && round_corner(wanted)) continue;
+      passage_.vel[axis] = 0;
+      note(axis != 1 ? contacts_.wall : pixels > 0 ? contacts_.ceiling : contacts_.floor, stop);
+    }
+    feel_around(wanted);
+    passage_.carrier = contacts_.floor.piece;
+    return remainder;
+  }
+
+ private:
+  void note(Touch& kind, const Touch& touch) {
+    if (!touch.found()) return;
+    kind = touch;
+    contacts_.note(touch);
+  }
+
+  /// Goes as many of `pixels` as are free, and returns what stopped it.
+  Touch advance(Vec3& feet, int axis, double pixels) {
+    if (pixels == 0) return {};
+    const Hit hit = around_.cast(feet, along_axis(axis, pixels * pixel_));
+    feet[axis] += (hit.found() ? std::trunc(hit.fraction * pixels) : pixels) * pixel_;
+    return {hit.normal, hit.piece};
+  }
+
+  Touch neighbour(int axis, double sense) {
+    Vec3 feet = passage_.feet;
+    return advance(feet, axis, sense);
+  }
+
+  /// Takes the two moves only if both are free.
+  bool dodge(int first_axis, double pixels, int second_axis, double sense) {
+    Vec3 feet = passage_.feet;
+    if (advance(feet, first_axis, pixels).found() || advance(feet, second_axis, sense).found()) {
+      return false;
+    }
+    passage_.feet = feet;
+    return true;
+  }
+
+  Touch move_upright(double pixels) { return advance(passage_.feet, 1, pixels); }
+
+  Touch move_level(int axis, double pixels) {
+    const double goal = passage_.feet[axis] + pixels * pixel_;
+    for (int steps = 0;; ++steps) {
+      const Touch stop = advance(passage_.feet, axis, pixels);
+      if (!stop.found() || steps == kMostStepsUp || !step_up(axis, sign(pixels))) return stop;
+      pixels = std::nearbyint((goal - passage_.feet[axis]) / pixel_);
+    }
+  }
+
+  bool step_up(int axis, double sense) {
+    if (!passage_.was_grounded) return false;
+    for (int pixels = 1; pixels <= settings_.step_height; ++pixels) {
+      if (dodge(1, pixels, axis, sense)) return true;
+    }
+    return false;
+  }
+
+  /// Slips past the corner of a ceiling, but never against the way that the body is heading.
+  bool round_corner(Vec3 wanted) {
+    for (int axis = 0; axis < around_.pieces().dims(); axis += 2) {
+      for (const double sense : {-1.0, 1.0}) {
+        if (wanted[axis] * sense < 0) continue;
+        for (int pixels = 1; pixels <= settings_.corner_correction; ++pixels) {
+          if (dodge(axis, sense * pixels, 1, 1)) return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /// A slow body does not move on every frame, but its contacts must not flicker.
+  void feel_around(Vec3 wanted) {
+    if (wanted.y <= 0 && !contacts_.floor.found()) note(contacts_.floor, neighbour(1, -1));
+    for (const int axis : {0, 2}) {
+      if (!contacts_.wall.found()) note(contacts_.wall, neighbour(axis, sign(wanted[axis])));
+    }
+  }
+
+  void shift(Vec3 by) {
+    for (const int axis : {1, 0, 2}) advance(passage_.feet, axis, pixels_in(by[axis]));
+  }
+
+  /// Rounds away from zero, so that a push is never too short.
+  [[nodiscard]] double pixels_in(double span) const {
+    return sign(span) * std::ceil(std::abs(span) / pixel_ - 1e-9);
+  }
+
+  void follow_moving_solids() {
+    if (passage_.carrier != kNoPiece) {
+      around_.leave_out(passage_.carrier);
+      shift(passage_.shift_of(passage_.carrier));
+      around_.leave_out(kNoPiece);
+    }
+    take_shoves(passage_, 0, 0, [&](Vec3 by) { shift(by); });
+  }
+
+  void push_out() {
+    const auto out = around_.way_out(passage_.feet);
+    if (out)
+      passage_.feet += Vec3{pixels_in(out->x), pixels_in(out->y), pixels_in(out->z)} * pixel_;
+  }
+
+  const PixelSettings& settings_;
+  double pixel_;
+  Passage& passage_;
+  Surroundings& around_;
+  Contacts& contacts_;
+};
+
+}  // namespace
+
+void PixelMover::declare(Fields& mover) {
+  mover.key("pixel_size", "The length of one pixel.").number(pixel_, between(1e-6, 1e6, "length"));
+  tunables_.integer(mover, "corner_correction",
+                    "Rising into a ceiling, it slips this many pixels aside if that clears it.",
+                    settings_.corner_correction, between(0, 256));
+  tunables_.integer(mover, "step_height",
+                    "On the ground it steps up this many pixels, and so climbs slopes.",
+                    settings_.step_height, between(0, 256));
+}
+
+void PixelMover::allocate(Layout& layout, const std::string& actor, const BodySlots& body,
+                          const World& world) {
+  SolidMover::allocate(layout, actor, body, world);
+  remainder_ = layout.vector(actor + ".remainder", {}, {.traced = false, .writable = true});
+}
+
+void PixelMover::resolve(State& state, Passage& passage) const {
+  with_settings(state, [&](const PixelSettings& settings) {
+    state.set(remainder_, PixelMove(settings, pixel_, passage).run(state.get(remainder_)));
+  });
+}
+
+}  // namespace feelbench

@@ -1,0 +1,106 @@
+#include "feelbench/motion/solid_mover.hpp"
+
+namespace feelbench {
+namespace {
+
+constexpr int kMostGlides = 4;
+constexpr int kMostShoves = 3;
+/// As a share of a pixel: a body that moves in pixels is this much smaller on every side, so that
+/// rounding never turns resting against a solid into overlapping it.
+constexpr double kPixelInset = 1e-6;
+
+BodyShape inset(BodyShape shape, double by) {
+  if (shape.radius > 0) {
+    shape.radius -= by;
+  } else {
+    shape.half = highest_parts(shape.half - Vec3{by, by, by}, {});
+  }
+  return shape;
+}
+
+}  // namespace
+
+void SolidMover::allocate(Layout& layout, const std::string& actor, const BodySlots& body,
+                          const World& world) {
+  body_ = body;
+  solids_ = &world.solids();
+  riding_ = layout.block<Riding>();
+  tunables_.allocate(layout, actor);
+}
+
+inline Viewpoint SolidMover::view_at(const State& state, Ticks time) const {
+  Viewpoint view = collider_->view(state);
+  view.time = time;
+  if (pixel_ > 0) {
+    view.pixel = pixel_;
+    view.shape = inset(view.shape, std::min(pixel_, view.shape.girth()) * kPixelInset);
+  }
+  return view;
+}
+
+Viewpoint SolidMover::view(const State& state) const { return view_at(state, state[riding_].seen); }
+
+void SolidMover::move(State& state, double dt) const {
+  const Ticks time = lags_ ? state.moment.move_begin : state.moment.move_end;
+  Contacts& contacts = state[collider_->contacts];
+  contacts.clear();
+  Riding& riding = state[riding_];
+  Passage passage{{*solids_, state, collider_->vicinity, view_at(state, time)},
+                  contacts,
+                  state.get(body_.pos),
+                  state.get(body_.vel),
+                  dt,
+                  state.flag(body_.grounded),
+                  riding.seen,
+                  static_cast<PieceId>(riding.carrier)};
+  if (collider_->collides(state)) {
+    resolve(state, passage);
+  } else {
+    passage.feet += passage.vel * dt;
+    passage.carrier = kNoPiece;
+  }
+  if (solids_->any_moves()) {
+    const bool rides = passage.carrier != kNoPiece && solids_->moves(passage.carrier);
+    riding = {time, rides ? passage.carrier : kNoPiece};
+  }
+  state.set(body_.pos, passage.feet);
+  state.set(body_.vel, passage.vel);
+  state.set_flag(body_.grounded, contacts.floor.found());
+  state.set_flag(body_.on_wall, contacts.wall.found());
+  state.set_flag(body_.on_ceiling, contacts.ceiling.found());
+  state.set(collider_->floor_normal, contacts.floor.normal);
+  state.set(collider_->wall_normal, contacts.wall.normal);
+}
+
+void glide(Passage& passage, Vec3 motion, double clearance) {
+  for (int slide = 0; slide < kMostGlides; ++slide) {
+    const double span = length(motion);
+    if (span <= clearance * 1e-6) return;
+    const Vec3 direction = motion / span;
+    const Hit hit = passage.around.cast(passage.feet, direction * (span + clearance));
+    if (!hit.found()) {
+      passage.feet += motion;
+      return;
+    }
+    const double gone = std::max(0.0, hit.fraction * (span + clearance) - clearance);
+    passage.feet += direction * gone;
+    motion = flatten(direction * (span - gone), hit.normal);
+  }
+}
+
+void take_shoves(Passage& passage, double clearance, double least, FunctionRef<void(Vec3)> push) {
+  Surroundings& around = passage.around;
+  std::array<PieceId, kMostShoves + 1> done{};
+  done[0] = passage.carrier;
+  for (std::size_t count = 1; count < done.size(); ++count) {
+    const auto shove = around.shove(passage.feet, passage.since, clearance, {done.data(), count});
+    if (!shove || length(shove->motion) <= least) return;
+    around.leave_out(shove->piece);
+    push(shove->motion);
+    around.leave_out(kNoPiece);
+    passage.contacts.note({shove->normal, shove->piece});
+    done[count] = shove->piece;
+  }
+}
+
+}  // namespace feelbench

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "feelbench/motion/collider.hpp"
+#include "feelbench/motion/mover.hpp"
+#include "feelbench/motion/tunables.hpp"
+
+namespace feelbench {
+
+/// One move, as a mover works on it.
+struct Passage {
+  Surroundings around;
+  Contacts& contacts;
+  Vec3 feet;
+  Vec3 vel;
+  double dt = 0;
+  bool was_grounded = false;
+  Ticks since = 0;             ///< The time at which the last move saw the moving solids.
+  PieceId carrier = kNoPiece;  ///< The solid that it rides, before and then after the move.
+
+  /// How far a solid has moved since the last move.
+  [[nodiscard]] Vec3 shift_of(PieceId piece) const {
+    return around.offset(piece, around.time()) - around.offset(piece, since);
+  }
+};
+
+/// What the movers that solids stop have in common.
+class SolidMover : public Mover {
+ public:
+  void allocate(Layout& layout, const std::string& actor, const BodySlots& body,
+                const World& world) override;
+  void attach(const Collider& collider) final { collider_ = &collider; }
+  [[nodiscard]] bool meets_solids() const final { return true; }
+  void move(State& state, double dt) const final;
+
+  /// How the body saw the solids in its last move.
+  [[nodiscard]] Viewpoint view(const State& state) const;
+  /// The gap that it keeps from a solid that it moves straight at.
+  [[nodiscard]] virtual double clearance(const State& state) const = 0;
+  /// A solid that it has met counts as touched until it is further than this.
+  [[nodiscard]] virtual double touching_gap(const State& state) const {
+    return 2 * clearance(state);
+  }
+
+ protected:
+  /// One that `lags` meets moving solids where they stand at the start of a move, not at its end.
+  explicit SolidMover(bool lags) : lags_(lags) {}
+  [[nodiscard]] const Collider& collider() const { return *collider_; }
+  virtual void resolve(State& state, Passage& passage) const = 0;
+
+  Tunables tunables_;
+  double pixel_ = 0;  ///< The size of the whole pixels in which everything moves, if any.
+
+ private:
+  struct Riding {
+    Ticks seen = 0;
+    std::uint64_t carrier = kNoPiece;  ///< Wide, so that the block has no padding.
+  };
+
+  [[nodiscard]] Viewpoint view_at(const State& state, Ticks time) const;
+
+  bool lags_;
+  BodySlots body_;
+  const Pieces* solids_ = nullptr;
+  const Collider* collider_ = nullptr;
+  Block<Riding> riding_;
+};
+
+/// A mover whose settings are a `Settings`, with a `derive()` that works out what follows from
+/// them.
+template <class Settings>
+class TunedMover : public SolidMover {
+ protected:
+  using SolidMover::SolidMover;
+
+  /// Calls `use` with the settings as scripts have left them.
+  template <class Use>
+  auto with_settings(const State& state, const Use& use) const {
+    if (tunables_.assigned(state)) [[unlikely]] {
+      return use(tunables_.current(state, settings_));
+    }
+    return use(settings_);
+  }
+
+  Settings settings_;
+};
+
+constexpr Vec3 level_part(Vec3 v) { return {v.x, 0, v.z}; }
+constexpr Vec3 upright_part(Vec3 v) { return {0, v.y, 0}; }
+/// `v` less its part along the unit vector `normal`.
+constexpr Vec3 flatten(Vec3 v, Vec3 normal) { return v - normal * dot(v, normal); }
+
+/// Moves the body by `motion`, sliding along what it meets and keeping `clearance` ahead of it.
+void glide(Passage& passage, Vec3 motion, double clearance);
+
+/// Lets the moving solids that run into the body push it, by calling `push` with each shove that
+/// is over `least`. The pusher is not in the body's way meanwhile, and the carrier never pushes.
+void take_shoves(Passage& passage, double clearance, double least, FunctionRef<void(Vec3)> push);
+
+}  // namespace feelbench

@@ -1,0 +1,207 @@
+#include "feelbench/motion/unity_mover.hpp"
+
+namespace feelbench {
+namespace {
+
+constexpr int kMostSweepsInPass = 10;
+constexpr int kMostPushesOut = 4;
+/// A smaller sideways part counts as none.
+constexpr double kNoSideways = 1e-6;
+/// Rounding must not decide whether a face that stands exactly at a limit is over it.
+constexpr double kLimitSlack = 1e-9;
+
+/// The last thing that a pass met.
+struct Bump {
+  Touch touch;
+  Vec3 feet;  ///< Where they would be at the touch itself, skin apart.
+  Vec3 direction;
+};
+
+class UnityMove {
+ public:
+  UnityMove(const UnitySettings& settings, Passage& passage)
+      : settings_(settings), passage_(passage), around_(passage.around), feet_(passage.feet) {}
+
+  void run() {
+    if (around_.pieces().any_moves()) follow_moving_solids();
+    const Vec3 motion = passage_.vel * passage_.dt;
+    const Vec3 start = feet_;
+    const std::uint32_t noted = passage_.contacts.count;
+    move(motion, noted);
+    if (swept_ ? around_.overlapped() : around_.nearest(start, 0).has_value()) [[unlikely]] {
+      feet_ = start;
+      push_out();
+      move(motion, noted);
+    }
+    if (around_.pieces().any_moves()) choose_carrier(motion);
+  }
+
+ private:
+  void follow_moving_solids() {
+    const auto push = [&](Vec3 by) { glide(passage_, by, settings_.skin_width); };
+    if (passage_.carrier != kNoPiece) {
+      around_.leave_out(passage_.carrier);
+      push(passage_.shift_of(passage_.carrier));
+      around_.leave_out(kNoPiece);
+    }
+    take_shoves(passage_, settings_.skin_width, 0, push);
+  }
+
+  /// A body that rests without pressing down is not `grounded`, but still rides.
+  void choose_carrier(Vec3 motion) {
+    PieceId& carrier = passage_.carrier;
+    if (passage_.contacts.floor.found() || motion.y > 0) {
+      carrier = passage_.contacts.floor.piece;
+    } else if (carrier != kNoPiece) {
+      const Vec3 reach = kUp * (-1.5 * settings_.skin_width);
+      if (!around_.sweep(around_.obstacle(carrier), feet_, reach, 1).found()) carrier = kNoPiece;
+    }
+  }
+
+  /// Frees an overlapping body, and restores its skin where there is room.
+  void push_out() {
+    const double skin = settings_.skin_width;
+    for (int push = 0; push < kMostPushesOut; ++push) {
+      const auto overlap = around_.nearest(feet_, skin * (1 - kNoSideways));
+      if (!overlap) return;
+      glide(passage_, overlap->gap.normal * (skin - overlap->gap.size), skin);
+    }
+    if (!around_.nearest(feet_, 0)) return;
+    if (const auto out = around_.way_out(feet_)) {
+      feet_ += *out;
+      glide(passage_, normalize(*out) * skin, skin);
+    }
+  }
+
+  /// The first attempt may climb what it should not. The second cannot climb at all.
+  void move(Vec3 motion, std::uint32_t noted) {
+    const Vec3 start = feet_;
+    for (const bool climbs : {true, false}) {
+      feet_ = start;
+      passage_.contacts.clear();
+      passage_.contacts.count = noted;
+      climbs_ = climbs;
+      if (attempt(motion)) return;
+    }
+  }
+
+  /// False if the move is rejected.
+  bool attempt(Vec3 motion) {
+    Contacts& contacts = passage_.contacts;
+    const double start_height = feet_.y;
+    const Vec3 sideways = level_part(motion);
+    const bool walks = std::abs(motion.x) > kNoSideways || std::abs(motion.z) > kNoSideways;
+    const bool rises = motion.y > 0;
+    double lift = walks && !rises ? settings_.step_offset : 0;
+
+    if (climbs_) {
+      const Vec3 up = kUp * (rises ? motion.y : lift);
+      contacts.ceiling = pass(up, walks ? 1 : kMostSweepsInPass).touch;
+      if (contacts.ceiling.found()) lift = std::min(lift, feet_.y - start_height);
+    }
+    const Bump side = pass(sideways, kMostSweepsInPass);
+    contacts.wall = side.touch;
+    if (rises) return true;
+
+    const Vec3 raised = feet_;
+    const Bump down = pass(kUp * (motion.y - lift), 1);
+    contacts.floor = down.touch;
+    if (!down.touch.found()) return true;
+
+    const double contact_height = down.feet.y + around_.shape().radius * (1 - down.touch.normal.y);
+    if (climbs_ && contact_height > start_height + lift + kLimitSlack &&
+        faces_steep(side, raised, sideways)) {
+      return false;
+    }
+    if (down.touch.normal.y == 1) return true;
+    const Face face = face_of(down);
+    if (!steep(face) || face.top <= start_height + settings_.step_offset + kLimitSlack) return true;
+    if (climbs_) return false;
+    const double fall = std::max(0.0, feet_.y - start_height) - motion.y;
+    pass(kUp * -fall, 1, fall < settings_.min_move_distance ? 0 : settings_.min_move_distance);
+    return true;
+  }
+
+  /// Whether the side pass, or failing that a look one radius ahead, met a steep face.
+  bool faces_steep(const Bump& side, Vec3 from, Vec3 sideways) {
+    const double radius = around_.shape().radius;
+    if (radius == 0) return false;
+    if (side.touch.found()) return steep(face_of(side));
+    const double span = length(sideways);
+    if (span == 0 || span >= radius) return false;
+    const Vec3 direction = sideways / span;
+    const Vec3 ahead = direction * (radius + settings_.skin_width);
+    const Hit hit = around_.cast(from, ahead);
+    return hit.found() &&
+           steep(face_of({{hit.normal, hit.piece}, from + ahead * hit.fraction, direction}));
+  }
+
+  [[nodiscard]] Face face_of(const Bump& bump) const {
+    return face_touched(around_.pieces(), around_.obstacle(bump.touch.piece), around_.shape(),
+                        bump.feet, bump.touch.normal, bump.direction);
+  }
+
+  [[nodiscard]] bool steep(const Face& face) const {
+    return face.normal.y >= 0 && face.normal.y < settings_.steep_below - kLimitSlack;
+  }
+
+  Bump pass(Vec3 motion, int sweeps) { return pass(motion, sweeps, settings_.min_move_distance); }
+
+  Bump pass(Vec3 motion, int sweeps, double least) {
+    const double skin = settings_.skin_width;
+    Bump bump;
+    for (Vec3 left = motion; sweeps > 0; --sweeps) {
+      const double span = length(left);
+      if (span <= least || span < kLimitSlack * skin || dot(left, motion) <= 0) break;
+      swept_ = true;
+      const Vec3 direction = left * (1 / span);
+      const Hit hit = around_.cast(feet_, direction * (span + skin));
+      if (!hit.found()) {
+        feet_ += left;
+        break;
+      }
+      const double reach = hit.fraction * (span + skin);
+      bump = {{hit.normal, hit.piece}, feet_ + direction * reach, direction};
+      passage_.contacts.note(bump.touch);
+      const double gone = std::max(0.0, reach - skin);
+      feet_ += direction * gone;
+      if (sweeps == 1) break;
+      left = flatten(direction * (span - gone),
+                     climbs_ ? hit.normal : normalize(level_part(hit.normal)));
+    }
+    return bump;
+  }
+
+  const UnitySettings& settings_;
+  Passage& passage_;
+  Surroundings& around_;
+  Vec3& feet_;
+  bool climbs_ = true;
+  bool swept_ = false;
+};
+
+}  // namespace
+
+void UnityMover::declare(Fields& mover) {
+  tunables_.number(mover, "slope_limit", "Steeper faces cannot be walked up.",
+                   settings_.slope_limit, between(0, 180, "deg"));
+  tunables_.number(mover, "step_offset",
+                   "It steps onto ledges up to about this height plus the skin.",
+                   settings_.step_offset, between(0, 1e9, "length"));
+  tunables_.number(mover, "skin_width", "It stops this far short of a solid, along its motion.",
+                   settings_.skin_width, between(1e-6, 1e9, "length"));
+  tunables_.number(mover, "min_move_distance",
+                   "A pass up, sideways or down that is no longer than this is left out.",
+                   settings_.min_move_distance, at_least(0, "length"));
+  settings_.derive();
+}
+
+double UnityMover::clearance(const State& state) const {
+  return with_settings(state, [](const UnitySettings& settings) { return settings.skin_width; });
+}
+
+void UnityMover::resolve(State& state, Passage& passage) const {
+  with_settings(state, [&](const UnitySettings& settings) { UnityMove(settings, passage).run(); });
+}
+
+}  // namespace feelbench

@@ -1,0 +1,42 @@
+#include "feelbench/sim/physics_body.hpp"
+
+#include <utility>
+
+#include "feelbench/sim/builder.hpp"
+
+namespace feelbench {
+
+PhysicsBody::PhysicsBody(Builder& builder, Actor& owner, BodySettings settings)
+    : actor(owner),
+      world(*builder.model().world),
+      mover(owner.mover->meets_solids() ? static_cast<const SolidMover*>(owner.mover.get())
+                                        : nullptr),
+      collider(std::move(settings), builder.layout(), owner.name, world, mover != nullptr,
+               builder.model().pixels) {
+  actor.mover->attach(collider);
+  for (const std::string& tag : world.tags()) {
+    other_tags.push_back(
+        builder.layout().number(actor.name + ".other.tags." + tag, 0, {.traced = false}));
+  }
+}
+
+Viewpoint PhysicsBody::view(const State& state) const {
+  if (mover != nullptr) return mover->view(state);
+  Viewpoint seen = collider.view(state);
+  seen.time = state.moment.now;
+  return seen;
+}
+
+void PhysicsBody::send(State& state, EventId event, const Pieces& pieces, const Touch& touch,
+                       Ticks time) const {
+  const Piece& piece = pieces[touch.piece];
+  state.set(actor.other.pos, piece.bounds.centre() + pieces.offset(touch.piece, time));
+  state.set(actor.other.vel, pieces.velocity(touch.piece, time));
+  state.set(actor.other.normal, touch.normal);
+  for (std::size_t bit = 0; bit < other_tags.size(); ++bit) {
+    state.set_flag(other_tags[bit], ((piece.tags >> bit) & 1) != 0);
+  }
+  actor.machine.dispatch(state, event);
+}
+
+}  // namespace feelbench
