@@ -11,9 +11,11 @@ add_library(feelbench::feelbench ALIAS feelbench)
 feelbench_set_options(feelbench)
 target_compile_features(feelbench PUBLIC cxx_std_20)
 target_include_directories(feelbench PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
-target_link_libraries(feelbench
-  PUBLIC fmt::fmt Threads::Threads
-  PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
-          pugixml::pugixml ZLIB::ZLIB ${FEELBENCH_ZSTD})
+# An installed copy gets its dependencies from feelbenchConfig.cmake.
+set(private_libraries Eigen3::Eigen nlohmann_json::nlohmann_json pugixml::pugixml ZLIB::ZLIB
+                      ${FEELBENCH_ZSTD})
+target_link_libraries(feelbench PUBLIC "$<BUILD_INTERFACE:fmt::fmt;Threads::Threads>"
+                                PRIVATE "$<BUILD_INTERFACE:${private_libraries}>")
 set_property(SOURCE feelbench/version.cpp
              PROPERTY COMPILE_DEFINITIONS FEELBENCH_VERSION="${PROJECT_VERSION}")
+feelbench_use_unity(feelbench)

@@ -1,0 +1,16 @@
+# Compiles a target's sources a few at a time, each batch from one folder. Headers are then parsed
+# far less often, and calls between the files of a batch can be inlined.
+function(feelbench_use_unity target)
+  if(NOT FEELBENCH_UNITY)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    get_filename_component(folder ${source} DIRECTORY)
+    get_filename_component(folder "${folder}" NAME)
+    math(EXPR seen_${folder} "${seen_${folder}} + 1")
+    math(EXPR batch "(${seen_${folder}} - 1) / 16")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder}_${batch})
+  endforeach()
+endfunction()

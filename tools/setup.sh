@@ -1,0 +1,76 @@
+# Functions with which ./dev installs and builds. The caller sets `root`.
+
+BUILD_TOOLS=(g++ cmake ninja-build ccache)
+LIBRARIES=(libcli11-dev libeigen3-dev libfmt-dev nlohmann-json3-dev libpugixml-dev zlib1g-dev
+  libzstd-dev)
+TEST_LIBRARIES=(libgtest-dev libbenchmark-dev)
+TEST_TOOLS=(chromium godot3-server)
+PEERS=(libbullet-dev libtcod-dev godot3-server)
+
+jobs=$(getconf _NPROCESSORS_ONLN)
+
+# Installs those of the Debian packages that are missing. Without apt, it only names them.
+need_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "There is no apt here. If this fails, install your system's equivalents of: $*" >&2
+    return
+  fi
+  local missing=() package as_root=()
+  for package in "$@"; do
+    dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Activates .venv, which holds every Python dependency, and finds the package in the build folder.
+need_python() {
+  local venv=$root/.venv
+  if ! cmp -s "$root/pyproject.toml" "$venv/installed.toml"; then
+    python3 -c 'import ensurepip, os, sysconfig; os.stat(sysconfig.get_config_h_filename())' \
+      2>/dev/null || need_packages python3-dev python3-venv
+    echo "Installing the Python dependencies into .venv" >&2
+    python3 -m venv "$venv"
+    "$venv/bin/python" - "$root" >"$venv/requirements.txt" <<'END'
+import pathlib, sys, sysconfig, tomllib
+root = pathlib.Path(sys.argv[1])
+pathlib.Path(sysconfig.get_path("purelib"), "feelbench.pth").write_text(f"{root}/build/python\n")
+settings = tomllib.loads((root / "pyproject.toml").read_text())
+project = settings["project"]
+groups = settings["build-system"]["requires"], project["dependencies"]
+print(*sum([*groups, *project["optional-dependencies"].values()], []), sep="\n")
+END
+    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile \
+      --requirement "$venv/requirements.txt" >&2
+    ln -sf ../../build/feelbench "$venv/bin/feelbench"
+    cp "$root/pyproject.toml" "$venv/installed.toml"
+  fi
+  export PATH=$venv/bin:$PATH
+}
+
+configure() { cmake -S "$root" -B "$root/build" -G Ninja --log-level=WARNING "$@" >/dev/null; }
+
+build_targets() { cmake --build "$root/build" --parallel "$jobs" --target "$@" >&2; }
+
+build_program() {
+  need_packages "${BUILD_TOOLS[@]}" "${LIBRARIES[@]}"
+  [[ -f $root/build/build.ninja ]] || configure
+  build_targets feelbench_cli
+}
+
+configure_everything() {
+  need_packages "${BUILD_TOOLS[@]}" "${LIBRARIES[@]}" "${TEST_LIBRARIES[@]}"
+  need_python
+  configure -DFEELBENCH_TESTS=ON -DFEELBENCH_BENCHMARKS=ON -DFEELBENCH_PYTHON=ON \
+    -DPython_EXECUTABLE="$root/.venv/bin/python"
+}
+
+build_everything() {
+  configure_everything
+  build_targets "$@"
+}
