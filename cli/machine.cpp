@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <memory>
 
 #include "command.hpp"
@@ -57,6 +58,9 @@ void show_findings(const std::vector<MachineFinding>& findings, Json* result) {
 }
 
 int run_machine(const MachineArguments& arguments) {
+  if (std::error_code absent; std::filesystem::equivalent(arguments.file, arguments.out, absent)) {
+    fail({}, "--out would replace {}; name another file", arguments.file);
+  }
   const HostedMachine hosted = HostedMachine::load(arguments.file, arguments.actor);
   const std::vector<std::string> events = event_list(arguments.events.value_or(""));
   Json document = Json::object();

@@ -134,8 +134,8 @@ void Interpreter::fail_to_settle() const {
                                 ? fmt::format("more than {} events are waiting", kWaitingEvents)
                                 : fmt::format("it took more than {} steps", kMachineStepsPerFrame);
   fail(trail_.empty() ? chart.states[kRootState].id.place : chart.transitions[trail_[0]].place,
-       "the machine of '{}' never settles in frame {}: {}{}{}", machine_.actor, state_.moment.frame,
-       cause, cycle.empty() ? "" : ". The cycle:", cycle);
+       "the machine of '{}' never settles: {}{}{}", machine_.actor, cause,
+       cycle.empty() ? "" : "\nThe cycle:", cycle);
 }
 
 }  // namespace feelbench

@@ -152,15 +152,19 @@ bool is_dead_end(const Chart& chart, StateId id, const std::vector<bool>& left) 
 }
 
 bool is_built_in_event(std::string_view prefix) {
+  // What follows these is named by a scenario.
+  constexpr std::array kFamilies{"trigger_enter", "trigger_stay", "trigger_exit", "used",
+                                 "refused",       "noise",        "crafted"};
   const std::string_view head = prefix.substr(0, prefix.find('.'));
   return prefix.empty() || prefix.ends_with(".pressed") || prefix.ends_with(".released") ||
-         head == "trigger_enter" || head == "trigger_stay" || head == "trigger_exit";
+         std::find(kFamilies.begin(), kFamilies.end(), head) != kFamilies.end();
 }
 
 std::set<std::string> raised_events(const Chart& chart, const std::vector<std::string>& sent) {
   std::set<std::string> events = Mentions(chart).raised;
   events.insert(sent.begin(), sent.end());
-  events.insert({"landed", "left_ground", "hit_wall", "hit_ceiling", "collision_enter", "damaged"});
+  events.insert({"landed", "left_ground", "hit_wall", "hit_ceiling", "collision_enter", "damaged",
+                 "arrived", "no_route", "path_blocked", "died", "respawned"});
   if (!chart.shots.empty()) events.insert("hit_dealt");
   for (const Clip& clip : chart.clips) {
     if (clip.frames != 0 && !clip.loop) events.insert("clip_end");

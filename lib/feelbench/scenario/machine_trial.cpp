@@ -93,6 +93,18 @@ MachineTrial send_events(const HostedMachine& hosted, Json scenario, std::string
   return trial;
 }
 
+/// The events that the effects of nodes and stations raise.
+void find_effect_events(const Json& value, std::vector<std::string>& events) {
+  if (value.is_list()) {
+    for (const Json& item : value.items()) find_effect_events(item, events);
+  } else if (value.is_object()) {
+    for (const auto& [key, inner, place] : value.members()) {
+      if (key == "raise" && inner.is_text()) events.push_back(inner.text());
+      if (key != "actors") find_effect_events(inner, events);
+    }
+  }
+}
+
 int likely_dims(const Json& machine, const Mentions& mentions) {
   const Json* body = machine.find("body");
   const Json* box = body != nullptr ? body->find("box") : nullptr;
@@ -121,6 +133,7 @@ HostedMachine HostedMachine::load(const std::string& name_or_path, const std::st
 std::vector<std::string> HostedMachine::sent_events() const {
   std::vector<std::string> events;
   if (scenario.is_null()) return events;
+  find_effect_events(scenario, events);
   const Json& host = scenario.at("actors").at(actor);
   if (const Json* table = host.find("events"); table != nullptr && table->is_object()) {
     for (const Json::Member& member : table->members()) events.push_back(member.key);
@@ -158,7 +171,10 @@ MachineTrial try_machine(const HostedMachine& hosted, const std::vector<std::str
     try {
       return attempt(likely == 2 ? 3 : 2);
     } catch (const Error&) {
-      throw Error(error.what());
+      const std::string_view message = error.what();
+      if (message.find("unknown name") == std::string_view::npos) throw Error(error.what());
+      fail({}, "{}\nIf the name belongs to a scenario, give that in place of the machine.",
+           message);
     }
   }
 }
