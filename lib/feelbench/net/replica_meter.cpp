@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <utility>
 
 namespace feelbench::net {
 namespace {
@@ -113,18 +114,28 @@ class LagFit {
   double moving_rows_ = 0;
 };
 
+/// A summary of the actor's recent past. Two of them take turns, so that together they reach back
+/// at least `margin` seconds before the moment that the replica shows.
+template <class Summary>
+struct Recent {
+  void advance(double time, double as_of, double margin, const Summary& fresh) {
+    if (as_of - margin <= newer_since) return;
+    older = std::exchange(newer, fresh);
+    newer_since = time;
+  }
+
+  Summary older{};
+  Summary newer{};
+  double newer_since = 0;
+};
+
 /// How far the replica has gone beyond anywhere that the actor has lately been.
 class Overshoot {
  public:
-  void start(Vec3 truth) { older_ = newer_ = {truth, truth}; }
+  void start(Vec3 truth) { boxes_.older = boxes_.newer = {truth, truth}; }
 
   void add(double time, double as_of, Vec3 truth, Vec3 shown, Vec3 step) {
-    // Two boxes take turns, so that together they reach back past the data being shown.
-    if (as_of - kMargin > newer_since_) {
-      older_ = newer_;
-      newer_ = {truth, truth};
-      newer_since_ = time;
-    }
+    boxes_.advance(time, as_of, kMargin, {truth, truth});
     Vec3 beyond;
     extend(truth.x, shown.x, step.x, &Vec3::x, beyond);
     extend(truth.y, shown.y, step.y, &Vec3::y, beyond);
@@ -145,37 +156,62 @@ class Overshoot {
   };
 
   void extend(double truth, double shown, double step, double Vec3::*axis, Vec3& beyond) {
-    newer_.low.*axis = std::min(newer_.low.*axis, truth);
-    newer_.high.*axis = std::max(newer_.high.*axis, truth);
-    if (step > 0) beyond.*axis = shown - std::max(older_.high.*axis, newer_.high.*axis);
-    if (step < 0) beyond.*axis = std::min(older_.low.*axis, newer_.low.*axis) - shown;
+    boxes_.newer.low.*axis = std::min(boxes_.newer.low.*axis, truth);
+    boxes_.newer.high.*axis = std::max(boxes_.newer.high.*axis, truth);
+    if (step > 0) beyond.*axis = shown - std::max(boxes_.older.high.*axis, boxes_.newer.high.*axis);
+    if (step < 0) beyond.*axis = std::min(boxes_.older.low.*axis, boxes_.newer.low.*axis) - shown;
     beyond.*axis = std::max(beyond.*axis, 0.0);
   }
 
-  Bounds older_;
-  Bounds newer_;
-  double newer_since_ = 0;
+  Recent<Bounds> boxes_;
   double most_squared_ = 0;
 };
 
-/// Sums how much a path's velocity changes from frame to frame. A cut is no movement.
-struct Roughness {
+/// A path's velocity from frame to frame. A cut is no movement.
+struct Pace {
   /// Returns the frame's displacement.
   Vec3 add(Vec3 next, double per_second, bool cut) {
-    const Vec3 step = next - pos;
+    const Vec3 step = cut ? Vec3{} : next - pos;
+    const Vec3 next_vel = cut ? vel : step * per_second;
+    change_squared = length_squared(next_vel - vel);
     pos = next;
-    if (cut) return {};
-    const Vec3 next_vel = step * per_second;
-    changes += length_squared(next_vel - vel);
-    speeds += length_squared(next_vel);
     vel = next_vel;
     return step;
   }
 
   Vec3 pos;
   Vec3 vel;
-  double changes = 0;
-  double speeds = 0;
+  double change_squared = 0;
+};
+
+/// The replica's changes of velocity that the actor's own do not account for. Those lapse soon, so
+/// that softening a jump cannot make up for a freeze elsewhere.
+class Stutter {
+ public:
+  void add(double time, double as_of, const Pace& truth, const Pace& shown) {
+    credit_.advance(time, as_of, kMargin, 0);
+    credit_.newer += truth.change_squared;
+    double unexplained = shown.change_squared;
+    for (double* credit : {&credit_.older, &credit_.newer}) {
+      const double used = std::min(*credit, unexplained);
+      *credit -= used;
+      unexplained -= used;
+    }
+    if (unexplained > kRounding * (length_squared(shown.vel) + shown.change_squared)) {
+      excess_ += unexplained;
+    }
+    speeds_ += length_squared(truth.vel);
+  }
+
+  [[nodiscard]] double score() const { return speeds_ > 0 ? std::sqrt(excess_ / speeds_) : kNull; }
+
+ private:
+  static constexpr double kMargin = 0.1;
+  static constexpr double kRounding = 1e-9;
+
+  Recent<double> credit_;
+  double excess_ = 0;
+  double speeds_ = 0;
 };
 
 class ReplicaMeter final : public Meter {
@@ -209,22 +245,21 @@ class ReplicaMeter final : public Meter {
   }
 
   void report(std::span<double> values) override {
-    const double excess = std::max(0.0, shown_path_.changes - true_path_.changes);
     const std::array all = {errors_.mean(),
                             errors_.percentile_95(),
                             errors_.highest(),
                             lag_.seconds(),
-                            true_path_.speeds > 0 ? std::sqrt(excess / true_path_.speeds) : kNull,
+                            stutter_.score(),
                             frozen_,
                             replica_.starved ? starved_ : kNull,
                             overshoot_.most(),
                             replica_.age ? oldest_ : kNull,
                             time_ > 0 ? bytes_ / time_ : kNull,
-                            corrections_,
+                            replica_.correction ? corrections_ : kNull,
                             corrections_ > 0 ? corrected_ / corrections_ : kNull,
                             corrections_ > 0 ? largest_correction_ : kNull,
-                            deepest_};
-    std::copy_n(all.begin(), values.size(), values.begin());
+                            replica_.replayed ? deepest_ : kNull};
+    std::copy(all.begin(), all.end(), values.begin());
   }
 
  private:
@@ -239,6 +274,7 @@ class ReplicaMeter final : public Meter {
     const Vec3 shown_step =
         shown_path_.add(shown, per_second, cut && !(teleported && was_teleported_));
     was_teleported_ = teleported;
+    stutter_.add(time, as_of, true_path_, shown_path_);
     overshoot_.add(time, as_of, truth, shown, shown_step);
     if (length_squared(true_step) <= kStillSquared) moving_since_ = time;
     if (!cut && length_squared(shown_step) <= kStillSquared && moving_since_ < as_of) ++frozen_;
@@ -249,8 +285,9 @@ class ReplicaMeter final : public Meter {
   ErrorSpread errors_;
   LagFit lag_;
   Overshoot overshoot_;
-  Roughness true_path_;
-  Roughness shown_path_;
+  Stutter stutter_;
+  Pace true_path_;
+  Pace shown_path_;
   bool was_teleported_ = false;
   double time_ = 0;
   double moving_since_ = 0;
@@ -268,6 +305,7 @@ class ReplicaMeter final : public Meter {
 
 MeterSpec replica_meter(const std::string& name, const ReplicaSlots& replica,
                         const Subject& actor) {
+  // Every model has every measure, so that one table can compare them all.
   MeterSpec spec;
   const auto add = [&](std::string_view measure, std::string unit) {
     spec.measures.push_back({fmt::format("{}.{}", name, measure), std::move(unit)});
@@ -282,12 +320,10 @@ MeterSpec replica_meter(const std::string& name, const ReplicaSlots& replica,
   add("overshoot", "length");
   add("safe_delay", "s");
   add("bandwidth", "B/s");
-  if (replica.correction) {
-    add("corrections", "");
-    add("correction_mean", "length");
-    add("correction_max", "length");
-    add("rollback_depth", "frames");
-  }
+  add("corrections", "");
+  add("correction_mean", "length");
+  add("correction_max", "length");
+  add("rollback_depth", "frames");
   spec.make = [replica, actor](std::int64_t rows) {
     return std::make_unique<ReplicaMeter>(replica, actor, rows);
   };

@@ -12,7 +12,7 @@ class Prediction final : public RerunFeed {
  public:
   void declare(Fields& smoothing) override {
     declare_smooth_time(smoothing);
-    smoothing.key("redundancy", "How many frames of input, sent already, each packet repeats.")
+    smoothing.key("redundancy", "The most frames of unacknowledged input that a packet repeats.")
         .integer(redundancy_, between(0, 1000, "frames"));
     smoothing
         .key("deadline",
@@ -59,7 +59,7 @@ class Prediction final : public RerunFeed {
   }
 
   Outcome exchange(State& state, std::int64_t frame) const override {
-    send_input(state, redundancy_);
+    send_input(state, redundancy_, state[machines_].acknowledged);
     run_server(state, frame);
     region().restore(state, client_.at(state, frame - 1));
     run_client(state, frame);

@@ -116,11 +116,10 @@ void RerunFeed::simulate(State& state, std::int64_t frame) const {
   if (frame != present) clock().set_frame(state, present);
 }
 
-void RerunFeed::send_input(State& state, std::int64_t repeated) const {
+void RerunFeed::send_input(State& state, std::int64_t repeated, std::int64_t acknowledged) const {
   if (!input_pipe_.take_turn(state)) return;
   std::int64_t& last_sent = state[memory_].last_sent;
-  const InputPacket packet{0, std::max<std::int64_t>(1, last_sent + 1 - repeated),
-                           state.moment.frame};
+  const InputPacket packet{0, std::max(acknowledged, last_sent - repeated) + 1, state.moment.frame};
   last_sent = packet.last;
   const auto frames = static_cast<double>(packet.last - packet.first + 1);
   input_pipe_.send(state, packet, site_->header_bytes + frames * input_bytes_);

@@ -68,8 +68,9 @@ class RerunFeed : public Feed {
   /// Takes the copy in place on to row `frame`. A faithful copy is the same as the real actor was;
   /// the result says whether it still is.
   bool run_copy(State& state, std::int64_t frame, Knowledge knows, bool faithful) const;
-  /// Sends the frames not yet sent, and `repeated` earlier ones, if it is time to.
-  void send_input(State& state, std::int64_t repeated) const;
+  /// Sends the frames not yet sent, if it is time to, and up to `repeated` earlier ones that come
+  /// after `acknowledged`.
+  void send_input(State& state, std::int64_t repeated = 0, std::int64_t acknowledged = 0) const;
   [[nodiscard]] const net::Pipe<InputPacket>& input_pipe() const { return input_pipe_; }
 
  private:

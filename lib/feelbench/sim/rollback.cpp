@@ -43,7 +43,7 @@ class Rollback final : public RerunFeed {
 
   Outcome exchange(State& state, std::int64_t present) const override {
     Peer& peer = state[peer_];
-    send_input(state, 0);
+    send_input(state);
     // A packet repeats all that is unacknowledged, so it confirms every frame up to its last.
     input_pipe().deliver(state, [&](const InputPacket& packet) {
       peer.confirmed = std::max(peer.confirmed, packet.last);
