@@ -69,7 +69,9 @@ void print_comparison(const std::vector<Owned>& owners) {
     rows[1].push_back(paint(first.unit, Colour::faint));
     for (std::size_t row = 0; row < owners.size(); ++row) {
       const double value = owners[row][i]->value;
-      rows[row + 2].push_back(std::isnan(value) ? "-" : fmt::format("{:.4g}", value + 0.0));
+      const int digits = std::abs(value) < 9999.5 ? 4 : 6;  // Counts of frames stay whole.
+      rows[row + 2].push_back(std::isnan(value) ? "-"
+                                                : fmt::format("{:.{}g}", value + 0.0, digits));
     }
   }
   flush();
