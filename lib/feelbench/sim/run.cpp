@@ -137,7 +137,9 @@ RunResult run(const Setup& setup, const std::vector<Observer*>& observers) {
   Pass(model, 1, state).run(observers);
   for (int pass = 2; pass <= model.measures->passes; ++pass) {
     state = restart(setup, state);
-    Pass(model, pass, state).run({});
+    std::vector<Observer*> staying = observers;
+    std::erase_if(staying, [](const Observer* observer) { return !observer->sees_every_pass(); });
+    Pass(model, pass, state).run(staying);
   }
   return collect(model, state);
 }

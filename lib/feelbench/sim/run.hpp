@@ -24,6 +24,9 @@ class Observer {
  public:
   virtual ~Observer() = default;
   virtual void observe(const State& state) = 0;
+  /// Whether it also sees the further passes that some measures take, so as to be able to stop
+  /// them.
+  [[nodiscard]] virtual bool sees_every_pass() const { return false; }
 };
 
 /// An observer that calls a function.

@@ -1,0 +1,20 @@
+file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
+pybind11_add_module(_core NO_EXTRAS ${sources})
+feelbench_set_options(_core)
+target_link_libraries(_core PRIVATE feelbench)
+
+# With this folder on PYTHONPATH, the package imports from the source tree without being installed.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/feelbench)
+set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+file(MAKE_DIRECTORY ${package})
+file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/feelbench feelbench/*)
+list(REMOVE_ITEM entries __pycache__)
+foreach(entry ${entries})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/feelbench/${entry} ${package}/${entry}
+       SYMBOLIC COPY_ON_ERROR)
+endforeach()
+
+if(SKBUILD)
+  install(TARGETS _core DESTINATION feelbench COMPONENT python)
+  install(TARGETS feelbench_cli DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+endif()

@@ -1,0 +1,133 @@
+#include <pybind11/numpy.h>
+
+#include <atomic>
+#include <future>
+
+#include "feelbench/sim/model.hpp"
+#include "recorder.hpp"
+
+namespace feelbench::python {
+namespace {
+
+/// One scenario, run once for each set of overrides by as many threads as call `work`.
+class Batch : public Observer {
+ public:
+  Batch(const Spec& spec, const std::vector<py::dict>& sets, Patterns channels)
+      : spec_(spec), channels_(std::move(channels)), cases_(sets.size()) {
+    for (std::size_t i = 0; i < sets.size(); ++i) cases_[i].overrides = to_overrides(sets[i]);
+  }
+
+  void run_all(std::size_t threads) {
+    const py::gil_scoped_release release;
+    std::vector<std::future<void>> workers;
+    try {
+      while (workers.size() < std::min(threads, cases_.size())) {
+        workers.push_back(std::async(std::launch::async, [this] { work(); }));
+      }
+      for (std::future<void>& worker : workers) {
+        while (worker.wait_for(Interrupter::kInterval) != std::future_status::ready) {
+          check_signals();
+        }
+        worker.get();
+      }
+    } catch (...) {
+      stopping_ = true;
+      throw;
+    }
+  }
+
+  /// Measures by name, whether the expectations held, errors, and traces: each in the sets' order.
+  py::tuple results() {
+    const auto count = static_cast<py::ssize_t>(cases_.size());
+    std::map<const Names*, std::vector<double*>> targets;
+    py::dict measures;
+    py::array_t<bool> passed(count);
+    py::list errors;
+    py::list traces;
+    for (py::ssize_t row = 0; row < count; ++row) {
+      Case& one = cases_[static_cast<std::size_t>(row)];
+      std::vector<double*>& columns = targets[one.names.get()];
+      while (columns.size() < one.values.size()) {
+        columns.push_back(measure_column(measures, (*one.names)[columns.size()]));
+      }
+      for (std::size_t i = 0; i < one.values.size(); ++i) columns[i][row] = one.values[i];
+      passed.mutable_at(row) = one.passed;
+      errors.append(one.error ? py::object(to_str(*one.error)) : py::none());
+      traces.append(one.recorder ? py::object(one.recorder->release()) : py::none());
+    }
+    return py::make_tuple(measures, passed, errors, traces);
+  }
+
+  void observe(const State& /*state*/) override {
+    if (stopping_.load(std::memory_order_relaxed)) throw Error("stopped");
+  }
+  [[nodiscard]] bool sees_every_pass() const override { return true; }
+
+ private:
+  using Names = std::vector<std::string>;
+  struct Case {
+    std::vector<Override> overrides;
+    std::shared_ptr<const Names> names;  ///< Of `values`. An override can add or remove a measure.
+    std::vector<double> values;
+    bool passed = false;
+    std::optional<std::string> error;
+    std::shared_ptr<const Model> model;  ///< Kept for the recorder, whose columns lie in it.
+    std::unique_ptr<Recorder> recorder;
+  };
+
+  double* measure_column(const py::dict& measures, const std::string& name) const {
+    const py::str key = to_str(name);
+    if (!measures.contains(key)) {
+      measures[key] = py::module_::import("numpy").attr("full")(cases_.size(), kNull);
+    }
+    return measures[key].cast<py::array_t<double>>().mutable_data();
+  }
+
+  void work() {
+    auto names = std::make_shared<Names>();
+    for (std::size_t index = next_++; index < cases_.size() && !stopping_; index = next_++) {
+      Case& one = cases_[index];
+      try {
+        const RunResult result = run_case(one);
+        if (!std::ranges::equal(*names, result.measures, {}, {}, &MeasureResult::name)) {
+          names = std::make_shared<Names>();
+          for (const MeasureResult& measure : result.measures) names->push_back(measure.name);
+        }
+        one.names = names;
+        for (const MeasureResult& measure : result.measures) one.values.push_back(measure.value);
+        one.passed = result.passed();
+      } catch (const Error& error) {
+        one.error = error.what();
+        one.recorder.reset();
+      }
+    }
+  }
+
+  RunResult run_case(Case& one) {
+    const Setup setup = spec_.bind(one.overrides);
+    if (!channels_) return run(setup, {this});
+    one.model = setup.model;
+    one.recorder = std::make_unique<Recorder>(one.model->layout, choose_trace({}, channels_, 1),
+                                              one.model->clock.frames());
+    return run(setup, {this, one.recorder.get()});
+  }
+
+  const Spec& spec_;
+  Patterns channels_;
+  std::vector<Case> cases_;
+  std::atomic<std::size_t> next_ = 0;
+  std::atomic<bool> stopping_ = false;
+};
+
+}  // namespace
+
+void bind_batch(py::module_& module) {
+  module.def("run_batch", [](const Spec& spec, const std::vector<py::dict>& sets,
+                             const Patterns& channels, std::size_t threads) {
+    Batch batch(spec, sets, channels);
+    batch.run_all(threads);
+    return batch.results();
+  });
+}
+
+}  // namespace feelbench::python

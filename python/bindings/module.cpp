@@ -1,0 +1,34 @@
+#include "bindings.hpp"
+#include "feelbench/feelbench.hpp"
+
+namespace feelbench::python {
+
+// Each is defined in the file of its name, and typed in feelbench/_core.pyi.
+void bind_scenario(py::module_& module);
+void bind_simulation(py::module_& module);
+void bind_batch(py::module_& module);
+void bind_files(py::module_& module);
+
+namespace {
+
+void translate_error(std::exception_ptr thrown) {
+  try {
+    std::rethrow_exception(std::move(thrown));
+  } catch (const Error& error) {
+    py::set_error(py::module_::import("feelbench.errors").attr("Error"), to_str(error.what()));
+  }
+}
+
+}  // namespace
+
+PYBIND11_MODULE(_core, module) {
+  module.doc() = "The native half of feelbench. Private: use the package.";
+  module.attr("__version__") = version();
+  py::register_local_exception_translator(translate_error);
+  bind_scenario(module);
+  bind_simulation(module);
+  bind_batch(module);
+  bind_files(module);
+}
+
+}  // namespace feelbench::python

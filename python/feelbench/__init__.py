@@ -1,0 +1,31 @@
+"""Simulates how a game feels: movement, cameras and networking, without an engine.
+
+>>> import feelbench as fb
+>>> run = fb.load("scenarios/jump.json").run(params={"gravity": 30})
+>>> run.measures["hero.jump_height"], run.trace["hero.pos.y"].max()
+"""
+
+from feelbench._core import __version__
+from feelbench.batch import Batch
+from feelbench.errors import Error, MissingExtraError, ScenarioWarning, UnknownNameError
+from feelbench.run import Expectation, Run
+from feelbench.scenario import Parameter, Scenario, load
+from feelbench.simulation import Simulation
+from feelbench.trace import Trace, read_trace
+
+__all__ = [
+    "Batch",
+    "Error",
+    "Expectation",
+    "MissingExtraError",
+    "Parameter",
+    "Run",
+    "Scenario",
+    "ScenarioWarning",
+    "Simulation",
+    "Trace",
+    "UnknownNameError",
+    "__version__",
+    "load",
+    "read_trace",
+]

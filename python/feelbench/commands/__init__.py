@@ -1,0 +1,85 @@
+"""The commands written in Python, and what they share.
+
+Each module here is the command of its name. Its docstring is the help, and it defines `EXAMPLE`,
+`add_arguments(parser)` and `execute(arguments)`, which returns the exit status.
+"""
+
+import argparse
+import importlib
+import pkgutil
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from feelbench import _core
+from feelbench.errors import Error
+from feelbench.scenario import Scenario, load
+
+SUCCESS = 0
+FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def add_set_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="change a parameter, or the setting at a dotted path",
+    )
+
+
+def parse_assignments(assignments: Sequence[str]) -> dict[str, Any]:
+    """Reads each NAME=VALUE as the native program reads `--set`."""
+    return dict(map(_core.parse_override, assignments))
+
+
+def load_scenario(path: str, assignments: Sequence[str] = ()) -> Scenario:
+    scenario = load(path)
+    return scenario.with_params(parse_assignments(assignments)) if assignments else scenario
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="feelbench", description="The commands written in Python."
+    )
+    parser.add_argument("--version", action="version", version=_core.__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    names = [module.name for module in pkgutil.iter_modules(__path__)]
+    for name in [chosen] if chosen in names else names:
+        module = importlib.import_module(f"{__name__}.{name}")
+        command = commands.add_parser(
+            name,
+            help=(module.__doc__ or "").partition("\n")[0],
+            description=module.__doc__,
+            epilog=f"Example: {module.EXAMPLE}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        command.set_defaults(execute=module.execute)
+        module.add_arguments(command)
+    return parser
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print(f"warning: {message}", file=sys.stderr)
+
+
+def main(words: Sequence[str]) -> int:
+    """Runs one command, and gives its exit status."""
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            arguments = _parser(words[0] if words else "").parse_args(words)
+            status: int = arguments.execute(arguments)
+            sys.stdout.flush()
+            return status
+    except (Error, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+    except MemoryError:
+        print("error: out of memory", file=sys.stderr)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return BAD_INPUT

@@ -1,0 +1,90 @@
+"""The result of running a scenario."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from feelbench import _core
+from feelbench.errors import Named
+from feelbench.trace import Trace, as_names
+
+if TYPE_CHECKING:
+    from feelbench.scenario import Scenario
+
+
+@dataclass(frozen=True)
+class Expectation:
+    text: str
+    passed: bool
+    detail: str
+    """For a failure, the values that it compared."""
+
+
+class Run:
+    """One run's measures and expectations.
+
+    The same scenario always gives the same bits, so a run stores no rows: `trace` and `hash` are
+    made by running again, when first asked for.
+    """
+
+    scenario: Scenario
+    params: dict[str, Any]
+    """The values that were changed for this run."""
+    frames: int
+    """Steps taken; a full trace has one row more."""
+    measures: dict[str, float | None]
+    """The scenario's own, then the built-in ones. One that never happened is None."""
+    units: dict[str, str]
+    """Of the measures that have one."""
+    expect: list[Expectation]
+
+    def __init__(self, scenario: Scenario, params: dict[str, Any], setup: _core.Setup) -> None:
+        self.scenario = scenario
+        self.params = params
+        self._setup = setup
+        self.frames, measures, expect = setup.run()
+        self.measures = Named("measure", ((name, value) for name, value, _ in measures))
+        self.units = {name: unit for name, _, unit in measures if unit}
+        self.expect = [Expectation(*row) for row in expect]
+
+    @property
+    def passed(self) -> bool:
+        """Whether every expectation holds."""
+        return all(expectation.passed for expectation in self.expect)
+
+    @cached_property
+    def hash(self) -> str:
+        """The hash that `feelbench run --json` prints."""
+        return self._setup.hash()
+
+    @cached_property
+    def trace(self) -> Trace:
+        """The rows that `feelbench run --out` writes: thinned if the scenario's `trace` says so."""
+        return Trace(self._setup.record(None, None))
+
+    @cached_property
+    def scene(self) -> dict[str, Any]:
+        """As `Scenario.scene`, with this run's values."""
+        return self._setup.scene()
+
+    @property
+    def channels(self) -> list[str]:
+        """Every column that `record` can give."""
+        return self._setup.columns()
+
+    def record(self, channels: str | Sequence[str] = "*", every: int = 1) -> Trace:
+        """Every nth row of some channels (names or patterns), whatever the scenario's `trace`."""
+        return Trace(self._setup.record(as_names(channels), every))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.scenario.run, (self.params,)
+
+    def __repr__(self) -> str:
+        held = sum(expectation.passed for expectation in self.expect)
+        return (
+            f"<Run of {self.scenario.name}: {self.frames} frames,"
+            f" {held} of {len(self.expect)} expectations hold>"
+        )

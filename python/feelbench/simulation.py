@@ -1,0 +1,107 @@
+"""Stepping a scenario from the caller's own loop."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from feelbench import _core
+from feelbench.errors import Error, UnknownNameError
+from feelbench.trace import Trace, as_names
+
+if TYPE_CHECKING:
+    from feelbench.scenario import Scenario, Values
+
+Input: TypeAlias = bool | float | Sequence[float]
+"""A button, an axis or a 2-vector."""
+
+
+class Simulation:
+    """A scenario stepped frame by frame. Its own input timeline plays too.
+
+    >>> sim = fb.Simulation(scenario)
+    >>> sim.step(10, input={"move": (1, 0), "jump": True})
+    >>> sim["hero.pos.y"], sim["hero.state"]
+    """
+
+    def __init__(self, scenario: Scenario, params: Values | None = None) -> None:
+        self.scenario = scenario
+        self._setup = scenario._bind(params)
+        self._stepper = _core.Stepper(self._setup)
+
+    @property
+    def frame(self) -> int:
+        return self._stepper.frame()
+
+    @property
+    def time(self) -> float:
+        return float(self["time"])
+
+    @property
+    def finished(self) -> bool:
+        """Whether the scenario's clock has run out. Stepping may go on past it."""
+        return self._stepper.finished()
+
+    @property
+    def channels(self) -> list[str]:
+        return self._setup.columns()
+
+    def __getitem__(self, channel: str) -> Any:
+        """A channel's present value: a float, a text, or a tuple for a vector ("hero.pos")."""
+        try:
+            return self._stepper.read(channel)
+        except Error as error:
+            raise UnknownNameError(str(error)) from None
+
+    def set_input(self, actor: str, name: str, value: Input) -> None:
+        """Holds an input from the next step on, until this or the timeline changes it."""
+        try:
+            parts = np.asarray(value, dtype=float).ravel().tolist()
+        except (TypeError, ValueError):
+            raise Error(f"the input '{name}' takes a flag or numbers, not {value!r}") from None
+        self._stepper.set_input(actor, name, parts)
+
+    def set_param(self, name: str, value: float) -> None:
+        """Changes a parameter from the next step on. No setting may be computed from it."""
+        self._stepper.set_parameter(name, value)
+
+    def step(self, frames: int = 1, input: Mapping[str, Input] | None = None) -> None:
+        """Sets any `input` and advances. An error or Ctrl-C leaves the frame as it was.
+
+        Inputs are named "ACTOR.NAME", or just "NAME" if the scenario has one actor.
+        """
+        for key, value in (input or {}).items():
+            actor, _, name = key.replace(".input.", ".").rpartition(".")
+            self.set_input(actor or self._only_actor(name), name, value)
+        self._stepper.advance(frames)
+
+    def record(self, frames: int = 0, channels: str | Sequence[str] = "*") -> Trace:
+        """Advances as `step` does, and gives the present row and each one that follows."""
+        return Trace(self._stepper.record(frames, as_names(channels)))
+
+    def copy(self) -> Simulation:
+        """A simulation that goes on from here independently; also a point to `restore`."""
+        twin = Simulation.__new__(Simulation)
+        twin.scenario, twin._setup, twin._stepper = self.scenario, self._setup, self._stepper.copy()
+        return twin
+
+    def restore(self, saved: Simulation) -> None:
+        """Becomes what `saved` is, leaving that usable again."""
+        vars(self).update(vars(saved.copy()))
+
+    def _only_actor(self, input_name: str) -> str:
+        actors = self.scenario.scene["actors"]
+        if len(actors) != 1:
+            raise Error(f"say whose input '{input_name}' is, as in 'ACTOR.{input_name}'")
+        return str(actors[0]["name"])
+
+    def __copy__(self) -> Simulation:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Simulation:
+        return self.copy()
+
+    def __repr__(self) -> str:
+        return f"<Simulation of {self.scenario.name} at frame {self.frame}>"

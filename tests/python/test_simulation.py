@@ -1,0 +1,74 @@
+import copy
+
+import pytest
+
+import feelbench as fb
+
+
+@pytest.fixture
+def idle(hopper):
+    """The hopper with no timeline."""
+    played = copy.deepcopy(hopper)
+    del played["actors"]["hero"]["input"]
+    return fb.load(played)
+
+
+def test_live_input_gives_the_same_rows_as_a_timeline(hopper, idle):
+    expected = fb.load(hopper).run().trace
+    sim = fb.Simulation(idle)
+
+    while not sim.finished:
+        sim.step(input={"move": (1, 0), "hero.jump": 25 <= sim.frame < 30})
+        assert all(sim[name] == expected[name][sim.frame] for name in expected)
+
+    assert (sim.frame, sim.time) == (100, 2)
+
+
+def test_a_tap_between_two_steps_is_seen(idle):
+    sim = fb.Simulation(idle)
+    sim.set_input("hero", "jump", True)
+    sim.set_input("hero", "jump", False)
+
+    sim.step()
+
+    assert sim["hero.state"] == "air"
+
+
+def test_a_copy_goes_on_alone_and_restores_more_than_once(hopper):
+    sim = fb.load(hopper).simulation()
+    sim.step(28)
+    saved = sim.copy()
+    first = sim.record(20)
+
+    for _ in range(2):
+        sim.restore(saved)
+        assert sim.record(20) == first
+
+    assert (saved.frame, copy.deepcopy(sim).frame, len(first)) == (28, 48, 21)
+
+
+def test_a_parameter_changes_from_the_next_step(hopper):
+    sim = fb.Simulation(fb.load(hopper), {"speed": 2})
+    sim.step(10)
+    sim.set_param("speed", 8)
+    sim.step(10)
+
+    assert sim["hero.pos"] == pytest.approx((2 * 0.2 + 8 * 0.2, 0))
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda sim: sim.set_input("hreo", "jump", True), "did you mean 'hero'"),
+        (lambda sim: sim.set_input("hero", "jmup", True), "did you mean 'jump'"),
+        (lambda sim: sim.set_input("hero", "move", 1), "is a 2-vector"),
+        (lambda sim: sim.set_input("hero", "jump", float("nan")), "must be finite"),
+        (lambda sim: sim.set_input("hero", "jump", "yes"), "takes a flag or numbers"),
+        (lambda sim: sim.set_param("speed", 0), "from 1 to 10"),
+        (lambda sim: sim.step(-1), "frames must be from 0"),
+        (lambda sim: sim["hero.pos.q"], "no channel"),
+    ],
+)
+def test_misuse_is_named(idle, call, cause):
+    with pytest.raises(fb.Error, match=cause):
+        call(fb.Simulation(idle))
