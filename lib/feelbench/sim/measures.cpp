@@ -59,7 +59,8 @@ class MeasureCompiler {
     scope_.set_resolver([this](const SourceText& name) { return resolve(name); });
     for (std::size_t i = 0; i < out_.measures.size(); ++i) {
       Measures::Formula& measure = out_.measures[i];
-      if (builder.model().find_parameter(measure.name.text) != nullptr) {
+      const Parameter* twin = builder.model().find_parameter(measure.name.text);
+      if (twin != nullptr && twin->lent_to.empty()) {
         fail(measure.name.place, "'{}' is both a measure and a parameter", measure.name.text);
       }
       measure.result = layout_.scratch();
