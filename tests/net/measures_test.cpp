@@ -83,6 +83,10 @@ TEST(ReplicaMeasures, AnActorThatNeverMovesHasNoLagOrStutter) {
   EXPECT_TRUE(std::isnan(run.measure("ghost.stutter")));
 }
 
+TEST(ReplicaMeasures, AReplicaThatNeverHearsHasNoLag) {
+  EXPECT_TRUE(std::isnan(NetScene{.link = R"("loss": 1)"}.play().measure("ghost.lag")));
+}
+
 TEST(ReplicaMeasures, OneRunComparesEveryModelOverARealCellularLink) {
   REQUIRE_SHARED("reference/network/cellular_drive_b.csv");
   const RunResult result = run(

@@ -82,6 +82,8 @@ TEST(Recording, DamageIsAnErrorWithItsLine) {
     EXPECT_TRUE(fails_with([&] { timeline_of(damaged); }, "log:3")) << damaged;
   }
   EXPECT_TRUE(fails_with([] { timeline_of("seq,send_ms,rtt_ms\n"); }, "no packets"));
+  EXPECT_TRUE(
+      fails_with([] { timeline_of("Antwort von h: Bytes=32 Zeit=14ms TTL=48\n"); }, "English"));
   EXPECT_TRUE(fails_with([] { timeline_of("rtt_ms\n50\n"); }, "send_ms"));
 }
 

@@ -19,6 +19,32 @@ constexpr const char* kBusyHero = R"json(
 constexpr const char* kSprinter =
     R"("machine": {"update": ["vel.x = input.move.x * 6"]}, "input": [{"frame": 60, "move": [1, 0]}])";
 
+/// A preset's scenario, with `ghost` predicting one of its actors over a lossless link.
+Played predicting(std::string_view preset, std::string_view actor) {
+  return play(fmt::format(R"({{"extends": "scenarios/presets/{}.json",
+      "links": {{"wan": {{"latency": 0.1, "jitter": 0.05}}}},
+      "replicas": {{"ghost": {{"of": "{}", "link": "wan",
+                               "smoothing": {{"model": "prediction"}}}}}}}})",
+                          preset, actor));
+}
+
+TEST(Prediction, IsExactWithTheCollidingMovers) {
+  for (const char* preset : {"character", "godot_template", "precision"}) {
+    const Played run = predicting(preset, "hero");
+
+    EXPECT_EQ(run.measure("ghost.rollback_depth"), 0) << preset;
+    EXPECT_EQ(run.measure("ghost.error_max"), 0) << preset;
+  }
+}
+
+TEST(Prediction, LearnsOfAHitARoundTripLater) {
+  const Played run = predicting("fighter", "partner");
+
+  EXPECT_GE(run.measure("ghost.rollback_depth"), 2 * 0.05 / kFrame);
+  EXPECT_LE(run.measure("ghost.rollback_depth"), 2 * 0.15 / kFrame);
+  EXPECT_EQ(run.last("ghost.error"), 0);
+}
+
 TEST(Prediction, MakesNoCorrectionOnALosslessLink) {
   for (const char* clock :
        {R"("hz": 60, "seconds": 4)", R"("hz": 144, "seconds": 3, "jitter": 0.002)",

@@ -94,6 +94,8 @@ class PingReader {
       end_run();
     } else if (mentions(line, " packets transmitted")) {
       read_summary(line);
+    } else if (mentions(line, "ttl=") && !mentions(line, " from ") && !mentions(line, "time")) {
+      fail(Place::in(file_, line_), "only ping's English output can be read, and this is not");
     } else if (windows || mentions(line, " bytes from ") || mentions(line, "seq=")) {
       read_reply(line, windows);
     } else if (!line.empty() && now_.after_reply && now_.stray_line == 0) {
@@ -181,7 +183,8 @@ class PingReader {
 
 bool looks_like_ping(std::string_view text) {
   return mentions(text, " bytes from ") || mentions(text, "Reply from ") ||
-         mentions(text, " bytes of data") || mentions(text, " data bytes");
+         mentions(text, " bytes of data") || mentions(text, " data bytes") ||
+         mentions(text, " TTL=") || mentions(text, " ttl=");
 }
 
 std::vector<LoggedRun> parse_ping(std::string_view text, const std::string& file) {

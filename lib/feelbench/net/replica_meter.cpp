@@ -78,7 +78,8 @@ class LagFit {
     double shift = std::floor(clamp(trail_sum_ / moving_rows_ / frame, 0, last - 1));
     while (low < high) {
       const double step = step_from(static_cast<std::size_t>(shift));
-      if (step >= 0 && step <= 1) return (shift + step) * frame;
+      // Only a replica that never set off fits a shift of the whole run.
+      if (step >= 0 && step <= 1) return shift + step < last ? (shift + step) * frame : kNull;
       (step < 0 ? high : low) = step < 0 ? shift : shift + 1;
       shift = clamp(shift + std::floor(clamp(step, -kLongestStep, kLongestStep)), low, high - 1);
     }
