@@ -10,6 +10,8 @@ namespace feelbench::cli {
 Command run_command();
 Command check_command();
 Command diff_command();
+Command sweep_command();
+Command export_command();
 Command schema_command();
 Command level_command();
 Command path_command();
@@ -21,6 +23,8 @@ std::vector<Command> native_commands() {
   commands.push_back(run_command());
   commands.push_back(check_command());
   commands.push_back(diff_command());
+  commands.push_back(sweep_command());
+  commands.push_back(export_command());
   commands.push_back(level_command());
   commands.push_back(path_command());
   commands.push_back(machine_command());

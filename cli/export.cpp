@@ -1,0 +1,56 @@
+#include "feelbench/analysis/export.hpp"
+
+#include <filesystem>
+
+#include "feelbench/core/own_files.hpp"
+#include "output.hpp"
+#include "scenario_options.hpp"
+
+namespace feelbench::cli {
+namespace {
+
+struct ExportArguments {
+  ScenarioArguments scenario;
+  ExportSettings settings;
+  std::string out;
+};
+
+int export_scenario(const ExportArguments& arguments) {
+  ExportSettings settings = arguments.settings;
+  if (settings.format.empty())
+    settings.format = arguments.scenario.json ? "json" : export_format_of(arguments.out);
+  const Spec spec = arguments.scenario.load();
+  const Exported exported = export_parameters(
+      spec.bind(), std::filesystem::path(spec.name()).filename().string(), settings);
+  for (const std::string& warning : exported.warnings) warn(warning);
+  if (arguments.out.empty()) {
+    print(exported.text);
+  } else {
+    check_not_read_from(*spec.files(), arguments.out);
+    write_text(arguments.out, exported.text);
+  }
+  return kSuccess;
+}
+
+}  // namespace
+
+Command export_command() {
+  const auto arguments = std::make_shared<ExportArguments>();
+  ExportSettings& settings = arguments->settings;
+  return {
+      "export", "Write the parameters as a Godot script, a C# class, a C++ header or JSON.",
+      "feelbench export scenarios/jump.json --scale 32 --out feel.gd",
+      arguments->scenario.options(
+          {{"--out", &arguments->out, "A .gd, .cs, .h, .hpp or .json file; else standard output."},
+           {"--format", &settings.format, "godot, csharp, cpp or json; by default from --out."},
+           {"--scale", &settings.scale, "The engine's units in one of the scenario's."},
+           {"--y", &settings.y, "up or down, in the engine; down by default for Godot in 2D."},
+           {"--negate", &settings.negate,
+            "With y down, a parameter that changes sign, or none; by default those that the "
+            "scripts assign or add to a y."},
+           {"--actor", &settings.actor, "Write only this actor's parameters."},
+           {"--name", &settings.name, "The class or namespace; Feel by default."}}),
+      [arguments] { return export_scenario(*arguments); }};
+}
+
+}  // namespace feelbench::cli

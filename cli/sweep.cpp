@@ -1,0 +1,149 @@
+#include "feelbench/analysis/sweep.hpp"
+
+#include <csignal>
+#include <cstdio>
+
+#include "feelbench/analysis/parallel.hpp"
+#include "feelbench/analysis/sweep_file.hpp"
+#include "feelbench/sim/measures.hpp"
+#include "feelbench/sim/model.hpp"
+#include "output.hpp"
+#include "scenario_options.hpp"
+
+namespace feelbench::cli {
+namespace {
+
+struct SweepArguments : ScenarioArguments {
+  SweepSettings settings;
+  std::int64_t threads = 0;
+  std::string out;
+  bool resume = false;
+};
+
+volatile std::sig_atomic_t stop_signal = 0;
+struct StoppedBySignal {};
+
+void note_stop_signal(int signal) {
+  stop_signal = signal;
+  std::signal(signal, SIG_DFL);
+}
+
+/// Counts the rows as they come and, if asked, prints them as a JSON list.
+class SweepTally {
+ public:
+  SweepTally(const Sweep& sweep, bool json) : sweep_(sweep), json_(json) {}
+
+  void add(std::string_view lines) {
+    std::string text;
+    for (std::size_t end = 0; (end = lines.find('\n')) != std::string_view::npos; ++rows) {
+      const std::string_view line = lines.substr(0, end);
+      lines.remove_prefix(end + 1);
+      // The last two cells are `passed` and `error`.
+      if (line.ends_with(",1,")) ++passed;
+      if (!line.ends_with(',') && failed++ == 0) first_error = decoded(line).error;
+      if (json_) text += (rows == 0 ? "[\n  " : ",\n  ") + to_json(decoded(line)).dump();
+    }
+    if (!text.empty()) print(text);
+  }
+
+  void finish() const {
+    if (json_) print(rows == 0 ? "[]\n" : "\n]\n");
+  }
+
+  std::int64_t rows = 0;
+  std::int64_t passed = 0;
+  std::int64_t failed = 0;
+  std::string first_error;
+
+ private:
+  [[nodiscard]] SweepRow decoded(std::string_view line) const {
+    return sweep_.decode(rows, line).value_or(SweepRow{});
+  }
+
+  [[nodiscard]] Json to_json(const SweepRow& row) const {
+    Json object = Json::object();
+    auto name = sweep_.columns().begin();
+    const auto add_cell = [&](const Json& value) { object.members().push_back({*name++, value}); };
+    for (const Override& varied : row.values) add_cell(varied.value);
+    for (const double measure : row.measures) add_cell(measure);
+    add_cell(row.passed);
+    add_cell(row.error.empty() ? Json() : Json(row.error));
+    return object;
+  }
+
+  const Sweep& sweep_;
+  bool json_;
+};
+
+int run_sweep(const SweepArguments& arguments) {
+  const int threads = thread_count(arguments.threads);
+  if (arguments.resume && arguments.out.empty())
+    fail({}, "--resume needs --out, the table to go on with");
+  const Sweep sweep(arguments.load(), arguments.settings);
+  const std::int64_t runs = sweep.plan().runs();
+  SweepTally tally(sweep, arguments.json);
+  std::optional<SweepFile> file;
+  if (arguments.resume) {
+    file.emplace(arguments.out, sweep, [&](std::string_view line) { tally.add(line); });
+  } else if (!arguments.out.empty()) {
+    file.emplace(arguments.out, sweep);
+  }
+  const bool prints_table = !file && !arguments.json;
+  if (prints_table) print(sweep.header());
+
+  std::signal(SIGINT, note_stop_signal);
+  std::signal(SIGTERM, note_stop_signal);
+  try {
+    Progress progress("sweep");
+    sweep.run(tally.rows, runs, threads, [&](std::string_view lines) {
+      if (file) file->append(lines);
+      if (prints_table && !lines.empty()) print(lines);
+      tally.add(lines);
+      if (file && !arguments.json) progress.show(tally.rows, runs);
+      if (stop_signal != 0) throw StoppedBySignal{};
+    });
+  } catch (const StoppedBySignal&) {
+    tally.finish();
+    const std::string advice = file ? "; add --resume to go on" : "";
+    std::fputs(fmt::format("Stopped after {} of {} runs{}\n", tally.rows, runs, advice).c_str(),
+               stderr);
+    return 128 + stop_signal;
+  }
+  tally.finish();
+  if (file && !arguments.json) {
+    const bool expects = !sweep.spec().bind().model->measures->expectations.empty();
+    print(fmt::format("Wrote {} runs to {}{}\n", runs, arguments.out,
+                      expects ? fmt::format("; {} met every expectation", tally.passed) : ""));
+  }
+  if (tally.failed > 0)
+    warn(fmt::format("{} of {} runs failed; the first: {}", tally.failed, runs, tally.first_error));
+  return tally.failed == runs ? kFailure : kSuccess;
+}
+
+}  // namespace
+
+Command sweep_command() {
+  const auto arguments = std::make_shared<SweepArguments>();
+  SweepSettings& settings = arguments->settings;
+  return {
+      "sweep", "Run a scenario over many values, on every core, and write a row for each run.",
+      "feelbench sweep scenarios/jump.json --vary gravity=20:80:13 --vary clock.hz=30,60 --out "
+      "table.csv",
+      arguments->options(
+          {{"--vary", &settings.vary,
+            "NAME=A,B,C or NAME=LOW:HIGH:COUNT; with --samples also NAME=LOW:HIGH, or NAME for its "
+            "bounds. Repeat it for a grid."},
+           {"--samples", &settings.samples,
+            "How many points to draw from the ranges without a count."},
+           {"--sampling", &settings.sampling, "latin (a Latin hypercube, the default) or random."},
+           {"--sample-seed", &settings.sample_seed, "Draws another set of samples."},
+           {"--seeds", &settings.seeds, "Repeat every run with this many seeds."},
+           {"--measure", &settings.measures, "Keep only the measures that match this pattern."},
+           {"--threads", &arguments->threads, "How many threads to use; every core by default."},
+           {"--out", &arguments->out, "The table, as CSV; standard output by default."},
+           {"--resume", &arguments->resume,
+            "Keep the rows that the table has, and go on from them."}}),
+      [arguments] { return run_sweep(*arguments); }};
+}
+
+}  // namespace feelbench::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "feelbench/sim/run.hpp"
+
+namespace feelbench {
+
+struct ExportSettings {
+  std::string format;  ///< "godot", "csharp", "cpp" or "json".
+  double scale = 1;    ///< The engine's units in one of the scenario's.
+  /// "up" or "down". If empty, down for Godot in 2D, as Godot has it, and otherwise up.
+  std::string y{};
+  /// With y down, the parameters that change sign, in place of those that the scripts show to.
+  std::vector<std::string> negate{};
+  std::string actor{};        ///< Whose parameters to write, by the names that its lines use.
+  std::string name = "Feel";  ///< Of the class or namespace.
+};
+
+struct Exported {
+  std::string text;
+  std::vector<std::string> warnings;
+};
+
+/// The format that a path's extension stands for; empty if none.
+std::string export_format_of(const std::string& path);
+
+/// A setup's parameters as constants for an engine. `source` names the scenario in a comment.
+Exported export_parameters(const Setup& setup, const std::string& source,
+                           const ExportSettings& settings);
+
+}  // namespace feelbench

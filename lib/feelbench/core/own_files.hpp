@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "feelbench/core/files.hpp"
+
+namespace feelbench {
+
+/// Fails if writing `path` would destroy a file that the scenario was read from.
+void check_not_read_from(const FileStore& files, const std::string& path);
+
+}  // namespace feelbench
