@@ -7,6 +7,7 @@
 #include "feelbench/scenario/world_reader.hpp"
 #include "feelbench/sim/builder.hpp"
 #include "feelbench/sim/measures.hpp"
+#include "feelbench/sim/recordings.hpp"
 
 namespace feelbench {
 namespace {
@@ -125,7 +126,7 @@ std::unique_ptr<Model> read_model(ModelSource& source, const ParameterValues& fo
                                   const std::vector<std::size_t>& least_block_counts) {
   auto model = std::make_unique<Model>();
   ScenarioDeclaration(*model, source, forced).read();
-  model->clock.finish(model->seed, source.files);
+  model->recordings->finish_clock(model->clock, model->seed, source.files);
   model->layout = Layout(model->dims);
   model->layout.set_least_block_counts(least_block_counts);
   Builder(*model, source.files).build();

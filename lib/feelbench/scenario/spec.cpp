@@ -150,8 +150,9 @@ bool Spec::is_whole() const {
   for (const std::string_view length : {"seconds", "frames", "frame_times"}) {
     if (find_given(document().at("clock"), length) != nullptr) return true;
   }
-  return std::any_of(actors->members().begin(), actors->members().end(),
-                     [](const auto& actor) { return find_given(actor.value, "recording"); });
+  return std::any_of(actors->members().begin(), actors->members().end(), [](const auto& actor) {
+    return find_given(actor.value, "recording") || find_given(actor.value, "recorded_input");
+  });
 }
 
 void Spec::check_keys() const {

@@ -6,6 +6,7 @@
 #include "feelbench/sim/actor_scripts.hpp"
 #include "feelbench/sim/input.hpp"
 #include "feelbench/sim/measures.hpp"
+#include "feelbench/sim/recordings.hpp"
 #include "feelbench/sim/script_random.hpp"
 #include "feelbench/sim/timeline.hpp"
 
@@ -14,15 +15,16 @@ namespace {
 
 MeterSpec meter_for(const Model& model, const Actor& actor) {
   const InputChannel* move = actor.input->find("move");
-  const bool steps =
-      actor.moves_on_fixed_step && model.clock.fixed_hz() && !model.clock.interpolates();
-  return actor_meter({.name = actor.name,
-                      .dims = model.dims,
-                      .body = actor.body,
-                      .move = move != nullptr ? std::optional(VecSlot{move->raw}) : std::nullopt,
-                      .top_down = actor.mover_model == "grid",
-                      .speed_from_vel = actor.mover_model == "pixel",
-                      .fixed_dt = steps ? model.clock.fixed_dt() : 0});
+  const bool steps = !actor.playback && actor.moves_on_fixed_step && model.clock.fixed_hz() &&
+                     !model.clock.interpolates();
+  return actor_meter(
+      {.name = actor.name,
+       .dims = model.dims,
+       .body = actor.body,
+       .move = move != nullptr ? std::optional(VecSlot{move->raw}) : std::nullopt,
+       .top_down = actor.mover_model == "grid" || model.recordings->top_down(actor.name),
+       .speed_from_vel = actor.mover_model == "pixel",
+       .fixed_dt = steps ? model.clock.fixed_dt() : 0});
 }
 
 }  // namespace

@@ -16,7 +16,9 @@ constexpr double kLongestRun = 1e9;
 
 void Clock::declare(Fields& clock) {
   place_ = clock.self().place();
-  clock.key("hz", "Frames a second.").number(hz_, kRate);
+  Setting hz = clock.key("hz", "Frames a second; with a recording, its own by default.");
+  hz.number(hz_, kRate);
+  has_rate_ = hz.given();
   clock.key("seconds", "The run's length; it ends on the first frame at or after this time.")
       .number(seconds_, between(0, kLongestRun, "s"));
   clock.key("frames", "The run's length in frames, in place of `seconds`.")
@@ -51,6 +53,18 @@ void Clock::declare(Fields& clock) {
   times.either({{Json::Kind::list, lengths},
                 {Json::Kind::text, [&](Setting& path) { path.file(frame_times_file_); }}});
   times.check(!times.given() || jitter_ == 0, "cannot be combined with `jitter`");
+  has_rate_ = has_rate_ || times.given() || jitter_ > 0;
+}
+
+void Clock::take_rate(double hz) {
+  hz_ = hz;
+  has_rate_ = true;
+}
+
+void Clock::take_times(const std::vector<Ticks>& row_times) {
+  for (std::size_t row = 1; row < row_times.size(); ++row)
+    frame_lengths_.push_back(to_seconds(row_times[row] - row_times[row - 1]));
+  take_rate(static_cast<double>(frame_lengths_.size()) / to_seconds(row_times.back()));
 }
 
 void Clock::read_frame_times(FileStore& files) {
@@ -75,7 +89,8 @@ void Clock::read_frame_times(FileStore& files) {
   });
 }
 
-void Clock::finish(std::uint64_t seed, FileStore& files, std::optional<Ticks> fallback_end) {
+void Clock::finish(std::uint64_t seed, FileStore& files,
+                   FunctionRef<std::optional<Ticks>()> fallback_end) {
   jitter_stream_ = Random(seed, "$clock");
   if (!frame_times_file_.text.empty()) read_frame_times(files);
   if (!frame_lengths_.empty()) recorded_.push_back(0);
@@ -107,7 +122,7 @@ void Clock::finish(std::uint64_t seed, FileStore& files, std::optional<Ticks> fa
   }
 
   if (frames_ < 0 && seconds_) frames_ = frame_at(to_ticks(*seconds_));
-  if (frames_ < 0 && fallback_end) frames_ = frame_at(*fallback_end);
+  if (const auto end = frames_ < 0 ? fallback_end() : std::nullopt) frames_ = frame_at(*end);
   if (frames_ < 0 && !recorded_.empty()) frames_ = std::ssize(frame_lengths_);
   if (frames_ < 0) fail(place_, "the scenario needs a length: give clock.seconds or clock.frames");
   if (frames_ > limits::kFrames || time_of(frames_) > to_ticks(2 * kLongestRun)) {

@@ -14,9 +14,14 @@ namespace feelbench {
 class Clock {
  public:
   void declare(Fields& clock);
+  /// Whether the scenario, or a recording in its place, has said when frames fall.
+  [[nodiscard]] bool has_rate() const { return has_rate_; }
+  void take_rate(double hz);
+  void take_times(const std::vector<Ticks>& row_times);
   /// Reads any recorded frame times and counts the frames. `fallback_end` serves a clock that gives
-  /// no length, when a recording does.
-  void finish(std::uint64_t seed, FileStore& files, std::optional<Ticks> fallback_end = {});
+  /// no length, when a recording does; it may ask for frames' times.
+  void finish(std::uint64_t seed, FileStore& files,
+              FunctionRef<std::optional<Ticks>()> fallback_end);
 
   [[nodiscard]] double hz() const { return hz_; }
   [[nodiscard]] std::optional<double> fixed_hz() const { return fixed_hz_; }
@@ -51,6 +56,7 @@ class Clock {
 
   Place place_;
   double hz_ = 60;
+  bool has_rate_ = false;
   std::optional<double> seconds_;
   std::int64_t frames_ = -1;
   std::optional<double> fixed_hz_;

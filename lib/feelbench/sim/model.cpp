@@ -5,6 +5,7 @@
 #include "feelbench/sim/actor_scripts.hpp"
 #include "feelbench/sim/input.hpp"
 #include "feelbench/sim/measures.hpp"
+#include "feelbench/sim/recordings.hpp"
 
 namespace feelbench {
 
@@ -21,7 +22,8 @@ void Parameter::check(double number, const Place& given_at) const {
 }
 
 Model::Model()
-    : physics(make_physics()),
+    : recordings(std::make_unique<Recordings>()),
+      physics(make_physics()),
       navigation(make_navigation()),
       combat(make_combat()),
       interaction(make_interaction()),
@@ -51,8 +53,8 @@ const Parameter* Model::find_parameter(std::string_view actor, std::string_view 
 }
 
 std::vector<System*> Model::systems() const {
-  return {physics.get(),     navigation.get(), combat.get(),
-          interaction.get(), network.get(),    cameras.get()};
+  return {recordings.get(),  physics.get(), navigation.get(), combat.get(),
+          interaction.get(), network.get(), cameras.get()};
 }
 
 }  // namespace feelbench

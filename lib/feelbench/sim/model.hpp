@@ -14,6 +14,7 @@
 namespace feelbench {
 
 class Measures;
+class Recordings;
 struct Model;
 
 /// A tunable number. Scripts read it from its slot, so changing it needs no new model.
@@ -76,6 +77,7 @@ struct Model {
   std::shared_ptr<const World> world;
   std::vector<std::unique_ptr<Actor>> actors;
 
+  std::unique_ptr<Recordings> recordings;
   std::unique_ptr<System> physics;
   std::unique_ptr<System> navigation;
   std::unique_ptr<System> combat;

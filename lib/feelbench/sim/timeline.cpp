@@ -101,6 +101,13 @@ void Timeline::allocate(Builder& builder, Actor& actor) {
                    [&](const Entry& a, const Entry& b) { return time(a) < time(b); });
 }
 
+void Timeline::replace(const InputChannel& input,
+                       const std::vector<std::pair<std::int64_t, Vec3>>& changes) {
+  for (Entry& entry : entries_)
+    std::erase_if(entry.values, [&](const Written& w) { return w.input.text == input.name; });
+  for (const auto& [frame, value] : changes) changes_.push_back({frame, &input, value});
+}
+
 void Timeline::compile_value(const Written& written, std::int64_t frame, Builder& builder,
                              Actor& actor) {
   Change change{frame, nullptr, written.constant};
@@ -178,6 +185,8 @@ void Timeline::compile(Builder& builder, Actor& actor) {
     }
   }
   entries_.clear();
+  std::stable_sort(changes_.begin(), changes_.end(),
+                   [](const Change& a, const Change& b) { return a.frame < b.frame; });
   for (Change& change : changes_) {
     const auto bot = std::find(bots_.begin(), bots_.end(), change.input);
     if (bot != bots_.end()) change.bot = static_cast<int>(bot - bots_.begin());

@@ -17,6 +17,9 @@ class Timeline {
  public:
   void declare_change(Setting& item);
   void allocate(Builder& builder, Actor& actor);
+  /// Before `compile`: puts these frames and values in the place of what the list gives an input.
+  void replace(const InputChannel& input,
+               const std::vector<std::pair<std::int64_t, Vec3>>& changes);
   void compile(Builder& builder, Actor& actor);
 
   /// Writes the raw inputs and parameters that change in this frame, and evaluates bots.

@@ -77,7 +77,10 @@ Table Table::parse(std::string_view text, const std::string& file,
                    const std::vector<std::string>& key_columns) {
   constexpr int kMostTitleLines = 100;
   const auto is_key = [&](const std::string& cell) {
-    return std::find(key_columns.begin(), key_columns.end(), folded(cell)) != key_columns.end();
+    const std::string less_unit = folded(cell.substr(0, cell.find_first_of("([")));
+    return std::any_of(key_columns.begin(), key_columns.end(), [&](const std::string& key) {
+      return folded(key) == folded(cell) || key == less_unit;
+    });
   };
   Table table;
   table.file_ = Place::in(file);
@@ -101,8 +104,10 @@ Table Table::parse(std::string_view text, const std::string& file,
     if (cells == table.header_ || cells[0].starts_with('#')) continue;
     table.lines_.push_back(records->line());
     if (cells.size() != records->width) {
-      fail(table.place(table.rows() - 1), "this line has {} cells, but the header has {}",
-           cells.size(), records->width);
+      fail(table.place(table.rows() - 1), "this line has {} cells, but the header has {}{}",
+           cells.size(), records->width,
+           cells.size() > records->width ? "; with decimal commas, part the cells by semicolons"
+                                         : "");
     }
     std::move(cells.begin(), cells.end(), std::back_inserter(table.cells_));
   }

@@ -13,7 +13,8 @@ namespace feelbench {
 /// and a title above the header.
 class Table {
  public:
-  /// The header is the first line with one of `key_columns`, which are in lower case.
+  /// The header is the first line with one of `key_columns`, which are in lower case. A unit
+  /// in brackets may follow it.
   static Table parse(std::string_view text, const std::string& file,
                      const std::vector<std::string>& key_columns);
 
