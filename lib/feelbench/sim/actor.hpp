@@ -30,6 +30,7 @@ struct Actor {
   Place place;
   int index = 0;  ///< In name order.
   BodySlots body;
+  const Collider* collider = nullptr;  ///< Its shape, which the physics allocates.
   OtherSlots other;
   /// Frames for which the actor stands frozen, as in hitlag. Presses wait for it.
   Slot frozen = 0;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "feelbench/motion/collider.hpp"
 #include "feelbench/sim/combat.hpp"
 #include "feelbench/world/world.hpp"
 
@@ -27,8 +28,11 @@ struct Combat::Frame {
 };
 
 TurnedBox Combat::body_box(const State& state, const Combatant& combatant) const {
-  const Box box = {state.get(combatant.actor->body.pos), state.get(combatant.actor->body.pos)};
-  return {box.centre(), box.size() * 0.5};
+  const Actor& actor = *combatant.actor;
+  const Box box = bounds_of(actor.collider->view(state).shape, state.get(actor.body.pos));
+  Vec3 half = box.size() * 0.5;
+  if (dims_ == 2) half.z = 0;
+  return {box.centre(), half};
 }
 
 void Combat::each_clip_box(const State& state, const Actor& actor,
@@ -142,8 +146,9 @@ void Combat::shoot(Frame& frame, const Attack& attack) const {
   State& state = frame.state;
   const Vec3 from = attack.box.centre;
   const Vec3 direction = attack.box.axes[0];
+  const Tags ignored = combatants_[attack.attacker].actor->collider->view(state).ignored;
   const std::optional<RayHit> wall =
-      world_->raycast(from, direction * attack.range, state.moment.now);
+      world_->raycast(from, direction * attack.range, state.moment.now, ignored);
   double reach = wall ? wall->distance : attack.range;
   // Going a few cells at a time, the search ends at the first victim whatever lies beyond.
   const double cell = hash_.cell(state);

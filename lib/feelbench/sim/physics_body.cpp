@@ -13,6 +13,7 @@ PhysicsBody::PhysicsBody(Builder& builder, Actor& owner, BodySettings settings)
                                         : nullptr),
       collider(std::move(settings), builder.layout(), owner.name, world, mover != nullptr,
                builder.model().pixels) {
+  actor.collider = &collider;
   actor.mover->attach(collider);
   for (const std::string& tag : world.tags()) {
     other_tags.push_back(
