@@ -73,9 +73,12 @@ void Agent::drop_everything(State& state) const {
 
 void Agent::tally_bags(State& state) const {
   state[channels.drop_value] = 0;
+  state[activity].full_bags = 0;
   for (auto bag = bags.rbegin(); bag != bags.rend(); ++bag) {
+    if (bag->contents.total(state) == 0) continue;
     state[channels.drop_value] += bag->contents.value(state);
-    if (bag->contents.total(state) > 0) state.set(channels.drop_pos, state.get(bag->pos));
+    state.set(channels.drop_pos, state.get(bag->pos));
+    ++state[activity].full_bags;
   }
 }
 

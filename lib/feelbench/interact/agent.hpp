@@ -80,6 +80,7 @@ struct Activity {
   std::int32_t uses = 0;
   std::int32_t refusals = 0;
   std::int32_t deaths = 0;
+  std::int32_t full_bags = 0;
 };
 
 /// What one death left on the ground.

@@ -15,12 +15,17 @@ bool within(double gap, double radius) { return gap <= radius * (1 + 1e-9); }
 
 void Economy::step(State& state) const {
   for (const Stock& stock : growing_) stock.grow(state);
+  auto drop = static_cast<Target>(sites_.size());
+  Target* listed = state.all(drops_).data();
   for (const Agent& agent : agents_) {
     Activity& doing = state[agent.activity];
     doing.ended = doing.tried = {};
     state[agent.channels.waiting] = 0;
     agent.live(state);
+    if (doing.full_bags > 0) *listed++ = drop;
+    ++drop;
   }
+  *listed = kNoTarget;
   for (const Agent& agent : agents_) {
     if (!agent.is_dead(state)) act(state, agent);
   }
@@ -153,17 +158,15 @@ void Economy::make_noise(State& state, const Agent& agent, std::size_t site) con
 Target Economy::nearest(const State& state, const Agent& agent) const {
   Target best = kNoTarget;
   double least = kInfinity;
-  // Drops come first and so win a tie: one that lies on a node could never be taken otherwise.
-  const auto consider = [&](std::size_t first, std::size_t end) {
-    for (auto target = static_cast<Target>(first); target < static_cast<Target>(end); ++target) {
-      const double gap = reach(state, agent, target).value_or(kInfinity);
-      if (gap >= least) continue;
-      best = target;
-      least = gap;
-    }
+  const auto consider = [&](Target target) {
+    const double gap = reach(state, agent, target).value_or(kInfinity);
+    if (gap >= least) return;
+    best = target;
+    least = gap;
   };
-  consider(sites_.size(), target_names_.size());
-  consider(0, sites_.size());
+  // Drops come first and so win a tie: one that lies on a node could never be taken otherwise.
+  for (const Target* drop = state.all(drops_).data(); *drop != kNoTarget; ++drop) consider(*drop);
+  for (Target site = 0; site < std::ssize(sites_); ++site) consider(site);
   return best;
 }
 

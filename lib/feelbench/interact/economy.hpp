@@ -89,6 +89,8 @@ class Economy {
   std::deque<Site> sites_;
   std::deque<Agent> agents_;
   std::vector<Stock> growing_;
+  /// The drops that held anything as this frame's uses began, then `kNoTarget`.
+  Block<Target> drops_;
 };
 
 }  // namespace feelbench::interact

@@ -195,6 +195,7 @@ void Economy::add_events(Agent& agent) const {
 }
 
 void Economy::add_sites() {
+  drops_ = layout_.scratch_block<Target>(agents_.size() + 1, kNoTarget);
   std::vector<std::string> actors;
   for (const Agent& agent : agents_) actors.push_back(agent.actor.name);
   for (const SiteDefinition& site : definition_.sites) {
