@@ -99,6 +99,35 @@ TEST(GoTo, TwoWhoMeetHeadOnPassEachOther) {
   }
 }
 
+TEST(GoTo, NeighboursSwapCells) {
+  const Played played(on_grid(
+      {"..", ".."}, 6, {walker("a", 0, 0, sent_to(1, 0)), walker("b", 1, 0, sent_to(0, 0))}));
+
+  EXPECT_EQ(last_cell(played, "a"), cell(1, 0));
+  EXPECT_EQ(last_cell(played, "b"), cell(0, 0));
+}
+
+TEST(GoTo, OfTwoWhoMeetInACorridorOneBacksOffToAPassingPlace) {
+  for (const char* niche : {"#.#######", "#######.#"}) {
+    const Played played(
+        on_grid({".........", niche}, 60,
+                {walker("a", 0, 0, sent_to(8, 0)), walker("b", 8, 0, sent_to(0, 0))}));
+
+    EXPECT_EQ(last_cell(played, "a"), cell(8, 0)) << niche;
+    EXPECT_EQ(last_cell(played, "b"), cell(0, 0)) << niche;
+  }
+}
+
+TEST(GoTo, TwoWhoCanNeverPassComeToRest) {
+  const Played played(
+      on_grid({"....."}, 40, {walker("a", 0, 0, sent_to(4, 0)), walker("b", 4, 0, sent_to(0, 0))}));
+  const std::vector<double> x = played.column("a.pos.x");
+
+  EXPECT_EQ(std::set(x.end() - 600, x.end()).size(), 1);
+  EXPECT_EQ(played.last("b.cell.x") - played.last("a.cell.x"), 1);
+  EXPECT_GT(played.measure("b.time_blocked"), 10);
+}
+
 TEST(GoTo, WaitsNextToACellUntilItsHolderLeaves) {
   const Played played(on_grid({"....."}, 5,
                               {walker("hero", 0, 0, sent_to(3, 0)),

@@ -84,9 +84,10 @@ class GridMover final : public Mover {
   [[nodiscard]] std::optional<int> holder(const State& state, Cell cell) const;
   /// The other actor that holds a step's end, or is crossing its diagonal.
   [[nodiscard]] std::optional<int> blocker(const State& state, Cell from, int direction) const;
+  /// Whether neither walls nor actors forbid a step.
+  [[nodiscard]] bool is_clear(const State& state, Cell from, int direction) const;
 
  private:
-  [[nodiscard]] bool is_clear(const State& state, Cell from, int direction) const;
   [[nodiscard]] bool faces(const State& state, int direction) const;
   [[nodiscard]] Cell nearest_free_cell(const State& state, Cell wanted) const;
   [[nodiscard]] int input_direction(const State& state) const;

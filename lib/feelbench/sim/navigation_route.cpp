@@ -10,6 +10,8 @@ namespace {
 
 /// An actor gives another this many of its own steps' time to get out of the way.
 constexpr int kPatienceSteps = 3;
+/// Of actors who wait for one another, and are noticed to.
+constexpr int kLongestRing = 16;
 
 bool side_by_side(Cell a, Cell b) { return std::abs(a.x - b.x) + std::abs(a.y - b.y) == 1; }
 
@@ -105,11 +107,15 @@ int RouteFollower::steer(State& state, Cell at) const {
   state.set(goal_, {static_cast<double>(goal.x), static_cast<double>(goal.y)});
   if (at == goal) return finish(state, kArrived);
   if (!grid_.contains(goal)) return finish(state, kNoRoute);
+  journey.waits_for = kNobody;
+  if (const int direction = keep_aside(state, at); direction != kNoDirection) return direction;
   follow(state, at, goal);
   if (side_by_side(at, goal)) {
     if (!grid_.is_open(goal)) return finish(state, kArrived);
-    if (mover_.holder(state, goal))
-      return destination.exact != 0 ? wait(state) : finish(state, kArrived);
+    if (const std::optional<int> holder = mover_.holder(state, goal)) {
+      return destination.exact != 0 ? wait_or_make_way(state, at, *holder)
+                                    : finish(state, kArrived);
+    }
   }
   if (journey.next == journey.count && !(journey.detour != 0 && plan(state, at, goal, true)) &&
       !plan(state, at, goal, false)) {
@@ -180,8 +186,9 @@ void RouteFollower::keep(State& state, const path::Route& route, bool detour) co
   state[remaining_] = route.length;
 }
 
-int RouteFollower::wait(State& state) const {
+int RouteFollower::wait(State& state, int blocker) const {
   Journey& journey = state[journey_];
+  journey.waits_for = blocker;
   if (journey.waits == 0) {
     journey.waits = 1;
     journey.waited_from = mover_.walk(state).tally.blocked_seconds;
@@ -192,7 +199,7 @@ int RouteFollower::wait(State& state) const {
 
 int RouteFollower::wait_or_go_round(State& state, Cell at, int blocker) const {
   Journey& journey = state[journey_];
-  wait(state);
+  wait(state, blocker);
   // Of two who meet, the first by name gives way. If both did, each would step into the other's way
   // again.
   const RouteFollower& other = crowd_[blocker];
@@ -204,9 +211,48 @@ int RouteFollower::wait_or_go_round(State& state, Cell at, int blocker) const {
   if (!(stays && journey.waits == 1) && !waited_enough) return kWait;
   ++journey.waits;
   journey.waited_from = blocked;
-  if (!plan(state, at, journey.goal, true)) return kWait;
+  if (!plan(state, at, journey.goal, true)) return wait_or_make_way(state, at, blocker);
+  journey.waits_for = kNobody;
   const int direction = direction_towards(journey.corners[0] - at);
   return mover_.blocker(state, at, direction) ? kWait : direction;
+}
+
+int RouteFollower::wait_or_make_way(State& state, Cell at, int blocker) const {
+  wait(state, blocker);
+  if (!must_make_way(state)) return kWait;
+  Journey& journey = state[journey_];
+  // To either side if it can, and else back.
+  const int ahead = direction_towards(crowd_[blocker].mover_.walk(state).from - at) & ~1;
+  for (const int eighths : {2, 6, 4, 0}) {
+    if (!mover_.is_clear(state, at, turned(ahead, eighths))) continue;
+    journey.waits_for = kNobody;
+    return journey.aside = turned(ahead, eighths);
+  }
+  journey.cornered = 1;
+  return kWait;
+}
+
+bool RouteFollower::must_make_way(const State& state) const {
+  if (state[journey_].cornered != 0) return false;
+  int next = state[journey_].waits_for;
+  for (int length = 1; length < kLongestRing && next != id_; ++length) {
+    if (next == kNobody || !state.flag(crowd_[next].active_)) return false;
+    const Journey& other = state[crowd_[next].journey_];
+    if (next < id_ && other.cornered == 0) return false;
+    next = other.waits_for;
+  }
+  return next == id_;
+}
+
+int RouteFollower::keep_aside(State& state, Cell at) const {
+  Journey& journey = state[journey_];
+  const double blocked = mover_.walk(state).tally.blocked_seconds;
+  if (journey.aside != kNoDirection) {
+    if (at == journey.at && mover_.is_clear(state, at, journey.aside)) return journey.aside;
+    journey.aside = kNoDirection;
+    journey.resumes_at = blocked + mover_.seconds_for(state, 1);
+  }
+  return blocked < journey.resumes_at ? kWait : kNoDirection;
 }
 
 }  // namespace feelbench

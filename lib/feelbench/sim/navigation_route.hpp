@@ -51,6 +51,7 @@ class RouteFollower final : public GridGuide {
 
   /// Only the next corners of a route are kept, so that a state stays small on any map.
   static constexpr int kKeptCorners = 32;
+  static constexpr int kNobody = -1;
 
   struct Journey {
     Destination ordered;
@@ -65,6 +66,10 @@ class RouteFollower final : public GridGuide {
     Report report = kNothing;
     int waits = 0;  ///< Tries at a way round since it last moved on, plus 1 once it is blocked.
     double waited_from = 0;  ///< The mover's blocked seconds when the present wait began.
+    double resumes_at = 0;   ///< Its blocked seconds at the end of the pause after a step aside.
+    int waits_for = kNobody;
+    int aside = kNoDirection;  ///< A step out of another's way that it is about to take.
+    int cornered = 0;          ///< Whether it has once found no room for such a step.
   };
 
   /// For a node out in a lake: the nearest cell to it that can be walked to, if that is in range.
@@ -76,7 +81,13 @@ class RouteFollower final : public GridGuide {
   bool plan(State& state, Cell at, Cell goal, bool detour) const;
   void keep(State& state, const path::Route& route, bool detour) const;
   int wait_or_go_round(State& state, Cell at, int blocker) const;
-  int wait(State& state) const;
+  int wait(State& state, int blocker) const;
+  /// Waits, unless that would be for ever and it is this actor's turn to step aside.
+  int wait_or_make_way(State& state, Cell at, int blocker) const;
+  /// Whether it is the first, not counting the cornered, of a ring who each wait for the next.
+  [[nodiscard]] bool must_make_way(const State& state) const;
+  /// What to do while it steps aside and then lets the other by; `kNoDirection` after that.
+  int keep_aside(State& state, Cell at) const;
 
   const Actor& actor_;
   const GridMover& mover_;
