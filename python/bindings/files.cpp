@@ -3,7 +3,7 @@
 #include "bindings.hpp"
 #include "feelbench/core/maths.hpp"
 #include "feelbench/core/text.hpp"
-#include "feelbench/trace/table.hpp"
+#include "feelbench/trace/stored_trace.hpp"
 
 namespace feelbench::python {
 namespace {
@@ -38,47 +38,38 @@ void write_csv(const std::string& path, const py::dict& columns) {
   write_text(path, join(lines, "\n") + '\n');
 }
 
-/// Undoes the apostrophe that keeps a spreadsheet from running a text.
-py::str cell_text(std::string_view cell) {
-  const bool guarded = cell.starts_with('\'') && cell.find_first_of("=+-@\t\r") == 1;
-  return to_str(cell.substr(guarded ? 1 : 0));
-}
-
-/// Numbers, with NaN for an empty cell; nothing if a cell is text or all are empty.
-std::optional<py::array_t<double>> column_numbers(const Table& table, std::size_t column) {
-  py::array_t<double> numbers(static_cast<py::ssize_t>(table.rows()));
-  bool any = table.rows() == 0;
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    try {
-      const std::optional<double> number = table.optional_number(row, column);
-      numbers.mutable_at(row) = number.value_or(kNull);
-      any = any || number;
-    } catch (const Error&) {
-      // After a number, a cell that is not one is a mistake in the file.
-      if (any) throw;
-      return std::nullopt;
-    }
+/// A file has no types: a column is text if every cell that is not empty is, or if it must be.
+py::list read_column(const StoredTrace& trace, std::size_t column, const std::string& path) {
+  const std::string& name = trace.columns()[column];
+  const bool always_text =
+      name.ends_with(".state") || name.ends_with(".events") || name.ends_with(".clip");
+  py::list numbers;
+  py::list texts;
+  bool any_number = false;
+  std::optional<std::size_t> first_text;
+  for (std::size_t row = 0; row < trace.rows(); ++row) {
+    const TraceCell cell = trace.cell(row, column);
+    const double* number = std::get_if<double>(&cell);
+    std::string text = number != nullptr ? "" : std::get<std::string>(cell);
+    if (!text.empty() && !first_text) first_text = row;
+    if (number != nullptr && always_text) append_number(text, *number);
+    any_number = any_number || number != nullptr;
+    numbers.append(number != nullptr ? *number : kNull);
+    texts.append(to_str(text));
   }
-  return any ? std::optional(numbers) : std::nullopt;
+  if (always_text || !any_number) return texts;
+  if (first_text) {
+    fail(Place::in(path), "column '{}' holds numbers, but its row {} is '{}'", name, *first_text,
+         texts[*first_text].cast<std::string>());
+  }
+  return numbers;
 }
 
-py::dict read_csv(const std::string& path, const std::vector<std::string>& text_patterns) {
-  const Table table = Table::parse(read_text(path), path, {"frame", "time"});
+py::dict read_trace(const std::string& path) {
+  const StoredTrace trace(path);
   py::dict columns;
-  for (std::size_t column = 0; column < table.header().size(); ++column) {
-    const std::string& name = table.header()[column];
-    const bool is_text =
-        std::any_of(text_patterns.begin(), text_patterns.end(),
-                    [&](const std::string& pattern) { return matches_pattern(name, pattern); });
-    if (const auto numbers = is_text ? std::nullopt : column_numbers(table, column)) {
-      columns[to_str(name)] = *numbers;
-      continue;
-    }
-    py::list texts;
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-      texts.append(cell_text(table.cell(row, column)));
-    }
-    columns[to_str(name)] = texts;
+  for (std::size_t column = 0; column < trace.columns().size(); ++column) {
+    columns[to_str(trace.columns()[column])] = read_column(trace, column, path);
   }
   return columns;
 }
@@ -89,7 +80,7 @@ void bind_files(py::module_& module) {
   module.def("write_file", write_text);
   module.def("read_text", [](const std::string& path) { return to_str(read_text(path)); });
   module.def("write_csv", write_csv);
-  module.def("read_csv", read_csv);
+  module.def("read_trace", read_trace);
 }
 
 }  // namespace feelbench::python

@@ -82,9 +82,7 @@ py::list list_parameters(const Setup& setup) {
 }
 
 std::vector<std::string> list_columns(const Setup& setup) {
-  std::vector<std::string> names;
-  for (const Column& column : all_columns(setup.model->layout)) names.push_back(column.name);
-  return names;
+  return column_names(all_columns(setup.model->layout));
 }
 
 }  // namespace

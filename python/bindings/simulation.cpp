@@ -1,22 +1,11 @@
 #include "feelbench/core/limits.hpp"
 #include "feelbench/sim/input.hpp"
+#include "feelbench/sim/live_input.hpp"
 #include "feelbench/sim/step.hpp"
 #include "recorder.hpp"
 
 namespace feelbench::python {
 namespace {
-
-/// Fails, with the nearest name, if there is none.
-template <class Things, class NameOf>
-const auto& named(const Things& things, const std::string& name, std::string_view kind,
-                  NameOf name_of) {
-  for (const auto& thing : things) {
-    if (name_of(thing) == name) return thing;
-  }
-  std::vector<std::string> known;
-  for (const auto& thing : things) known.push_back(name_of(thing));
-  fail({}, "there is no {} '{}'{}", kind, name, suggest(name, known));
-}
 
 /// A state that Python steps. Long calls work on a copy, so that other threads never see half a
 /// frame, and an error or Ctrl-C leaves it as it was.
@@ -52,26 +41,17 @@ class Stepper {
     return to_str(text);
   }
 
-  void set_input(const std::string& actor_name, const std::string& name,
+  void set_input(const std::string& actor, const std::string& name,
                  const std::vector<double>& parts) {
-    const auto& actor =
-        named(model_->actors, actor_name, "actor", [](const auto& each) { return each->name; });
-    const InputChannel& input = named(actor->input->channels(), name, "input",
-                                      [](const InputChannel& each) { return each.name; });
+    const InputChannel& input = find_input(*model_, actor, name);
     if (std::ssize(parts) != input.size) {
       fail({}, "the input '{}' is {}", name, input.size == 2 ? "a 2-vector" : "a single number");
     }
-    const Vec3 value{parts[0], input.size == 2 ? parts[1] : 0};
-    if (!std::isfinite(value.x + value.y)) fail({}, "the input '{}' must be finite", name);
-    if (input.is_button && state_.get({input.raw}) == Vec3{} && value != Vec3{}) {
-      state_[input.tapped] = 1;
-    }
-    state_.set({input.raw}, value);
+    hold_input(input, {parts[0], input.size == 2 ? parts[1] : 0}, state_);
   }
 
   void set_parameter(const std::string& name, double value) {
-    const Parameter& parameter = named(model_->parameters, name, "parameter",
-                                       [](const Parameter& each) { return each.name; });
+    const Parameter& parameter = parameter_named(name);
     parameter.check(value, {});
     if (parameter.in_settings) {
       fail({},
@@ -82,6 +62,13 @@ class Stepper {
   }
 
  private:
+  [[nodiscard]] const Parameter& parameter_named(const std::string& name) const {
+    if (const Parameter* parameter = model_->find_parameter(name)) return *parameter;
+    std::vector<std::string> known;
+    for (const Parameter& parameter : model_->parameters) known.push_back(parameter.name);
+    fail({}, "there is no parameter '{}'{}", name, suggest(name, known));
+  }
+
   static void check_count(std::int64_t frames) {
     if (frames < 0 || frames > limits::kFrames) {
       fail({}, "frames must be from 0 to {}, but is {}", limits::kFrames, frames);

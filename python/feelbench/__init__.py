@@ -8,10 +8,13 @@
 from feelbench._core import __version__
 from feelbench.batch import Batch
 from feelbench.errors import Error, MissingExtraError, ScenarioWarning, UnknownNameError
+from feelbench.plotting import plot, plot_sweep, plot_trace
+from feelbench.reporting import report
 from feelbench.run import Expectation, Run
 from feelbench.scenario import Parameter, Scenario, load
 from feelbench.simulation import Simulation
 from feelbench.trace import Trace, read_trace
+from feelbench.widgets import interact
 
 __all__ = [
     "Batch",
@@ -26,6 +29,11 @@ __all__ = [
     "Trace",
     "UnknownNameError",
     "__version__",
+    "interact",
     "load",
+    "plot",
+    "plot_sweep",
+    "plot_trace",
     "read_trace",
+    "report",
 ]

@@ -12,6 +12,7 @@ from feelbench.errors import Named
 from feelbench.trace import Trace, as_names
 
 if TYPE_CHECKING:
+    from feelbench.pictures.picture import Picture
     from feelbench.scenario import Scenario
 
 
@@ -78,6 +79,12 @@ class Run:
     def record(self, channels: str | Sequence[str] = "*", every: int = 1) -> Trace:
         """Every nth row of some channels (names or patterns), whatever the scenario's `trace`."""
         return Trace(self._setup.record(as_names(channels), every))
+
+    def plot(self, kind: str = "overview", **options: Any) -> Picture:
+        """Draws the run. See `feelbench.plot`."""
+        from feelbench.plotting import plot
+
+        return plot(self, kind, **options)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.scenario.run, (self.params,)

@@ -19,9 +19,6 @@ from feelbench.simulation import Simulation
 Values: TypeAlias = Mapping[str, Any]
 """New values by parameter name, or by the dotted path of any setting, such as "clock.hz"."""
 
-Source: TypeAlias = "Scenario | str | os.PathLike[str] | Mapping[str, Any]"
-"""What `load` takes."""
-
 
 @dataclass(frozen=True)
 class Parameter:
@@ -147,6 +144,10 @@ class Scenario:
 
     def __repr__(self) -> str:
         return f"<Scenario {self.name}>"
+
+
+Source: TypeAlias = Scenario | str | os.PathLike[str] | Mapping[str, Any]
+"""What `load` takes."""
 
 
 def _make_scenario(recipe: _Recipe, files: dict[str, bytes]) -> Scenario:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -48,6 +49,11 @@ class Simulation:
     def channels(self) -> list[str]:
         return self._setup.columns()
 
+    @cached_property
+    def scene(self) -> dict[str, Any]:
+        """As `Scenario.scene`, with the values that the simulation started with."""
+        return self._setup.scene()
+
     def __getitem__(self, channel: str) -> Any:
         """A channel's present value: a float, a text, or a tuple for a vector ("hero.pos")."""
         try:
@@ -84,15 +90,15 @@ class Simulation:
     def copy(self) -> Simulation:
         """A simulation that goes on from here independently; also a point to `restore`."""
         twin = Simulation.__new__(Simulation)
-        twin.scenario, twin._setup, twin._stepper = self.scenario, self._setup, self._stepper.copy()
+        twin.restore(self)
         return twin
 
     def restore(self, saved: Simulation) -> None:
         """Becomes what `saved` is, leaving that usable again."""
-        vars(self).update(vars(saved.copy()))
+        self.__dict__ = vars(saved) | {"_stepper": saved._stepper.copy()}
 
     def _only_actor(self, input_name: str) -> str:
-        actors = self.scenario.scene["actors"]
+        actors = self.scene["actors"]
         if len(actors) != 1:
             raise Error(f"say whose input '{input_name}' is, as in 'ACTOR.{input_name}'")
         return str(actors[0]["name"])

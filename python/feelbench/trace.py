@@ -19,9 +19,7 @@ if TYPE_CHECKING:
     import pandas
     import pyarrow
 
-# A CSV file has no types, and a state may well be called "1".
-_TEXT_CHANNELS = ["*.state", "*.events", "*.clip"]
-_FORMATS = (".csv", ".jsonl", ".parquet", ".arrow", ".feather")
+FORMATS = (".csv", ".jsonl", ".parquet", ".arrow", ".feather")
 
 
 def as_names(names: str | Sequence[str]) -> list[str]:
@@ -201,34 +199,16 @@ def _tidy(rows: Sequence[tuple[Any, ...]], columns: list[str]) -> pandas.DataFra
 
 def _format_of(path: str | os.PathLike[str]) -> str:
     suffix = Path(path).suffix.lower()
-    if suffix not in _FORMATS:
-        raise Error(f"{os.fspath(path)}: a trace's name must end in one of {', '.join(_FORMATS)}")
+    if suffix not in FORMATS:
+        raise Error(f"{os.fspath(path)}: a trace's name must end in one of {', '.join(FORMATS)}")
     return suffix
-
-
-def _read_json_lines(path: str) -> Trace:
-    rows: list[dict[str, Any]] = []
-    for number, line in enumerate(_core.read_text(path).split("\n"), 1):
-        if not line.strip():
-            continue
-        try:
-            rows.append(json.loads(line))
-        except json.JSONDecodeError as error:
-            raise Error(f"{path}:{number}:{error.colno}: invalid JSON: {error.msg}") from None
-        if not isinstance(rows[-1], dict) or rows[-1].keys() != rows[0].keys():
-            raise Error(f"{path}:{number}: every line must be an object with the same keys")
-    if not rows:
-        raise Error(f"{path}: the file is empty")
-    return Trace({name: [row[name] for row in rows] for name in rows[0]})
 
 
 def read_trace(path: str | os.PathLike[str]) -> Trace:
     """Reads a trace that `Trace.save` or the command line wrote, bit for bit."""
     suffix, name = _format_of(path), os.fspath(path)
-    if suffix == ".csv":
-        return Trace(_core.read_csv(name, _TEXT_CHANNELS))
-    if suffix == ".jsonl":
-        return _read_json_lines(name)
+    if suffix in (".csv", ".jsonl"):
+        return Trace(_core.read_trace(name))
     reader = require("pyarrow.parquet" if suffix == ".parquet" else "pyarrow.feather", name)
     try:
         with open(name, "rb") as file:

@@ -1,7 +1,6 @@
 import gc
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import feelbench as fb
@@ -47,12 +46,11 @@ def test_a_saved_trace_reads_back_bit_for_bit(trace, tmp_path, suffix):
     assert fb.read_trace(tmp_path / f"trace.{suffix}") == trace
 
 
-def test_tables_convert_back(trace, tmp_path):
-    trace.save(tmp_path / "trace.csv")
-    through_csv = pd.read_csv(tmp_path / "trace.csv", float_precision="round_trip")
+def test_tables_convert_back(trace):
+    with_gaps = trace.to_pandas().replace("", None)
 
     assert fb.Trace.from_pandas(trace.to_pandas()) == trace
-    assert fb.Trace.from_pandas(through_csv) == trace
+    assert fb.Trace.from_pandas(with_gaps) == trace
     assert fb.Trace.from_arrow(trace.to_arrow()) == trace
 
 
@@ -85,8 +83,8 @@ def test_states_and_events_are_tidy_tables(trace):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("a.csv", "frame,x\n0,1\n1,oops\n", r"a\.csv:3"),
-        ("a.jsonl", '{"frame": 0}\n{"frame": \n', r"a\.jsonl:2"),
+        ("a.csv", "frame,x\n0,1\n1,oops\n", r"a\.csv: column 'x' .* row 1 is 'oops'"),
+        ("a.jsonl", '{"frame": 0}\n{"frame": \n', r"a\.jsonl, line 2"),
         ("a.parquet", "text", r"cannot read .*a\.parquet"),
         ("a.xlsx", "", "must end in one of"),
     ],

@@ -14,6 +14,7 @@ from typing import Any
 
 from feelbench import _core
 from feelbench.errors import Error
+from feelbench.run import Run
 from feelbench.scenario import Scenario, load
 
 SUCCESS = 0
@@ -40,6 +41,34 @@ def parse_assignments(assignments: Sequence[str]) -> dict[str, Any]:
 def load_scenario(path: str, assignments: Sequence[str] = ()) -> Scenario:
     scenario = load(path)
     return scenario.with_params(parse_assignments(assignments)) if assignments else scenario
+
+
+def add_comparison_options(parser: argparse.ArgumentParser, out_help: str) -> None:
+    """For a command that shows one run, or two compared."""
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("other", nargs="?", metavar="AFTER", help="a second one, to compare")
+    parser.add_argument("--out", "-o", help=out_help)
+    add_set_option(parser)
+    parser.add_argument(
+        "--after",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="compare with a run that has this changed",
+    )
+    parser.add_argument(
+        "--channel", action="append", metavar="PATTERN", help="a channel to draw over time"
+    )
+    parser.add_argument("--json", action="store_true", help="print the file's name as JSON")
+
+
+def compared_runs(arguments: argparse.Namespace) -> tuple[Run, Run | None]:
+    """The run that those options ask for, and any earlier one to compare it with."""
+    scenario, values = load(arguments.file), parse_assignments(arguments.set)
+    first = scenario.run(values)
+    if not (arguments.other or arguments.after):
+        return first, None
+    return load(arguments.other or scenario).run(values | parse_assignments(arguments.after)), first
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:

@@ -1,0 +1,66 @@
+"""Draw a run as a PNG or SVG picture.
+
+FILE is a scenario; a trace (.csv, .jsonl, .parquet), of which channels are drawn; or, with --x,
+a sweep's table. Given two, the first is drawn dashed behind the second.
+"""
+
+import argparse
+import json
+from pathlib import Path
+
+from feelbench.commands import SUCCESS, add_comparison_options, compared_runs
+from feelbench.errors import Error
+from feelbench.plotting import KINDS, plot, plot_sweep, plot_trace
+from feelbench.trace import FORMATS, read_trace
+
+EXAMPLE = "feelbench plot scenarios/jump.json --after gravity=30 --out jump.png"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_comparison_options(parser, "a .png, .svg or .pdf file; by default NAME.png")
+    parser.add_argument("--kind", choices=KINDS, default="overview", help="by default overview")
+    parser.add_argument("--view", help="side, top, front or isometric")
+    parser.add_argument(
+        "--show", action="append", default=[], metavar="NAME", help="an actor, replica or camera"
+    )
+    sweep = parser.add_argument_group("for a sweep's table")
+    sweep.add_argument("--x", metavar="COLUMN", help="the varied value to put across")
+    sweep.add_argument("--y", metavar="COLUMN", help="the one to put upwards, for a heat map")
+    sweep.add_argument("--measure", action="append", default=[], metavar="COLUMN", help="to draw")
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    from feelbench.pictures.picture import image_format
+
+    first, last = arguments.file, arguments.other or arguments.file
+    out = arguments.out or f"{Path(last).stem}.png"
+    image_format(out)
+    is_table = Path(first).suffix.lower() in FORMATS
+    if is_table and (arguments.set or arguments.after or arguments.view or arguments.show):
+        raise Error(f"--set, --after, --view and --show need a scenario, which {first} is not")
+    if arguments.x or arguments.y or arguments.measure:
+        if not (is_table and arguments.x and arguments.measure) or arguments.other:
+            raise Error("to draw a sweep, give its one table, --x and --measure, and perhaps --y")
+        picture = plot_sweep(first, arguments.x, arguments.y, arguments.measure)
+    elif is_table:
+        if arguments.kind not in ("overview", "channels"):
+            raise Error(f"a trace has no level; for --kind {arguments.kind}, give its scenario")
+        try:
+            earlier = read_trace(first) if arguments.other else None
+            trace = read_trace(last)
+        except Error as error:
+            raise Error(f"{error}\nto draw a sweep's table, give --x and --measure") from None
+        picture = plot_trace(trace, arguments.channel, before=earlier, title=Path(last).name)
+    else:
+        run, before = compared_runs(arguments)
+        picture = plot(
+            run,
+            arguments.kind,
+            before=before,
+            channels=arguments.channel,
+            view=arguments.view,
+            show=arguments.show,
+        )
+    picture.save(out)
+    print(json.dumps({"out": out}) if arguments.json else out)
+    return SUCCESS

@@ -1,0 +1,161 @@
+"""Pictures of runs, traces and sweeps. Matplotlib is imported only when one is drawn."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from feelbench.errors import Error, Named, require, unknown_name
+from feelbench.run import Run
+from feelbench.scenario import Source, load
+from feelbench.take import Take
+from feelbench.trace import Trace, as_names
+
+if TYPE_CHECKING:
+    from feelbench.pictures.picture import Picture
+
+KINDS = ("overview", "path", "channels", "camera", "replicas", "grid")
+
+
+def as_run(source: Run | Source) -> Run:
+    return source if isinstance(source, Run) else load(source).run()
+
+
+def title_of(run: Run) -> str:
+    """The file's name, and the values that were changed for the run."""
+    changes = ", ".join(
+        f"{name} = {value:g}" if isinstance(value, float) else f"{name} = {value}"
+        for name, value in run.params.items()
+    )
+    name = run.scenario.path.name if run.scenario.path else "scenario"
+    return f"{name} ({changes})" if changes else name
+
+
+def plot(
+    run: Run | Source,
+    kind: str = "overview",
+    *,
+    before: Run | Source | None = None,
+    channels: str | Sequence[str] | None = None,
+    view: str | None = None,
+    show: str | Sequence[str] = (),
+    title: str | None = None,
+) -> Picture:
+    """Draws a run, or a scenario's run, as a Matplotlib figure with a `save` method.
+
+    `kind` is one of `KINDS`. `before` is another run, drawn dashed and grey behind this one.
+    `channels` are the names or patterns to draw over time. `view` is "side", "top", "front" (3D)
+    or "isometric". `show` names the actors, replicas and cameras to draw, if not all.
+    """
+    from feelbench.pictures.picture import house_style
+    from feelbench.pictures.request import Request
+    from feelbench.pictures.runs import PANELS, stack
+
+    if kind not in KINDS:
+        raise unknown_name("kind of picture", kind, KINDS)
+    run = as_run(run)
+    earlier = None if before is None else as_run(before)
+    take = Take.of_run(run, "after" if earlier else "")
+    ghost = Take.of_run(earlier, "before") if earlier else None
+    if ghost and (ghost.dims, ghost.unit) != (take.dims, take.unit):
+        raise Error(
+            f"a {ghost.dims}D run in {ghost.unit} cannot be drawn over a {take.dims}D one"
+            f" in {take.unit}"
+        )
+    known = [each.name for each in take.things] + [each.name for each in take.cameras]
+    for name in as_names(show):
+        if name not in known:
+            raise unknown_name("actor, replica or camera", name, known)
+    if title is None:
+        title = f"{title_of(earlier)}  →  {title_of(run)}" if earlier else title_of(run)
+        title += f", one frame in {take.every}" if take.every > 1 else ""
+    patterns = None if channels is None else as_names(channels)
+    request = Request(run, take, earlier, ghost, patterns, view, as_names(show))
+    with house_style():
+        return stack(PANELS[kind](request), title)
+
+
+def plot_trace(
+    trace: Trace,
+    channels: str | Sequence[str] | None = None,
+    *,
+    before: Trace | None = None,
+    title: str = "",
+) -> Picture:
+    """Draws channels of a trace over time: by default its positions, velocities and states."""
+    from feelbench.pictures.channels import trace_panel
+    from feelbench.pictures.picture import house_style
+    from feelbench.pictures.runs import stack
+
+    def matching(pattern: str) -> list[str]:
+        return [name for name in trace if fnmatchcase(f"{name}.", f"{pattern}.*")]
+
+    if len(trace) == 0:
+        raise Error("the trace has no rows to draw")
+    if channels is None:
+        names = [*matching("*.pos"), *matching("*.vel")] or trace.channels
+    else:
+        names = []
+        for pattern in as_names(channels):
+            if not matching(pattern):
+                raise unknown_name("channel", pattern, trace)
+            names += matching(pattern)
+    owners = {name.partition(".")[0] for name in names}
+    names += [f"{owner}.{part}" for owner in sorted(owners) for part in ("state", "events")]
+    chosen = Trace({"time": trace["time"]} | {name: trace[name] for name in names if name in trace})
+    traces = [("after", chosen), ("before", before)] if before is not None else [("", chosen)]
+    with house_style():
+        return stack([trace_panel(traces)], title)
+
+
+def plot_sweep(
+    table: Any,
+    x: str,
+    y: str | None = None,
+    measure: str | Sequence[str] = (),
+    *,
+    title: str = "",
+) -> Picture:
+    """Draws each `measure` of a sweep as a heat map over `x` and `y`, or as a curve over `x`.
+
+    `table` is what `sweep` gives, a data frame, a dict of columns, or the path of a CSV file.
+    Runs that share a cell, as repeats over seeds do, are averaged.
+    """
+    from feelbench.pictures.picture import house_style
+    from feelbench.pictures.sweeps import sweep_picture
+
+    measures = as_names(measure)
+    if not measures:
+        raise Error("name the measure to draw")
+    if isinstance(table, str | os.PathLike):
+        table = _read_table(table)
+    known: Mapping[str, Any] = Named("column", ((name, table[name]) for name in table))
+    columns = {name: _table_column(known[name]) for name in (x, y or x, *measures)}
+    if len(columns[x]) == 0:
+        raise Error("the table has no rows to draw")
+    with house_style():
+        return sweep_picture(columns, x, y, measures, title)
+
+
+def _read_table(path: str | os.PathLike[str]) -> Any:
+    try:
+        return require("pandas", "reading a sweep's table").read_csv(Path(path))
+    except (OSError, ValueError) as error:
+        if isinstance(error, Error):
+            raise
+        cause = getattr(error, "strerror", None) or error
+        raise Error(f"cannot read {os.fspath(path)}: {cause}") from None
+
+
+def _table_column(values: Any) -> NDArray[Any]:
+    """Numbers, with NaN for None; or else texts."""
+    try:
+        return np.asarray(values, dtype=float)
+    except (TypeError, ValueError):
+        return np.array([str(value) for value in values], dtype=object)

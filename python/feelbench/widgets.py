@@ -1,0 +1,96 @@
+"""Sliders for a notebook."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+from feelbench.errors import Error, require
+from feelbench.plotting import plot
+from feelbench.reporting import expectations_table, measures_table
+from feelbench.scenario import Parameter, Source, load
+from feelbench.trace import as_names
+
+if TYPE_CHECKING:
+    import ipywidgets
+
+_STYLE = """<style>
+.feelbench h2 { font-size: 1em; margin: .6em 0 0 }
+.feelbench td, .feelbench th { padding: 0 .6em; line-height: 1.6; text-align: left }
+.feelbench .pass { color: #1f7a4d } .feelbench .fail { color: #c53030 }
+.feelbench .faint { opacity: .6 } .feelbench .changed { font-weight: bold }
+</style>"""
+
+
+def slider_range(parameter: Parameter) -> tuple[float, float]:
+    """Its bounds; where one is missing, zero or twice its value."""
+    reach = abs(parameter.value) or 1
+    low = parameter.min if math.isfinite(parameter.min) else parameter.value - reach
+    high = parameter.max if math.isfinite(parameter.max) else parameter.value + reach
+    return low, high
+
+
+def interact(
+    scenario: Source,
+    params: str | Sequence[str] | None = None,
+    kind: str = "path",
+    **options: Any,
+) -> ipywidgets.Widget:
+    """Sliders for `params` (by default all) that redraw a picture and the measures as they move.
+
+    The scenario as it is stays behind as a ghost. `kind` and `options` are as for `plot`. The
+    widget has `sliders` by name, the latest good `run`, whose `params` hold the values that were
+    moved, and the `picture` and `results` that it shows.
+    """
+    widgets = require("ipywidgets", "interact")
+    loaded = load(scenario)
+    chosen = [
+        loaded.params[name] for name in (loaded.params if params is None else as_names(params))
+    ]
+    sliders = {parameter.name: _slider(widgets, parameter) for parameter in chosen}
+    saved = loaded.run()
+    picture = widgets.Image(format="png", layout={"max_width": "100%", "object_fit": "contain"})
+    results, problem = widgets.HTML(), widgets.HTML()
+    controls = widgets.Box(list(sliders.values()), layout={"flex_flow": "row wrap"})
+    panel = widgets.VBox([controls, problem, picture, results]).add_class("feelbench")
+    panel.sliders, panel.picture, panel.results, panel.problem = sliders, picture, results, problem
+
+    def draw() -> None:
+        values = {each.name: sliders[each.name].value for each in chosen}
+        moved = {
+            name: value for name, value in values.items() if value != loaded.params[name].value
+        }
+        run = loaded.run(moved)
+        runs = [saved, run] if moved else [run]
+        figure = plot(run, kind, **{"before": saved if moved else None, "title": "", **options})
+        picture.value = figure.to_bytes("png", dpi=90)
+        results.value = _STYLE + measures_table(runs) + expectations_table(runs)
+        panel.run, problem.value = run, ""
+
+    def redraw(_change: object) -> None:
+        try:
+            draw()
+        except Error as error:
+            problem.value = f'<pre class="fail">{escape(str(error))}</pre>'
+
+    draw()
+    for slider in sliders.values():
+        slider.observe(redraw, "value")
+    return panel
+
+
+def _slider(widgets: Any, parameter: Parameter) -> Any:
+    low, high = slider_range(parameter)
+    return widgets.FloatSlider(
+        parameter.value,
+        min=low,
+        max=high,
+        step=10.0 ** math.floor(math.log10((high - low or 1) / 100)),
+        description=parameter.name + (f" ({parameter.unit})" if parameter.unit else ""),
+        tooltip=parameter.description,
+        readout_format=".4~g",
+        style={"description_width": "14em"},
+        layout={"width": "32em"},
+    )
