@@ -1,14 +1,9 @@
 #include "feelbench/motion/godot_sweep.hpp"
 
-namespace feelbench {
+namespace feelbench::godot {
 namespace {
 
-constexpr int kRecoveryRounds = 4;
-constexpr double kRecoveryShare = 0.4;
 constexpr int kMostRecoveryPoints = 32;
-/// As a share of the margin: this much of it may stay taken.
-constexpr double kRestingDepth = 0.05;
-constexpr int kProbes = 8;
 
 constexpr int zeros_in(Vec3 v) {
   return (v.x == 0 ? 1 : 0) + (v.y == 0 ? 1 : 0) + (v.z == 0 ? 1 : 0);
@@ -16,71 +11,77 @@ constexpr int zeros_in(Vec3 v) {
 
 }  // namespace
 
-bool GodotSweep::test(Vec3 motion, int most_points, bool straighten) {
-  Vec3 feet = passage_.feet;
-  const bool recovered = recover(feet);
-  const Hit hit = cast(feet, motion);
+bool Sweep::test(Vec3 feet, Vec3 motion, int most_points, bool straightens) {
+  const double margin = settings_.safe_margin;
+  Vec3 freed = feet;
+  const bool recovered = recover(freed);
+  const Hit hit = cast(freed, motion);
   const double span = length(motion);
   Bracket found;
-  if (hit.found()) found = bracket(hit, span);
+  if (hit.inside) {
+    found = {0, 0};
+  } else if (hit.found()) {
+    found = bracket_hit(hit.fraction, span, around_.shape().girth(), margin);
+  }
 
   count_ = 0;
   if (recovered || hit.found()) {
-    const double least_depth = std::min(span, settings_.safe_margin * kRestingDepth);
-    collect(feet + motion * found.unsafe, least_depth, &feet);
+    collect(freed + motion * found.unsafe, std::min(span, margin * kRestingDepth), &freed);
     // Godot would go on through a solid in which it found no contact.
-    if (count_ == 0 && hit.found()) add({{hit.normal, hit.piece}, settings_.safe_margin, 1});
+    if (count_ == 0 && hit.found()) add({{hit.normal, hit.piece}, margin, 1});
     if (count_ > 1) keep_deepest(most_points);
   }
-  const Vec3 gone = motion * found.safe;
-  remainder = motion - gone;
-  travel = gone + (feet - passage_.feet);
-  if (straighten) straighten_travel(motion, span, found);
+  finish(motion, freed - feet, found);
+  if (straightens) {
+    straighten(motion, span, slight_travel(margin, span, found),
+               count_ > 0 ? contacts()[0].depth : 0);
+  }
   return count_ > 0;
 }
 
-bool GodotSweep::recover(Vec3& feet) {
-  collect(feet, 0, nullptr);
-  if (count_ == 0) return false;
-  double first_depth = 0;
-  for (const Contact& contact : contacts()) first_depth = std::max(first_depth, contact.depth);
-  for (int round = 1;; ++round) {
-    const Vec3 push = push_from_contacts();
-    feet += push;
-    if (push == Vec3{} || round == kRecoveryRounds) break;
-    collect(feet, 0, nullptr);
+inline bool Sweep::recover(Vec3& feet) {
+  const double margin = settings_.safe_margin;
+  // This also takes in what a push could bring within the margin.
+  collect(feet, -margin, nullptr);
+  double deepest = 0;
+  for (const Contact& contact : contacts()) deepest = std::max(deepest, contact.depth);
+  if (deepest == 0) return false;
+  if (count_ > 1 || deepest > 2 * margin) {
+    recover_in_rounds(feet, deepest - margin);
+    return true;
   }
-  // Among several solids the pushes can cancel, and Godot would leave the body stuck.
-  const double sunk = first_depth - settings_.safe_margin;
-  if (sunk > settings_.safe_margin && around_.nearest(feet, -0.5 * sunk)) [[unlikely]] {
-    if (const auto out = around_.way_out(feet)) {
-      feet += *out + normalize(*out) * (0.5 * settings_.safe_margin);
-    }
-  }
+  // A push along the only normal leaves that normal as it is, so one look serves every round.
+  const Contact& only = contacts()[0];
+  const double lacking = deepest - margin * kRestingDepth;
+  feet += only.touch.normal * recovery_push(lacking, kRecoveryRounds * only.points);
   return true;
 }
 
-inline Vec3 GodotSweep::push_from_contacts() const {
-  const double resting = settings_.safe_margin * kRestingDepth;
-  Vec3 push;
-  for (const Contact& contact : contacts()) {
-    const double lacking = contact.depth - resting - dot(contact.touch.normal, push);
-    double left = lacking;
-    for (int point = 0; point < contact.points && left > kGodotEpsilon; ++point) {
-      left *= 1 - kRecoveryShare;
+void Sweep::recover_in_rounds(Vec3& feet, double sunk) {
+  const double margin = settings_.safe_margin;
+  for (int round = 0; round < kRecoveryRounds; ++round) {
+    if (round > 0) collect(feet, 0, nullptr);
+    Vec3 push;
+    for (const Contact& contact : contacts()) {
+      const double lacking =
+          contact.depth - margin * kRestingDepth - dot(contact.touch.normal, push);
+      if (contact.depth > 0) push += contact.touch.normal * recovery_push(lacking, contact.points);
     }
-    push += contact.touch.normal * (lacking - left);
+    if (push == Vec3{}) break;
+    feet += push;
   }
-  return push;
+  // Among several solids the pushes can cancel, and Godot would leave the body stuck.
+  if (sunk <= margin || !around_.nearest(feet, -0.5 * sunk)) return;
+  if (const auto out = around_.way_out(feet)) feet += *out + normalize(*out) * (0.5 * margin);
 }
 
-inline Hit GodotSweep::cast(Vec3 feet, Vec3 motion) {
+inline Hit Sweep::cast(Vec3 feet, Vec3 motion) {
   Hit first;
   around_.each(area_swept(feet, motion), [&](const Obstacle& obstacle) {
     const Hit hit = around_.sweep(obstacle, feet, motion, 1);
     if (!(hit.fraction < first.fraction)) return;
     if (obstacle.one_way) {
-      if (hit.normal.y < kGodotEpsilon || motion.y > 0) return;
+      if (hit.normal.y < kEpsilon || motion.y > 0) return;
       if (hit.inside && !holds_up(obstacle, around_.gap(obstacle, feet, 0))) return;
     }
     first = hit;
@@ -88,34 +89,13 @@ inline Hit GodotSweep::cast(Vec3 feet, Vec3 motion) {
   return first;
 }
 
-/// Godot finds a hit by probing. The exact fraction tells what each probe would have found.
-inline GodotSweep::Bracket GodotSweep::bracket(const Hit& hit, double span) const {
-  if (hit.inside) return {0, 0};
-  Bracket found{0, 1};
-  double share = 0.5;
-  for (int probe = 0; probe < kProbes; ++probe) {
-    const double fraction = found.safe + (found.unsafe - found.safe) * share;
-    if (fraction >= hit.fraction) {
-      found.unsafe = fraction;
-      share = probe == 0 || found.safe > 0 ? 0.5 : 0.25;
-    } else {
-      found.safe = fraction;
-      share = probe == 0 || found.unsafe < 1 ? 0.5 : 0.75;
-    }
-  }
-  // At speeds where the blocked probe could lie beyond a thin solid, the exact hit takes over.
-  if ((found.unsafe - found.safe) * span > 0.25 * around_.shape().girth()) [[unlikely]] {
-    return {std::max(0.0, hit.fraction - 0.5 * settings_.safe_margin / span), hit.fraction};
-  }
-  return found;
-}
-
 /// A one-way solid that the body was passing through at `came_from` is left out.
-inline void GodotSweep::collect(Vec3 feet, double least_depth, const Vec3* came_from) {
+void Sweep::collect(Vec3 feet, double least_depth, const Vec3* came_from) {
   const double margin = settings_.safe_margin;
   count_ = 0;
-  around_.each(area_around(feet, margin), [&](const Obstacle& obstacle) {
-    const Gap gap = around_.gap(obstacle, feet, margin);
+  const double reach = margin - std::min(least_depth, 0.0);
+  around_.each(area_around(feet, reach), [&](const Obstacle& obstacle) {
+    const Gap gap = around_.gap(obstacle, feet, reach);
     const double depth = margin - gap.size;
     if (depth <= least_depth) return;
     if (obstacle.one_way) {
@@ -129,7 +109,7 @@ inline void GodotSweep::collect(Vec3 feet, double least_depth, const Vec3* came_
 }
 
 /// Tiles that make one surface make one contact.
-inline void GodotSweep::add(const Contact& contact) {
+inline void Sweep::add(const Contact& contact) {
   Contact* shallowest = room_.contacts;
   for (Contact& known : std::span(room_.contacts, count_)) {
     if (known.depth == contact.depth && known.touch.normal == contact.touch.normal) {
@@ -147,7 +127,7 @@ inline void GodotSweep::add(const Contact& contact) {
 
 /// A solid that lies wholly behind the plane of a deeper contact is only the next tile. Godot
 /// sometimes catches on its edge.
-void GodotSweep::drop_seams() {
+void Sweep::drop_seams() {
   const auto hides = [&](const Contact& front, const Contact& back) {
     if (front.depth <= back.depth || front.touch.normal == back.touch.normal) return false;
     const auto reach = [&](const Contact& contact) {
@@ -167,7 +147,7 @@ void GodotSweep::drop_seams() {
   }
 }
 
-void GodotSweep::keep_deepest(int most_points) {
+void Sweep::keep_deepest(int most_points) {
   std::sort(room_.contacts, room_.contacts + count_, [](const Contact& a, const Contact& b) {
     return a.depth != b.depth ? a.depth > b.depth : a.touch.piece < b.touch.piece;
   });
@@ -176,30 +156,17 @@ void GodotSweep::keep_deepest(int most_points) {
   count_ = kept;
 }
 
-inline void GodotSweep::straighten_travel(Vec3 motion, double span, const Bracket& found) {
-  double slight = settings_.safe_margin + 0.001;
-  if (count_ > 0) {
-    slight += span * (found.unsafe - found.safe);
-    if (room_.contacts[0].depth > slight) return;
-  }
-  const Vec3 direction = span > kGodotEpsilon ? motion / span : Vec3{};
-  const Vec3 straight = direction * dot(travel, direction);
-  if (length_squared(travel - straight) >= slight * slight) return;
-  travel = straight;
-  remainder = motion - straight;
-}
-
-bool GodotSweep::holds_up(const Obstacle& one_way, const Gap& gap) const {
+bool Sweep::holds_up(const Obstacle& one_way, const Gap& gap) const {
   double deepest = std::max(settings_.one_way_margin, settings_.safe_margin);
   if (one_way.moves) deepest += std::max(0.0, passage_.shift_of(one_way.piece).y);
-  return gap.normal.y >= kGodotEpsilon && settings_.safe_margin - gap.size <= deepest;
+  return gap.normal.y >= kEpsilon && settings_.safe_margin - gap.size <= deepest;
 }
 
 /// Faces meet in 4 points and edges in 2. In 2D everything has one dimension fewer.
-inline int GodotSweep::points_of(const Obstacle& obstacle, const Gap& gap) const {
+inline int Sweep::points_of(const Obstacle& obstacle, const Gap& gap) const {
   const int square = zeros_in(gap.normal) - (3 - around_.pieces().dims());
   const int body_span = around_.shape().radius == 0 ? square : gap.normal.y == 0 ? 1 : 0;
   return 1 << std::min(body_span, obstacle.hull < 0 ? square : gap.span);
 }
 
-}  // namespace feelbench
+}  // namespace feelbench::godot

@@ -38,6 +38,7 @@ class PixelMove {
       note(axis != 1 ? contacts_.wall : pixels > 0 ? contacts_.ceiling : contacts_.floor, stop);
     }
     feel_around(wanted);
+    note_floor_tiles(passage_, pixel_);
     passage_.carrier = contacts_.floor.piece;
     return remainder;
   }

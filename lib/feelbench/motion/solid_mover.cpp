@@ -88,6 +88,18 @@ void glide(Passage& passage, Vec3 motion, double clearance) {
   }
 }
 
+void note_floor_tiles(Passage& passage, double gap) {
+  if (passage.contacts.floor.normal != kUp) return;
+  const Vec3 feet = passage.feet;
+  const double sole = feet.y - passage.around.shape().radius;
+  passage.around.each({feet - kUp * gap, feet}, [&](const Obstacle& tile) {
+    if (tile.hull < 0 && std::abs(sole - tile.core.max.y) <= gap &&
+        lies_under(tile, {feet, feet})) {
+      passage.contacts.note({kUp, tile.piece});
+    }
+  });
+}
+
 void take_shoves(Passage& passage, double clearance, double least, FunctionRef<void(Vec3)> push) {
   Surroundings& around = passage.around;
   std::array<PieceId, kMostShoves + 1> done{};

@@ -89,8 +89,18 @@ constexpr Vec3 upright_part(Vec3 v) { return {0, v.y, 0}; }
 /// `v` less its part along the unit vector `normal`.
 constexpr Vec3 flatten(Vec3 v, Vec3 normal) { return v - normal * dot(v, normal); }
 
+/// Whether the body's core is over the obstacle wherever its feet are in `area`.
+constexpr bool lies_under(const Obstacle& obstacle, const Box& area) {
+  const Box& core = obstacle.core;
+  return core.min.x < area.min.x && area.max.x < core.max.x && core.min.z < area.min.z &&
+         area.max.z < core.max.z;
+}
+
 /// Moves the body by `motion`, sliding along what it meets and keeping `clearance` ahead of it.
 void glide(Passage& passage, Vec3 motion, double clearance);
+
+/// Adds the solids that lie flush with the floor, within `gap` under the body, to its contacts.
+void note_floor_tiles(Passage& passage, double gap);
 
 /// Lets the moving solids that run into the body push it, by calling `push` with each shove that
 /// is over `least`. The pusher is not in the body's way meanwhile, and the carrier never pushes.

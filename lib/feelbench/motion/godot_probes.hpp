@@ -1,0 +1,93 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "feelbench/motion/collider.hpp"
+
+// The arithmetic of one motion test in Godot Physics, whatever the body is tested against.
+
+namespace feelbench::godot {
+
+/// Godot takes any smaller length for zero.
+inline constexpr double kEpsilon = 1e-5;
+inline constexpr int kRecoveryRounds = 4;
+/// As a share of the margin: this much of it may stay taken.
+inline constexpr double kRestingDepth = 0.05;
+
+struct Contact {
+  Touch touch;
+  double depth;  ///< Into the margin.
+  int points;    ///< How many contact points Godot would make of it.
+};
+
+/// How far a contact's points push the body, which lacks so much of its resting gap.
+inline double recovery_push(double lacking, int points) {
+  double left = lacking;
+  for (; points > 0 && left > kEpsilon; --points) left *= 0.6;
+  return lacking - left;
+}
+
+/// The last fraction of a motion found free, and the first found blocked.
+struct Bracket {
+  double safe = 1;
+  double unsafe = 1;
+};
+
+/// Godot finds a hit with eight probes. The exact fraction tells what each would have found.
+inline Bracket probe_for(double fraction) {
+  // While the probes all agree, they close in on that end by halves at first, then by quarters.
+  const bool early = fraction <= 0.5;
+  const double from_end = early ? fraction : 1 - fraction;
+  double far = 0.5;
+  double near = 0.25;
+  double cells = 64;
+  while (early ? from_end <= near : from_end < near) {
+    far = near;
+    if (cells == 1) return early ? Bracket{0, far} : Bracket{1 - far, 1};
+    near *= 0.25;
+    cells *= 0.5;
+  }
+  // Each probe that is left halves the interval.
+  const double low = early ? near : 1 - far;
+  const double cell = (far - near) / cells;
+  double safe = low + cell * static_cast<int>((fraction - low) / cell);
+  if (safe >= fraction) safe -= cell;
+  return {safe, safe + cell};
+}
+
+/// As `probe_for`, but at speeds where the blocked probe could lie beyond a thin solid, the exact
+/// hit takes over.
+inline Bracket bracket_hit(double fraction, double span, double girth, double margin) {
+  const Bracket found = probe_for(fraction);
+  if ((found.unsafe - found.safe) * span <= 0.25 * girth) return found;
+  return {std::max(0.0, fraction - 0.5 * margin / span), fraction};
+}
+
+/// What a motion test leaves.
+struct Outcome {
+  /// Drops travel across the motion, if neither it nor the deepest contact is over `slight`.
+  void straighten(Vec3 motion, double span, double slight, double deepest) {
+    if (deepest > slight) return;
+    const Vec3 straight = span > kEpsilon ? motion * (dot(travel, motion) / (span * span)) : Vec3{};
+    if (length_squared(travel - straight) >= slight * slight) return;
+    travel = straight;
+    remainder = motion - straight;
+  }
+
+  /// `recovery` is how far the body was pushed before it was cast.
+  void finish(Vec3 motion, Vec3 recovery, const Bracket& found) {
+    const Vec3 gone = motion * found.safe;
+    travel = gone + recovery;
+    remainder = motion - gone;
+  }
+
+  Vec3 travel;
+  Vec3 remainder;
+};
+
+inline double slight_travel(double margin, double span, const Bracket& found) {
+  return margin + 0.001 + span * (found.unsafe - found.safe);
+}
+
+}  // namespace feelbench::godot
