@@ -22,17 +22,20 @@ Setup ring_of_states(std::int64_t count) {
   return Spec::from_json(scenario, "ring").bind();
 }
 
-/// One event that leaves a state and enters another.
+/// An item is one event that leaves a state and enters another.
 void dispatch_event(benchmark::State& bench) {
+  constexpr int kEvents = 1000;
   const Setup setup = ring_of_states(bench.range(0));
   const Machine& machine = setup.model->actors.front()->machine;
   const EventId next = machine.find_event("next.please").value_or(0);
   State state = setup.start;
   for ([[maybe_unused]] auto round : bench) {
-    machine.begin_frame(state);
-    machine.dispatch(state, next);
+    for (int event = 0; event < kEvents; ++event) {
+      machine.begin_frame(state);
+      machine.dispatch(state, next);
+    }
   }
-  bench.SetItemsProcessed(bench.iterations());
+  bench.SetItemsProcessed(bench.iterations() * kEvents);
 }
 BENCHMARK(dispatch_event)->Arg(10)->Arg(1000);
 
@@ -56,10 +59,13 @@ Setup brawling_crowd(std::int64_t count) {
 
 /// Whole frames. An item is one actor's frame.
 void step_brawl(benchmark::State& bench) {
+  constexpr int kFrames = 10;
   const Setup setup = brawling_crowd(bench.range(0));
   State state = setup.start;
-  for ([[maybe_unused]] auto round : bench) step(*setup.model, state);
-  bench.SetItemsProcessed(bench.iterations() * bench.range(0));
+  for ([[maybe_unused]] auto round : bench) {
+    for (int frame = 0; frame < kFrames; ++frame) step(*setup.model, state);
+  }
+  bench.SetItemsProcessed(bench.iterations() * kFrames * bench.range(0));
 }
 BENCHMARK(step_brawl)->Arg(10)->Arg(100)->Arg(1000);
 
