@@ -43,21 +43,24 @@ inline bool Sweep::recover(Vec3& feet) {
   const double margin = settings_.safe_margin;
   // This also takes in what a push could bring within the margin.
   collect(feet, -margin, nullptr);
-  double deepest = 0;
-  for (const Contact& contact : contacts()) deepest = std::max(deepest, contact.depth);
-  if (deepest == 0) return false;
-  if (count_ > 1 || deepest > 2 * margin) {
-    recover_in_rounds(feet, deepest - margin);
-    return true;
+  if (count_ == 0) return false;
+  const Contact* deepest = room_.contacts;
+  for (const Contact& contact : contacts().subspan(1)) {
+    if (contact.depth > deepest->depth) deepest = &contact;
   }
-  // A push along the only normal leaves that normal as it is, so one look serves every round.
-  const Contact& only = contacts()[0];
-  const double lacking = deepest - margin * kRestingDepth;
-  feet += only.touch.normal * recovery_push(lacking, kRecoveryRounds * only.points);
+  if (deepest->depth <= 0) return false;
+  const bool deep = deepest->depth > 2 * margin;
+  if (count_ == 1 && !deep) {
+    // A push along the only normal leaves that normal as it is, so one look serves every round.
+    const double lacking = deepest->depth - margin * kRestingDepth;
+    feet += deepest->touch.normal * recovery_push(lacking, kRecoveryRounds * deepest->points);
+  } else if (!deep || !escape(feet, *deepest)) {
+    recover_in_rounds(feet);
+  }
   return true;
 }
 
-void Sweep::recover_in_rounds(Vec3& feet, double sunk) {
+void Sweep::recover_in_rounds(Vec3& feet) {
   const double margin = settings_.safe_margin;
   for (int round = 0; round < kRecoveryRounds; ++round) {
     if (round > 0) collect(feet, 0, nullptr);
@@ -70,9 +73,16 @@ void Sweep::recover_in_rounds(Vec3& feet, double sunk) {
     if (push == Vec3{}) break;
     feet += push;
   }
-  // Among several solids the pushes can cancel, and Godot would leave the body stuck.
-  if (sunk <= margin || !around_.nearest(feet, -0.5 * sunk)) return;
-  if (const auto out = around_.way_out(feet)) feet += *out + normalize(*out) * (0.5 * margin);
+}
+
+/// Where the shortest way out of one solid leads into another, Godot leaves the body stuck.
+bool Sweep::escape(Vec3& feet, const Contact& deepest) {
+  const double margin = settings_.safe_margin;
+  const double sunk = deepest.depth - margin;
+  if (!around_.nearest(feet + deepest.touch.normal * sunk, -0.5 * sunk)) return false;
+  const auto out = around_.way_out(feet);
+  if (out) feet += *out + normalize(*out) * (0.5 * margin);
+  return out.has_value();
 }
 
 inline Hit Sweep::cast(Vec3 feet, Vec3 motion) {

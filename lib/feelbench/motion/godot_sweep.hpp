@@ -35,7 +35,8 @@ class Sweep : public Outcome {
   };
 
   bool recover(Vec3& feet);
-  void recover_in_rounds(Vec3& feet, double sunk);
+  void recover_in_rounds(Vec3& feet);
+  bool escape(Vec3& feet, const Contact& deepest);
   Hit cast(Vec3 feet, Vec3 motion);
   void collect(Vec3 feet, double least_depth, const Vec3* came_from);
   void add(const Contact& contact);

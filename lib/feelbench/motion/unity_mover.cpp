@@ -33,6 +33,7 @@ class UnityMove {
       push_out();
       move(motion, noted);
     }
+    if (around_.shape().radius == 0) note_floor_tiles(passage_, 2 * settings_.skin_width);
     if (around_.pieces().any_moves()) choose_carrier(motion);
   }
 

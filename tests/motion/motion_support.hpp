@@ -1,0 +1,102 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "feelbench/sim/model.hpp"
+#include "support/played.hpp"
+#include "support/support.hpp"
+
+namespace feelbench::test {
+
+inline std::vector<Vec3> vectors(const Played& played, const std::string& channel) {
+  const VecSlot slot{played.setup.model->layout.find(channel)->slot};
+  std::vector<Vec3> all;
+  for (const State& row : played.rows) all.push_back(row.get(slot));
+  return all;
+}
+
+/// The rows whose `hero.events` hold `event`.
+inline std::vector<int> rows_with(const Played& played, std::string_view event) {
+  std::vector<int> rows;
+  const std::vector<std::string> events = played.texts("hero.events");
+  for (std::size_t row = 0; row < events.size(); ++row) {
+    if (events[row].find(event) != std::string::npos) rows.push_back(static_cast<int>(row));
+  }
+  return rows;
+}
+
+/// A scenario in pixels at 60 Hz with one actor, `hero`, who is 8 wide and 16 tall.
+struct Stage {
+  [[nodiscard]] Json point(Vec3 v) const {
+    return dims == 2 ? Json::list({v.x, v.y}) : Json::list({v.x, v.y, v.z});
+  }
+  /// The text of a vector in a script.
+  [[nodiscard]] std::string vec(Vec3 v) const {
+    return dims == 2 ? fmt::format("vec({}, {})", v.x, v.y)
+                     : fmt::format("vec({}, {}, {})", v.x, v.y, v.z);
+  }
+  [[nodiscard]] Json box(Vec3 min, Vec3 max) const {
+    return Json::object({{"box", Json::object({{"min", point(min)}, {"max", point(max)}})}});
+  }
+  /// A box that reaches far along z.
+  [[nodiscard]] Json slab(double left, double bottom, double right, double top) const {
+    return box({left, bottom, -5000}, {right, top, 5000});
+  }
+  Json& add(Json solid) { return solids.push(std::move(solid)); }
+  void add_floor() { add(slab(-5000, -16, 5000, 0)); }
+
+  [[nodiscard]] Played play(int frames, std::vector<std::string> update) const {
+    Json actor = hero;
+    actor["position"] = point(start);
+    actor["mover"]["model"] = mover;
+    if (capsule) {
+      actor["body"]["capsule"] = Json::object({{"radius", 4}, {"height", 16}});
+    } else {
+      actor["body"]["box"] = point({8, 16, 8});
+    }
+    for (std::string& line : update) actor["machine"]["update"].push(std::move(line));
+    const Json world = Json::object({{"solids", solids}, {"triggers", triggers}});
+    return test::play(Json::object({{"dims", dims},
+                                    {"unit", "px"},
+                                    {"seed", seed},
+                                    {"clock", Json::object({{"hz", 60}, {"frames", frames}})},
+                                    {"world", world},
+                                    {"actors", Json::object({{"hero", actor}})}})
+                          .dump());
+  }
+  /// Adds keys, written as JSON, to the hero.
+  void give(std::string_view key, std::string_view json) { hero[key] = Json::parse(json, "test"); }
+
+  std::string mover = "godot";
+  int dims = 2;
+  bool capsule = false;
+  int seed = 0;
+  Vec3 start{};
+  Json hero = Json::object();
+  Json solids = Json::list();
+  Json triggers = Json::object();
+};
+
+inline constexpr const char* kFall = "vel.y = -30 if grounded else vel.y - 900 * dt";
+/// No mover rests further than this from a surface.
+inline constexpr double kRestingGap = 0.1;
+
+/// Calls `test` with an empty stage for each colliding mover, body shape and dimension.
+template <class Test>
+void for_each_mover(const Test& test) {
+  for (const char* mover : {"godot", "unity", "pixel"}) {
+    for (const int dims : {2, 3}) {
+      for (const bool capsule : {false, true}) {
+        SCOPED_TRACE(fmt::format("{} {}D {}", mover, dims, capsule ? "capsule" : "box"));
+        Stage stage{.mover = mover, .dims = dims, .capsule = capsule};
+        test(stage);
+      }
+    }
+  }
+}
+
+}  // namespace feelbench::test

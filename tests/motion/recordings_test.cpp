@@ -1,0 +1,95 @@
+#include <filesystem>
+#include <set>
+
+#include "feelbench/sim/model.hpp"
+#include "feelbench/trace/table.hpp"
+#include "motion_support.hpp"
+
+namespace feelbench::test {
+namespace {
+
+constexpr std::string_view kRecordings = "tests/motion/recordings/";
+
+std::vector<std::string> recordings_in(const std::string& engine) {
+  std::set<std::string> names;
+  for (const auto& file : std::filesystem::directory_iterator(std::string(kRecordings) + engine)) {
+    names.insert(engine + "/" + file.path().stem().string());
+  }
+  return {names.begin(), names.end()};
+}
+
+struct Replay {
+  explicit Replay(const std::string& name)
+      : path(std::string(kRecordings) + name),
+        played(Spec::load(path + ".json")),
+        recorded(Table::parse(read_text(path + ".csv"), path, {"tick"})) {}
+
+  /// The largest distance between a simulated vector and the recorded columns PREFIX + axis.
+  [[nodiscard]] double deviation(const std::string& channel, const std::string& prefix) const {
+    const std::vector<Vec3> ours = vectors(played, channel);
+    const std::vector<double> x = column(prefix + "x");
+    const std::vector<double> y = column(prefix + "y");
+    const std::vector<double> z = column(prefix + "z");
+    EXPECT_EQ(ours.size(), x.size());
+    double largest = 0;
+    for (std::size_t row = 0; row < std::min(ours.size(), x.size()); ++row) {
+      largest = std::max(largest, distance(ours[row], {x[row], y[row], z[row]}));
+    }
+    return largest;
+  }
+  [[nodiscard]] std::vector<double> column(const std::string& name) const {
+    std::vector<double> values(recorded.rows());
+    for (std::size_t row = 0; row < values.size(); ++row)
+      values[row] = recorded.number(row, recorded.require(name));
+    return values;
+  }
+
+  std::string path;
+  Played played;
+  Table recorded;
+};
+
+TEST(Recordings, TheUnityMoverStaysWithinAMillimetreOfPhysX) {
+  const std::vector<std::string> names = recordings_in("physx");
+  ASSERT_EQ(names.size(), 15U);
+  for (const std::string& name : names) {
+    const Replay replay(name);
+    EXPECT_LE(replay.deviation("hero.pos", ""), 0.001) << name;
+    if (name.starts_with("physx/blog")) continue;
+    EXPECT_EQ(replay.played.column("hero.grounded"), replay.column("grounded")) << name;
+  }
+}
+
+// With no downward speed on the ground, rounding decides single rows while the body runs.
+TEST(Recordings, GroundedFlickersAsInPhysXWhenTheScriptDoesNotPressDown) {
+  for (const std::string name : {"physx/blog_flat_run", "physx/blog_flat_run_144hz"}) {
+    const Replay replay(name);
+    const std::vector<double> ours = replay.played.column("hero.grounded");
+    const std::vector<double> theirs = replay.column("grounded");
+    const std::vector<Vec3> motion = vectors(replay.played, "hero.motion");
+    std::size_t row = 0;
+    for (; motion[row].x == 0 && motion[row].z == 0; ++row)
+      EXPECT_EQ(ours[row], theirs[row]) << row;
+    std::set<double> while_running;
+    for (; row < ours.size(); ++row) {
+      if (motion[row].x != 0) while_running.insert(ours[row]);
+    }
+    EXPECT_EQ(while_running.size(), 2U) << name;
+  }
+}
+
+TEST(Recordings, TheGodotMoverStaysWithinAQuarterPixelOrACentimetreOfGodot) {
+  const std::vector<std::string> names = recordings_in("godot");
+  ASSERT_EQ(names.size(), 20U);
+  for (const std::string& name : names) {
+    const Replay replay(name);
+    const double usual = replay.played.setup.model->pixels ? 0.25 : 0.01;
+    // Godot itself does not repeat this one more closely when the start is nudged.
+    EXPECT_LE(replay.deviation("hero.pos", ""), name == "godot/3d_steep_60" ? 0.05 : usual) << name;
+    EXPECT_LE(replay.deviation("hero.vel", "v"), usual) << name;
+    EXPECT_EQ(replay.played.column("hero.grounded"), replay.column("grounded")) << name;
+  }
+}
+
+}  // namespace
+}  // namespace feelbench::test
