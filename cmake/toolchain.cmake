@@ -24,5 +24,10 @@ function(feelbench_set_options target)
     target_compile_options(${target} PRIVATE
       -ffp-contract=off -fno-fast-math -fno-math-errno -Wall -Wextra -Wshadow)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC raises these for ordinary designated initialisers, and for private types in unity builds.
+    target_compile_options(${target} PRIVATE
+      -Wno-missing-field-initializers -Wno-maybe-uninitialized -Wno-subobject-linkage)
+  endif()
   target_compile_definitions(${target} PRIVATE EIGEN_DONT_VECTORIZE EIGEN_FAST_MATH=0)
 endfunction()

@@ -16,7 +16,7 @@ void Machine::Parts::note(State& state, Happening::Kind kind, std::uint32_t id) 
   if (frame.count == frame.entries.size()) {
     frame.overflowed = 1;
   } else {
-    frame.entries[frame.count++] = {kind, id};
+    frame.entries[frame.count++] = Happening{kind, id};
   }
 }
 
