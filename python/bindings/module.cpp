@@ -8,6 +8,7 @@ void bind_scenario(py::module_& module);
 void bind_simulation(py::module_& module);
 void bind_batch(py::module_& module);
 void bind_files(py::module_& module);
+void bind_machine(py::module_& module);
 
 namespace {
 
@@ -29,6 +30,7 @@ PYBIND11_MODULE(_core, module) {
   bind_simulation(module);
   bind_batch(module);
   bind_files(module);
+  bind_machine(module);
 }
 
 }  // namespace feelbench::python

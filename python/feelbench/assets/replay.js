@@ -9,6 +9,7 @@
 //   replay.setLayer(name, on)   "trail", "cameras", "replicas", "hitboxes" or "ghost"
 //   replay.pointer(event)    a mouse event's place in the first camera's view, from -1 to 1
 //   replay.stateColours      a Map from each state seen so far to its colour
+//   replay.stateColours      a Map by state; data.colours.states may choose some
 //   replay.destroy()
 //
 // Whenever the row changes, `element` gets a "replayframe" event, whose detail is
@@ -89,7 +90,7 @@ globalThis.FeelbenchReplay = (() => {
       this.matrix = data.views[view];
       this.level = data.shapes.map((shape, index) => this.flatten(shape, index));
       if (data.dims === 3) this.level.sort((a, b) => a.height - b.height);
-      this.stateColours = new Map();
+      this.stateColours = new Map(Object.entries(data.colours.states ?? {}));
       this.noteStates();
       if (data.grid) this.terrain = this.terrainImage(data.grid.rows);
     }
@@ -422,6 +423,7 @@ globalThis.FeelbenchReplay = (() => {
     }
 
     get views() { return Object.keys(this.data.views); }
+    get stateColours() { return this.#painter.stateColours; }
     get stateColours() { return this.#painter.stateColours; }
     get lastRow() { return this.data.take.rows.time.length - 1; }
     get time() { return this.data.take.rows.time[this.row]; }

@@ -1,0 +1,84 @@
+"""Live play, written down as it goes in the form of a scenario's input."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from feelbench.replay import replay_steps
+from feelbench.scenario import Scenario
+from feelbench.simulation import Simulation
+from feelbench.studio.outline import Object
+
+MOST_FRAMES = 72_000
+
+
+class Performance:
+    """One actor under a player's control.
+
+    The simulation is always the one that `changes` give. After anything but plain input it is made
+    again from them and brought up to the present, so what is kept replays as it was seen.
+    """
+
+    def __init__(self, scenario: Scenario, actor: str) -> None:
+        self.actor = actor
+        entry = next(each for each in scenario.scene["actors"] if each["name"] == actor)
+        self.inputs: list[Object] = entry["inputs"]
+        #: The latest value of each parameter that has been changed while playing.
+        self.params: dict[str, float] = {}
+        self._held: Object = {
+            each["name"]: [0, 0] if each["size"] == 2 else False if each["button"] else 0
+            for each in self.inputs
+        }
+        self.changes: list[Object] = [{"frame": 0, **self._held}]
+        self._scenario = scenario
+        self.simulation = self._start(scenario, self.changes)
+
+    @property
+    def frame(self) -> int:
+        return self.simulation.frame
+
+    def advance(self, steps: Sequence[Mapping[str, Any]]) -> list[Object]:
+        """Steps once with each set of held inputs, and gives the rows for the replay."""
+        rows = []
+        for held in steps[: MOST_FRAMES - self.frame]:
+            changed = {name: value for name, value in held.items() if value != self._held[name]}
+            for name, value in changed.items():
+                self.simulation.set_input(self.actor, name, value)
+            self._held |= changed
+            self.changes = self._with(changed)
+            rows.append(replay_steps(self.simulation, 1))
+        return rows
+
+    def set_parameter(self, name: str, value: float) -> None:
+        """From the next frame on. Fails, changing nothing, if it cannot change during a run."""
+        pending = self.changes[-1].get("set", {}) if self.changes[-1]["frame"] == self.frame else {}
+        self._resume(self._scenario, self._with({"set": {**pending, name: value}}))
+        self.params[name] = value
+
+    def follow(self, scenario: Scenario) -> None:
+        """Plays everything so far again in an edited scenario."""
+        self._resume(scenario, self.changes)
+
+    def input(self, *, with_params: bool) -> list[Object]:
+        """The timeline, with or without the changes of parameters."""
+        kept = [
+            {key: value for key, value in change.items() if with_params or key != "set"}
+            for change in self.changes
+        ]
+        return [change for change in kept if len(change) > 1]
+
+    def _with(self, values: Object) -> list[Object]:
+        *earlier, last = self.changes
+        if last["frame"] == self.frame:
+            return [*earlier, {**last, **values}]
+        return [*self.changes, {"frame": self.frame, **values}] if values else self.changes
+
+    def _start(self, scenario: Scenario, changes: list[Object]) -> Simulation:
+        played = {f"actors.{self.actor}.input": changes, "clock.frames": MOST_FRAMES}
+        return Simulation(scenario, played)
+
+    def _resume(self, scenario: Scenario, changes: list[Object]) -> None:
+        simulation = self._start(scenario, changes)
+        simulation.step(self.frame)
+        self._scenario, self.changes, self.simulation = scenario, changes, simulation

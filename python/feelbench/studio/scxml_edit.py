@@ -1,0 +1,196 @@
+"""Carries an edit into a hand-written SCXML file, keeping its comments, layout and annotations.
+
+The library writes a machine in one standard way. What differs between its text for the old machine
+and for the new is the edit, and only that is changed in the user's file.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from feelbench.json_edit import pair_up
+
+_MARKUP = re.compile(
+    r"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<[?!].*?>"
+    r"""|<(?P<closing>/?)(?P<name>[^\s/>]+)(?:"[^"]*"|'[^']*'|[^>"'])*>""",
+    re.DOTALL,
+)
+_ATTRIBUTE = re.compile(r"""(\s+)([^\s=]+)\s*=\s*("[^"]*"|'[^']*')""")
+_INDENT = re.compile(r"\n([ \t]*)$")
+# Order matters within each of these groups, but not between them.
+_GROUPS = {
+    **dict.fromkeys(("state", "parallel", "final", "history"), "states"),
+    **dict.fromkeys(("raise", "send", "log", "fb:line"), "lines"),
+}
+
+
+@dataclass
+class _Element:
+    """Written as: lead, opening, children, inside, closing, remark."""
+
+    name: str
+    lead: str = ""
+    opening: str = ""
+    children: list[_Element] = field(default_factory=list)
+    inside: str = ""
+    closing: str = ""
+    remark: str = ""
+
+    @property
+    def group(self) -> str:
+        return _GROUPS.get(self.name, self.name)
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        return {found[2]: found[3] for found in _ATTRIBUTE.finditer(self.opening)}
+
+    @property
+    def indent(self) -> str | None:
+        """None unless it starts a line."""
+        return found[1] if (found := _INDENT.search(self.lead)) else None
+
+    def members(self, group: str) -> list[_Element]:
+        return [child for child in self.children if child.group == group]
+
+    def markup(self) -> str:
+        inner = "".join(child.lead + child.markup() + child.remark for child in self.children)
+        return self.opening + inner + self.inside + self.closing
+
+    def identity(self) -> str:
+        return self.attributes["id"] if self.group == "states" else self.markup()
+
+    def shift(self, old: str, new: str) -> None:
+        """Changes the indent of the lines inside it."""
+        if not self.inside.strip():
+            self.inside = self.inside.replace(f"\n{old}", f"\n{new}")
+        for child in self.children:
+            child.lead = child.lead.replace(f"\n{old}", f"\n{new}")
+            child.shift(old, new)
+
+
+def _parse(text: str) -> _Element:
+    """A nameless element that holds the document, which must be well formed."""
+    path, at = [_Element("")], 0
+    for tag in (tag for tag in _MARKUP.finditer(text) if tag["name"]):
+        between, at, parent = text[at : tag.start()], tag.end(), path[-1]
+        remark = re.match(r"[ \t]*<!--[^\n]*-->(?=[ \t]*\n)", between)
+        if remark and parent.children:
+            parent.children[-1].remark, between = remark[0], between[remark.end() :]
+        if tag["closing"]:
+            parent.inside, path.pop().closing = between, tag[0]
+            continue
+        parent.children.append(_Element(tag["name"], between, tag[0]))
+        if not tag[0].endswith("/>"):
+            path.append(parent.children[-1])
+    path[0].inside = text[at:]
+    return path[0]
+
+
+def _set_attribute(element: _Element, name: str, quoted: str | None) -> None:
+    text = element.opening
+    for found in _ATTRIBUTE.finditer(text):
+        if found[2] == name:
+            kept = "" if quoted is None else text[found.start() : found.start(3)] + quoted
+            element.opening = text[: found.start()] + kept + text[found.end() :]
+            return
+    if quoted is not None:
+        end = len(text.removesuffix(">").removesuffix("/").rstrip())
+        element.opening = f"{text[:end]} {name}={quoted}{text[end:]}"
+
+
+def _index_states(written: _Element, before: _Element) -> dict[str, tuple[_Element, _Element]]:
+    index = {}
+    for own, old in zip(written.members("states"), before.members("states"), strict=False):
+        index[old.identity()] = (own, old)
+        index.update(_index_states(own, old))
+    return index
+
+
+class _Merger:
+    def __init__(self, written: _Element, before: _Element, after: _Element) -> None:
+        self._states = _index_states(written, before)
+        self._staying = _index_states(after, after).keys()
+        self._step = next((child.indent for child in written.children if child.indent), "  ")
+
+    def merge(self, own: _Element, old: _Element, new: _Element, indent: str) -> None:
+        """Changes `own` as `old` was changed into `new`."""
+        if old.markup() == new.markup():
+            return
+        if old.name != new.name:
+            own.opening = f"<{new.name}{own.opening[len(own.name) + 1 :]}"
+            own.name, own.closing = new.name, own.closing and f"</{new.name}>"
+        was, now = old.attributes, new.attributes
+        for name in {**was, **now}:
+            if was.get(name) != now.get(name):
+                _set_attribute(own, name, now.get(name))
+        if old.inside.strip() != new.inside.strip():
+            own.inside = new.inside
+        if not own.closing and new.closing:
+            own.opening = own.opening.removesuffix("/>").rstrip() + ">"
+            own.inside = f"\n{indent}" if new.children else new.inside
+            own.closing = f"</{own.name}>"
+        for group in dict.fromkeys(child.group for child in old.children + new.children):
+            self._merge_group(own, old.members(group), new.members(group), indent)
+
+    def _merge_group(
+        self, parent: _Element, old: list[_Element], new: list[_Element], indent: str
+    ) -> None:
+        if [child.markup() for child in old] == [child.markup() for child in new]:
+            return
+        group = (old + new)[0].group
+        own = parent.members(group)
+        equal, successors = pair_up(*([child.identity() for child in side] for side in (old, new)))
+        inner = next((c.indent for c in parent.children if c.indent), indent + self._step)
+        wanted = []
+        for index, child in enumerate(new):
+            origin = equal.get(index, successors.get(index))
+            pair = self._states.get(child.identity()) if group == "states" else None
+            if pair is None and origin is not None and len(own) == len(old):
+                pair = (
+                    None if old[origin].identity() in self._staying else (own[origin], old[origin])
+                )
+            element = self._adopt(pair[0], own, inner) if pair else self._create(child, inner)
+            if pair:
+                self.merge(element, pair[1], child, inner)
+            wanted.append(element)
+        self._refill(parent, group, wanted)
+        if "\n" not in parent.inside and any(child.indent is not None for child in parent.children):
+            parent.inside += f"\n{indent}"
+
+    @staticmethod
+    def _adopt(element: _Element, siblings: list[_Element], indent: str) -> _Element:
+        if not any(element is sibling for sibling in siblings):
+            old = element.indent or ""
+            element.shift(old, indent)
+            element.lead = element.lead.replace(f"\n{old}", f"\n{indent}")
+        return element
+
+    def _create(self, new: _Element, indent: str) -> _Element:
+        element = _parse(f"\n{indent}{new.markup()}").children[0]
+        element.shift(new.indent or "", indent)
+        # States that have moved into it stay as they were written.
+        self._merge_group(element, [], new.members("states"), indent)
+        return element
+
+    @staticmethod
+    def _refill(parent: _Element, group: str, wanted: list[_Element]) -> None:
+        """Fills the group's places in order. Any more go after its last, or else before states."""
+        children = parent.children
+        places = [index for index, child in enumerate(children) if child.group == group]
+        ahead = {"states": (), "transition": ("states",)}.get(group, ("states", "transition"))
+        first = next((i for i, c in enumerate(children) if c.group in ahead), len(children))
+        end = places[-1] + 1 if places else first
+        children[end:end] = wanted[len(places) :]
+        for rank, place in reversed(list(enumerate(places))):
+            children[place : place + 1] = wanted[rank : rank + 1]
+
+
+def carry_over(written: str, before: str, after: str) -> str:
+    """`written` with the edit that turned `before` into `after`, the library's two texts."""
+    document = _parse(written.replace("\r\n", "\n"))
+    own, old, new = document.children[0], _parse(before).children[0], _parse(after).children[0]
+    _Merger(own, old, new).merge(own, old, new, "")
+    if "xmlns:fb" not in own.attributes and re.search(r"[<\s]fb:", own.markup()):
+        _set_attribute(own, "xmlns:fb", new.attributes["xmlns:fb"])
+    return document.markup().replace("\n", "\r\n" if "\r\n" in written else "\n")

@@ -1,0 +1,63 @@
+"""Serves the page on a loopback port."""
+
+from __future__ import annotations
+
+import socket
+import webbrowser
+from importlib import resources
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI
+from nicegui import app, ui
+
+from feelbench.errors import Error
+from feelbench.studio.guard import Guard
+from feelbench.studio.hub import Hub
+from feelbench.studio.page import Page
+from feelbench.studio.session import Session
+
+_ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path d="M2 14Q8-9 14 14"
+fill="none" stroke="#2b6cb0" stroke-width="3" stroke-linecap="round"/></svg>"""
+
+
+def serve(session: Session, port: int, *, open_browser: bool) -> None:
+    """Returns when the user presses Ctrl-C."""
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise Error(f"cannot listen on port {port}; choose another with --port: {error}") from None
+    # Accepted sockets inherit this, and frames of live play must not wait for one another.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    port = listener.getsockname()[1]
+    hub = Hub(session)
+
+    @ui.page("/")
+    def index() -> None:
+        Page(hub)
+
+    def announce() -> None:
+        print(f"http://127.0.0.1:{port}/", flush=True)
+        if open_browser:
+            webbrowser.open(f"http://127.0.0.1:{port}/")
+
+    app.add_static_files("/studio", Path(__file__).parent / "static", max_cache_age=0)
+    app.add_static_files("/assets", str(resources.files("feelbench") / "assets"), max_cache_age=0)
+    app.on_startup(hub.start)
+    app.on_startup(announce)
+    site = FastAPI(openapi_url=None)
+    ui.run_with(
+        site,
+        title="feelbench",
+        favicon=_ICON,
+        tailwind=False,
+        reconnect_timeout=30,
+        message_history_length=0,
+        binding_refresh_interval=None,
+        gzip_middleware_factory=None,
+        show_welcome_message=False,
+    )
+    config = uvicorn.Config(
+        Guard(site, port), log_level="warning", ws_per_message_deflate=False, proxy_headers=False
+    )
+    uvicorn.Server(config).run([listener])

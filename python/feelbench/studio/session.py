@@ -1,0 +1,238 @@
+"""Everything that the studio is working on, and each thing that a user can do to it."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from feelbench import _core, json_edit
+from feelbench.errors import Error, ScenarioWarning
+from feelbench.run import Run
+from feelbench.scenario import load
+from feelbench.studio import sources
+from feelbench.studio.machine_edits import MachineEditor
+from feelbench.studio.machine_source import SUFFIXES, MachineSource
+from feelbench.studio.outline import Object
+from feelbench.studio.performance import Performance
+from feelbench.studio.renaming import Renaming
+from feelbench.studio.workspace import RefusedError, Workspace
+
+
+class Session:
+    """Edits change the workspace's texts at once; `refresh` then runs them."""
+
+    def __init__(self, path: str) -> None:
+        """Fails on a bad scenario, unless the fault is one to mend in the graph."""
+        _core.read_text(path)
+        try:
+            self.workspace = Workspace(os.path.abspath(path))
+        except UnicodeDecodeError:
+            raise Error(f"{path}: the studio edits only UTF-8 files; save it as one") from None
+        #: The last run that worked, and the run of what is on disk.
+        self.run: Run | None = None
+        self.saved_run: Run | None = None
+        #: Why the present texts do not run.
+        self.error: str | None = None
+        self.performance: Performance | None = None
+        self._ghost_texts: dict[str, str] | None = None
+        self._actor = ""
+        self.refresh()
+        if self.error is not None and not self._choose_faulty_actor():
+            raise Error(self.error)
+
+    def refresh(self) -> None:
+        """Loads and runs the present texts. It may be called on another thread."""
+        texts, saved = dict(self.workspace.texts), dict(self.workspace.saved)
+        try:
+            self.run, self.error = self._run(texts), None
+        except Error as error:
+            self.error = str(error)
+            return
+        if all(text == saved.get(file) for file, text in texts.items()):
+            self.saved_run = self.run
+        elif saved != self._ghost_texts:
+            self.saved_run = None
+            with suppress(Error):
+                self.saved_run = self._run(saved)
+        self._ghost_texts = saved
+
+    def poll(self) -> bool:
+        """Whether any file has changed on disk."""
+        self.workspace.watch(self.run.scenario.files if self.run else ())
+        if changed := self.workspace.poll():
+            self._ghost_texts = None
+        return changed
+
+    @property
+    def ghost(self) -> Run | None:
+        return None if self.saved_run is self.run else self.saved_run
+
+    @property
+    def actors(self) -> list[str]:
+        """Those that are simulated."""
+        if self.run is not None:
+            return [each["name"] for each in self.run.scene["actors"] if not each["recorded"]]
+        written = sources.definitions(self.workspace, ["actors"])
+        return sorted(
+            {name for _, actors in written if isinstance(actors, dict) for name in actors}
+        )
+
+    @property
+    def actor(self) -> str:
+        """The one that is edited and played; empty if there is none."""
+        actors = self.actors
+        return self._actor if self._actor in actors else next(iter(actors), "")
+
+    @actor.setter
+    def actor(self, name: str) -> None:
+        self._actor = name
+
+    def set_parameters(self, values: Mapping[str, float], gesture: str | None = None) -> None:
+        """As one step to undo or, during play, as part of the performance."""
+        if self.performance is not None:
+            for name, value in values.items():
+                self.performance.set_parameter(name, value)
+            return
+        gesture = gesture or repr(values)
+        for name, value in values.items():
+            self.workspace.edit(sources.with_parameter(self.workspace, name, value), gesture)
+
+    def source(self, actor: str | None = None) -> MachineSource:
+        actor = actor or self.actor
+        split = len(sources.definitions(self.workspace, ["actors", actor, "machine"])) > 1
+        loaded = self.run.scenario.to_dict() if split and self.run else None
+        merged = sources.value_at(loaded, ["actors", actor, "machine"])
+        return MachineSource.of(self.workspace, actor, merged)
+
+    def edit_machine(self, operation: str, values: Sequence[Any]) -> list[str] | None:
+        """Calls a `MachineEditor` method. A machine that is not ours to change is copied first."""
+        source, actors = self.source(), self._sharing_actors()
+        editor = MachineEditor(source.machine, actors)
+        if operation.startswith("_") or not hasattr(MachineEditor, operation):
+            raise RefusedError(f"There is no edit called '{operation}'.")
+        made: list[str] | None = getattr(editor, operation)(*values)
+        if repr(editor.machine) == repr(source.machine):
+            return made
+        texts = {}
+        if not self.workspace.may_write(source.file):
+            copy = source.copy_name(self.workspace)
+            source, texts = MachineSource(copy, source.as_file(copy)), self._naming(copy, actors)
+        texts[source.file] = source.holding(editor.machine)
+        if editor.renaming is not None:
+            self._rename_outside(editor.renaming, texts)
+        self.workspace.edit(texts, repr(values[0]) if operation == "set_field" else None)
+        return made
+
+    def machine_choices(self) -> list[str]:
+        """The presets, and the files in and just below the scenario's folder that hold machines."""
+        found = []
+        for file in sorted([*self.workspace.folder.glob("*"), *self.workspace.folder.glob("*/*")]):
+            with suppress(OSError, ValueError):
+                if file.suffix.lower() in SUFFIXES and self.workspace.may_write(str(file)):
+                    machine = _core.parse_file(_core.read_text(str(file)), str(file))
+                    _core.format_machine(machine, "json")
+                    found += [self.workspace.short(str(file))] if "states" in machine else []
+        return [*found, *_core.presets()]
+
+    def open_machine(self, name: str) -> None:
+        """Gives the actor a preset, or the machine in a file."""
+        self.workspace.edit(self._naming(name, [self.actor]))
+
+    def save_machine_as(self, name: str) -> None:
+        """Moves the machine to a new JSON or SCXML file, and saves everything."""
+        file = sources.beside(self.workspace.scenario, name.strip())
+        self.workspace.check_writable(file)
+        if Path(file).suffix.lower() not in SUFFIXES:
+            raise RefusedError("The name must end in .json or .scxml.")
+        if os.path.lexists(file) or file in self.workspace.texts:
+            raise RefusedError(f"There is already a file called {name}.")
+        if not Path(file).parent.is_dir():
+            raise RefusedError(f"There is no folder called {Path(name).parent}.")
+        source = self.source()
+        texts: dict[str, str | None] = {file: source.as_file(file)}
+        texts.update(self._naming(file, self._sharing_actors()))
+        if source.file in self.workspace.unsaved and source.file not in self.workspace.saved:
+            texts[source.file] = None
+        self.workspace.edit(texts)
+        self.workspace.save()
+
+    def start_playing(self) -> Performance:
+        if self.run is None or self.error is not None or not self.actor:
+            raise RefusedError("There is nothing to play until the scenario runs.")
+        self.performance = Performance(self.run.scenario, self.actor)
+        return self.performance
+
+    def stop_playing(self, *, keep_input: bool, keep_sliders: bool) -> None:
+        """Sliders that were moved either stay where they are, or move again in the kept input."""
+        played, self.performance = self.performance, None
+        if played is None:
+            return
+        if keep_input:
+            changes = played.input(with_params=not keep_sliders)
+            text = sources.with_input(self.workspace, played.actor, changes, played.frame)
+            self.workspace.edit({self.workspace.scenario: text}, "play")
+        if keep_sliders:
+            self.set_parameters(played.params, "play")
+
+    def problems(self) -> list[Object]:
+        """The lint of the actor's machine, and the error if it lies there, each with its path."""
+        source = self.source()
+        written = sources.definitions(self.workspace, ["actors", self.actor])
+        sent = [name for _, actor in written for name in _sent_events(actor)]
+        messages = [("error", self.error or ""), *(("warning", line) for line in source.lint(sent))]
+        found: dict[str, Object] = {}
+        for severity, message in messages:
+            if place := source.locate(message):
+                problem = {"severity": severity, "path": place[0], "message": place[1]}
+                found.setdefault(repr(place), problem)
+        return list(found.values())
+
+    def _run(self, texts: dict[str, str]) -> Run:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ScenarioWarning)
+            return load(self.workspace.scenario, texts=texts).run()
+
+    def _choose_faulty_actor(self) -> bool:
+        with suppress(OSError, ValueError):
+            for actor in self.actors:
+                if self.source(actor).locate(self.error or "") and self.source(actor).machine:
+                    self.actor = actor
+                    return True
+        return False
+
+    def _sharing_actors(self) -> list[str]:
+        source = self.source()
+        return [actor for actor in self.actors if self.source(actor) == source]
+
+    def _naming(self, machine: str, actors: Sequence[str]) -> dict[str, str]:
+        """The scenario's text, with `machine` as these actors'."""
+        text = self.workspace.text(self.workspace.scenario)
+        for actor in actors:
+            path = ["actors", actor, "machine"]
+            text = json_edit.set_value(text, path, self.workspace.short(machine))
+        return {self.workspace.scenario: text}
+
+    def _rename_outside(self, renaming: Renaming, texts: dict[str, str]) -> None:
+        """Adds to `texts` the scenario's references, and those in other actors' machine files."""
+        for file in filter(self.workspace.may_write, sources.ancestry(self.workspace)):
+            text = texts.get(file, self.workspace.text(file))
+            texts[file] = json_edit.update(text, renaming.in_scenario(sources.parse(text, file)))
+        for other in {self.source(actor) for actor in self.actors}:
+            if other.file not in texts and self.workspace.may_write(other.file):
+                texts[other.file] = other.holding(renaming.in_scenario(other.machine))
+
+
+def _sent_events(actor: Any) -> list[str]:
+    """The events that an actor's table and input send to its machine."""
+    table, changes = (sources.value_at(actor, [key]) for key in ("events", "input"))
+    timeline = changes if isinstance(changes, list) else []
+    names = [sources.value_at(change, ["event"]) for change in timeline]
+    return [
+        name
+        for name in [*names, *(table if isinstance(table, dict) else ())]
+        if isinstance(name, str)
+    ]

@@ -1,0 +1,120 @@
+"""A slider for each parameter."""
+
+from __future__ import annotations
+
+import math
+
+from nicegui import ui
+
+from feelbench.scenario import Parameter
+from feelbench.studio.hub import Hub
+from feelbench.studio.sources import value_at
+from feelbench.studio.widgets import MOST_LISTED, brief, div, named, search_box, tool
+
+_FILTER_FROM = 8
+
+
+def span(parameter: Parameter) -> tuple[float, float]:
+    """Its bounds. A missing one is taken at 0, or at three times the value."""
+    reach = 3 * parameter.value or 1
+    low = parameter.min if math.isfinite(parameter.min) else min(reach, 0)
+    return low, parameter.max if math.isfinite(parameter.max) else max(reach, 0)
+
+
+class _Slider:
+    def __init__(self, hub: Hub, parameter: Parameter) -> None:
+        self._hub, self._name = hub, parameter.name
+        self._value = self._saved = parameter.value
+        self._limits = parameter.min, parameter.max
+        low, high = span(parameter)
+        step = 10.0 ** math.floor(math.log10((high - low or 1) / 100))
+        with div("parameter"):
+            with div("bar"):
+                ui.label(parameter.name).classes("name grow")
+                self._reset = tool("history", f"Reset {self._name}", lambda: self._set(self._saved))
+                self._box = named(ui.input().classes("small number"), f"{self._name} value")
+                self._box.props("dense outlined").on("blur", self._typed, [])
+                self._box.on("keydown.enter", self._typed, [])
+                ui.label(parameter.unit).classes("unit")
+            # The browser moves the thumb, and sends only the newest of quick changes.
+            self._thumb = named(ui.element("input"), self._name)
+            self._thumb.props.update(type="range", min=low, max=high, value=parameter.value)
+            self._thumb.props["step"] = 1 if parameter.unit == "frames" else step
+            self._thumb.on(
+                "input",
+                lambda event: self._set(float(event.args)),
+                throttle=0.03,
+                js_handler="(event) => emit(event.target.value)",
+            )
+            if parameter.description:
+                ui.label(parameter.description).classes("help")
+
+    def show(self, value: float, saved: float) -> None:
+        self._value, self._saved = value, saved
+        self._box.value = f"{value:.6g}"
+        self._thumb.props["value"] = value
+        self._reset.visible = value != saved
+        self._reset.props["title"] = f"Back to the saved {brief(saved)}"
+
+    def _typed(self) -> None:
+        text = self._box.value or ""
+        if text == f"{self._value:.6g}":
+            return
+        try:
+            value = float(text.replace(",", "."))
+        except ValueError:
+            value = math.nan
+        if math.isfinite(value):
+            self._set(min(max(value, self._limits[0]), self._limits[1]))
+        self.show(self._value, self._saved)
+
+    def _set(self, value: float) -> None:
+        with self._hub.changing() as session:
+            session.set_parameters({self._name: value}, self._name)
+            self.show(value, self._saved)
+
+
+class SliderPanel:
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
+        self._sliders: dict[str, _Slider] = {}
+        self._shape: object = None
+        with div("panel sliders", "aside"):
+            with div("bar heading"):
+                ui.label("Parameters").classes("grow")
+                self._filter = search_box("Filter parameters", self.show_run)
+            self._list = div("")
+
+    def show_run(self) -> None:
+        session = self._hub.session
+        every = session.run.scenario.params if session.run else {}
+        saved = session.saved_run.scenario.params if session.saved_run else every
+        played = session.performance.params if session.performance else {}
+        wanted = (self._filter.value or "").lower()
+        self._filter.visible = len(every) > _FILTER_FROM or bool(wanted)
+        listed = [
+            each for each in every.values() if wanted in f"{each.name} {each.description}".lower()
+        ]
+        shape = [(p.name, p.min, p.max, p.unit, p.description) for p in listed]
+        if shape != self._shape:
+            self._shape = shape
+            self._build(listed)
+        for name, slider in self._sliders.items():
+            slider.show(played.get(name, every[name].value), saved.get(name, every[name]).value)
+
+    def _build(self, listed: list[Parameter]) -> None:
+        # Authors put related parameters together, and the scenario's own matter most.
+        run = self._hub.session.run
+        written = run.scenario.to_dict() if run else {}
+        machines = [value_at(actor, ["machine"]) for actor in written.get("actors", {}).values()]
+        names = [
+            name for owner in (written, *machines) for name in value_at(owner, ["params"]) or ()
+        ]
+        listed.sort(key=lambda each: [*names, each.name].index(each.name))
+        self._list.clear()
+        with self._list:
+            self._sliders = {each.name: _Slider(self._hub, each) for each in listed[:MOST_LISTED]}
+            if len(listed) > MOST_LISTED:
+                ui.label(f"Filter to see the other {len(listed) - MOST_LISTED}.").classes("help")
+            if not listed and not self._filter.value:
+                ui.label('Each number under "params" gets a slider here.').classes("help")

@@ -1,0 +1,194 @@
+"""The studio as a user meets it: started as a command, and used in Chromium."""
+
+import http.client
+import json
+import shutil
+import signal
+import subprocess
+import sys
+from itertools import combinations
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import feelbench as fb
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def studio(tmp_path_factory):
+    """One server for all tests, since it is slow to start. Gives its address and its file."""
+    file = tmp_path_factory.mktemp("a game") / "game.json"
+    file.write_text('{"clock": {"frames": 1}, "actors": {"hero": {}}}')
+    command = [sys.executable, "-m", "feelbench", "studio", file, "--no-browser"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as run:
+        try:
+            yield run.stdout.readline().strip(), file
+        finally:
+            run.send_signal(signal.SIGINT)
+        assert run.stderr.read() == ""
+
+
+@pytest.fixture(scope="module")
+def browser_page(studio):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1400, "height": 850})
+        faults = []
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+        page.on("request", lambda sent: sent.url.startswith(studio[0]) or faults.append(sent.url))
+        page.goto(studio[0])
+        yield page
+        assert faults == []
+
+
+@pytest.fixture
+def file(studio):
+    return studio[1]
+
+
+@pytest.fixture
+def page(browser_page, file, hop):
+    """The page, once it has noticed that its file holds a fresh scenario."""
+    file.write_text(hop.read_text().replace('"flight"', f'"{hop.parent.parent.name}"'))
+    browser_page.get_by_role("tab", name="Tune").click()
+    expect(browser_page.locator(f"[data-measure={hop.parent.parent.name}]")).to_be_visible()
+    return browser_page
+
+
+def click(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def enter(page, label, text):
+    page.get_by_label(label, exact=True).fill(text)
+    page.keyboard.press("Tab")
+
+
+def save(page):
+    expect(page.locator(".status")).to_contain_text("Unsaved")
+    click(page, "Save")
+    expect(page.locator(".status")).to_have_text("Saved")
+
+
+def test_a_slider_changes_a_measure_and_undo_takes_it_back(page):
+    height = page.locator("[data-measure='hero.jump_height'] .value")
+    expect(page).to_have_title("feelbench")
+    expect(page.get_by_text("<b>Pull</b>")).to_be_visible()
+    page.get_by_role("slider", name="gravity").fill("40")
+    # 20^2 / (2 * 40) - 20 / 120, and the same for 50.
+    expect(height).to_have_text("4.833")
+    expect(page.locator("[data-measure='hero.jump_height'] .change")).to_have_text("3.833 →")
+    page.keyboard.press("Control+z")
+    expect(height).to_have_text("3.833")
+    expect(page.get_by_role("slider", name="gravity")).to_have_value("50")
+
+
+def test_a_state_and_a_transition_made_in_the_graph_run_on_the_command_line(page, file, cli):
+    page.get_by_role("tab", name="Machine").click()
+    click(page, "Add state")
+    enter(page, "Name", "<i>rest")
+    page.locator("[data-state=idle] header").hover()
+    page.locator("[data-state=idle] .handle").drag_to(page.locator("[data-state='<i>rest']"))
+    enter(page, "On", "")
+    enter(page, "If", "tim > 1.5")
+    expect(page.locator(".inspector .field.wrong")).to_contain_text("did you mean 'time'")
+    expect(page.get_by_text("Showing the last run that worked.")).to_be_visible()
+    enter(page, "If", "time > 1.5")
+    expect(page.get_by_text("Showing the last run that worked.")).to_be_hidden()
+    page.get_by_role("slider", name="Frame").fill("120")
+    expect(page.locator(".card.active b")).to_have_text("<i>rest")
+    save(page)
+    assert "// The launch." in file.read_text()
+    assert cli("run", file, "--out", file.with_suffix(".csv")).returncode == 0
+    assert fb.read_trace(file.with_suffix(".csv"))["hero.state"][-1] == "<i>rest"
+
+
+def test_what_is_played_is_saved_and_replays_as_it_was_seen(page, file):
+    page.evaluate("""() => {
+        const {prototype} = FeelbenchReplay, {extend} = prototype;
+        prototype.extend = function (rows) {
+            extend.call(this, rows);
+            window.seen = this.data.take.things[0].rows.pos;
+        };
+    }""")
+    click(page, "Drive hero")
+    expect(page.locator(".pad")).to_be_focused()
+    page.keyboard.down("a")
+    expect(page.locator(".takes b")).not_to_contain_text("0.0 s")
+    page.keyboard.press("Space")
+    page.wait_for_function("seen.at(-1)[1] > 1")
+    page.get_by_role("slider", name="speed").fill("3")
+    expect(page.get_by_role("button", name="Keep input and sliders")).to_be_visible()
+    page.keyboard.up("a")
+    click(page, "Keep as input")
+    save(page)
+    seen, trace = page.evaluate("seen"), fb.load(file).run().trace
+    assert trace["hero.pos"].round(4).tolist() == [point[:2] for point in seen]
+    assert seen[-1][0] < 0
+    assert "air" in trace["hero.state"]
+
+
+def test_a_change_on_disk_under_edits_is_asked_about(page, file):
+    page.get_by_role("slider", name="speed").fill("3")
+    expect(page.locator(".status")).to_contain_text("Unsaved")
+    file.write_text(file.read_text().replace("6.0", "7"))
+    click(page, "Reload from disk")
+    expect(page.get_by_role("slider", name="speed")).to_have_value("7")
+
+
+def test_the_fighter_is_laid_out_without_overlaps_and_folds(page, file):
+    actors = {"fox": {"machine": "fighter"}}
+    file.write_text(json.dumps({"dims": 2, "clock": {"frames": 1}, "actors": actors}))
+    page.get_by_role("tab", name="Machine").click()
+    expect(page.locator("[data-state=short_hop]")).to_be_visible()
+    rectangles = "cards => cards.map(card => card.getBoundingClientRect().toJSON())"
+    for a, b in combinations(page.locator(".card").evaluate_all(rectangles), 2):
+        apart = [a[low] > b[high] or b[low] > a[high] for low, high in SIDES]
+        assert any(apart)
+    click(page, "Fold in_air")
+    expect(page.locator("[data-state=short_hop]")).to_have_count(0)
+
+
+SIDES = (("left", "right"), ("top", "bottom"))
+SOCKET = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "MDEyMzQ1Njc4OWFiY2RlZg==",
+}
+
+
+@pytest.mark.parametrize(
+    ("headers", "admitted"),
+    [
+        ({}, True),
+        ({"Host": "localhost:{port}", "Origin": "http://localhost:{port}"}, True),
+        ({"Host": "game.example:{port}", "Origin": "http://game.example:{port}"}, False),
+        ({"Origin": "http://game.example"}, False),
+        ({"Origin": "http://127.0.0.1:1"}, False),
+        ({"Origin": "null"}, False),
+        ({"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "script"}, False),
+    ],
+)
+def test_only_its_own_page_is_answered(studio, headers, admitted):
+    address = urlsplit(studio[0])
+    headers = {name: value.format(port=address.port) for name, value in headers.items()}
+    socket = "/_nicegui_ws/socket.io/?EIO=4&transport=websocket"
+    for path, more, status in (("/studio/studio.css", {}, 200), (socket, SOCKET, 101)):
+        connection = http.client.HTTPConnection(address.netloc)
+        connection.request("GET", path, headers=headers | more)
+        assert connection.getresponse().status == (status if admitted else 403)
+        connection.close()
+
+
+def test_a_bad_scenario_is_refused_with_its_place(cli, hop):
+    hop.write_text(hop.read_text().replace('"dims"', '"dim"'))
+    refused = cli("studio", hop, "--no-browser")
+    assert refused.returncode == 2
+    assert "hop.json:" in refused.stderr

@@ -1,0 +1,141 @@
+import json
+import shutil
+
+import pytest
+
+import feelbench as fb
+from feelbench import json_edit
+from feelbench.studio.session import Session
+
+
+def saved(session):
+    session.workspace.save()
+    session.refresh()
+    assert session.error is None
+    return json_edit.read(session.workspace.scenario)
+
+
+def test_a_slider_changes_only_its_number_and_the_saved_run_is_the_ghost(session, hop):
+    before = hop.read_text()
+    session.set_parameters({"gravity": 40})
+    session.refresh()
+    # Velocity is updated first: the apex is v^2 / 2g - v dt / 2.
+    assert session.run.measures["hero.jump_height"] == pytest.approx(5 - 1 / 6, abs=0.005)
+    assert session.ghost.measures["hero.jump_height"] == pytest.approx(4 - 1 / 6, abs=0.005)
+    assert saved(session) == before.replace('"value": 50', '"value": 40')
+    assert session.ghost is None
+
+
+def test_a_parameter_is_written_where_it_is_defined_if_that_is_in_the_folder(hop):
+    beside, below = hop.with_name("beside.json"), hop.parent / "below" / "a.json"
+    below.parent.mkdir()
+    beside.write_text('{"extends": "hop.json"}')
+    below.write_text('{"extends": "../hop.json"}')
+    for file, gravity in ((beside, 30), (below, 20)):
+        session = Session(str(file))
+        session.set_parameters({"gravity": gravity})
+        saved(session)
+    assert beside.read_text() == '{"extends": "hop.json"}'
+    assert fb.load(hop).params["gravity"].value == 30
+    assert json.loads(below.read_text())["params"] == {"gravity": 20}
+
+
+def test_a_rename_reaches_the_scenarios_measures(session, hop):
+    before = hop.read_text()
+    session.edit_machine("rename", ["state", "air", "aloft"])
+    assert saved(session) == before.replace('"air"', '"aloft"').replace("(air)", "(aloft)")
+
+
+def test_a_state_moved_into_a_group_keeps_its_comments(session):
+    session.edit_machine("group_states", [["air"]])
+    assert saved(session).count('\n                // The launch.\n                "enter"') == 1
+
+
+def test_an_invalid_edit_keeps_the_last_run_and_is_placed(session, hop):
+    good, path = session.run, ["states", "idle", "transitions", 0, "if"]
+    session.edit_machine("set_field", [path, "groundd"])
+    session.refresh()
+    assert session.run is good
+    [problem] = session.problems()
+    assert (problem["path"], problem["severity"]) == (path, "error")
+    assert "did you mean 'grounded'" in problem["message"]
+    session.workspace.save()
+    assert Session(str(hop)).problems() == [problem]
+
+
+def test_editing_a_preset_makes_a_copy_for_all_who_share_it(scenarios, tmp_path):
+    session = Session(shutil.copy(scenarios / "combat/knock_out.json", tmp_path))
+    before = session.run.measures
+    session.edit_machine("rename", ["state", "knocked_out", "out"])
+    text = saved(session)
+    assert text.count('"machine": "knock_out_fighter.json"') == 2
+    assert "// Speeds are in units" in (tmp_path / "knock_out_fighter.json").read_text()
+    assert session.run.measures == before
+
+
+def test_a_machine_saved_as_scxml_and_back_runs_the_same(session, hop):
+    before = session.run.hash
+    for name in ("hero.scxml", "hero.json"):
+        session.save_machine_as(name)
+        assert fb.load(hop).run().hash == before
+        assert f'"machine": "{name}"' in hop.read_text()
+    assert session.machine_choices()[:2] == ["hero.json", "hero.scxml"]
+    for name in ("hop.json", "../out.json", "hero.txt"):
+        with pytest.raises(fb.Error):
+            session.save_machine_as(name)
+
+
+@pytest.fixture
+def scxml(scenarios, tmp_path):
+    shutil.copy(scenarios / "combat/hero.scxml", tmp_path)
+    return Session(shutil.copy(scenarios / "combat/action_platformer.json", tmp_path))
+
+
+def test_edits_to_scxml_change_only_what_they_touch(scxml):
+    scxml.actor = "hero"
+    before = scxml.source().text
+    scxml.edit_machine("rename", ["state", "fall", "drop"])
+    scxml.edit_machine("add_transition", [["hurt"], {"on": "a", "if": "health < 1", "to": "dead"}])
+    last = '    <transition fb:after="stun" target="drop"/>\n'
+    added = '    <transition event="a" cond="health &lt; 1" target="dead" />\n'
+    assert scxml.source().text == before.replace('"fall"', '"drop"').replace(last, last + added)
+
+
+def test_every_kind_of_edit_fits_into_scxml(scxml):
+    scxml.actor = "hero"
+    hurt = ["states", "hurt"]
+    for operation, *values in [
+        ("add_state", "hurt", [10, 20]),
+        ("delete_states", ["state"]),
+        ("group_states", ["jump", "fall"]),
+        ("duplicate_states", ["standing"]),
+        ("move_states", ["firing"], ""),
+        ("make_initial", "run"),
+        ("reorder_transition", "hurt", 2, 0),
+        ("set_field", [*hurt, "enter"], ["raise(ouch)", "health -= 1"]),
+        ("set_field", [*hurt, "exit"], None),
+        ("set_field", [*hurt, "transitions", 0, "do"], ["health += 1"]),
+        ("set_field", ["states", "dead", "type"], None),
+        ("set_field", ["clips", "fire", "frames"], 14),
+        ("rename", "clip", "fire", "bang"),
+        ("delete_states", ["run_2"]),
+    ]:
+        scxml.edit_machine(operation, values)
+    saved(scxml)
+    text = scxml.source().text
+    assert "<!-- The hero of action_platformer.json." in text
+    assert '\n      <state id="fall"><transition event="landed" target="idle"/></state>' in text
+
+
+def test_what_is_played_replays_exactly_with_its_slider_moves(session, hop):
+    performance = session.start_playing()
+    performance.advance([{"move": [1, 0]}] * 10 + [{"jump": True}] + [{"jump": False}] * 5)
+    session.set_parameters({"gravity": 25})
+    performance.advance([{"move": [-1, 0]}] * 200)
+    seen = performance.simulation["hero.pos"]
+    session.stop_playing(keep_input=True, keep_sliders=False)
+    assert '"clock": {"hz": 60, "frames": 216}' in saved(session)
+    trace = fb.load(hop).run().trace
+    assert tuple(trace["hero.pos"][-1]) == seen
+    assert seen[0] == pytest.approx(6 * (16 - 200) / 60)
+    assert trace["hero.pos.y"].max() > 6
