@@ -45,13 +45,15 @@ def plot(
     channels: str | Sequence[str] | None = None,
     view: str | None = None,
     show: str | Sequence[str] = (),
+    time: tuple[float, float] | None = None,
     title: str | None = None,
 ) -> Picture:
     """Draws a run, or a scenario's run, as a Matplotlib figure with a `save` method.
 
     `kind` is one of `KINDS`. `before` is another run, drawn dashed and grey behind this one.
     `channels` are the names or patterns to draw over time. `view` is "side", "top", "front" (3D)
-    or "isometric". `show` names the actors, replicas and cameras to draw, if not all.
+    or "isometric". `show` names the actors, replicas and cameras to draw, if not all. `time` keeps
+    only the part of the run between two times.
     """
     from feelbench.pictures.picture import house_style
     from feelbench.pictures.request import Request
@@ -61,8 +63,8 @@ def plot(
         raise unknown_name("kind of picture", kind, KINDS)
     run = as_run(run)
     earlier = None if before is None else as_run(before)
-    take = Take.of_run(run, "after" if earlier else "")
-    ghost = Take.of_run(earlier, "before") if earlier else None
+    take = Take.of_run(run, "after" if earlier else "", time)
+    ghost = Take.of_run(earlier, "before", time) if earlier else None
     if ghost and (ghost.dims, ghost.unit) != (take.dims, take.unit):
         raise Error(
             f"a {ghost.dims}D run in {ghost.unit} cannot be drawn over a {take.dims}D one"
@@ -116,7 +118,7 @@ def plot_trace(
 
 def plot_sweep(
     table: Any,
-    x: str,
+    x: str | None = None,
     y: str | None = None,
     measure: str | Sequence[str] = (),
     *,
@@ -125,14 +127,17 @@ def plot_sweep(
     """Draws each `measure` of a sweep as a heat map over `x` and `y`, or as a curve over `x`.
 
     `table` is what `sweep` gives, a data frame, a dict of columns, or the path of a CSV file.
-    Runs that share a cell, as repeats over seeds do, are averaged.
+    What `sweep` gives knows its own `x` and `y`. Runs that share a cell, as repeats over seeds do,
+    are averaged.
     """
     from feelbench.pictures.picture import house_style
     from feelbench.pictures.sweeps import sweep_picture
 
     measures = as_names(measure)
-    if not measures:
-        raise Error("name the measure to draw")
+    if x is None:
+        x, y = [*getattr(table, "varied", ()), None, None][:2]
+    if x is None or not measures:
+        raise Error("name the columns to draw: x, measure, and for a heat map y")
     if isinstance(table, str | os.PathLike):
         table = _read_table(table)
     known: Mapping[str, Any] = Named("column", ((name, table[name]) for name in table))

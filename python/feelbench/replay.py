@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from feelbench.run import Run
 from feelbench.simulation import Simulation
-from feelbench.take import COLOURS, PALETTE, TERRAIN, Camera, Take, Thing
+from feelbench.take import COLOURS, PALETTE, TERRAIN, Camera, Take, Thing, taken_events
 
 
 def asset(name: str) -> str:
@@ -75,7 +75,7 @@ def _thing(take: Take, thing: Thing) -> dict[str, Any]:
         "body": thing.body.tolist(),
     }
     if (events := f"{thing.name}.events") in take.trace:
-        rows["events"] = take.trace[events].tolist()
+        rows["events"] = [" ".join(taken_events(text)) for text in take.trace[events]]
     for kind in ("hitboxes", "hurtboxes"):
         if f"{thing.name}.{kind}" in take.trace:
             rows[kind] = [_brief(take.boxes(thing, kind, row)) for row in range(len(take.trace))]

@@ -135,7 +135,7 @@ def _values_table(
 def _change(old: float | None, new: float | None) -> str:
     if old is None or new is None:
         return "" if old is new else "new" if old is None else "gone"
-    if math.isclose(old, new, abs_tol=1e-12):
+    if math.isclose(old, new, rel_tol=1e-6, abs_tol=1e-12):
         return ""
     return f"{new - old:+.4g}" + (f" ({(new - old) / abs(old):+.1%})" if abs(old) > 1e-9 else "")
 

@@ -20,6 +20,7 @@ from feelbench.trace import Trace
 PALETTE = (
     *("#2b6cb0", "#dd6b20", "#2f9e6b", "#c53064", "#805ad5", "#0aa2b8"),
     *("#b7950b", "#8c5a3c", "#e377c2", "#6b8e23", "#4a5568", "#7fb2e5"),
+    *("#742a2a", "#1d4044", "#f6ad55", "#44337a"),
 )
 COLOURS = {
     "solid": "#a9b2bf",
@@ -102,13 +103,20 @@ class Camera:
         return np.asarray(centre[:, None] + reach)
 
     def to_screen(self, points: Floats, row: int) -> Floats:
-        """Points, from -1 to 1, whose hull is what the camera sees of the hull of `points`."""
+        """From -1 to 1 across the view; NaN for a point behind a camera with perspective."""
+        return self._flatten((points - self.eye[row]) @ self.axes[row].T, row)
+
+    def sees(self, points: Floats, row: int) -> Floats:
+        """The outline on the screen of the hull of `points`."""
         local = (points - self.eye[row]) @ self.axes[row].T
         if "fov" in self.facts:
-            local = geometry.in_front(local, self.depth[row] / 100)
-            local = local * self.depth[row] / local[:, 2:]
-        screen: Floats = local[:, :2] / (self.size[row] / 2)
-        return screen
+            local = geometry.in_front(local, near=self.depth[row] / 100)
+        return geometry.hull(self._flatten(local, row))
+
+    def _flatten(self, local: Floats, row: int) -> Floats:
+        if "fov" in self.facts:
+            local = local * self.depth[row] / np.where(local[:, 2:] > 0, local[:, 2:], np.nan)
+        return np.asarray(local[:, :2] / (self.size[row] / 2))
 
 
 class Take:
@@ -123,13 +131,13 @@ class Take:
         self.time = trace["time"]
 
     @staticmethod
-    def of_run(run: Run, label: str = "") -> Take:
+    def of_run(run: Run, label: str = "", span: tuple[float, float] | None = None) -> Take:
         """Every frame; or, of a very long or crowded run, every nth."""
         things = len(run.scene["actors"]) + len(run.scene.get("replicas", ()))
         rows = max(2, min(_MOST_ROWS, _MOST_SIGHTINGS // max(things, 1)))
         every = max(1, math.ceil(run.frames / rows))
         trace = run.record(_drawn_channels(run.channels), every)
-        return Take(run.scene, trace, label)
+        return Take(run.scene, trace.between(*span) if span else trace, label)
 
     @staticmethod
     def of_steps(simulation: Simulation, frames: int) -> Take:
@@ -186,9 +194,11 @@ class Take:
 
     @cached_property
     def marks(self) -> list[tuple[str, Floats]]:
-        """Named points: markers, and things to interact with."""
-        entries = [*self.scene["markers"], *self.scene.get("sites", ())]
-        return [(entry["name"], in_3d(entry["position"])) for entry in entries]
+        """Named points: markers, and things to interact with. Those in one place share a label."""
+        names: dict[tuple[float, ...], dict[str, None]] = {}
+        for entry in (*self.scene.get("sites", ()), *self.scene["markers"]):
+            names.setdefault(tuple(entry["position"]), {})[entry["name"]] = None
+        return [(", ".join(each), in_3d(position)) for position, each in names.items()]
 
     @cached_property
     def grid_frame(self) -> Floats | None:
@@ -296,6 +306,11 @@ def _drawn_channels(channels: list[str]) -> list[str]:
         elif part in _MATCHED:
             patterns[f"*.{part}"] = None
     return list(patterns)
+
+
+def taken_events(text: str) -> list[str]:
+    """Of one row of an `events` channel, those that were not ignored."""
+    return [word for word in text.split() if not word.startswith(("ignored:", "unseen:", "..."))]
 
 
 def state_colours(*takes: Take) -> dict[str, str]:

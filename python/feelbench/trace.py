@@ -99,6 +99,14 @@ class Trace:
         """The channels, so that `dict(trace)` works."""
         return self.channels
 
+    def between(self, start: float, end: float) -> Trace:
+        """The rows whose time, in seconds, is from `start` to `end`."""
+        time = self["time"]
+        kept = (time >= start - 1e-9) & (time <= end + 1e-9)
+        if not kept.any():
+            raise Error(f"the trace has no row from {start:g} to {end:g} s")
+        return Trace({name: column[kept] for name, column in self._columns.items()})
+
     def to_numpy(self) -> NDArray[Any]:
         """A copy as one structured array, with a field for each channel."""
         table = np.empty(len(self), [(name, self[name].dtype) for name in self])

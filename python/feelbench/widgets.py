@@ -90,7 +90,7 @@ def _slider(widgets: Any, parameter: Parameter) -> Any:
         step=10.0 ** math.floor(math.log10((high - low or 1) / 100)),
         description=parameter.name + (f" ({parameter.unit})" if parameter.unit else ""),
         tooltip=parameter.description,
-        readout_format=".4~g",
+        readout_format=".4g",
         style={"description_width": "14em"},
         layout={"width": "32em"},
     )

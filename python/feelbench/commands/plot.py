@@ -23,10 +23,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--show", action="append", default=[], metavar="NAME", help="an actor, replica or camera"
     )
+    parser.add_argument(
+        "--time", type=_span, metavar="FROM:TO", help="a part of the run, in seconds"
+    )
     sweep = parser.add_argument_group("for a sweep's table")
     sweep.add_argument("--x", metavar="COLUMN", help="the varied value to put across")
     sweep.add_argument("--y", metavar="COLUMN", help="the one to put upwards, for a heat map")
     sweep.add_argument("--measure", action="append", default=[], metavar="COLUMN", help="to draw")
+
+
+def _span(text: str) -> tuple[float, float]:
+    try:
+        start, end = map(float, text.split(":"))
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f"expected FROM:TO in seconds, but found '{text}'"
+        ) from None
+    return start, end
 
 
 def execute(arguments: argparse.Namespace) -> int:
@@ -50,6 +63,7 @@ def execute(arguments: argparse.Namespace) -> int:
             trace = read_trace(last)
         except Error as error:
             raise Error(f"{error}\nto draw a sweep's table, give --x and --measure") from None
+        trace = trace.between(*arguments.time) if arguments.time else trace
         picture = plot_trace(trace, arguments.channel, before=earlier, title=Path(last).name)
     else:
         run, before = compared_runs(arguments)
@@ -60,6 +74,7 @@ def execute(arguments: argparse.Namespace) -> int:
             channels=arguments.channel,
             view=arguments.view,
             show=arguments.show,
+            time=arguments.time,
         )
     picture.save(out)
     print(json.dumps({"out": out}) if arguments.json else out)

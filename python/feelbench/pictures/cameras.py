@@ -87,7 +87,7 @@ def _film_panel(take: Take, camera: Camera, rows: list[int]) -> Panel:
 
 
 def _draw_shot(axes: Axes, take: Take, camera: Camera, row: int) -> None:
-    outlines = [geometry.hull(camera.to_screen(shape.at(row), row)) for shape in take.shapes]
+    outlines = [camera.sees(shape.at(row), row) for shape in take.shapes]
     seen = [index for index, outline in enumerate(outlines) if len(outline)]
     level.draw_shapes(axes, [take.shapes[i] for i in seen], [outlines[i] for i in seen], take.dims)
     if take.grid_frame is not None and take.dims == 2:
@@ -95,7 +95,10 @@ def _draw_shot(axes: Axes, take: Take, camera: Camera, row: int) -> None:
         flat = camera.to_screen(np.array([corner, corner + across, corner + down]), row)
         level.draw_grid(axes, take, np.array([flat[0], *(flat[1:] - flat[0])]))
     for thing in take.things:
-        outline = geometry.hull(camera.to_screen(thing.at(row), row))
+        # Where there is no level, only the trail shows that anything moves.
+        trail = camera.to_screen(thing.pos[: row + 1], row)
+        axes.plot(*trail.T, color=thing.colour, linewidth=0.8, alpha=0.5, zorder=2)
+        outline = camera.sees(thing.at(row), row)
         face = to_rgba(thing.colour, 0.15 if thing.is_replica else 0.7)
         if len(outline) > 2:
             axes.add_collection(PolyCollection([outline], fc=face, ec=thing.colour, zorder=3))

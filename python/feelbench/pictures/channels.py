@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from feelbench.errors import Error
 from feelbench.pictures.picture import FAINT, GHOST, WIDTH, add_legend, swatch
 from feelbench.pictures.request import Panel, Request
-from feelbench.take import PALETTE, state_colours
+from feelbench.run import Run
+from feelbench.take import PALETTE, Take, state_colours, taken_events
 from feelbench.trace import Trace, spans
 
 _MOST_ACTORS = 3
@@ -29,14 +30,12 @@ Traces = Sequence[tuple[str, Trace]]
 def channel_panels(request: Request) -> list[Panel]:
     take = request.take
     patterns = request.channels or _usual_channels(request)
-    trace = request.run.record(patterns, take.every)
+    trace = _record(request.run, take, patterns)
     traces = [(take.label, trace)]
     if request.ghost and request.earlier_run:
         known = set(request.earlier_run.channels)
         shared = [name for name in trace if name in known]
-        traces.append(
-            (request.ghost.label, request.earlier_run.record(shared, request.ghost.every))
-        )
+        traces.append((request.ghost.label, _record(request.earlier_run, request.ghost, shared)))
     owners = {name.partition(".")[0] for name in trace}
     strips = [
         (f"{thing.name} ({each.label})" if request.ghost else thing.name, each.time, thing.state)
@@ -53,6 +52,11 @@ def trace_panel(traces: Traces) -> Panel:
     trace = traces[0][1]
     events = _event_times(trace, {name.partition(".")[0] for name in trace})
     return _panel(traces, [], events, {}, "")
+
+
+def _record(run: Run, take: Take, channels: list[str]) -> Trace:
+    """The same rows as the take has."""
+    return run.record(channels, take.every).between(take.time[0], take.time[-1])
 
 
 def _usual_channels(request: Request) -> list[str]:
@@ -75,9 +79,8 @@ def _event_times(trace: Trace, owners: set[str]) -> dict[str, list[float]]:
     for name in columns[:_MOST_ACTORS]:
         prefix = f"{name[:-7]}: " if len(columns) > 1 else ""
         for row in np.flatnonzero(trace[name] != ""):
-            for word in trace[name][row].split():
-                if not word.startswith(("ignored:", "unseen:", "...")):
-                    times.setdefault(prefix + word, []).append(trace["time"][row])
+            for word in taken_events(trace[name][row]):
+                times.setdefault(prefix + word, []).append(trace["time"][row])
     if len(times) > _MOST_EVENT_LINES:
         rest = [times.pop(event) for event in list(times)[_MOST_EVENT_LINES - 1 :]]
         times[f"{len(rest)} other events"] = [time for each in rest for time in each]
@@ -113,14 +116,15 @@ def _panel(
     ]
     lines = 1.5 * len(strips) + len(events)
     heights = [_LINE_HEIGHT * (lines + 0.5)] * (lines > 0) + [1.15] * len(groups) or [1.0]
-    end = max(each["time"][-1] for _, each in traces) or 1
+    start = trace["time"][0]
+    length = max(each["time"][-1] for _, each in traces) - start or 1
 
     def draw(figure: SubFigure) -> None:
         column = figure.subplots(len(heights), sharex=True, height_ratios=heights, squeeze=False)
         plots = list(column[:, 0])
-        plots[-1].set(xlabel="time (s)", xlim=(trace["time"][0], end))
+        plots[-1].set(xlabel="time (s)", xlim=(start, start + length))
         if lines:
-            _draw_strips(plots.pop(0), strips, events, colours, end)
+            _draw_strips(plots.pop(0), strips, events, colours, length)
         for index, (axes, (shared, names)) in enumerate(zip(plots, groups.items(), strict=False)):
             legend = _draw_lines(axes, traces, names)
             label = names[0] if len(names) == 1 else shared
@@ -156,12 +160,12 @@ def _draw_strips(
     strips: list[tuple[str, NDArray[Any], NDArray[Any]]],
     events: dict[str, list[float]],
     colours: dict[str, str],
-    end: float,
+    seconds_across: float,
 ) -> None:
     places = [1.5 * index for index in range(len(strips))]
     named = set()
     for place, (_, time, texts) in zip(places, strips, strict=True):
-        named |= _draw_strip(axes, place, time, texts, colours, end)
+        named |= _draw_strip(axes, place, time, texts, colours, seconds_across)
     shown = {text for _, _, texts in strips for text in texts}
     unnamed = (text for text in colours if text in shown - named)
     add_legend(axes, {text: swatch(colours[text], linewidth=6) for text in unnamed})
@@ -181,7 +185,7 @@ def _draw_strip(
     time: NDArray[Any],
     texts: NDArray[Any],
     colours: dict[str, str],
-    end: float,
+    seconds_across: float,
 ) -> set[str]:
     """A bar for each stay, named where the name fits. Gives the names that did."""
     stays = [
@@ -193,7 +197,9 @@ def _draw_strip(
         colours.setdefault(text, PALETTE[len(colours) % len(PALETTE)])
     bars = [(start, length) for _, start, length in stays]
     axes.broken_barh(bars, (place - 0.62, 1.24), facecolors=[colours[stay[0]] for stay in stays])
-    roomy = [stay for stay in stays if len(stay[0]) + 1 < _LETTERS_ACROSS * stay[2] / end]
+    roomy = [
+        stay for stay in stays if len(stay[0]) + 1 < _LETTERS_ACROSS * stay[2] / seconds_across
+    ]
     for text, start, length in roomy:
         axes.text(start + length / 2, place, text, color="w", ha="center", va="center", size=8)
     return {text for text, _, _ in roomy}

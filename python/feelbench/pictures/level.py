@@ -51,7 +51,7 @@ def widened(corners: Floats, width: float, height: float) -> Floats:
     """More of the level to either side, so as to fill axes of that size in inches."""
     across, up = corners[1] - corners[0]
     spare = max(up * (width - 0.8) / (height - 0.85) - across, 0)
-    return corners + np.array([[-spare / 2, 0], [spare / 2, 0]])
+    return np.array([corners[0] - (spare / 2, 0), corners[1] + (spare / 2, 0)])
 
 
 def draw_level(axes: Axes, take: Take, view: str, corners: Floats) -> None:

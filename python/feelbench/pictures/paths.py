@@ -95,7 +95,14 @@ def _draw_ends(axes: Axes, thing: Thing, matrix: Floats, named: bool) -> None:
         if len(outline) > 2:
             axes.fill(*outline.T, facecolor=face, edgecolor=ink, linewidth=1, zorder=2)
         else:
-            axes.plot(*outline[0], "o", color=ink, markerfacecolor=face, markersize=9, zorder=2)
+            axes.plot(
+                *outline[0],
+                "o",
+                color=ink,
+                markerfacecolor=face if opacity else "none",
+                markersize=9,
+                zorder=2,
+            )
     if named:
         level.label(
             axes, thing.name, np.array([outline[:, 0].mean(), outline[:, 1].max()]), 11, ink

@@ -1,0 +1,13 @@
+import re
+
+
+def test_the_examples_on_the_python_page_run(scenarios, tmp_path, monkeypatch):
+    page = (scenarios.parent / "docs" / "python.md").read_text(encoding="utf-8")
+    (tmp_path / "scenarios").symlink_to(scenarios)
+    monkeypatch.chdir(tmp_path)
+    names = {}
+
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
+
+    assert names["rows"]["frame"][[0, -1]].tolist() == [30, 90]
+    assert (tmp_path / "jump.png").exists()
