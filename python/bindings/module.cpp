@@ -9,6 +9,7 @@ void bind_simulation(py::module_& module);
 void bind_batch(py::module_& module);
 void bind_files(py::module_& module);
 void bind_machine(py::module_& module);
+void bind_paths(py::module_& module);
 
 namespace {
 
@@ -31,6 +32,7 @@ PYBIND11_MODULE(_core, module) {
   bind_batch(module);
   bind_files(module);
   bind_machine(module);
+  bind_paths(module);
 }
 
 }  // namespace feelbench::python

@@ -5,6 +5,7 @@
 >>> run.measures["hero.jump_height"], run.trace["hero.pos.y"].max()
 """
 
+from feelbench import paths
 from feelbench._core import __version__
 from feelbench.batch import Batch
 from feelbench.errors import Error, MissingExtraError, ScenarioWarning, UnknownNameError
@@ -31,6 +32,7 @@ __all__ = [
     "__version__",
     "interact",
     "load",
+    "paths",
     "plot",
     "plot_sweep",
     "plot_trace",
