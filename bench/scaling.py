@@ -1,0 +1,142 @@
+"""Measures how time and memory grow with the work, and two threads against one."""
+
+import argparse
+import json
+import re
+import subprocess
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+Scenario = dict[str, Any]
+Job = tuple[Scenario, list[str]]
+HOPPER = {
+    "update": ["if grounded: vel.y = 10", "vel.y -= gravity * dt", "vel.x = 3"],
+}
+SWING = {"frames": 20, "loop": True, "hitboxes": [
+    {"from": 5, "until": 15, "offset": [1.5, 1], "size": [2, 1], "data": {"damage": 1}}
+]}  # fmt: skip
+
+
+def box(left: float, right: float) -> Scenario:
+    return {"box": {"min": [left, -1], "max": [right, 0]}}
+
+
+def hoppers(count: int, frames: int, **machine: Any) -> Scenario:
+    """Actors in a row, each within reach of the next, hopping along a floor."""
+    actor = {"body": {"box": [1, 2]}, "mover": {"model": "godot"}, "machine": HOPPER | machine}
+    return {
+        "dims": 2,
+        "clock": {"hz": 60, "frames": frames},
+        "params": {"gravity": 50},
+        "world": {"solids": [box(-10, 1e6)]},
+        "actors": {f"a{i}": actor | {"position": [2 * i, 0.1]} for i in range(count)},
+    }
+
+
+def frames(count: int) -> Job:
+    return hoppers(1, count), ["run"]
+
+
+def traced(count: int) -> Job:
+    return hoppers(1, count), ["run", "--out", "/dev/null"]
+
+
+def actors(count: int) -> Job:
+    return hoppers(count, 600), ["run"]
+
+
+def fighters(count: int) -> Job:
+    return hoppers(count, 600, clips={"swing": SWING}, enter=["play(swing)"]), ["run"]
+
+
+def watched(count: int) -> Job:
+    scenario = hoppers(count, 600)
+    names = scenario["actors"]
+    scenario["links"] = {"net": {"latency": 0.05}}
+    scenario["replicas"] = {f"r{name}": {"of": name, "link": "net"} for name in names}
+    scenario["cameras"] = {f"c{name}": {"follow": name} for name in names}
+    return scenario, ["run"]
+
+
+def solids(count: int) -> Job:
+    floor = [box(i - 10, i - 9) for i in range(count)]
+    return hoppers(1, 6000) | {"world": {"solids": floor}}, ["run"]
+
+
+def runs(count: int, threads: int = 1, name: str = "gravity") -> Job:
+    vary = ["--vary", f"{name}=30:90:{count}", "--threads", str(threads)]
+    return hoppers(1, 60), ["sweep", *vary, "--out", "/dev/null"]
+
+
+CASES: dict[str, tuple[Callable[[int], Job], list[int]]] = {
+    "frames": (frames, [100_000, 1_000_000]),
+    "traced": (traced, [1_000_000, 10_000_000]),
+    "actors": (actors, [10, 100, 1000]),
+    "hitboxes": (fighters, [10, 100, 1000]),
+    "watched": (watched, [10, 100, 1000]),
+    "solids": (solids, [1000, 10_000, 100_000]),
+    "runs": (runs, [10_000, 100_000, 1_000_000]),
+}
+
+
+def execute(program: str, job: Job, tool: list[str]) -> str:
+    """Runs a job under a measuring tool, and gives what the tool reports."""
+    scenario, words = job
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "scenario.json").write_text(json.dumps(scenario))
+        command = [*tool, program, *words, "scenario.json"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        raise SystemExit(done.stderr)
+    return done.stderr
+
+
+def cost(program: str, job: Job) -> tuple[float, float, float]:
+    """Seconds by the clock, seconds of CPU, and peak megabytes."""
+    report = execute(program, job, ["time", "--format", "%e %U %S %M"])
+    wall, user, system, kilobytes = map(float, report.split()[-4:])
+    return wall, user + system, kilobytes / 1000
+
+
+def instructions(program: str, job: Job) -> int:
+    report = execute(program, job, ["valgrind", "--tool=cachegrind", "--cache-sim=no"])
+    return int(re.findall(r"I +refs: +([\d,]+)", report)[0].replace(",", ""))
+
+
+def compare_threads(program: str) -> None:
+    """A parameter leaves the model as it is; a setting compiles it again for every run."""
+    for name, count in [("gravity", 100_000), ("clock.hz", 20_000)]:
+        job = partial(runs, count, name=name)
+        trials = [[cost(program, job(threads)) for threads in (1, 2)] for _ in range(3)]
+        one, two = (min(costs) for costs in zip(*trials, strict=True))
+        print(
+            f"threads, varying {name}: two are {one[0] / two[0]:.2f} times as fast as one,"
+            f" for {two[1] / one[1]:.2f} times the CPU time"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", help=f"{', '.join(CASES)} or threads; all by default")
+    parser.add_argument("--program", type=Path, default=Path("build/feelbench"))
+    parser.add_argument(
+        "--count", action="store_true", help="count instructions too, with Valgrind"
+    )
+    arguments = parser.parse_args()
+    program = str(arguments.program.absolute())
+    for name in arguments.cases or [*CASES, "threads"]:
+        if name == "threads":
+            compare_threads(program)
+            continue
+        make, sizes = CASES[name]
+        for size in sizes:
+            _, seconds, megabytes = cost(program, make(size))
+            counted = f"{instructions(program, make(size)):>16,}" if arguments.count else ""
+            print(f"{name:<9}{size:>11,}{seconds:>8.2f} s{megabytes:>8.1f} MB{counted}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
