@@ -1,8 +1,5 @@
 #include "feelbench/analysis/export.hpp"
 
-#include <filesystem>
-
-#include "feelbench/core/own_files.hpp"
 #include "output.hpp"
 #include "scenario_options.hpp"
 
@@ -17,18 +14,10 @@ struct ExportArguments {
 
 int export_scenario(const ExportArguments& arguments) {
   ExportSettings settings = arguments.settings;
-  if (settings.format.empty())
-    settings.format = arguments.scenario.json ? "json" : export_format_of(arguments.out);
-  const Spec spec = arguments.scenario.load();
-  const Exported exported = export_parameters(
-      spec.bind(), std::filesystem::path(spec.name()).filename().string(), settings);
+  if (arguments.scenario.json && settings.format.empty()) settings.format = "json";
+  const Exported exported = export_parameters(arguments.scenario.load(), arguments.out, settings);
   for (const std::string& warning : exported.warnings) warn(warning);
-  if (arguments.out.empty()) {
-    print(exported.text);
-  } else {
-    check_not_read_from(*spec.files(), arguments.out);
-    write_text(arguments.out, exported.text);
-  }
+  if (arguments.out.empty() || arguments.scenario.json) print(exported.text);
   return kSuccess;
 }
 

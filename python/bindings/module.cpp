@@ -7,6 +7,8 @@ namespace feelbench::python {
 void bind_scenario(py::module_& module);
 void bind_simulation(py::module_& module);
 void bind_batch(py::module_& module);
+void bind_sweep(py::module_& module);
+void bind_export(py::module_& module);
 void bind_files(py::module_& module);
 void bind_machine(py::module_& module);
 void bind_paths(py::module_& module);
@@ -30,6 +32,8 @@ PYBIND11_MODULE(_core, module) {
   bind_scenario(module);
   bind_simulation(module);
   bind_batch(module);
+  bind_sweep(module);
+  bind_export(module);
   bind_files(module);
   bind_machine(module);
   bind_paths(module);

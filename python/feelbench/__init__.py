@@ -9,11 +9,14 @@ from feelbench import paths
 from feelbench._core import __version__
 from feelbench.batch import Batch
 from feelbench.errors import Error, MissingExtraError, ScenarioWarning, UnknownNameError
+from feelbench.exporting import export
 from feelbench.plotting import plot, plot_sweep, plot_trace
 from feelbench.reporting import report
 from feelbench.run import Expectation, Run
 from feelbench.scenario import Parameter, Scenario, load
 from feelbench.simulation import Simulation
+from feelbench.sweep_table import SweepTable
+from feelbench.sweeping import SweepInterrupted, sweep
 from feelbench.trace import Trace, read_trace
 from feelbench.widgets import interact
 
@@ -27,9 +30,12 @@ __all__ = [
     "Scenario",
     "ScenarioWarning",
     "Simulation",
+    "SweepInterrupted",
+    "SweepTable",
     "Trace",
     "UnknownNameError",
     "__version__",
+    "export",
     "interact",
     "load",
     "paths",
@@ -38,4 +44,5 @@ __all__ = [
     "plot_trace",
     "read_trace",
     "report",
+    "sweep",
 ]

@@ -15,7 +15,7 @@ Exported export_jumper(const ExportSettings& settings, const std::vector<Overrid
     "actors": {"hero": {"params": {"speed": 7}, "machine": {"update": [
       "if pressed(jump): vel.y = jump_velocity", "if released(jump): vel.y *= cut",
       "vel.y = max(vel.y - gravity * dt, -fall_limit)", "vel.x = input.move.x * speed"]}}}})json");
-  return export_parameters(spec.bind(changes), "jumper.json", settings);
+  return export_parameters(spec.with(changes), "", settings);
 }
 
 ::testing::AssertionResult has(const Exported& exported, std::string_view part) {

@@ -1,11 +1,13 @@
 #include "feelbench/analysis/export.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cfloat>
+#include <filesystem>
 #include <set>
 
 #include "feelbench/analysis/parameter_uses.hpp"
-#include "feelbench/core/files.hpp"
+#include "feelbench/core/own_files.hpp"
 #include "feelbench/core/text.hpp"
 #include "feelbench/sim/model.hpp"
 
@@ -171,8 +173,6 @@ std::string write_json(const std::vector<ExportedValue>& values) {
   return object.dump(true) + "\n";
 }
 
-}  // namespace
-
 std::string export_format_of(const std::string& path) {
   static const std::map<std::string, std::string> formats{
       {".gd", "godot"}, {".cs", "csharp"}, {".h", "cpp"}, {".hpp", "cpp"}, {".json", "json"}};
@@ -180,8 +180,11 @@ std::string export_format_of(const std::string& path) {
   return format == formats.end() ? "" : format->second;
 }
 
-Exported export_parameters(const Setup& setup, const std::string& source,
-                           const ExportSettings& settings) {
+}  // namespace
+
+Exported export_parameters(const Spec& spec, const std::string& path, ExportSettings settings) {
+  if (settings.format.empty()) settings.format = export_format_of(path);
+  const Setup setup = spec.bind();
   const auto language = std::find_if(kLanguages.begin(), kLanguages.end(), [&](const Language& l) {
     return l.format == settings.format;
   });
@@ -210,12 +213,17 @@ Exported export_parameters(const Setup& setup, const std::string& source,
     exported.warnings.push_back(
         fmt::format("not scaled, for want of a `unit` such as m/s: {}", join(unknown, ", ")));
   }
+  const std::string source = std::filesystem::path(spec.name()).filename().string();
   const std::string heading =
       fmt::format("Written by feelbench from {}. One {} there is {} here, and y points {}.", source,
                   setup.model->pixels ? "px" : "m", settings.scale, y_down ? "down" : "up");
   exported.text = language == kLanguages.end()
                       ? write_json(values)
                       : write_constants(values, *language, heading, settings.name);
+  if (!path.empty()) {
+    check_not_read_from(*spec.files(), path);
+    write_text(path, exported.text);
+  }
   return exported;
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "feelbench/sim/run.hpp"
+#include "feelbench/scenario/spec.hpp"
 
 namespace feelbench {
 
@@ -23,11 +23,8 @@ struct Exported {
   std::vector<std::string> warnings;
 };
 
-/// The format that a path's extension stands for; empty if none.
-std::string export_format_of(const std::string& path);
-
-/// A setup's parameters as constants for an engine. `source` names the scenario in a comment.
-Exported export_parameters(const Setup& setup, const std::string& source,
-                           const ExportSettings& settings);
+/// A scenario's parameters as constants for an engine. They are written to `path` unless that is
+/// empty, and its extension stands in for a missing format.
+Exported export_parameters(const Spec& spec, const std::string& path, ExportSettings settings);
 
 }  // namespace feelbench

@@ -17,6 +17,19 @@ constexpr std::int64_t kWorkPerBatch = 50'000;
 
 struct AbandonedRun {};
 
+/// Ends a long run once its row is no longer wanted.
+class AbandonWatch : public Observer {
+ public:
+  explicit AbandonWatch(const std::atomic<bool>& abandoned) : abandoned_(abandoned) {}
+  void observe(const State& /*state*/) override {
+    if (abandoned_.load(std::memory_order_relaxed)) throw AbandonedRun{};
+  }
+  [[nodiscard]] bool sees_every_pass() const override { return true; }
+
+ private:
+  const std::atomic<bool>& abandoned_;
+};
+
 std::int64_t work_of(const Model& model) {
   constexpr std::int64_t kStartInFrames = 100;
   return (model.clock.frames() + kStartInFrames) *
@@ -162,9 +175,7 @@ std::string Sweep::header() const {
 
 SweepRow Sweep::perform(std::int64_t run, const std::atomic<bool>& abandoned) const {
   SweepRow row{plan_.values(run), std::vector<double>(measures_.size(), kNull), false, {}};
-  RowCallback watch([&](const State&) {
-    if (abandoned.load(std::memory_order_relaxed)) throw AbandonedRun{};
-  });
+  AbandonWatch watch(abandoned);
   try {
     const Setup setup = spec_.bind(row.values);
     const RunResult result = work_of(*setup.model) > kWorkPerBatch ? feelbench::run(setup, {&watch})

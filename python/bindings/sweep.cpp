@@ -1,0 +1,76 @@
+#include "feelbench/analysis/sweep.hpp"
+
+#include <pybind11/numpy.h>
+
+#include "bindings.hpp"
+#include "feelbench/analysis/sweep_file.hpp"
+#include "feelbench/core/text.hpp"
+
+namespace feelbench::python {
+namespace {
+
+/// The table's columns, in order, from the lines of its first runs.
+py::list decode_sweep(const Sweep& sweep, std::string_view text) {
+  std::vector<std::string_view> lines = split(text, '\n');
+  lines.pop_back();
+  const py::ssize_t count = std::ssize(lines);
+  std::vector<py::list> values(sweep.plan().axes().size());
+  std::vector<py::array_t<double>> measures;
+  while (measures.size() < sweep.measures().size()) measures.emplace_back(count);
+  py::array_t<bool> passed(count);
+  py::list errors;
+  for (py::ssize_t run = 0; run < count; ++run) {
+    const std::optional<SweepRow> row = sweep.decode(run, lines[static_cast<std::size_t>(run)]);
+    if (!row) fail({}, "row {} is not of this sweep", run);
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i].append(to_python(row->values[i].value));
+    for (std::size_t i = 0; i < measures.size(); ++i)
+      measures[i].mutable_data()[run] = row->measures[i];
+    passed.mutable_data()[run] = row->passed;
+    errors.append(to_str(row->error));
+  }
+  py::list columns;
+  for (const py::list& column : values) columns.append(column);
+  for (const py::array_t<double>& column : measures) columns.append(column);
+  columns.append(passed);
+  columns.append(errors);
+  return columns;
+}
+
+void run_sweep(const Sweep& sweep, std::int64_t first, std::int64_t end, std::int64_t threads,
+               const py::function& take) {
+  const py::gil_scoped_release release;
+  sweep.run(first, end, threads, [&](std::string_view lines) {
+    check_signals();
+    const py::gil_scoped_acquire gil;
+    if (!lines.empty()) take(py::bytes(lines));
+  });
+}
+
+}  // namespace
+
+void bind_sweep(py::module_& module) {
+  using Texts = std::vector<std::string>;
+  py::class_<Sweep>(module, "Sweep")
+      .def(py::init([](const Spec& spec, const Texts& vary, std::int64_t samples,
+                       const std::string& sampling, std::int64_t sample_seed, std::int64_t seeds,
+                       const Texts& measures) {
+        return Sweep(spec, {vary, samples, sampling, sample_seed, seeds, measures});
+      }))
+      .def("runs", [](const Sweep& sweep) { return sweep.plan().runs(); })
+      .def("varied", [](const Sweep& sweep) { return sweep.plan().axes().size(); })
+      .def("columns", &Sweep::columns)
+      .def("work_per_run", &Sweep::work_per_run)
+      .def("run", &run_sweep)
+      .def("decode", &decode_sweep);
+  py::class_<SweepFile>(module, "SweepFile")
+      .def(py::init<std::string, const Sweep&>())
+      .def_static("resume",
+                  [](const std::string& path, const Sweep& sweep, const py::function& kept) {
+                    return SweepFile(path, sweep,
+                                     [&](std::string_view line) { kept(py::bytes(line)); });
+                  })
+      .def("append", &SweepFile::append);
+}
+
+}  // namespace feelbench::python

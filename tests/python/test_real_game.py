@@ -1,0 +1,87 @@
+"""The whole loop: values go out to a real engine, and its recording comes back."""
+
+import csv
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import feelbench as fb
+
+HEIGHT = 3
+PIXELS = 32
+
+
+@pytest.fixture(scope="module")
+def tuned(scenarios):
+    scenario = fb.load(scenarios / "jump.json")
+    table = fb.sweep(scenario, {"jump_velocity": "15:20:201"})
+    best = abs(table["hero.jump_height"] - HEIGHT).argmin()
+    return scenario.with_params({"jump_velocity": table["jump_velocity"][best]})
+
+
+@pytest.fixture(scope="module")
+def recording(tuned, scenarios, tmp_path_factory):
+    godot = shutil.which("godot3-server") or pytest.skip("godot3-server is not installed")
+    project = tmp_path_factory.mktemp("godot")
+    (project / "project.godot").write_text("config_version=4\n")
+    shutil.copy(Path(__file__).parent / "godot" / "jump.gd", project)
+    shutil.copy(scenarios.parent / "recorders" / "godot3" / "feelbench_recorder.gd", project)
+    fb.export(tuned, project / "feel.gd", scale=PIXELS)
+    done = subprocess.run(
+        [godot, "--path", project, "--fixed-fps", "60", "--script", "jump.gd"],
+        env={**os.environ, "HOME": str(project)},
+        capture_output=True,
+        text=True,
+        timeout=60,
+        check=False,
+    )
+    assert "SCRIPT ERROR" not in done.stderr, done.stderr
+    return {"file": project / "recording.csv", "scale": 1 / PIXELS}
+
+
+def test_an_exported_jump_reaches_its_height_in_godot(recording):
+    with recording["file"].open() as file:
+        heights = [float(row["y"]) for row in csv.DictReader(file)]
+    assert (max(heights) - heights[-1]) / PIXELS == pytest.approx(HEIGHT, rel=0.01)
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_recorders_file_is_measured_like_the_simulation(recording, tuned):
+    real = fb.load({"dims": 2, "actors": {"hero": {"recording": recording}}}).run()
+    simulated = tuned.run()
+    for name in ("jump_height", "time_to_apex", "top_speed"):
+        expected = simulated.measures[f"hero.{name}"]
+        assert real.measures[f"hero.{name}"] == pytest.approx(expected, rel=0.01)
+    assert set(real.trace["hero.state"]) == {"idle", "run", "air"}
+
+
+def test_the_recorded_input_drives_the_simulation_along_the_real_path(recording, tuned):
+    scenario = tuned.to_dict()
+    hero = scenario["actors"]["hero"]
+    scenario["actors"] = {
+        "hero": {**hero, "input": [], "recorded_input": recording, "position": [0, 1 / PIXELS]},
+        "real": {"recording": recording},
+    }
+    del scenario["clock"]
+    scenario["measures"]["gap"] = "highest(distance(hero.pos, real.pos))"
+    assert fb.load(scenario).run().measures["gap"] < 0.01 * HEIGHT
+
+
+def test_an_exported_header_compiles(cli, hopper_file, tmp_path):
+    compiler = shutil.which("c++") or pytest.skip("there is no C++ compiler")
+    assert cli("export", hopper_file, "--scale", 100, "--out", tmp_path / "feel.h").returncode == 0
+    source = tmp_path / "game.cpp"
+    source.write_text('#include "feel.h"\nstatic_assert(Feel::kSpeed == 400, "");\n')
+    subprocess.run([compiler, "-fsyntax-only", source], check=True)
+
+
+def test_export_prints_json_and_never_replaces_the_scenario(cli, hopper_file):
+    done = cli("export", hopper_file, "--json", "--y", "down", "--set", "launch=12")
+    assert json.loads(done.stdout) == {"gravity": 50, "launch": -12, "speed": 4}
+    before = hopper_file.read_text()
+    assert cli("export", hopper_file, "--out", hopper_file).returncode == 2
+    assert hopper_file.read_text() == before
