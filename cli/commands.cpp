@@ -12,6 +12,8 @@ Command check_command();
 Command diff_command();
 Command sweep_command();
 Command export_command();
+Command audit_command();
+Command window_command();
 Command schema_command();
 Command level_command();
 Command path_command();
@@ -25,6 +27,8 @@ std::vector<Command> native_commands() {
   commands.push_back(diff_command());
   commands.push_back(sweep_command());
   commands.push_back(export_command());
+  commands.push_back(audit_command());
+  commands.push_back(window_command());
   commands.push_back(level_command());
   commands.push_back(path_command());
   commands.push_back(machine_command());

@@ -12,6 +12,7 @@ void bind_export(py::module_& module);
 void bind_files(py::module_& module);
 void bind_machine(py::module_& module);
 void bind_paths(py::module_& module);
+void bind_audit(py::module_& module);
 
 namespace {
 
@@ -37,6 +38,7 @@ PYBIND11_MODULE(_core, module) {
   bind_files(module);
   bind_machine(module);
   bind_paths(module);
+  bind_audit(module);
 }
 
 }  // namespace feelbench::python

@@ -7,6 +7,7 @@
 
 from feelbench import paths
 from feelbench._core import __version__
+from feelbench.auditing import Audit, Finding, Window, audit, window
 from feelbench.batch import Batch
 from feelbench.errors import Error, MissingExtraError, ScenarioWarning, UnknownNameError
 from feelbench.exporting import export
@@ -21,9 +22,11 @@ from feelbench.trace import Trace, read_trace
 from feelbench.widgets import interact
 
 __all__ = [
+    "Audit",
     "Batch",
     "Error",
     "Expectation",
+    "Finding",
     "MissingExtraError",
     "Parameter",
     "Run",
@@ -34,7 +37,9 @@ __all__ = [
     "SweepTable",
     "Trace",
     "UnknownNameError",
+    "Window",
     "__version__",
+    "audit",
     "export",
     "interact",
     "load",
@@ -45,4 +50,5 @@ __all__ = [
     "read_trace",
     "report",
     "sweep",
+    "window",
 ]

@@ -15,8 +15,8 @@
 namespace feelbench {
 namespace {
 
-constexpr std::array<std::string_view, 5> kMachineDefaults{"body", "events", "mover", "shaping",
-                                                           "vars"};
+constexpr std::array<std::string_view, 6> kMachineDefaults{"audit", "body",    "events",
+                                                           "mover", "shaping", "vars"};
 
 void for_each_written_actor(Json& document, FunctionRef<void(Json&)> work) {
   Json* actors = document.find("actors");

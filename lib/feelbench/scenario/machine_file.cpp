@@ -17,7 +17,7 @@ Chart declare_chart(const Json& machine) {
   Chart chart;
   Setting(machine, context).object([&](Fields& fields) {
     for (const char* key : {"$schema", "description", "params", "vars", "mover", "body", "events",
-                            "shaping", "variants"}) {
+                            "shaping", "audit", "variants"}) {
       fields.key(key, "A default for the actor.");
     }
     chart.declare(fields);

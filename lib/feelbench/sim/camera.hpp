@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,10 @@ class Camera {
   [[nodiscard]] const std::string& name() const { return name_.text; }
   /// The actor whose input it reads; null if there is none.
   [[nodiscard]] const Actor* player() const { return player_; }
+  [[nodiscard]] const CameraSettings& settings() const { return rig_.settings(); }
+  [[nodiscard]] std::span<const Sighting> targets(const State& state) const {
+    return state.all(slots_.targets);
+  }
   [[nodiscard]] bool follows(const Actor& actor) const;
   [[nodiscard]] VecSlot mouse() const { return mouse_; }
   [[nodiscard]] const CameraView& view(const State& state) const { return state[slots_.rig].view; }
@@ -71,5 +76,8 @@ class Camera {
   Slot trauma_ = 0;
   Slot roll_ = 0;
 };
+
+/// In name order.
+const std::deque<Camera>& cameras_of(const Model& model);
 
 }  // namespace feelbench

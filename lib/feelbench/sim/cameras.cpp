@@ -58,6 +58,8 @@ class Cameras final : public System {
     for (const Camera& camera : cameras_) list.push(camera.describe());
   }
 
+  [[nodiscard]] const std::deque<Camera>& all() const { return cameras_; }
+
  private:
   Camera& camera_named(const SourceText& name) {
     std::vector<std::string> known;
@@ -124,5 +126,9 @@ class Cameras final : public System {
 }  // namespace
 
 std::unique_ptr<System> make_cameras() { return std::make_unique<Cameras>(); }
+
+const std::deque<Camera>& cameras_of(const Model& model) {
+  return static_cast<const Cameras&>(*model.cameras).all();
+}
 
 }  // namespace feelbench

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <utility>
 
 #include "feelbench/script/compiler.hpp"
@@ -69,16 +70,19 @@ class MeasureCompiler {
       scope_.define(measure.name.text, {});
     }
     for (const MeterSpec& meter : builder.model().meters) {
-      for (const MeasureName& name : meter.measures) {
-        built_in_[name.name] = layout_.scratch();
-        out_.built_in.push_back(
-            {name.name, name.unit, built_in_[name.name], users_.contains(name.name)});
-        scope_.define(name.name, {});
+      for (const MeasureName& name : meter.measures) add_built_in(name);
+    }
+    for (Window& window : out_.windows) {
+      window.link(builder);
+      for (const MeasureName& name : window.measure_names()) {
+        window.results.push_back(add_built_in(name));
+        of_windows_.insert(name.name);
       }
     }
   }
 
   void compile_all() {
+    for (Window& window : out_.windows) compile_goal(window);
     for (std::size_t i = 0; i < out_.measures.size(); ++i) compile_measure(i);
     for (Measures::Formula& expectation : out_.expectations) {
       expectation.result = layout_.scratch();
@@ -95,6 +99,47 @@ class MeasureCompiler {
     int pass = 0;
     std::vector<Measures::Part> parts{};
   };
+
+  Slot add_built_in(const MeasureName& name) {
+    const Slot slot = built_in_[name.name] = layout_.scratch();
+    out_.built_in.push_back({name.name, name.unit, slot, users_.contains(name.name)});
+    scope_.define(name.name, {});
+    return slot;
+  }
+
+  /// Whether it reads a channel outside every function over the run.
+  [[nodiscard]] bool reads_rows(const script::Syntax& syntax) const {
+    const std::string& text = syntax.text;
+    if (syntax.kind == script::Syntax::Kind::name) {
+      return !users_.contains(text) && !built_in_.contains(text) && text != "dt" &&
+             builder_.model().find_parameter(text) == nullptr &&
+             text.find(".params.") == std::string::npos;
+    }
+    const auto is_called = [&](const RunFunction& function) {
+      return function.usage.starts_with(text + "(");
+    };
+    if (syntax.kind == script::Syntax::Kind::call &&
+        std::any_of(kRunFunctions.begin(), kRunFunctions.end(), is_called))
+      return false;
+    return std::any_of(syntax.children.begin(), syntax.children.end(),
+                       [&](const script::Syntax& child) { return reads_rows(child); });
+  }
+
+  /// A goal that is a condition on rows succeeds if it ever holds.
+  void compile_goal(Window& window) {
+    script::Syntax goal = script::parse_expression(window.goal_text);
+    if (reads_rows(goal))
+      goal = {.kind = script::Syntax::Kind::call, .text = "count", .children = {goal}};
+    in_goal_ = true;
+    within(false, [&] {
+      script::Compiler compiler(scope_);
+      compiler.code.begin_line(window.goal_text);
+      window.goal.result = layout_.scratch();
+      compiler.code.store(window.goal.result, compiler.number(goal), false);
+      window.goal.program = compiler.code.finish();
+    });
+    in_goal_ = false;
+  }
 
   Context within(bool on_rows, FunctionRef<void()> work) {
     Context outer = std::exchange(context_, Context{on_rows});
@@ -144,6 +189,8 @@ class MeasureCompiler {
     const bool is_channel = layout_.find(name.text) != nullptr && name.text != "dt";
     const auto built_in = built_in_.find(name.text);
     if (is_channel && context_.on_rows) return builder_.globals().find(name);
+    if (in_goal_ && of_windows_.contains(name.text))
+      fail(name.place, "a window's goal may not depend on '{}', a window's result", name.text);
     if (built_in != built_in_.end())
       return used(name.text, script::Value::number(built_in->second), 1);
     if (is_channel) {
@@ -193,6 +240,8 @@ class MeasureCompiler {
   std::vector<Stage> stages_;
   std::map<std::string, std::size_t> users_;
   std::map<std::string, Slot> built_in_;
+  std::set<std::string> of_windows_;
+  bool in_goal_ = false;
   Context context_;
   int depth_ = 0;
 };
@@ -206,6 +255,10 @@ void Measures::declare(Fields& scenario) {
       });
   scenario.key("expect", "Expressions that must hold. They may use measures.")
       .list([&](Setting& value) { value.expression(expectations.emplace_back().text); });
+  scenario.key("windows", "Timing windows by name: how much earlier or later a press could come.")
+      .map([&](const SourceText& name, Setting& value) {
+        value.object([&](Fields& fields) { windows.emplace_back(name).declare(fields); });
+      });
 }
 
 void Measures::compile(Builder& builder) { MeasureCompiler(*this, builder).compile_all(); }

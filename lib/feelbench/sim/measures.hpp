@@ -5,6 +5,7 @@
 
 #include "feelbench/core/settings.hpp"
 #include "feelbench/sim/aggregate.hpp"
+#include "feelbench/sim/window.hpp"
 
 namespace feelbench {
 
@@ -41,7 +42,8 @@ class Measures {
   std::vector<std::size_t> order;  ///< Of `measures`, each after those that it uses.
   std::vector<Formula> expectations;
   std::vector<Aggregate> aggregates;
-  std::vector<BuiltIn> built_in;  ///< In the order of the model's meters.
+  std::vector<BuiltIn> built_in;  ///< In the order of the model's meters, then of the windows.
+  std::vector<Window> windows;
   int passes = 1;
 };
 

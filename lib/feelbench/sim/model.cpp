@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "feelbench/sim/actor_scripts.hpp"
+#include "feelbench/sim/audit_settings.hpp"
 #include "feelbench/sim/input.hpp"
 #include "feelbench/sim/measures.hpp"
 #include "feelbench/sim/recordings.hpp"
@@ -29,6 +30,7 @@ Model::Model()
       interaction(make_interaction()),
       network(make_network()),
       cameras(make_cameras()),
+      audit(std::make_unique<AuditSettings>()),
       measures(std::make_unique<Measures>()) {}
 
 Model::~Model() = default;
@@ -54,7 +56,7 @@ const Parameter* Model::find_parameter(std::string_view actor, std::string_view 
 
 std::vector<System*> Model::systems() const {
   return {recordings.get(),  physics.get(), navigation.get(), combat.get(),
-          interaction.get(), network.get(), cameras.get()};
+          interaction.get(), network.get(), cameras.get(),    audit.get()};
 }
 
 }  // namespace feelbench

@@ -84,6 +84,7 @@ struct Model {
   std::unique_ptr<System> interaction;
   std::unique_ptr<System> network;
   std::unique_ptr<System> cameras;
+  std::unique_ptr<System> audit;
   /// The active systems that step before and after bodies take their drawn positions.
   std::vector<const System*> acting;
   std::vector<const System*> showing;

@@ -36,7 +36,7 @@ class Pass {
       meters_.push_back(spec.make(model.clock.frames() + 1));
   }
 
-  void run(const std::vector<Observer*>& observers) {
+  void run(const std::vector<Observer*>& observers, const MovedPress* moved) {
     auto due = single_row_.begin();
     for (const std::int64_t last = model_.clock.frames();; step(model_, state_)) {
       for (const auto& meter : meters_) meter->observe(state_);
@@ -45,6 +45,7 @@ class Pass {
         (due++)->observe(state_);
       for (Observer* observer : observers) observer->observe(state_);
       if (state_.moment.frame >= last) break;
+      if (moved != nullptr) moved->apply(state_);
     }
     write_results();
   }
@@ -128,19 +129,37 @@ RunResult collect(const Model& model, State& state) {
   return result;
 }
 
+std::vector<Observer*> of_every_pass(std::vector<Observer*> observers) {
+  std::erase_if(observers, [](const Observer* observer) { return !observer->sees_every_pass(); });
+  return observers;
+}
+
+/// Takes `state` from row 0 to the end of the last pass.
+void run_passes(const Setup& setup, State& state, const std::vector<Observer*>& observers,
+                const MovedPress* moved) {
+  const Model& model = *setup.model;
+  compute_measures(*model.measures, 0, state);
+  Pass(model, 1, state).run(observers, moved);
+  for (int pass = 2; pass <= model.measures->passes; ++pass) {
+    state = restart(setup, state);
+    Pass(model, pass, state).run(of_every_pass(observers), moved);
+  }
+}
+
 }  // namespace
 
 RunResult run(const Setup& setup, const std::vector<Observer*>& observers) {
   const Model& model = *setup.model;
   State state = setup.start;
-  compute_measures(*model.measures, 0, state);
-  Pass(model, 1, state).run(observers);
-  for (int pass = 2; pass <= model.measures->passes; ++pass) {
-    state = restart(setup, state);
-    std::vector<Observer*> staying = observers;
-    std::erase_if(staying, [](const Observer* observer) { return !observer->sees_every_pass(); });
-    Pass(model, pass, state).run(staying);
+  for (const Window& window : model.measures->windows) {
+    window.measure(model, state, [&](const MovedPress& moved) {
+      State trial = setup.start;
+      run_passes(setup, trial, of_every_pass(observers), &moved);
+      window.goal.program.run_with_nulls(trial);
+      return std::abs(trial[window.goal.result]) > 0;
+    });
   }
+  run_passes(setup, state, observers, nullptr);
   return collect(model, state);
 }
 

@@ -97,6 +97,7 @@ void Timeline::allocate(Builder& builder, Actor& actor) {
   const auto time = [&](const Entry& entry) {
     return entry.at ? to_ticks(*entry.at) : clock.time_of(entry.frame);
   };
+  for (const Entry& entry : entries_) entry_times_.push_back(time(entry));
   std::stable_sort(entries_.begin(), entries_.end(),
                    [&](const Entry& a, const Entry& b) { return time(a) < time(b); });
 }
@@ -204,11 +205,25 @@ void Timeline::apply_changes(State& state) const {
         progress.changes_done < changes_.size() ? changes_[progress.changes_done].frame : kNever;
     if (change.input == nullptr) {
       programs_[static_cast<std::size_t>(change.program)].run(state);
-      continue;
+    } else if (change.input->raw != progress.taken_over) {
+      apply(change, state);
     }
-    if (change.bot >= 0) state.all(playing_)[static_cast<std::size_t>(change.bot)] = change.program;
-    if (change.program < 0) change.input->write(state, change.value);
   }
+}
+
+void Timeline::apply(const Change& change, State& state) const {
+  if (change.bot >= 0) state.all(playing_)[static_cast<std::size_t>(change.bot)] = change.program;
+  if (change.program < 0) change.input->write(state, change.value);
+}
+
+void Timeline::take_over(State& state, const InputChannel& input) const {
+  state[progress_].taken_over = input.raw;
+}
+
+void Timeline::hold(State& state, const InputChannel& input, Vec3 value) const {
+  take_over(state, input);
+  const auto bot = std::find(bots_.begin(), bots_.end(), &input);
+  apply({0, &input, value, bot == bots_.end() ? -1 : static_cast<int>(bot - bots_.begin())}, state);
 }
 
 void Timeline::run_bots(State& state) const {

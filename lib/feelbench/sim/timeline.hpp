@@ -15,6 +15,14 @@ struct InputChannel;
 /// An actor's `input` list: what the player does, and when.
 class Timeline {
  public:
+  struct Change {
+    std::int64_t frame = 0;
+    const InputChannel* input = nullptr;  ///< Null for a parameter.
+    Vec3 value{};
+    int bot = -1;      ///< The input's index in `bots_`, if it is ever an expression.
+    int program = -1;  ///< In `programs_`: the input's expression, or the parameter's assignment.
+  };
+
   void declare_change(Setting& item);
   void allocate(Builder& builder, Actor& actor);
   /// Before `compile`: puts these frames and values in the place of what the list gives an input.
@@ -31,6 +39,17 @@ class Timeline {
   void run_commands(State& state) const {
     if (!commands_.empty()) run_due_commands(state);
   }
+
+  /// When each entry is due, in file order.
+  [[nodiscard]] const std::vector<Ticks>& entry_times() const { return entry_times_; }
+  /// In the order in which they are made.
+  [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }
+  /// From now on `read` skips the changes of this one input, and leaves them to the caller.
+  void take_over(State& state, const InputChannel& input) const;
+  /// Makes a change of an input.
+  void apply(const Change& change, State& state) const;
+  /// Takes an input over, stops its bot, and gives it a value.
+  void hold(State& state, const InputChannel& input, Vec3 value) const;
 
  private:
   /// A value as written: constant, or one expression for the whole or for each part.
@@ -50,13 +69,6 @@ class Timeline {
     SourceText go_to{};
   };
 
-  struct Change {
-    std::int64_t frame = 0;
-    const InputChannel* input = nullptr;  ///< Null for a parameter.
-    Vec3 value{};
-    int bot = -1;      ///< The input's index in `bots_`, if it is ever an expression.
-    int program = -1;  ///< In `programs_`: the input's expression, or the parameter's assignment.
-  };
   struct Command {
     std::int64_t frame = 0;
     script::HostAction run;
@@ -65,6 +77,7 @@ class Timeline {
     std::int64_t next_change_frame = kNever;
     std::uint32_t changes_done = 0;
     std::uint32_t commands_done = 0;
+    std::uint64_t taken_over = 0;  ///< That input's raw slot, which is never 0.
   };
 
   static Written declare_value(const SourceText& name, Setting& value);
@@ -76,6 +89,7 @@ class Timeline {
   void run_due_commands(State& state) const;
 
   std::vector<Entry> entries_;
+  std::vector<Ticks> entry_times_;
   std::vector<Change> changes_;
   std::vector<Command> commands_;
   std::vector<script::Program> programs_;

@@ -1,0 +1,81 @@
+#include <memory>
+
+#include "feelbench/analysis/timing.hpp"
+#include "feelbench/core/maths.hpp"
+#include "output.hpp"
+#include "scenario_options.hpp"
+
+namespace feelbench::cli {
+namespace {
+
+struct WindowArguments : ScenarioArguments {
+  /// An entry of `windows`; null if no flag asks for one.
+  [[nodiscard]] Json asked() const {
+    Json window;
+    const auto take = [&](std::string_view key, const auto& value) {
+      if (value) window[key] = *value;
+    };
+    take("press", press);
+    take("goal", goal);
+    take("actor", actor);
+    take("nth", nth);
+    take("range", range);
+    take("timing_error", timing_error);
+    take("aim", aim);
+    if (!window.is_null() && !(press && goal)) fail({}, "give both --press and --goal");
+    return window;
+  }
+
+  std::optional<std::string> press;
+  std::optional<std::string> goal;
+  std::optional<std::string> actor;
+  std::optional<double> nth;
+  std::optional<double> range;
+  std::optional<double> timing_error;
+  std::optional<std::string> aim;
+};
+
+int measure_windows(const WindowArguments& arguments) {
+  const Json windows = timing_windows(arguments.load(), arguments.asked());
+  std::vector<std::vector<std::string>> table{{""}};
+  bool all_open = true;
+  for (const Json::Member& window : windows.members()) {
+    all_open = all_open && window.value.at("frames").number() > 0;
+    table[0].push_back(window.key);
+    std::size_t row = 0;
+    for (const Json::Member& measure : window.value.members()) {
+      if (++row == table.size()) table.push_back({measure.key});
+      table[row].push_back(brief(measure.value.is_null() ? kNull : measure.value.number()));
+    }
+  }
+  if (arguments.json) {
+    print_json(Json::object({{"windows", windows}}));
+  } else {
+    print_table(table);
+  }
+  return all_open ? kSuccess : kFailure;
+}
+
+}  // namespace
+
+Command window_command() {
+  const auto arguments = std::make_shared<WindowArguments>();
+  return {"window", "Find how much earlier or later a press could come and still succeed.",
+          "feelbench window scenarios/timing/gap.json --press jump --goal \"hero.grounded and "
+          "hero.pos.x > 9\" --timing-error 0.04",
+          arguments->options({
+              {"--press", &arguments->press,
+               "The input whose press is moved. Without it, the scenario's `windows` are shown."},
+              {"--goal", &arguments->goal,
+               "A condition that must hold on some row, or an expression over the run."},
+              {"--actor", &arguments->actor, "Whose press it is, if several actors have one."},
+              {"--nth", &arguments->nth, "Which press of that input; by default the first."},
+              {"--range", &arguments->range, "Seconds to search on each side; by default 1."},
+              {"--timing-error", &arguments->timing_error,
+               "The standard deviation of players' timing in seconds, for a success rate."},
+              {"--aim", &arguments->aim, "What players aim at: press (as written) or middle."},
+          }),
+          [arguments] { return measure_windows(*arguments); }};
+}
+
+}  // namespace feelbench::cli
