@@ -60,6 +60,9 @@ TEST(Fighter, ReachesEveryRecordedHopHeight) {
       const Played run = play(scenario.dump());
       SCOPED_TRACE(table.cell(row, 0) + " " + hop);
       EXPECT_NEAR(run.measure("a.jump_height"), value("recorded_" + hop + "_hop_height"), 0.01);
+      const std::vector<double> grounded = run.column("a.grounded");
+      EXPECT_EQ(std::count(grounded.begin() + 1, grounded.end(), 0),
+                value("point_model_" + hop + "_hop_air_frames"));
       EXPECT_EQ(rows_in(run, "a.state", "jump_squat"), value("jump_squat_frames"));
     }
   }

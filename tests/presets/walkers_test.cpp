@@ -75,6 +75,35 @@ TEST(TopDown, FacesTheMouseAndSlidesAlongWalls) {
   EXPECT_NEAR(run.last("hero.vel.z"), 6 * std::sqrt(0.5), 1e-9);
 }
 
+TEST(Presets, KeepTheirLocalsApartFromTheScenariosParameters) {
+  const Stage stage{.preset = "rpg",
+                    .input = R"({"at": 0, "move": [1, 0]})",
+                    .params = R"("pace": 0, "heading": 0)"};
+  EXPECT_NEAR(stage.play().last("hero.vel.x"), 5, 1e-9);
+}
+
+TEST(Variants, MergeFromTheGeneralToTheParticular) {
+  const auto value_in = [](int dims, const char* unit) {
+    return play(
+               fmt::format(
+                   R"({{"dims": {}, "unit": "{}", "clock": {{"frames": 1}}, "actors": {{"a": {{"machine": {}}}}}}})",
+                   dims, unit,
+                   R"({"vars": {"n": 0, "kept": 10}, "update": "n += kept", "variants": {
+          "2d px": {"vars": {"n": 3}}, "px": {"vars": {"n": 2}}, "2d": {"vars": {"n": 1}}}})"))
+        .last("a.n");
+  };
+
+  EXPECT_EQ(value_in(3, "m"), 10);
+  EXPECT_EQ(value_in(2, "m"), 11);
+  EXPECT_EQ(value_in(3, "px"), 12);
+  EXPECT_EQ(value_in(2, "px"), 13);
+}
+
+TEST(Variants, CanRefuseAScenario) {
+  const Stage stage{.preset = "precision", .dims = 3};
+  EXPECT_TRUE(fails_with([&] { std::ignore = stage.play(); }, R"(needs "dims": 2)"));
+}
+
 TEST(Presets, RunInEachUnitAndNumberOfDimensions) {
   for (const char* preset :
        {"translate", "character", "rpg", "platformer", "top_down", "godot_template", "arena"}) {

@@ -17,7 +17,9 @@ void apply_variants(Json& machine, const Json& scenario) {
     if (std::find(known.begin(), known.end(), variant.key) == known.end()) {
       fail(variant.place, "'{}' is not one of the variants {}", variant.key, join(known, ", "));
     }
-    if (!variant.value.is_object()) fail(variant.place, "a variant is an object of machine keys");
+    if (!variant.value.is_object() && !variant.value.is_text()) {
+      fail(variant.place, "a variant is an object of machine keys, or a text that refuses it");
+    }
   }
   const auto says = [&](std::string_view key, const Json& value) {
     const Json* given = scenario.find(key);
@@ -26,7 +28,10 @@ void apply_variants(Json& machine, const Json& scenario) {
   const std::string space = says("dims", 2) ? "2d" : "3d";
   const std::string unit = says("unit", "px") ? "px" : "m";
   for (const std::string& name : {space, unit, space + " " + unit}) {
-    if (const Json* variant = variants.find(name)) merge(machine, *variant, {});
+    const Json* variant = variants.find(name);
+    if (variant == nullptr) continue;
+    if (variant->is_text()) fail(variant->place, "{}", variant->text());
+    merge(machine, *variant, {});
   }
 }
 
