@@ -38,26 +38,29 @@ void write_csv(const std::string& path, const py::dict& columns) {
   write_text(path, join(lines, "\n") + '\n');
 }
 
-/// A file has no types: a column is text if every cell that is not empty is, or if it must be.
+/// A file has no types. Numbers among texts are a mistake, except that a state may be called "1".
 py::list read_column(const StoredTrace& trace, std::size_t column, const std::string& path) {
-  const std::string& name = trace.columns()[column];
-  const bool always_text =
-      name.ends_with(".state") || name.ends_with(".events") || name.ends_with(".clip");
   py::list numbers;
   py::list texts;
-  bool any_number = false;
+  std::size_t number_count = 0;
   std::optional<std::size_t> first_text;
   for (std::size_t row = 0; row < trace.rows(); ++row) {
     const TraceCell cell = trace.cell(row, column);
     const double* number = std::get_if<double>(&cell);
     std::string text = number != nullptr ? "" : std::get<std::string>(cell);
     if (!text.empty() && !first_text) first_text = row;
-    if (number != nullptr && always_text) append_number(text, *number);
-    any_number = any_number || number != nullptr;
+    if (number != nullptr) {
+      append_number(text, *number);
+      ++number_count;
+    }
     numbers.append(number != nullptr ? *number : kNull);
     texts.append(to_str(text));
   }
-  if (always_text || !any_number) return texts;
+  if (number_count == trace.rows()) return numbers;
+  const std::string& name = trace.columns()[column];
+  const bool holds_names =
+      name.ends_with(".state") || name.ends_with(".events") || name.ends_with(".clip");
+  if (number_count == 0 || holds_names) return texts;
   if (first_text) {
     fail(Place::in(path), "column '{}' holds numbers, but its row {} is '{}'", name, *first_text,
          texts[*first_text].cast<std::string>());

@@ -37,6 +37,7 @@ TERRAIN = {".": "#f7f8fa", "#": COLOURS["solid"], "~": "#bcdcec", "=": "#efe2c0"
 _MOST_ROWS = 20_000
 _MOST_SIGHTINGS = 200_000
 _NAMED = ("size.", "roll", "body.size.", "body.radius", "body.height")
+_TEXTS = (".state", ".events", ".hitboxes", ".hurtboxes")
 _MATCHED = {
     *("pos.x", "pos.y", "pos.z", "facing", "grounded", "state", "events", "hitboxes", "hurtboxes"),
     *("screen.x", "screen.y", "yaw", "pitch", "error"),
@@ -124,7 +125,9 @@ class Take:
 
     def __init__(self, scene: dict[str, Any], trace: Trace, label: str) -> None:
         self.scene = scene
-        self.trace = trace
+        # A user's variable may have taken the name of a text channel.
+        hidden = {name for name in trace if name.endswith(_TEXTS) and trace[name].dtype != object}
+        self.trace = Trace({name: trace[name] for name in trace if name not in hidden})
         self.label = label
         self.dims: int = scene["dims"]
         self.unit: str = scene["unit"]

@@ -185,6 +185,7 @@ class Trace:
             for actor, column in self._owned("events")
             for row in np.flatnonzero(column != "")
             for word in column[row].split()
+            if not word.startswith("unseen:")
         ]
         return _tidy(rows, ["actor", "event", "frame", "time", "ignored"])
 

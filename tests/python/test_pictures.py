@@ -102,6 +102,12 @@ def test_a_heat_map_averages_repeats_and_leaves_gaps():
     assert [label.get_text() for label in axes.get_yticklabels()] == ["a", "b"]
 
 
+def test_a_variable_may_have_the_name_of_a_text_channel(hopper):
+    hopper["actors"]["hero"]["vars"] = {"state": 1, "events": 2, "hitboxes": 3}
+
+    assert {"hero", "hero.pos.y\n(m)"} <= texts(fb.plot(hopper))
+
+
 def test_users_text_stays_text_and_the_bytes_repeat(hopper):
     title = r"<b>$\nothing^$</b>"
 

@@ -1,3 +1,4 @@
+import ast
 import json
 import math
 import pickle
@@ -6,11 +7,13 @@ import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import feelbench as fb
+from feelbench import _core
 from feelbench.errors import require
 
 
@@ -130,6 +133,20 @@ def test_a_missing_extra_is_named_with_its_install_command(monkeypatch):
 
     with pytest.raises(ImportError, match=r"a table needs pandas.*pip install.*feelbench\[all\]"):
         require("pandas", "a table")
+
+
+def test_the_stub_declares_what_the_native_module_has():
+    def public(names):
+        return {name for name in names if not name.startswith("_")}
+
+    stub = ast.parse(Path(fb.__file__).with_name("_core.pyi").read_text())
+    declared = {node.name: node for node in stub.body if hasattr(node, "name")}
+
+    assert public(declared) == public(dir(_core))
+    for name, node in declared.items():
+        if isinstance(node, ast.ClassDef):
+            members = (each.name if hasattr(each, "name") else each.target.id for each in node.body)
+            assert public(members) == public(dir(getattr(_core, name)))
 
 
 def test_importing_the_package_needs_no_extra():

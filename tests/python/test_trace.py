@@ -39,7 +39,7 @@ def test_record_ignores_the_scenarios_thinning(hopper):
 @pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet", "arrow"])
 def test_a_saved_trace_reads_back_bit_for_bit(trace, tmp_path, suffix):
     awkward = np.resize(np.array(["=1+1", "a,b", "", "1", "'x"], dtype=object), len(trace))
-    trace = fb.Trace(dict(trace) | {"other.state": awkward})
+    trace = fb.Trace(dict(trace) | {"other.state": awkward, "gun.clip": trace["time"]})
 
     trace.save(tmp_path / f"trace.{suffix}")
 

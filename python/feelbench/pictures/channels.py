@@ -75,9 +75,10 @@ def _usual_channels(request: Request) -> list[str]:
 def _event_times(trace: Trace, owners: set[str]) -> dict[str, list[float]]:
     """By event, without those that every state ignored."""
     times: dict[str, list[float]] = {}
-    columns = [name for name in trace if name.endswith(".events") and name[:-7] in owners]
+    texts = {name for name in trace if trace[name].dtype == object}
+    columns = [name for owner in sorted(owners) if (name := f"{owner}.events") in texts]
     for name in columns[:_MOST_ACTORS]:
-        prefix = f"{name[:-7]}: " if len(columns) > 1 else ""
+        prefix = f"{name.removesuffix('.events')}: " if len(columns) > 1 else ""
         for row in np.flatnonzero(trace[name] != ""):
             for word in taken_events(trace[name][row]):
                 times.setdefault(prefix + word, []).append(trace["time"][row])

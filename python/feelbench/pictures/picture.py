@@ -13,6 +13,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from PIL import Image
 
 from feelbench import _core
 from feelbench.errors import Error
@@ -84,6 +85,10 @@ class Picture(Figure):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes .png, .svg or .pdf. A file is replaced only by a complete one."""
         _core.write_file(os.fspath(path), self.to_bytes(image_format(path)))
+
+    def show(self, warn: bool = True) -> None:
+        """Opens it in the system's image viewer."""
+        Image.open(io.BytesIO(self.to_bytes("png"))).show()
 
     def _repr_png_(self) -> bytes:
         return self.to_bytes("png", dpi=96)
