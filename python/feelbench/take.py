@@ -37,6 +37,7 @@ TERRAIN = {".": "#f7f8fa", "#": COLOURS["solid"], "~": "#bcdcec", "=": "#efe2c0"
 _MOST_ROWS = 20_000
 _MOST_SIGHTINGS = 200_000
 _NAMED = ("size.", "roll", "body.size.", "body.radius", "body.height")
+_GROUNDLESS = ("translate", "grid")
 _TEXTS = (".state", ".events", ".hitboxes", ".hurtboxes")
 _MATCHED = {
     *("pos.x", "pos.y", "pos.z", "facing", "grounded", "state", "events", "hitboxes", "hurtboxes"),
@@ -258,9 +259,10 @@ class Take:
     def _states(self, actor: dict[str, Any]) -> NDArray[Any]:
         """A machine with no states is shown by whether it stands on the ground."""
         state = self._column(f"{actor['name']}.state", "")
-        if any(state) or actor["mover"] in ("translate", "grid"):
-            return state
         grounded = self._column(f"{actor['name']}.grounded", 0.0)
+        can_land = grounded.any() if actor["recorded"] else actor["mover"] not in _GROUNDLESS
+        if any(state) or not can_land:
+            return state
         return np.where(grounded != 0, "on the ground", "in the air").astype(object)
 
     def _bodies(self, actor: str) -> tuple[list[Floats], NDArray[np.intp]]:
