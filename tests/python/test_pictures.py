@@ -33,7 +33,7 @@ def test_a_path_is_coloured_by_state(hopper):
 
 
 def test_a_recorded_actor_is_coloured_by_whether_it_is_on_the_ground(tmp_path):
-    (tmp_path / "hop.csv").write_text("frame,x,y,grounded\n0,0,0,1\n1,1,1,0\n2,2,0,1\n")
+    (tmp_path / "hop.csv").write_text("time,x,y,grounded\n0,0,0,1\n1,1,1,0\n2,2,0,1\n")
     scenario = fb.load({"dims": 2, "actors": {"hero": {"recording": "hop.csv"}}}, folder=tmp_path)
 
     assert {"on the ground", "in the air"} <= texts(fb.plot(scenario, "path"))
