@@ -41,6 +41,7 @@ std::vector<std::pair<std::string, std::string>> python_commands() {
   return {
       {"tune", "Find the parameters that give the measures you want."},
       {"fit", "Find the parameters that reproduce a recording of a real game."},
+      {"sensitivity", "Show which parameters move which measure."},
       {"plot", "Draw a run as a PNG or SVG picture."},
       {"report", "Write one HTML page with measures, plots and a replay."},
       {"studio", "Tune, play and edit a scenario in the browser."},

@@ -19,6 +19,9 @@ from feelbench.simulation import Simulation
 from feelbench.sweep_table import SweepTable
 from feelbench.sweeping import SweepInterrupted, sweep
 from feelbench.trace import Trace, read_trace
+from feelbench.tuning.fitting import Fit, fit
+from feelbench.tuning.sobol import sensitivity
+from feelbench.tuning.tuner import Tuning, tune
 from feelbench.widgets import interact
 
 __all__ = [
@@ -27,6 +30,7 @@ __all__ = [
     "Error",
     "Expectation",
     "Finding",
+    "Fit",
     "MissingExtraError",
     "Parameter",
     "Run",
@@ -36,11 +40,13 @@ __all__ = [
     "SweepInterrupted",
     "SweepTable",
     "Trace",
+    "Tuning",
     "UnknownNameError",
     "Window",
     "__version__",
     "audit",
     "export",
+    "fit",
     "interact",
     "load",
     "paths",
@@ -49,6 +55,8 @@ __all__ = [
     "plot_trace",
     "read_trace",
     "report",
+    "sensitivity",
     "sweep",
+    "tune",
     "window",
 ]

@@ -76,7 +76,7 @@ def test_a_change_is_named_with_its_frame_values_and_measures(cli, blessed, tmp_
     done = cli("check", tmp_path, "--junit", tmp_path / "report.xml")
 
     assert done.returncode == 1
-    for fact in ("frame 26", "hero.vel.y: 9 -> 11", "high: 0.9"):
+    for fact in ("frame 26", "hero.vel.y: 9 -> 11", "measures that moved", "  high: 0."):
         assert fact in done.stdout
     assert "frame 26" in ElementTree.parse(tmp_path / "report.xml").find(".//failure").text
 

@@ -1,0 +1,61 @@
+"""Find the parameters that reproduce a recording of a real game.
+
+If the recording has input columns they drive the actor; if not, the scenario's input does.
+"""
+
+import argparse
+import sys
+
+from feelbench.commands import SUCCESS, load_scenario, parse_assignments
+from feelbench.tuning import options
+from feelbench.tuning.fitting import fit
+
+EXAMPLE = "feelbench fit scenarios/jump.json recording.csv --free gravity jump_velocity speed"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("scenario", metavar="SCENARIO")
+    parser.add_argument("recording", metavar="RECORDING.csv")
+    parser.add_argument("--actor", help="the one that was recorded, if there are several")
+    parser.add_argument("--y-down", action="store_true", help="the game's y grows downwards")
+    parser.add_argument("--scale", type=float, help="multiplies every recorded length")
+    parser.add_argument(
+        "--recording",
+        dest="keys",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="any other key of a scenario's `recording`, such as flip_z=true",
+    )
+    options.add_search_options(parser)
+    options.add_answer_options(parser)
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    conversion = {"y_down": arguments.y_down or None, "scale": arguments.scale}
+    found = fit(
+        load_scenario(arguments.scenario, arguments.set),
+        arguments.recording,
+        options.parse_free(arguments.free),
+        actor=arguments.actor,
+        budget=arguments.budget,
+        seed=arguments.seed,
+        threads=arguments.threads,
+        **conversion | parse_assignments(arguments.keys),
+    )
+    written = found.write() if arguments.write else []
+    if arguments.json:
+        keys = ("params", "rms", "worst", "undetermined")
+        options.print_json({**{key: getattr(found, key) for key in keys}, "written": written})
+    else:
+        note = "the recording does not determine this"
+        options.print_table(
+            [
+                (name, f"{value:.9g}", note if name in found.undetermined else "")
+                for name, value in found.params.items()
+            ]
+        )
+        print(f"\nremaining error: {found.rms:.4g} rms, {found.worst:.4g} at worst")
+    if arguments.write:
+        print(f"wrote {', '.join(written) or 'nothing'}", file=sys.stderr)
+    return SUCCESS

@@ -1,0 +1,96 @@
+"""Find the parameters that give the measures you want.
+
+A target is MEASURE=VALUE, MEASURE=LOW:HIGH (either end may be left out), MEASURE=min or
+MEASURE=max. With several scenarios it holds in each that has the measure; STEM:MEASURE names one.
+The status is 1 if the targets cannot all be met.
+"""
+
+import argparse
+import sys
+
+from feelbench.commands import FAILED, SUCCESS, load_scenario
+from feelbench.errors import Error
+from feelbench.tuning import options
+from feelbench.tuning.targets import Tolerance, Wish
+from feelbench.tuning.tuner import Tuning, tune
+
+EXAMPLE = (
+    "feelbench tune scenarios/jump.json --target hero.jump_height=3 hero.time_to_apex=0.35"
+    " --free gravity jump_velocity"
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("scenarios", nargs="+", metavar="SCENARIO")
+    parser.add_argument(
+        "--target",
+        nargs="+",
+        action="extend",
+        required=True,
+        metavar="MEASURE=VALUE",
+        help="what a measure should be",
+    )
+    parser.add_argument(
+        "--tolerance",
+        action="append",
+        default=[],
+        metavar="SHARE|MEASURE=AMOUNT",
+        help="how near is near enough; by default 0.002 of a value, and a frame for a time",
+    )
+    options.add_search_options(parser)
+    options.add_answer_options(parser)
+
+
+def _parse_target(word: str) -> tuple[str, Wish]:
+    name, _, wish = (part.strip() for part in word.partition("="))
+    if not (name and wish):
+        raise Error(f"expected MEASURE=VALUE, but found '{word}'")
+    if wish in ("min", "max"):
+        return name, wish
+    if ":" not in wish:
+        return name, options.number(wish, word)
+    return name, [options.number(end, word) if end else None for end in wish.split(":", 1)]
+
+
+def _parse_tolerance(words: list[str]) -> Tolerance:
+    parts = [word.rpartition("=") for word in words]
+    amounts = {name: options.number(amount, "--tolerance") for name, _, amount in parts}
+    if "" in amounts and len(amounts) > 1:
+        raise Error("give --tolerance as one share, or as MEASURE=AMOUNT, but not both ways")
+    return amounts.get("", amounts)
+
+
+def _print_tuning(tuning: Tuning) -> None:
+    options.print_table([(name, f"{value:.9g}") for name, value in tuning.params.items()])
+    print()
+    rows = [("measure", "target", "result", "")]
+    for target in tuning.targets:
+        value = tuning.runs[target.scenario].measures[target.measure]
+        verdict = "met" if target.is_met(value) else "MISSED"
+        rows.append((target.label, target.wish, options.brief(value), verdict))
+    options.print_table(rows)
+    if not tuning.met:
+        print("\nThe targets cannot all be met; these values come closest.")
+    for conflict in tuning.conflicts:
+        print(f"- {conflict}")
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    tuning = tune(
+        [load_scenario(path, arguments.set) for path in arguments.scenarios],
+        dict(map(_parse_target, arguments.target)),
+        options.parse_free(arguments.free),
+        tolerance=_parse_tolerance(arguments.tolerance),
+        budget=arguments.budget,
+        seed=arguments.seed,
+        threads=arguments.threads,
+    )
+    written = tuning.write() if arguments.write and tuning.met else []
+    if arguments.json:
+        keys = ("params", "measures", "met", "conflicts")
+        options.print_json({**{key: getattr(tuning, key) for key in keys}, "written": written})
+    else:
+        _print_tuning(tuning)
+    if arguments.write:
+        print(f"wrote {', '.join(written) or 'nothing'}", file=sys.stderr)
+    return SUCCESS if tuning.met else FAILED

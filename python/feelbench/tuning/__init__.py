@@ -1,0 +1,1 @@
+"""Searches over parameters: tuning to targets, fitting to a recording, and sensitivity."""

@@ -1,0 +1,227 @@
+"""The parameters with which a scenario reproduces a recording of a real game."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from feelbench.errors import Error, ScenarioWarning, require, unknown_name
+from feelbench.run import Run
+from feelbench.scenario import Scenario, Source, load
+from feelbench.tuning.search import Search, has_stalled
+from feelbench.tuning.space import Array, Free, Space
+from feelbench.tuning.write_back import write_values
+
+# An axis that a recording lacks keeps its starting value, by which it is known.
+_UNRECORDED = -987654321.0
+# As shares of the recorded path's size: engines' 32-bit positions blur anything finer.
+_PRECISION = 1e-6
+_UNSEEN = 1e-4
+_SAME_START = 1e-3
+_CLEAR_CHANGE = 0.05
+_SLIGHT_CHANGE = 1e-5
+
+
+@dataclass(frozen=True)
+class Fit:
+    """What `fit` found."""
+
+    params: dict[str, float]
+    rms: float
+    """The root mean square distance that remains between the two paths."""
+    worst: float
+    """The greatest such distance."""
+    undetermined: list[str]
+    """The parameters that the recording does not pin down. Do not trust their values."""
+    run: Run = field(repr=False)
+    recorded: Run = field(repr=False)
+    """The recording as a run, so that `plot(fit.run, before=fit.recorded)` compares them."""
+
+    def write(self) -> list[str]:
+        """Puts each determined value into the file that defines it, and names the files changed."""
+        known = {name: v for name, v in self.params.items() if name not in self.undetermined}
+        return write_values([(self.run.scenario, known)])
+
+
+def _choose_actor(document: dict[str, Any], actor: str | None) -> str:
+    actors = document.get("actors") or {}
+    simulated = [name for name, keys in actors.items() if keys and not keys.get("recording")]
+    if actor is None and len(simulated) != 1:
+        raise Error(f"say which actor was recorded; there are: {', '.join(simulated) or 'none'}")
+    if actor is not None and actor not in simulated:
+        raise unknown_name("simulated actor", actor, simulated)
+    return actor or simulated[0]
+
+
+def _play_recording(document: dict[str, Any], actor: str, source: dict[str, Any], run: Run) -> Run:
+    """The recording at the scenario's frame times, for as long as it lasts."""
+    lengths = np.diff(run.record("time")["time"])
+    steady = len(lengths) > 0 and np.ptp(lengths) < 1e-8
+    dims = document.get("dims") or 3
+    replay = {
+        "dims": dims,
+        "unit": document.get("unit"),
+        "clock": {"hz": round(1 / lengths.mean(), 5)} if steady else {"frame_times": lengths},
+        "actors": {actor: {"recording": source, "position": [_UNRECORDED] * dims}},
+    }
+    return load(replay).run()
+
+
+class _Comparison:
+    """A recorded path beside those that sets of values give."""
+
+    def __init__(
+        self, scenario: Scenario, actor: str, recorded: Run, space: Space, threads: int | None
+    ) -> None:
+        self._scenario, self._space, self._threads = scenario, space, threads
+        self._channel = f"{actor}.pos"
+        path = recorded.record(self._channel)[self._channel]
+        simulated = scenario.run(space.named(space.start)).record(self._channel)[self._channel]
+        self._axes = path[0] != _UNRECORDED
+        self.path = path[: len(simulated), self._axes]
+        self.size = float(np.linalg.norm(np.ptp(self.path, axis=0)))
+        if self.size == 0:
+            raise Error("the recorded body never moves, so there is nothing to fit")
+        offset = simulated[0, self._axes] - self.path[0]
+        jitter = np.median(np.linalg.norm(np.diff(self.path, 2, axis=0), axis=1))
+        moves_start = any(".position" in name for name in space.names)
+        if np.linalg.norm(offset) > max(_SAME_START * self.size, 3 * jitter) and not moves_start:
+            warnings.warn(
+                f"the recording starts at {self.path[0].tolist()} and {actor} at"
+                f" {simulated[0, self._axes].tolist()}, so each path is taken from its start",
+                ScenarioWarning,
+                stacklevel=3,
+            )
+            self.path = self.path + offset
+
+    def gaps(self, rows: Array) -> Array:
+        """By run, frame and axis. A run that failed is far from everything."""
+        sets = map(self._space.named, rows)
+        batch = self._scenario.run_batch(
+            sets, channels=[self._channel], threads=self._threads, keep_going=True
+        )
+        gaps = np.full((len(rows), *self.path.shape), 1e6 * self.size)
+        for gap, trace in zip(gaps, batch.traces, strict=True):
+            if trace is not None and len(trace) >= len(self.path):
+                gap[:] = trace[self._channel][: len(self.path), self._axes] - self.path
+        return gaps
+
+    def rms(self, rows: Array) -> Array:
+        return _rms(self.gaps(rows))
+
+
+def _rms(gaps: Array) -> Array:
+    return np.asarray(np.sqrt((gaps**2).sum(axis=-1).mean(axis=-1)))
+
+
+def _persistence(gaps: Array) -> float:
+    """How much of a frame's error is carried into the next: 0 for noise, and 1 for a drift."""
+    return max(float((gaps[1:] * gaps[:-1]).sum() / ((gaps**2).sum() or 1)), 0)
+
+
+def _noise_in(gaps: Array) -> float:
+    """The least change that stands out. Errors average away only as far as they are independent."""
+    independent = len(gaps) * (1 - _persistence(gaps)) / (1 + _persistence(gaps))
+    return float(_rms(gaps) * 3 / np.sqrt(max(independent, 9)))
+
+
+def _undetermined(comparison: _Comparison, space: Space, values: Array) -> list[str]:
+    """Those whose change is lost in the remaining error, or which the others can make up for."""
+    best = comparison.gaps(values[None])[0]
+    steps = np.diag(np.maximum(abs(values), space.scale / 10))
+    noise = max(_noise_in(best), _PRECISION * comparison.size)
+    unseen = np.zeros(len(values), bool)
+    for sign in (-1, 1):
+        rows = space.clip(values + sign * _CLEAR_CHANGE * steps)
+        unseen |= (_rms(comparison.gaps(rows) - best) < noise) & (rows != values).any(axis=1)
+    inwards = np.where(values + _SLIGHT_CHANGE * steps.diagonal() > space.high, -1, 1)
+    slopes = comparison.gaps(values + _SLIGHT_CHANGE * steps * inwards) - best
+    slopes = slopes.reshape(len(values), -1)
+    for index, slope in enumerate(slopes):
+        others = np.delete(slopes, index, axis=0).T
+        if others.size and slope.any():
+            rest = slope - others @ np.linalg.lstsq(others, slope, rcond=None)[0]
+            unseen[index] |= np.linalg.norm(rest) < 1e-4 * np.linalg.norm(slope)
+    return [name for name, lost in zip(space.names, unseen, strict=True) if lost]
+
+
+def _polish(search: Search, errors: Callable[[Array], Array], space: Space, begin: Array) -> None:
+    """Between changes of contact a path is smooth in its parameters, so least squares is quick."""
+    solution = require("scipy.optimize", "fitting").least_squares(
+        lambda point: errors(space.from_cube(point)[None]).ravel(),
+        space.to_cube(begin),
+        bounds=(0, 1),
+        max_nfev=30,
+    )
+    search.evaluate(np.array([begin, space.from_cube(solution.x)]))
+
+
+def _best_values(comparison: _Comparison, space: Space, seed: int, budget: int) -> Array:
+    exact = _PRECISION * comparison.size
+    search = Search(space, comparison.rms, seed, budget)
+
+    def has_settled(leasts: list[float]) -> bool:
+        _polish(search, comparison.gaps, space, search.best)
+        return search.least < _UNSEEN * comparison.size or has_stalled(leasts, 3, 1e-3)
+
+    search.run(exact, has_settled)
+    values = search.tidy(1.001 * search.least + exact)
+
+    # One small slip, carried through every later frame, can outweigh a short fall. So among paths
+    # that look the same, take the one with the least error that is new in each frame.
+    carried = _persistence(comparison.gaps(search.best[None])[0])
+
+    def new_errors(rows: Array) -> Array:
+        gaps = comparison.gaps(rows)
+        return gaps[:, 1:] - carried * gaps[:, :-1]
+
+    refined = Search(space, lambda rows: _rms(new_errors(rows)), seed, budget)
+    _polish(refined, new_errors, space, values)
+    finer = refined.tidy(1.001 * refined.least + exact / len(comparison.path))
+    looks_the_same = comparison.rms(finer[None])[0] < search.least + _UNSEEN * comparison.size
+    return finer if looks_the_same else values
+
+
+def fit(
+    scenario: Source,
+    recording: str | os.PathLike[str],
+    free: Free,
+    *,
+    actor: str | None = None,
+    budget: int = 40_000,
+    seed: int = 0,
+    threads: int | None = None,
+    **conversion: Any,
+) -> Fit:
+    """Finds the values of the `free` parameters whose path lies nearest to a recorded one.
+
+    `conversion` takes the keys of a scenario's `recording`, such as `y_down` and `scale`. If the
+    recording has input columns they drive the actor; if not, the scenario's input does.
+    """
+    scenario = load(scenario)
+    document = scenario.to_dict()
+    actor = _choose_actor(document, actor)
+    source = {"file": os.path.abspath(recording), **conversion}
+    recorded = _play_recording(document, actor, source, scenario.run())
+    trace = recorded.record()
+    if any(trace[name].any() for name in trace if name.startswith(f"{actor}.input.")):
+        driven = {f"actors.{actor}.recorded_input": source, "clock.frames": recorded.frames}
+        scenario = scenario.with_params(driven)
+
+    space = Space([scenario], free)
+    comparison = _Comparison(scenario, actor, recorded, space, threads)
+    values = _best_values(comparison, space, seed, budget)
+    distances = np.linalg.norm(comparison.gaps(values[None])[0], axis=1)
+    return Fit(
+        space.named(values),
+        float(np.sqrt((distances**2).mean())),
+        float(distances.max()),
+        _undetermined(comparison, space, values),
+        scenario.run(space.named(values)),
+        recorded,
+    )

@@ -1,0 +1,69 @@
+"""What the commands `tune`, `fit` and `sensitivity` share."""
+
+import argparse
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from feelbench.commands import add_set_option
+from feelbench.errors import Error
+
+
+def add_search_options(parser: argparse.ArgumentParser, *, needs_free: bool = True) -> None:
+    parser.add_argument(
+        "--free",
+        nargs="+",
+        action="extend",
+        required=needs_free,
+        metavar="NAME[=LOW:HIGH]",
+        help="a parameter or setting that may change, within its own bounds or these",
+    )
+    add_set_option(parser)
+    parser.add_argument("--seed", type=_count, default=0, help="of the search; by default 0")
+    parser.add_argument("--threads", type=int, help="by default, one for each core")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def add_answer_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--budget", type=_count, default=40_000, help="the most runs to try; by default 40000"
+    )
+    parser.add_argument(
+        "--write", action="store_true", help="put each value into the file that defines it"
+    )
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"expected a whole number, but found '{text}'")
+    return int(text)
+
+
+def number(text: str, within: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise Error(f"'{text}' in '{within}' is not a number") from None
+
+
+def parse_free(words: Sequence[str]) -> dict[str, tuple[float, float] | None]:
+    free: dict[str, tuple[float, float] | None] = {}
+    for word in (part.strip() for each in words for part in each.split(",")):
+        name, given, ends = word.partition("=")
+        low, _, high = ends.partition(":")
+        free[name] = (number(low, word), number(high, word)) if given else None
+    return free
+
+
+def brief(value: float | None) -> str:
+    return "null" if value is None else f"{value:.6g}"
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=2, allow_nan=False))

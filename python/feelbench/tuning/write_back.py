@@ -1,0 +1,76 @@
+"""Puts new values into the files that define them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from feelbench import json_edit
+from feelbench.errors import Error
+from feelbench.scenario import Scenario, load
+from feelbench.tuning.space import parameters_named, setting_path
+
+_Place = tuple[str, Sequence[json_edit.Key]]
+
+
+def _has(document: Any, path: Sequence[json_edit.Key]) -> bool:
+    try:
+        for key in path:
+            document = document[key]
+    except (LookupError, TypeError):
+        return False
+    return document is not None
+
+
+def _lineage(file: str) -> Iterator[tuple[str, Any]]:
+    """A scenario and the files that it extends, the one that counts most first."""
+    document = json_edit.parse(json_edit.read(file))
+    yield file, document
+    parents = document.get("extends") or []
+    for parent in reversed([parents] if isinstance(parents, str) else parents):
+        yield from _lineage(os.path.normpath(Path(file).parent / parent.replace("\\", "/")))
+
+
+def _places(scenario: Scenario, name: str) -> Iterator[_Place]:
+    parameters = parameters_named(scenario, name)
+    editable = [each for each in parameters if each.file.lower().endswith(".json")]
+    if parameters and editable == parameters:
+        for each in parameters:
+            yield each.file, json_edit.path_at(json_edit.read(each.file), each.line, each.column)
+        return
+    # A preset is not the user's to edit, so the scenario overrides it.
+    is_bare = parameters and "." not in name
+    path = ["params", name] if is_bare else setting_path(scenario.to_dict(), name)[0]
+    holders = (file for file, document in _lineage(scenario.name) if _has(document, path))
+    yield next(holders, scenario.name), path
+
+
+def write_values(changes: Sequence[tuple[Scenario, Mapping[str, float]]]) -> list[str]:
+    """Keeps comments and layout. Nothing is saved unless the new files give the tuned runs."""
+    for scenario, _ in changes:
+        if scenario.path is None:
+            raise Error("a scenario that came from a dict has no file to write to")
+    on_disk = [(load(scenario.name), values) for scenario, values in changes]
+    texts: dict[str, str] = {}
+    for scenario, values in on_disk:
+        for name, value in values.items():
+            for file, path in _places(scenario, name):
+                real = os.path.realpath(file)
+                text = texts.get(real) or json_edit.read(file)
+                texts[real] = json_edit.set_value(
+                    text, path, int(value) if value % 1 == 0 else value
+                )
+    for scenario, values in on_disk:
+        edited = {
+            file: texts[real]
+            for file in scenario.files
+            if (real := os.path.realpath(file)) in texts
+        }
+        if load(scenario.name, texts=edited).run().hash != scenario.run(values).hash:
+            raise Error(f"{scenario.name}: the values cannot be written back; nothing was changed")
+    changed = [file for file, text in texts.items() if text != json_edit.read(file)]
+    for file in changed:
+        json_edit.save(file, texts[file])
+    return [os.path.relpath(file) for file in changed]
