@@ -78,6 +78,22 @@ TEST(GodotMover, MovesOverALevelBoxAsOverAnyOtherFloor) {
   }
 }
 
+// Once a script has assigned a setting, no move is ever reused.
+TEST(GodotMover, ReusingAMoveChangesNoBit) {
+  Stage stage;
+  stage.add_floor();
+  stage.add(stage.slab(60, 0, 70, 99));
+  std::vector<std::string> script{kFall, "vel.x = 120 if frame % 100 < 70 else -30",
+                                  "body.size.x = 8 if frame < 150 else 6"};
+  const Played reusing = stage.play(300, script);
+  script.emplace_back("mover.max_slides = 4");
+  const Played afresh = stage.play(300, script);
+  for (const char* channel : {"hero.pos", "hero.vel", "hero.wall_normal"}) {
+    EXPECT_EQ(vectors(reusing, channel), vectors(afresh, channel)) << channel;
+  }
+  EXPECT_EQ(reusing.texts("hero.events"), afresh.texts("hero.events"));
+}
+
 TEST(GodotMover, KeepsItsSpeedAlongASlopeOnlyWithConstantSpeed) {
   for (const int dims : {2, 3}) {
     Stage stage = stage_on_slope(dims);

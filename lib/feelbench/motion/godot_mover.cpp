@@ -9,6 +9,7 @@ namespace {
 
 using godot::PlainSweep;
 using godot::Slide;
+using godot::Standstill;
 using godot::Stride;
 using godot::Sweep;
 
@@ -102,18 +103,21 @@ void leave_platform(const GodotSettings& settings, Passage& passage, Vec3 carrie
   passage.vel += upward_only && carried.y < 0 ? level_part(carried) : carried;
 }
 
+double touching_gap_of(const GodotSettings& settings) {
+  return std::max(2 * settings.safe_margin, settings.one_way_margin);
+}
+
 }  // namespace
 
 void GodotMover::allocate(Layout& layout, const std::string& actor, const BodySlots& body,
                           const World& world) {
   SolidMover::allocate(layout, actor, body, world);
   last_stride_ = layout.scratch_block<Stride>();
+  last_standstill_ = layout.scratch_block<Standstill>();
 }
 
 double GodotMover::touching_gap(const State& state) const {
-  return with_settings(state, [](const GodotSettings& settings) {
-    return std::max(2 * settings.safe_margin, settings.one_way_margin);
-  });
+  return with_settings(state, touching_gap_of);
 }
 
 void GodotMover::resolve(State& state, Passage& passage) const {
@@ -132,28 +136,47 @@ void GodotMover::move_with(const GodotSettings& settings, State& state, Passage&
     passage.feet += passage.vel * passage.dt;
     return;
   }
-  const VecSlot last_floor = collider().floor_normal;
   if (near.floor == kNoPiece || contacts.count > 0 || settings.motion_mode != 0 ||
-      (settings.floor_constant_speed != 0 && state.get(last_floor) != kUp)) {
-    slide_among_solids(settings, passage, state.get(last_floor));
-  } else {
-    const Stride::Given given{
-        near.gap,    passage.vel,          passage.dt,    passage.around.shape().girth(),
-        near.points, passage.was_grounded, state.revision};
-    Stride& stride = state[last_stride_];
-    if (stride.given != given || tunables_.assigned(state)) {
-      stride = make_stride(settings, given, passage.around.pieces().dims() == 2, contacts);
-      if (tunables_.assigned(state)) stride.given = {};
-    }
-    passage.feet += stride.shift;
-    passage.vel = stride.vel;
-    if (stride.grounded) {
-      contacts.floor = {kUp, near.floor};
-      passage.carrier = near.floor;
-      if (near.solids == 1) contacts.note(contacts.floor);
-    }
+      (settings.floor_constant_speed != 0 && state.get(collider().floor_normal) != kUp)) {
+    return move_among_solids(settings, state, passage);
   }
-  if (near.solids > 1) note_floor_tiles(passage, touching_gap(state));
+  const Stride::Given given{
+      near.gap,    passage.vel,          passage.dt,    passage.around.shape().girth(),
+      near.points, passage.was_grounded, state.revision};
+  Stride& stride = state[last_stride_];
+  if (stride.given != given || tunables_.assigned(state)) {
+    stride = make_stride(settings, given, passage.around.pieces().dims() == 2, contacts);
+    if (tunables_.assigned(state)) stride.given = {};
+  }
+  passage.feet += stride.shift;
+  passage.vel = stride.vel;
+  if (!stride.grounded) return;
+  contacts.floor = {kUp, near.floor};
+  passage.carrier = near.floor;
+  if (near.solids == 1) {
+    contacts.all[contacts.count++] = contacts.floor;
+  } else {
+    note_floor_tiles(passage, touching_gap_of(settings));
+  }
+}
+
+void GodotMover::move_among_solids(const GodotSettings& settings, State& state,
+                                   Passage& passage) const {
+  const Surroundings& around = passage.around;
+  const Vec3 last_floor = state.get(collider().floor_normal);
+  const Standstill::Given given{passage.feet,         passage.vel,    passage.dt,
+                                last_floor,           around.shape(), around.ignored(),
+                                passage.was_grounded, state.revision};
+  const bool repeatable = !around.pieces().any_moves() && !tunables_.assigned(state);
+  Standstill& last = state[last_standstill_];
+  if (repeatable && last.given == given) {
+    passage.vel = last.vel;
+    passage.contacts = last.contacts;
+    return;
+  }
+  slide_among_solids(settings, passage, last_floor);
+  note_floor_tiles(passage, touching_gap_of(settings));
+  if (repeatable && passage.feet == given.feet) last = {given, passage.vel, passage.contacts};
 }
 
 }  // namespace feelbench

@@ -29,6 +29,28 @@ struct Stride {
   bool grounded = false;
 };
 
+/// A move among fixed solids that ended where it began, as when a body leans on a wall or stands on
+/// a slope. It too is kept, since the next is likely to be the same.
+struct Standstill {
+  /// All that the result depends on.
+  struct Given {
+    bool operator==(const Given&) const = default;
+
+    Vec3 feet;
+    Vec3 vel;
+    double dt = 0;
+    Vec3 last_floor;
+    BodyShape shape;
+    Tags ignored = 0;
+    bool was_grounded = false;
+    std::uint32_t revision = 0;
+  };
+
+  Given given;
+  Vec3 vel;
+  Contacts contacts;
+};
+
 }  // namespace godot
 
 /// Godot 4's `move_and_slide`, on Godot Physics. It changes `vel` as Godot does.
@@ -44,8 +66,10 @@ class GodotMover final : public TunedMover<GodotSettings> {
  private:
   void resolve(State& state, Passage& passage) const override;
   void move_with(const GodotSettings& settings, State& state, Passage& passage) const;
+  void move_among_solids(const GodotSettings& settings, State& state, Passage& passage) const;
 
   Block<godot::Stride> last_stride_;
+  Block<godot::Standstill> last_standstill_;
 };
 
 }  // namespace feelbench

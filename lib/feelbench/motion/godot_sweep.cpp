@@ -140,11 +140,7 @@ inline void Sweep::add(const Contact& contact) {
 void Sweep::drop_seams() {
   const auto hides = [&](const Contact& front, const Contact& back) {
     if (front.depth <= back.depth || front.touch.normal == back.touch.normal) return false;
-    const auto reach = [&](const Contact& contact) {
-      return reach_along(around_.pieces(), around_.obstacle(contact.touch.piece), around_.shape(),
-                         front.touch.normal);
-    };
-    return reach(back) <= reach(front) + settings_.safe_margin * 1e-3;
+    return overhang(back.touch.piece, front.touch) <= settings_.safe_margin * 1e-3;
   };
   for (std::size_t back = 0; back < count_;) {
     bool hidden = false;
@@ -155,6 +151,18 @@ void Sweep::drop_seams() {
       ++back;
     }
   }
+}
+
+/// How far a piece reaches past the plane of a contact with another.
+inline double Sweep::overhang(PieceId piece, const Touch& front) const {
+  const Pieces& pieces = around_.pieces();
+  const auto is_fixed_box = [&](PieceId id) { return pieces[id].hull < 0 && !pieces.moves(id); };
+  if (is_fixed_box(piece) && is_fixed_box(front.piece)) {
+    return dot(front.normal, corner_towards(pieces[piece].bounds, front.normal) -
+                                 corner_towards(pieces[front.piece].bounds, front.normal));
+  }
+  return reach_along(pieces, around_.obstacle(piece), around_.shape(), front.normal) -
+         reach_along(pieces, around_.obstacle(front.piece), around_.shape(), front.normal);
 }
 
 void Sweep::keep_deepest(int most_points) {

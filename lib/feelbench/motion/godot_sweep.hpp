@@ -41,6 +41,7 @@ class Sweep : public Outcome {
   void collect(Vec3 feet, double least_depth, const Vec3* came_from);
   void add(const Contact& contact);
   void drop_seams();
+  [[nodiscard]] double overhang(PieceId piece, const Touch& front) const;
   void keep_deepest(int most_points);
   [[nodiscard]] bool holds_up(const Obstacle& one_way, const Gap& gap) const;
   [[nodiscard]] int points_of(const Obstacle& obstacle, const Gap& gap) const;

@@ -57,8 +57,7 @@ void Pieces::build_index() {
   tree_ = BoxTree(std::move(items));
 }
 
-Vec3 Pieces::offset(PieceId id, Ticks time, double pixel) const {
-  if (!moves(id)) return {};
+Vec3 Pieces::offset_on_track(PieceId id, Ticks time, double pixel) const {
   const Vec3 exact = tracks_[pieces_[id].track].offset(to_seconds(time));
   if (pixel == 0) return exact;
   return Vec3{std::rint(exact.x / pixel), std::rint(exact.y / pixel), std::rint(exact.z / pixel)} *

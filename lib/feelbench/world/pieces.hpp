@@ -47,10 +47,14 @@ class Pieces {
   [[nodiscard]] bool moves(PieceId id) const { return pieces_[id].track >= 0; }
   [[nodiscard]] double top_speed() const { return top_speed_; }
   /// How far it is from where it started, in whole multiples of `pixel` unless that is 0.
-  [[nodiscard]] Vec3 offset(PieceId id, Ticks time, double pixel = 0) const;
+  [[nodiscard]] Vec3 offset(PieceId id, Ticks time, double pixel = 0) const {
+    return moves(id) ? offset_on_track(id, time, pixel) : Vec3{};
+  }
   [[nodiscard]] Vec3 velocity(PieceId id, Ticks time) const;
 
  private:
+  [[nodiscard]] Vec3 offset_on_track(PieceId id, Ticks time, double pixel) const;
+
   int dims_;
   std::vector<Piece> pieces_;
   std::vector<Hull> hulls_;

@@ -50,6 +50,7 @@ class Surroundings {
 
   [[nodiscard]] const Pieces& pieces() const { return pieces_; }
   [[nodiscard]] const BodyShape& shape() const { return near_.view.shape; }
+  [[nodiscard]] Tags ignored() const { return near_.view.ignored; }
   [[nodiscard]] Ticks time() const { return near_.view.time; }
   void set_time(Ticks time) {
     if (pieces_.any_moves() && time != near_.view.time) reposition(time);

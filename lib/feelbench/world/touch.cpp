@@ -16,26 +16,6 @@ constexpr Vec3 axis_normal(int axis, double sense) {
 
 Vec3 magnitudes(Vec3 v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
 
-Gap way_out_of(const Box& box, Vec3 point, double radius) {
-  Gap gap{point.y - box.max.y, kUp};
-  for (const int axis : {0, 2, 1}) {
-    const double past_max = point[axis] - box.max[axis];
-    const double past_min = box.min[axis] - point[axis];
-    if (past_max > gap.size) gap = {past_max, axis_normal(axis, 1)};
-    if (past_min > gap.size) gap = {past_min, axis_normal(axis, -1)};
-  }
-  gap.size -= radius;
-  return gap;
-}
-
-inline Gap box_gap(const Box& core, Vec3 feet, double radius) {
-  const Vec3 apart = feet - highest_parts(core.min, lowest_parts(feet, core.max));
-  const double squared = length_squared(apart);
-  if (squared == 0) return way_out_of(core, feet, radius);
-  const double size = std::sqrt(squared);
-  return {size - radius, apart / size};
-}
-
 /// The planes that bound the hull once it is grown by the body's core.
 std::span<const Hull::Plane> planes_for(const Hull& hull, const BodyShape& shape) {
   return {hull.planes.data(), shape.radius > 0 ? hull.upright_count : hull.planes.size()};
@@ -61,28 +41,6 @@ Gap nearest_edge(const Hull& hull, const BodyShape& shape, Vec3 point) {
   }
   const double size = std::sqrt(least);
   return {size - shape.radius, shortest / size, 1};
-}
-
-Gap hull_gap(const Hull& hull, const BodyShape& shape, Vec3 point, double enough) {
-  const std::span<const Hull::Plane> planes = planes_for(hull, shape);
-  const Hull::Plane* nearest = planes.data();
-  double height = -kInfinity;
-  for (const Hull::Plane& plane : planes) {
-    const double over = height_over(plane, shape.half, point);
-    if (over > height) {
-      height = over;
-      nearest = &plane;
-    }
-  }
-  const Gap flat{height - shape.radius, nearest->normal, nearest->span};
-  const double slack = shape.radius * kArrived;
-  if (shape.radius == 0 || height <= slack || flat.size > enough) return flat;
-
-  const Vec3 foot = point - nearest->normal * height;
-  for (const Hull::Plane& plane : planes) {
-    if (height_over(plane, shape.half, foot) > slack) return nearest_edge(hull, shape, point);
-  }
-  return flat;
 }
 
 /// Newton's method on the gap, which is convex along a line: it never oversteps, and reaches a
@@ -188,10 +146,26 @@ const Hull::Plane* capsule_face(const Hull& hull, const BodyShape& shape, Vec3 t
 
 }  // namespace
 
-Gap gap_between(const Pieces& pieces, const Obstacle& obstacle, const BodyShape& shape, Vec3 feet,
-                double enough) {
-  if (obstacle.hull < 0) return box_gap(obstacle.core, feet, shape.radius);
-  return hull_gap(pieces.hull(obstacle.hull), shape, feet - obstacle.core.centre(), enough);
+Gap hull_gap(const Hull& hull, const BodyShape& shape, Vec3 point, double enough) {
+  const std::span<const Hull::Plane> planes = planes_for(hull, shape);
+  const Hull::Plane* nearest = planes.data();
+  double height = -kInfinity;
+  for (const Hull::Plane& plane : planes) {
+    const double over = height_over(plane, shape.half, point);
+    if (over > height) {
+      height = over;
+      nearest = &plane;
+    }
+  }
+  const Gap flat{height - shape.radius, nearest->normal, nearest->span};
+  const double slack = shape.radius * kArrived;
+  if (shape.radius == 0 || height <= slack || flat.size > enough) return flat;
+
+  const Vec3 foot = point - nearest->normal * height;
+  for (const Hull::Plane& plane : planes) {
+    if (height_over(plane, shape.half, foot) > slack) return nearest_edge(hull, shape, point);
+  }
+  return flat;
 }
 
 Hit sweep_against(const Pieces& pieces, const Obstacle& obstacle, const BodyShape& shape, Vec3 feet,
@@ -231,10 +205,7 @@ double reach_along(const Pieces& pieces, const Obstacle& obstacle, const BodySha
                    Vec3 direction) {
   const Box& core = obstacle.core;
   if (obstacle.hull < 0) {
-    const Vec3 corner{direction.x > 0 ? core.max.x : core.min.x,
-                      direction.y > 0 ? core.max.y : core.min.y,
-                      direction.z > 0 ? core.max.z : core.min.z};
-    return dot(direction, corner) + shape.radius;
+    return dot(direction, corner_towards(core, direction)) + shape.radius;
   }
   double furthest = -kInfinity;
   for (const Hull::Edge& edge : pieces.hull(obstacle.hull).edges) {

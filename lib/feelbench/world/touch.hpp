@@ -70,9 +70,36 @@ struct Face {
   double top = 0;  ///< The height of its highest corner.
 };
 
-/// If the gap is over `enough`, the result may be any lower bound that is too.
-Gap gap_between(const Pieces& pieces, const Obstacle& obstacle, const BodyShape& shape, Vec3 feet,
-                double enough);
+/// `point` is the feet, from the centre of the hull's obstacle. If the gap is over `enough`, the
+/// result may be any lower bound that is too.
+Gap hull_gap(const Hull& hull, const BodyShape& shape, Vec3 point, double enough);
+
+inline Gap box_gap(const Box& core, Vec3 feet, double radius) {
+  const Vec3 apart = feet - highest_parts(core.min, lowest_parts(feet, core.max));
+  const double squared = length_squared(apart);
+  if (squared > 0) {
+    const double size = std::sqrt(squared);
+    return {size - radius, apart / size};
+  }
+  Gap out{feet.y - core.max.y, kUp};
+  const auto consider = [&](double past, Vec3 normal) {
+    if (past > out.size) out = {past, normal};
+  };
+  consider(feet.x - core.max.x, {1, 0, 0});
+  consider(core.min.x - feet.x, {-1, 0, 0});
+  consider(feet.z - core.max.z, {0, 0, 1});
+  consider(core.min.z - feet.z, {0, 0, -1});
+  consider(core.min.y - feet.y, {0, -1, 0});
+  out.size -= radius;
+  return out;
+}
+
+/// As `hull_gap`, for any obstacle.
+inline Gap gap_between(const Pieces& pieces, const Obstacle& obstacle, const BodyShape& shape,
+                       Vec3 feet, double enough) {
+  if (obstacle.hull < 0) return box_gap(obstacle.core, feet, shape.radius);
+  return hull_gap(pieces.hull(obstacle.hull), shape, feet - obstacle.core.centre(), enough);
+}
 
 /// A body that only touches a piece does not overlap it, unless the body is a point.
 inline bool overlap(const Pieces& pieces, const Obstacle& obstacle, const BodyShape& shape,
@@ -88,6 +115,11 @@ Hit sweep_against(const Pieces& pieces, const Obstacle& obstacle, const BodyShap
 /// Of the faces that a body touches at `feet`, the one that most opposes `direction`.
 Face face_touched(const Pieces& pieces, const Obstacle& obstacle, const BodyShape& shape, Vec3 feet,
                   Vec3 normal, Vec3 direction);
+
+constexpr Vec3 corner_towards(const Box& box, Vec3 direction) {
+  return {direction.x > 0 ? box.max.x : box.min.x, direction.y > 0 ? box.max.y : box.min.y,
+          direction.z > 0 ? box.max.z : box.min.z};
+}
 
 /// How far along `direction` the feet can be while the body still touches the piece.
 double reach_along(const Pieces& pieces, const Obstacle& obstacle, const BodyShape& shape,

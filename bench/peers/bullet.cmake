@@ -1,0 +1,6 @@
+find_package(Bullet MODULE QUIET)
+if(BULLET_FOUND)
+  target_sources(bench_frame PRIVATE ${CMAKE_CURRENT_LIST_DIR}/bullet.cpp)
+  target_include_directories(bench_frame SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+  target_link_libraries(bench_frame PRIVATE ${BULLET_LIBRARIES})
+endif()
