@@ -13,7 +13,12 @@ DRAWN_AT_144 = {
 PARRY = {
     "clock": {"hz": 60, "seconds": 1},
     "params": {"closes": 36},
-    "actors": {"hero": {"input": [{"frame": 31, "parry": True}]}},
+    "actors": {
+        "hero": {
+            "machine": {"update": ["facing = 90 * input.parry"]},
+            "input": [{"frame": 31, "parry": True}],
+        }
+    },
 }
 PARRIED = "pressed(parry) and 30 <= frame <= closes"
 

@@ -51,7 +51,7 @@ void AuditSettings::declare(Fields& scenario) {
         .number(jitter, between(0, 0.9));
     audit.key("hitch", "The length of the one long frame that it tries; 0 for none.")
         .number(hitch, between(0, 2, "s"));
-    audit.key("tolerance", "How far paths may differ between rates, as a share of their extent.")
+    audit.key("tolerance", "How far paths may differ between rates, as a share of 3 s of travel.")
         .number(tolerance, between(0, 1));
     audit.key("near_miss", "A press is lost if it would have worked this much earlier or later.")
         .number(near_miss, between(0, 2, "s"));

@@ -46,7 +46,7 @@ class AuditSettings final : public System {
   std::vector<double> rates{30, 60, 144, 240};  ///< In rising order.
   double jitter = 0.25;
   double hitch = 0.1;
-  double tolerance = 0.01;
+  double tolerance = 0.02;
   double near_miss = 0.1;
 
  private:

@@ -50,7 +50,34 @@ double steady_gap(std::span<const RateGap> gaps, double most_sampling) {
   double least = kInfinity;
   for (const RateGap& pair : gaps) least = std::min(least, pair.gap * sign(gaps[0].gap));
   if (least <= 0) return 0;
-  return std::max(0.0, least - std::min(1.5 * scatter_of(gaps), most_sampling));
+  const double sampling = std::min(1.5 * scatter_of(gaps), most_sampling);
+  return std::max(0.0, 1 - sampling / least) * std::abs(gaps[0].gap);
+}
+
+void Allowance::advance(std::size_t row, double gap) {
+  const double step = series_[row] - series_[row - 1];
+  if (std::max({std::abs(step), std::abs(last_step_), std::abs(gap)}) < least_ / 10) {
+    rested_ = row;
+    travel_ = longest_step_ = reversed_step_ = 0;
+  }
+  longest_step_ = std::max(longest_step_, std::min(std::abs(step), std::abs(last_step_)));
+  if (step * last_step_ < 0) reversed_step_ = std::max(reversed_step_, std::abs(last_step_));
+  last_step_ = step;
+  for (std::size_t from = row - std::min(row - rested_, pace_rows_); from < row; ++from)
+    travel_ = std::max(travel_, std::abs(series_[row] - series_[from]));
+}
+
+double Allowance::at(std::size_t row) const {
+  constexpr std::size_t kReach = 8;
+  const double before = series_[row] - series_[row - std::min(row, kReach)];
+  const double after = series_[row] - series_[std::min(row + kReach, series_.size() - 1)];
+  const bool turns = before * after > 0 && std::min(std::abs(before), std::abs(after)) > least_;
+  // Where a movement ends varies by a step anyway, with the frame that sees its key. A turn does
+  // too if it is sharp, or follows a sharp one; the top of a jump from the ground does not.
+  const double step_here =
+      std::max(std::abs(last_step_), std::abs(series_[row + 1] - series_[row]));
+  const double sampling = turns ? 1.5 * std::max(step_here, reversed_step_) : longest_step_;
+  return std::max({least_, share_ * travel_, sampling});
 }
 
 }  // namespace feelbench::auditing

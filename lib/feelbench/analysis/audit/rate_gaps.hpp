@@ -18,8 +18,34 @@ struct RateGap {
 double gap_beyond_shift(std::span<const double> slow, std::span<const double> fast, int factor,
                         int row, int slack);
 
-/// The part of the gaps that every pair of rates shares, less what their scatter about a straight
-/// line in `dt` puts down to sampling: `most_sampling` at most.
+/// How much of the first pair's gap is dependence: none unless all pairs differ the same way, by
+/// more than their scatter about a straight line in `dt`, or by more than `most_sampling`.
 double steady_gap(std::span<const RateGap> gaps, double most_sampling);
+
+/// The gap that is too small to matter, given how a series has moved since it last rested with
+/// none.
+class Allowance {
+ public:
+  /// It allows `least`, or `share` of the farthest travel within `pace_rows`.
+  Allowance(std::span<const double> series, std::size_t pace_rows, double least, double share)
+      : series_(series), pace_rows_(pace_rows), least_(least), share_(share) {}
+
+  /// Takes in each row from 1 on, with the gap there.
+  void advance(std::size_t row, double gap);
+  [[nodiscard]] double at(std::size_t row) const;
+  /// Leaves out a lone step, which may be a teleport.
+  [[nodiscard]] double longest_step() const { return longest_step_; }
+
+ private:
+  std::span<const double> series_;
+  std::size_t pace_rows_;
+  double least_;
+  double share_;
+  std::size_t rested_ = 0;
+  double travel_ = 0;
+  double last_step_ = 0;
+  double longest_step_ = 0;
+  double reversed_step_ = 0;  ///< The longest that the next step went back on.
+};
 
 }  // namespace feelbench::auditing
