@@ -3,7 +3,7 @@ extends Node
 ##
 ## Add a Node with this script as a child of the body. Rows have y up and z forward.
 
-const CHANNELS = "time,x,y,z,vel.x,vel.y,vel.z,grounded,on_wall,on_ceiling,input.move.x,input.move.y"
+const CHANNELS = "time,x,y,z,vel.x,vel.y,vel.z,grounded,on_wall,on_ceiling"
 
 @export var path := "user://recording.csv"
 ## From the body's origin to its feet, in Godot's axes.
@@ -26,7 +26,7 @@ func _ready() -> void:
 		push_error("cannot write " + path)
 		set_physics_process(false)
 		return
-	var names := CHANNELS.split(",")
+	var names := (CHANNELS + ",input.move.x,input.move.y").split(",")
 	for button in buttons:
 		names.append("input." + button)
 	if state_variable in _body:

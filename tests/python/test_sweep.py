@@ -25,6 +25,11 @@ def test_a_row_holds_what_that_run_gives(hopper):
     assert list(table.to_pandas()) == table.columns
 
 
+def test_a_table_can_be_drawn(hopper, tmp_path):
+    fb.plot_sweep(fb.sweep(hopper, GRID), "speed", "gravity", "high").save(tmp_path / "map.svg")
+    assert "gravity" in (tmp_path / "map.svg").read_text()
+
+
 def test_tuples_are_ranges_to_sample_and_none_is_the_bounds(hopper):
     table = fb.sweep(hopper, {"gravity": (40, 60), "speed": None}, samples=20, seeds=2)
     assert sorted(np.floor(table["gravity"][::2])) == list(range(40, 60))

@@ -89,6 +89,7 @@ TEST(Recording, NamesWhatItCannotRead) {
       {"time,x\n0,0\n", "two rows or more"},
       {"time,x\n0,0\n0.2,1\n0.1,2\n", "take.csv:4: 'time' must grow"},
       {"time,x\n0,0\n0.1,far\n", "take.csv:3: 'far' in column 'x' is not a number"},
+      {"time,x\n0,0\n#N/A,1\n0.2,2\n", "take.csv:3: '#N/A' in column 'time'"},
       {"time,x\n0,0\n0,1,2,5\n", "decimal commas"},
       {"time,x,input.move.x\n0,0,0\n0.1,0,127\n", "from -1 to 1"}};
   for (const auto& file : files)
@@ -98,6 +99,11 @@ TEST(Recording, NamesWhatItCannotRead) {
 TEST(Recording, NotesTheColumnsThatItIgnores) {
   EXPECT_NE(warnings_of(replaying("time,x,mood\n0,0,fine\n0.1,1,good\n")).find("'mood'"),
             std::string::npos);
+}
+
+TEST(Recording, DoesNotGuessThatASlopeIsAJump) {
+  const Played played(replaying("time,y\n0,0\n0.2,0\n0.4,1\n0.6,2\n0.8,2\n1,3.5\n1.2,2\n1.4,2\n"));
+  EXPECT_EQ(played.column("hero.grounded"), (std::vector<double>{1, 1, 1, 1, 1, 0, 1, 1}));
 }
 
 TEST(Recording, KeepsUnevenFrameTimes) {

@@ -55,6 +55,8 @@ void read_range(SweepAxis& axis, std::string_view text) {
     const std::optional<double> number = parse_number(part);
     if (!number || parts.size() > 3)
       fail({}, "cannot vary '{}': '{}' is not LOW:HIGH:COUNT or LOW:HIGH", axis.name, text);
+    if (std::abs(*number) > 1e100)
+      fail({}, "cannot vary '{}': {} is too large", axis.name, *number);
     numbers.push_back(*number);
   }
   axis.low = numbers[0];

@@ -127,7 +127,7 @@ void RecordedActor::add_contacts(const Builder& builder) {
     tracks_.push_back({&guessed_ground_, body.grounded, Blend::both});
     builder.warn(recording_.file,
                  "there is no column `grounded`, so the body counts as on the ground wherever it "
-                 "stays level");
+                 "stays level or climbs");
   }
   if (source_.y_down || !flights_go_down(heights, *tracks_.back().values)) return;
   const std::string_view cause =

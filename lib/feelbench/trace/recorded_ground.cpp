@@ -10,6 +10,20 @@ double height_range(const std::vector<double>& heights) {
   return *highest - *lowest;
 }
 
+/// Grounds the stretches that never come down: a walk up a slope or a step, and mere trembling.
+void ground_climbs(const std::vector<double>& heights, std::vector<double>& grounded) {
+  const double margin = 2e-3 * height_range(heights);
+  std::size_t start = heights.size();
+  for (std::size_t end = 0; end < heights.size(); ++end) {
+    if (grounded[end] == 0) continue;
+    bool climbs = true;
+    for (std::size_t row = start; row < end; ++row)
+      climbs = climbs && heights[row] <= heights[end] + margin;
+    for (std::size_t row = start; climbs && row < end; ++row) grounded[row] = 1;
+    start = end;
+  }
+}
+
 }  // namespace
 
 std::vector<double> guess_grounded(const std::vector<double>& heights,
@@ -35,6 +49,7 @@ std::vector<double> guess_grounded(const std::vector<double>& heights,
     for (std::size_t row = first; row <= last; ++row) grounded[row] = 1;
     last_ground = last;
   }
+  ground_climbs(heights, grounded);
   return grounded;
 }
 

@@ -7,7 +7,7 @@
 namespace feelbench {
 
 /// For a recording with no `grounded`: 1 in the rows in which the body stays level, bar the top of
-/// a jump. `heights` grow upwards.
+/// a jump, or climbs from one level to the next. `heights` grow upwards.
 std::vector<double> guess_grounded(const std::vector<double>& heights,
                                    const std::vector<Ticks>& times);
 

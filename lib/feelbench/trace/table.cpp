@@ -14,6 +14,13 @@ std::string folded(std::string_view name) {
   return out;
 }
 
+/// A spreadsheet's errors, such as #N/A and #DIV/0!, are cells.
+bool is_comment(std::string_view cell) {
+  const bool one_word = cell.find(' ') == std::string_view::npos;
+  return cell.starts_with('#') &&
+         !(cell == "#N/A" || (one_word && (cell.ends_with('!') || cell.ends_with('?'))));
+}
+
 /// Reads one record at a time. A quoted cell may span lines.
 class Records {
  public:
@@ -101,7 +108,7 @@ Table Table::parse(std::string_view text, const std::string& file,
 
   records->width = table.header_.size();
   while (records->next(cells)) {
-    if (cells == table.header_ || cells[0].starts_with('#')) continue;
+    if (cells == table.header_ || is_comment(cells[0])) continue;
     table.lines_.push_back(records->line());
     if (cells.size() != records->width) {
       fail(table.place(table.rows() - 1), "this line has {} cells, but the header has {}{}",
