@@ -18,9 +18,8 @@ PIXELS = 32
 @pytest.fixture(scope="module")
 def tuned(scenarios):
     scenario = fb.load(scenarios / "jump.json")
-    table = fb.sweep(scenario, {"jump_velocity": "15:20:201"})
-    best = abs(table["hero.jump_height"] - HEIGHT).argmin()
-    return scenario.with_params({"jump_velocity": table["jump_velocity"][best]})
+    best = fb.tune(scenario, targets={"hero.jump_height": HEIGHT}, free=["jump_velocity"])
+    return scenario.with_params(best.params)
 
 
 @pytest.fixture(scope="module")
