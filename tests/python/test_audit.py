@@ -74,3 +74,15 @@ def test_a_declared_window_is_measured_in_every_run_of_a_batch():
     scenario = fb.load(PARRY | {"windows": {"guard": {"press": "parry", "goal": PARRIED}}})
     batch = scenario.run_batch([{"closes": closes} for closes in (32, 36, 40)])
     assert list(batch.measures["guard.frames"]) == [3, 7, 11]
+
+
+def test_the_tuner_widens_a_window_until_nine_players_in_ten_succeed():
+    guard = {"press": "parry", "goal": PARRIED, "timing_error": 0.05, "aim": "middle"}
+    scenario = PARRY | {
+        "params": {"closes": {"value": 32, "min": 30, "max": 50}},
+        "windows": {"guard": guard},
+    }
+    best = fb.tune(scenario, {"guard.success_rate": (0.89, 0.92)}, ["closes"])
+    # A deviation is 3 frames, so 9 frames catch 86.6% of players, 10 90.4% and 11 93.3%.
+    assert best.met
+    assert int(best.params["closes"]) - 29 == 10
