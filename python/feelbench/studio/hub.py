@@ -27,11 +27,16 @@ class Hub:
         self.session = session
         self.views: set[View] = set()
         self._stale = asyncio.Event()
+        self._settled = asyncio.Event()
+        self._settled.set()
 
     @property
     def settled(self) -> bool:
         """Whether the run is of the latest edit."""
-        return not self._stale.is_set()
+        return self._settled.is_set()
+
+    async def until_settled(self) -> None:
+        await self._settled.wait()
 
     def start(self) -> None:
         background_tasks.create(self._run_edits())
@@ -39,6 +44,7 @@ class Hub:
 
     def changed(self) -> None:
         self._stale.set()
+        self._settled.clear()
         for view in self.views:
             view.show_edits()
 
@@ -63,6 +69,8 @@ class Hub:
             self._stale.clear()
             try:
                 await asyncio.to_thread(self.session.refresh)
+                if not self._stale.is_set():
+                    self._settled.set()
                 for view in self.views:
                     view.show_run()
             except Exception as error:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import signal
 import socket
+import sys
 import webbrowser
 from importlib import resources
 from pathlib import Path
+from types import FrameType
 
 import uvicorn
 from fastapi import FastAPI
@@ -16,9 +19,28 @@ from feelbench.studio.guard import Guard
 from feelbench.studio.hub import Hub
 from feelbench.studio.page import Page
 from feelbench.studio.session import Session
+from feelbench.studio.workspace import Workspace
 
 _ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path d="M2 14Q8-9 14 14"
 fill="none" stroke="#2b6cb0" stroke-width="3" stroke-linecap="round"/></svg>"""
+
+
+class _Server(uvicorn.Server):
+    """At a terminal, asks for a second Ctrl-C before it drops unsaved edits."""
+
+    def __init__(self, config: uvicorn.Config, workspace: Workspace) -> None:
+        super().__init__(config)
+        self._workspace = workspace
+        self._warned_of: dict[str, str] = {}
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        texts, unsaved = self._workspace.texts, self._workspace.unsaved
+        if sig == signal.SIGINT and sys.stderr.isatty() and unsaved and texts != self._warned_of:
+            self._warned_of = dict(texts)
+            names = self._workspace.short(", ".join(unsaved))
+            print(f"\nNot saved: {names}. Press Ctrl-C again to quit anyway.", file=sys.stderr)
+        else:
+            super().handle_exit(sig, frame)
 
 
 def serve(session: Session, port: int, *, open_browser: bool) -> None:
@@ -60,4 +82,4 @@ def serve(session: Session, port: int, *, open_browser: bool) -> None:
     config = uvicorn.Config(
         Guard(site, port), log_level="warning", ws_per_message_deflate=False, proxy_headers=False
     )
-    uvicorn.Server(config).run([listener])
+    _Server(config, session.workspace).run([listener])

@@ -6,7 +6,7 @@ import math
 
 from nicegui import ui
 
-from feelbench.scenario import Parameter
+from feelbench.scenario import Parameter, Scenario
 from feelbench.studio.hub import Hub
 from feelbench.studio.sources import value_at
 from feelbench.studio.widgets import MOST_LISTED, brief, div, named, search_box, tool
@@ -14,11 +14,29 @@ from feelbench.studio.widgets import MOST_LISTED, brief, div, named, search_box,
 _FILTER_FROM = 8
 
 
-def span(parameter: Parameter) -> tuple[float, float]:
+def _span(parameter: Parameter) -> tuple[float, float]:
     """Its bounds. A missing one is taken at 0, or at three times the value."""
     reach = 3 * parameter.value or 1
     low = parameter.min if math.isfinite(parameter.min) else min(reach, 0)
     return low, parameter.max if math.isfinite(parameter.max) else max(reach, 0)
+
+
+def _arranged(listed: list[Parameter], scenario: Scenario) -> list[Parameter]:
+    """The scenario's own first, and related ones together, as their authors wrote them."""
+    written = scenario.to_dict()
+    actors = {name: actor for name, actor in written.get("actors", {}).items() if actor}
+    own = list(written.get("params") or ())
+    lent = {name: value_at(actor, ["machine", "params"]) or () for name, actor in actors.items()}
+    order = own + [f"{a}.params.{name}" for a in actors for name in actors[a].get("params") or ()]
+    order += [name for names in lent.values() for name in names]
+
+    def is_overridden(name: str) -> bool:
+        """Whether it is a machine's default that no actor uses, and so would move nothing."""
+        users = [f"{actor}.params.{name}" for actor in lent if name in lent[actor]]
+        return name not in own and bool(users) and all(user in scenario.params for user in users)
+
+    kept = [each for each in listed if each.in_settings or not is_overridden(each.name)]
+    return sorted(kept, key=lambda each: [*order, each.name].index(each.name))
 
 
 class _Slider:
@@ -26,11 +44,12 @@ class _Slider:
         self._hub, self._name = hub, parameter.name
         self._value = self._saved = parameter.value
         self._limits = parameter.min, parameter.max
-        low, high = span(parameter)
+        low, high = _span(parameter)
         step = 10.0 ** math.floor(math.log10((high - low or 1) / 100))
         with div("parameter"):
             with div("bar"):
-                ui.label(parameter.name).classes("name grow")
+                name = ui.label(self._name.replace(".params.", "'s ")).classes("name grow")
+                name.props["title"] = self._name
                 self._reset = tool("history", f"Reset {self._name}", lambda: self._set(self._saved))
                 self._box = named(ui.input().classes("small number"), f"{self._name} value")
                 self._box.props("dense outlined").on("blur", self._typed, [])
@@ -103,14 +122,8 @@ class SliderPanel:
             slider.show(played.get(name, every[name].value), saved.get(name, every[name]).value)
 
     def _build(self, listed: list[Parameter]) -> None:
-        # Authors put related parameters together, and the scenario's own matter most.
-        run = self._hub.session.run
-        written = run.scenario.to_dict() if run else {}
-        machines = [value_at(actor, ["machine"]) for actor in written.get("actors", {}).values()]
-        names = [
-            name for owner in (written, *machines) for name in value_at(owner, ["params"]) or ()
-        ]
-        listed.sort(key=lambda each: [*names, each.name].index(each.name))
+        if self._hub.session.run is not None:
+            listed = _arranged(listed, self._hub.session.run.scenario)
         self._list.clear()
         with self._list:
             self._sliders = {each.name: _Slider(self._hub, each) for each in listed[:MOST_LISTED]}

@@ -10,7 +10,7 @@ from nicegui import ui
 from feelbench.studio import sources
 from feelbench.studio.hub import Hub
 from feelbench.studio.machine_source import format_of
-from feelbench.studio.widgets import div, named
+from feelbench.studio.widgets import div
 
 
 class SourcePanel:
@@ -37,7 +37,7 @@ class SourcePanel:
         # The editor is large, so it is fetched only once this tab has been opened.
         if self._editor is None:
             with self._panel:
-                self._editor = named(ui.codemirror(self._shown, on_change=self._typed), "Source")
+                self._editor = ui.codemirror(self._shown, on_change=self._typed, theme="githubLight")
         self._editor.language = "XML" if format_of(file) == "scxml" else "JavaScript"
         self._editor.value = self._shown
 

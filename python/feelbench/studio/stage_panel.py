@@ -102,7 +102,8 @@ class StagePanel:
         if self._session.run is not None:
             self._stage.run_method("showPlots", self._plots(self._session.run))
 
-    def _start(self) -> None:
+    async def _start(self) -> None:
+        await self._hub.until_settled()
         with self._hub.changing() as session:
             self._begin(session.start_playing(), paused=False)
 

@@ -7,11 +7,18 @@ const STICKS = {
 const BUTTONS = {
   Space: ["Space"],
   Shift: ["ShiftLeft", "ShiftRight"],
+  ...Object.fromEntries([..."EQFRCXZJKL"].map((letter) => [letter, [`Key${letter}`]])),
   Click: ["Mouse0"],
   "Right click": ["Mouse2"],
-  ...Object.fromEntries([..."EQFRCXZJKL"].map((letter) => [letter, [`Key${letter}`]])),
 };
-const USUAL = { Space: ["jump"], Shift: ["sprint", "run", "dash", "shield"], Click: ["attack", "fire", "shoot"], E: ["interact", "use"] };
+const USUAL = {
+  WASD: ["move"],
+  Mouse: ["mouse"],
+  Space: ["jump"],
+  Shift: ["sprint", "run", "dash", "shield"],
+  Click: ["attack", "fire", "shoot"],
+  E: ["interact", "use"],
+};
 
 export const choicesFor = (input) => (input.size === 2 ? [...Object.keys(STICKS), "Mouse"] : Object.keys(BUTTONS));
 
@@ -19,12 +26,12 @@ export const choicesFor = (input) => (input.size === 2 ? [...Object.keys(STICKS)
 export function bind(inputs, chosen) {
   const bound = new Map(inputs.map(({ name }) => [name, chosen.get(name)]));
   const isFree = (control) => ![...bound.values()].includes(control);
-  const usual = (input, control) => ({ WASD: ["move"], Mouse: ["mouse"], ...USUAL })[control]?.includes(input.name);
-  for (const suits of [usual, () => true]) {
-    for (const input of inputs.filter(({ name }) => !bound.get(name))) {
-      bound.set(input.name, choicesFor(input).find((control) => isFree(control) && suits(input, control)));
-    }
+  const unbound = () => inputs.filter(({ name }) => !bound.get(name));
+  for (const [control, names] of Object.entries(USUAL)) {
+    const name = names.find((each) => unbound().some((input) => input.name === each && choicesFor(input).includes(control)));
+    if (name && isFree(control)) bound.set(name, control);
   }
+  for (const input of unbound()) bound.set(input.name, choicesFor(input).find(isFree));
   return bound;
 }
 

@@ -30,10 +30,10 @@ export const Field = {
   // With `commit`, the text goes there, once it is entered, in place of to `path` as it is typed.
   props: { label: String, path: Array, value: null, kind: { default: "text" }, hint: String, list: String, blank: { default: null }, commit: Function },
   template: `
-    <div class="field" :class="[kind, {wrong}]">
+    <div class="field" :class="{wrong}">
       <label>
         <small>{{ label }}</small>
-        <component :is="kind === 'lines' ? 'textarea' : 'input'" :value="text" :rows="text.split('\\n').length" :aria-label="label"
+        <component :is="list || commit ? 'input' : 'textarea'" :value="text" :rows="text.split('\\n').length" :aria-label="label"
                    :placeholder="hint" :list="list" spellcheck="false" autocomplete="off" @input="type" @blur="finish" @keydown="key" />
       </label>
       <p v-if="refusal" class="problem error" role="alert">{{ refusal }}</p>
@@ -62,7 +62,9 @@ export const Field = {
     },
     key(event) {
       if (event.key === "Escape") [this.draft, this.refusal, this.unsent] = [null, null, false];
-      if (event.key === "Escape" || (event.key === "Enter" && this.kind !== "lines")) event.target.blur();
+      if (event.key !== "Escape" && (event.key !== "Enter" || this.kind === "lines")) return;
+      event.preventDefault();
+      event.target.blur();
     },
     async send() {
       if (!this.unsent) return;
@@ -75,9 +77,9 @@ export const Field = {
       }
       this.refusal = (await (this.commit ? this.commit(value ?? "") : editor.send("set_field", [this.path, value]))).refusal;
     },
-    async finish(event) {
+    async finish({ target }) {
       await this.send();
-      if (!this.refusal && document.activeElement !== event.target) this.draft = null;
+      if (!this.refusal && document.activeElement !== target) this.draft = null;
     },
   },
 };

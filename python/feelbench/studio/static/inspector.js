@@ -194,7 +194,7 @@ export default {
       <many-states v-if="states.length > 1" :states="states" />
       <div v-else :key="state.id">
         <p v-for="problem in stray" class="problem" :class="problem.severity" role="alert">{{ problem.message }}</p>
-        <field label="Description" :path="[...state.path, 'description']" :value="state.body.description" />
+        <field class="prose" label="Description" :path="[...state.path, 'description']" :value="state.body.description" />
         <field v-if="isHistory(state)" label="At first" list="known-states" :path="[...state.path, 'initial']" :value="namesIn(state.body.initial)" />
         <template v-else><transitions :state="state" /><actions :state="state" /></template>
         <template v-if="!state.parent">

@@ -4,7 +4,7 @@
 import { markRaw } from "vue";
 import { Controls, bind, choicesFor } from "/studio/controls.js";
 import Plots from "/studio/plots.js";
-import { store } from "/studio/store.js";
+import { isTyping, store } from "/studio/store.js";
 
 // After a stall, play goes on from where it was, and does not rush to catch up.
 const LONGEST_GAP = 0.1;
@@ -13,8 +13,8 @@ export default {
   components: { Plots },
   emits: ["start", "step", "stop", "plot"],
   template: `
-    <div class="stage-and-plots">
-      <section class="stage" :class="{live: play}">
+    <div class="stage-and-plots" :class="{live: play}">
+      <section class="stage">
         <div class="replay" ref="replay" @replayframe="onFrame"></div>
         <q-btn v-if="!play" v-show="actor" class="drive" title="Control it with the keyboard and the mouse" :aria-label="'Drive ' + actor" unelevated dense no-caps color="primary" padding="2px 12px" icon="sports_esports"
                @click="$emit('start')"><span>Drive {{ actor }}</span></q-btn>
@@ -35,11 +35,12 @@ export default {
                    title="Replays exactly as it was played, with any moves of the sliders" @click="stop(true, false)" />
             <q-btn v-if="play.tuned" flat dense no-caps color="primary" label="Keep input and sliders"
                    title="Replays the same keys, with the sliders where they are now" @click="stop(true, true)" />
+            <q-btn flat dense no-caps color="primary" label="Restart" title="Plays again from the start; the sliders stay where they are" @click="restart" />
             <q-btn flat dense no-caps color="primary" label="Stop" title="Forgets the input; the sliders stay where they are" @click="stop(false, true)" />
           </div>
         </template>
       </section>
-      <plots :plots="plots" :run="run" :time="play ? 0 : time" @seek="play || replay.seekTime($event)" @choose="$emit('plot', {channels: $event})" />
+      <plots :plots="plots" :run="run" :time="play ? 0 : time" @seek="replay.seekTime($event)" @choose="$emit('plot', {channels: $event})" />
     </div>`,
   data: () => ({ run: null, plots: null, actor: "", time: 0, play: null, chosen: new Map() }),
   computed: {
@@ -80,7 +81,7 @@ export default {
       this.watched = this.replay.followed;
       this.replay.follow(scene.take.cameras[0]?.name ?? play.actor);
       [this.play, this.waiting, this.due, this.before] = [play, false, 0, performance.now()];
-      this.controls = new Controls();
+      this.controls.tapped.clear();
       this.tick();
       await this.$nextTick();
       this.$refs.pad.focus();
@@ -90,7 +91,10 @@ export default {
       this.due = Math.min(this.due + (now - this.before) / 1000, Math.max(LONGEST_GAP, 2 / this.play.hz));
       this.before = now;
       this.animation = requestAnimationFrame(this.tick);
-      if (this.play.paused) this.due = 0;
+      if (this.play.paused) {
+        this.due = 0;
+        this.controls.tapped.clear();
+      }
       const frames = Math.floor(this.due * this.play.hz);
       if (this.waiting || !frames) return;
       this.due -= frames / this.play.hz;
@@ -101,7 +105,7 @@ export default {
     },
     extendPlay(steps, tuned) {
       if (!this.play) return;
-      for (const rows of steps) this.replay.extend(rows);
+      this.replay.extend(...steps);
       this.waiting = false;
       this.play.tuned = tuned;
       this.play.paused ||= !steps.length;
@@ -109,6 +113,10 @@ export default {
     stop(keepInput, keepSliders) {
       this.play.paused = true;
       this.$emit("stop", { keep_input: keepInput, keep_sliders: keepSliders });
+    },
+    restart() {
+      this.stop(false, true);
+      this.$emit("start");
     },
     endPlay() {
       cancelAnimationFrame(this.animation);
@@ -120,9 +128,9 @@ export default {
       else this.controls.press(`Mouse${event.button}`);
     },
     keyDown(event) {
-      if (!this.play || event.ctrlKey || event.metaKey || event.target.matches("input:not([type=range]), textarea, [contenteditable]")) return;
-      if (event.code === "Escape") this.play.paused = !this.play.paused;
-      if (this.play.paused || !this.controls.press(event.code)) return;
+      if (event.ctrlKey || event.metaKey || isTyping(event)) return;
+      if (this.play && event.code === "Escape") this.play.paused = !this.play.paused;
+      if (!this.controls.press(event.code) || !this.play || this.play.paused) return;
       event.preventDefault();
       event.stopPropagation();
     },

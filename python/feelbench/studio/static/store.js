@@ -6,6 +6,8 @@ import { buildTree, transitionsOf } from "./cards.js";
 /** Each actor's active leaves, in the frame that the replay shows. */
 export const store = reactive({ states: {} });
 
+export const isTyping = ({ target }) => target.matches("input:not([type=range]), textarea, [contenteditable]");
+
 export const stateColour = (id) => editor.tree.get(id)?.colour ?? "#64748b";
 
 /** Pairs each request to the server with its reply. */
