@@ -209,6 +209,10 @@ class Take:
         """The grid's top left corner, and the vectors of one column and of one row."""
         if not (grid := self.scene.get("grid")):
             return None
+        # A slope's cell is a wall to the grid, and drawing that would hide the slope.
+        on_grid = any(actor["mover"] == "grid" for actor in self.scene["actors"])
+        if not on_grid and any("convex" in solid for solid in self.scene["solids"]):
+            return None
         width, height = grid["cell_size"]
         across, up = np.eye(3)[[0, self.dims - 1]] * [[width], [height]]
         return np.array([in_3d(grid["origin"]) + up * len(grid["rows"]), across, -up])

@@ -2,7 +2,7 @@
 //
 //   const replay = new FeelbenchReplay(element, {controls: true, height: "460px"});
 //   replay.show(data)        from replay_data(); keeps the time, the view and the zoom
-//   replay.extend(rows)      from replay_steps(); appends them and goes to the last
+//   replay.extend(...rows)   from replay_steps(); appends them and goes to the last
 //   replay.play(), pause(), step(rows), seek(frame), seekTime(seconds)
 //   replay.setView(name)     one of replay.views
 //   replay.follow(name)      an actor, replica or camera; "" shows the whole run
@@ -439,7 +439,14 @@ globalThis.FeelbenchReplay = (() => {
       this.#goTo(this.row);
     }
 
-    extend(more) {
+    extend(...batches) {
+      for (const more of batches) this.#append(more);
+      this.#painter.noteStates();
+      this.#whole = null;
+      this.#goTo(this.lastRow);
+    }
+
+    #append(more) {
       const {take} = this.data;
       const kept = take.rows.frame.findLastIndex((frame) => frame < more.rows.frame[0]) + 1;
       const append = (old, fresh) => {
@@ -460,9 +467,6 @@ globalThis.FeelbenchReplay = (() => {
       for (const kind of ["things", "cameras", "moving"]) {
         more[kind].forEach((fresh, index) => append(take[kind][index], fresh));
       }
-      this.#painter.noteStates();
-      this.#whole = null;
-      this.#goTo(this.lastRow);
     }
 
     play() {
@@ -591,7 +595,7 @@ globalThis.FeelbenchReplay = (() => {
       const rows = this.#subject()?.rows;
       if (rows?.corners) return boundsOf([...rows.corners[this.row], rows.eye[this.row]].map(project));
       const box = rows ? boundsOf([project(rows.pos[this.row])]) : (this.#whole ??= this.#wholeRun());
-      const room = this.#room() * (rows ? 1.5 : 0.6);
+      const room = this.#room() * (rows ? 2.5 : 0.6);
       const [wider, taller] = [box.right - box.left, box.top - box.bottom].map(
         (extent) => Math.max(room - extent, 0) / 2);
       return {

@@ -55,7 +55,7 @@ class Hub:
             yield self.session
         except (ValueError, OSError) as error:
             message = self.session.workspace.short(str(error))
-            report(message) if report else ui.notify(message, type="warning")
+            report(message) if report else ui.notify(message, type="warning", position="top")
         self.changed()
 
     def _poll(self) -> None:

@@ -52,8 +52,8 @@ class MachineSource:
         return machine if isinstance(machine, dict) else {}
 
     def locate(self, message: str) -> tuple[list[Key], str] | None:
-        """The path in the machine that a message begins by naming, and the rest of the message."""
-        found = re.match(rf"{re.escape(self.file)}:(\d+):(\d+): (.*)", message, re.DOTALL)
+        """The path in the machine that a message begins by naming, and its cause."""
+        found = re.match(rf"{re.escape(self.file)}:(\d+):(\d+): (.*)", message)
         path = found and _core.path_at(self.text, self.file, int(found[1]), int(found[2]))
         if found is None or path is None or tuple(path[: len(self.path)]) != self.path:
             return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from feelbench.replay import replay_steps
@@ -10,7 +11,7 @@ from feelbench.scenario import Scenario
 from feelbench.simulation import Simulation
 from feelbench.studio.outline import Object
 
-MOST_FRAMES = 72_000
+MOST_FRAMES = 36_000
 
 
 class Performance:
@@ -41,13 +42,13 @@ class Performance:
     def advance(self, steps: Sequence[Mapping[str, Any]]) -> list[Object]:
         """Steps once with each set of held inputs, and gives the rows for the replay."""
         rows = []
-        for held in steps[: MOST_FRAMES - self.frame]:
+        for held, frames in groupby(steps[: MOST_FRAMES - self.frame]):
             changed = {name: value for name, value in held.items() if value != self._held[name]}
             for name, value in changed.items():
                 self.simulation.set_input(self.actor, name, value)
             self._held |= changed
             self.changes = self._with(changed)
-            rows.append(replay_steps(self.simulation, 1))
+            rows.append(replay_steps(self.simulation, len(list(frames))))
         return rows
 
     def set_parameter(self, name: str, value: float) -> None:

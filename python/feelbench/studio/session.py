@@ -38,6 +38,8 @@ class Session:
         #: Why the present texts do not run.
         self.error: str | None = None
         self.performance: Performance | None = None
+        #: The parameters that the tuner may not move.
+        self.locked: set[str] = set()
         self._ghost_texts: dict[str, str] | None = None
         self._actor = ""
         self.refresh()

@@ -6,37 +6,12 @@ import math
 
 from nicegui import ui
 
-from feelbench.scenario import Parameter, Scenario
+from feelbench.scenario import Parameter
 from feelbench.studio.hub import Hub
-from feelbench.studio.sources import value_at
+from feelbench.studio.sliders import arranged, span
 from feelbench.studio.widgets import MOST_LISTED, brief, div, named, search_box, tool
 
 _FILTER_FROM = 8
-
-
-def _span(parameter: Parameter) -> tuple[float, float]:
-    """Its bounds. A missing one is taken at 0, or at three times the value."""
-    reach = 3 * parameter.value or 1
-    low = parameter.min if math.isfinite(parameter.min) else min(reach, 0)
-    return low, parameter.max if math.isfinite(parameter.max) else max(reach, 0)
-
-
-def _arranged(listed: list[Parameter], scenario: Scenario) -> list[Parameter]:
-    """The scenario's own first, and related ones together, as their authors wrote them."""
-    written = scenario.to_dict()
-    actors = {name: actor for name, actor in written.get("actors", {}).items() if actor}
-    own = list(written.get("params") or ())
-    lent = {name: value_at(actor, ["machine", "params"]) or () for name, actor in actors.items()}
-    order = own + [f"{a}.params.{name}" for a in actors for name in actors[a].get("params") or ()]
-    order += [name for names in lent.values() for name in names]
-
-    def is_overridden(name: str) -> bool:
-        """Whether it is a machine's default that no actor uses, and so would move nothing."""
-        users = [f"{actor}.params.{name}" for actor in lent if name in lent[actor]]
-        return name not in own and bool(users) and all(user in scenario.params for user in users)
-
-    kept = [each for each in listed if each.in_settings or not is_overridden(each.name)]
-    return sorted(kept, key=lambda each: [*order, each.name].index(each.name))
 
 
 class _Slider:
@@ -44,12 +19,14 @@ class _Slider:
         self._hub, self._name = hub, parameter.name
         self._value = self._saved = parameter.value
         self._limits = parameter.min, parameter.max
-        low, high = _span(parameter)
+        low, high = span(parameter)
         step = 10.0 ** math.floor(math.log10((high - low or 1) / 100))
         with div("parameter"):
             with div("bar"):
                 name = ui.label(self._name.replace(".params.", "'s ")).classes("name grow")
                 name.props["title"] = self._name
+                self._lock = tool("lock", f"Keep the tuner off {self._name}", self._toggle_lock)
+                self._lock.classes("lock")
                 self._reset = tool("history", f"Reset {self._name}", lambda: self._set(self._saved))
                 self._box = named(ui.input().classes("small number"), f"{self._name} value")
                 self._box.props("dense outlined").on("blur", self._typed, [])
@@ -72,8 +49,13 @@ class _Slider:
         self._value, self._saved = value, saved
         self._box.value = f"{value:.6g}"
         self._thumb.props["value"] = value
+        self._lock.props["aria-pressed"] = str(self._name in self._hub.session.locked).lower()
         self._reset.visible = value != saved
         self._reset.props["title"] = f"Back to the saved {brief(saved)}"
+
+    def _toggle_lock(self) -> None:
+        self._hub.session.locked ^= {self._name}
+        self.show(self._value, self._saved)
 
     def _typed(self) -> None:
         text = self._box.value or ""
@@ -123,7 +105,7 @@ class SliderPanel:
 
     def _build(self, listed: list[Parameter]) -> None:
         if self._hub.session.run is not None:
-            listed = _arranged(listed, self._hub.session.run.scenario)
+            listed = arranged(listed, self._hub.session.run.scenario)
         self._list.clear()
         with self._list:
             self._sliders = {each.name: _Slider(self._hub, each) for each in listed[:MOST_LISTED]}

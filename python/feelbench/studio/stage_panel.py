@@ -141,7 +141,7 @@ class StagePanel:
         try:
             rows = self._playing.advance(event.args["steps"])
         except Error as error:
-            ui.notify(self._session.workspace.short(str(error)), type="negative")
+            ui.notify(self._session.workspace.short(str(error)), type="negative", position="top")
             rows = []
         self._stage.run_method("extendPlay", rows, bool(self._playing.params))
 

@@ -112,8 +112,8 @@ def test_a_state_and_a_transition_made_in_the_graph_run_on_the_command_line(page
 def test_what_is_played_is_saved_and_replays_as_it_was_seen(page, file):
     page.evaluate("""() => {
         const {prototype} = FeelbenchReplay, {extend} = prototype;
-        prototype.extend = function (rows) {
-            extend.call(this, rows);
+        prototype.extend = function (...rows) {
+            extend.call(this, ...rows);
             window.seen = this.data.take.things[0].rows.pos;
         };
     }""")

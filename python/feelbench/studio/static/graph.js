@@ -135,7 +135,7 @@ export default {
       return { ...rectStyle({ x: box.x + dx, y: box.y + dy }, size), "--colour": stateColour(box.state.id) };
     },
     classes({ state, open }) {
-      return [state.body.type === "parallel" && "parallel", { open, odd: state.lineage.length % 2, selected: editor.selected.includes(state.id), active: this.active.has(state.id) }];
+      return [state.body.type === "parallel" && "parallel", { open, folded: !open && state.children.length, odd: state.lineage.length % 2, selected: editor.selected.includes(state.id), active: this.active.has(state.id) }];
     },
     rowClasses({ state }, { index }) {
       const problem = editor.problemsUnder([...state.path, "transitions", index])[0];

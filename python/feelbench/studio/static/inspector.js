@@ -205,6 +205,11 @@ export default {
         </template>
       </div>
     </aside>`,
+  watch: {
+    "state.id"() {
+      this.$el.scrollTo?.(0, 0);
+    },
+  },
   computed: {
     states: () => (editor.selected.length ? editor.selected : [""]).flatMap((id) => editor.tree.get(id) ?? []),
     state() {

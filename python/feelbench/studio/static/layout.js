@@ -9,9 +9,11 @@ const PAD = 20;
 const SHARES = [1, 0.8, 0.6, 0.45];
 const WIDTH_STEP = 20;
 // The height that is worth giving up to shorten the wires by one unit.
-const WIRE_COST = 0.02;
+const WIRE_COST = 0.04;
 // Past this many states, one width is tried for the whole in place of several.
 const CROWD = 80;
+// Up to this many siblings, more orders are tried.
+const FEW = 10;
 
 const touches = (a, b, gap = GAP) =>
   a.x < b.x + b.w + gap.x && b.x < a.x + a.w + gap.x && a.y < b.y + b.h + gap.y && b.y < a.y + a.h + gap.y;
@@ -93,6 +95,8 @@ function pack(card, boxes, width, { pins, links }) {
   return { w: right(placed) + PAD, h: bottom(placed) + PAD, inside, wire: lengths.reduce((sum, length) => sum + length) };
 }
 
+/** The first stays first. */
+const rotated = ([first, ...rest], by) => [first, ...rest.slice(by), ...rest.slice(0, by)];
 const cheapest = (options, cost) => options.reduce((best, each) => (cost(each) < cost(best) ? each : best));
 
 /** A state's box, as low as it can be within `width`. */
@@ -108,6 +112,7 @@ function arrange(state, width, options) {
   const tries = (nested ? SHARES : [1]).flatMap((share) => {
     const room = Math.floor((share * (width - 2 * PAD)) / WIDTH_STEP) * WIDTH_STEP;
     const orders = flows.map((flow) => flow.map((child) => arrange(child, room, options)));
+    if (orders[0].length <= FEW) orders.push(...orders[0].slice(2).map((_, turn) => rotated(orders[1], turn + 1)));
     if (nested) orders.push(orders[0].toSorted((a, b) => a.open - b.open));
     return orders.map((order) => pack(card, order, width, options));
   });

@@ -75,7 +75,7 @@ export const editor = reactive({
   async edit(operation, ...values) {
     const reply = await this.send(operation, values);
     if (reply.made) this.select(reply.made);
-    if (reply.refusal) Quasar.Notify.create({ message: reply.refusal, type: "warning" });
+    if (reply.refusal) Quasar.Notify.create({ message: reply.refusal, type: "warning", position: "top" });
     return reply;
   },
   set(path, value) {

@@ -6,7 +6,7 @@ import { boundsOf } from "./layout.js";
 
 const STEPS = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 const MARGIN = 4;
-const COST = { shared: 6, free: 10, nearCard: 14, turn: 40, crossing: 15, border: 40, taken: 120 };
+const COST = { shared: 6, free: 10, nearCard: 8, turn: 40, crossing: 15, border: 40, taken: 120 };
 // Cells searched over all wires. Past it, the rest are drawn as plain elbows.
 const BUDGET = 2e6;
 

@@ -1,0 +1,33 @@
+"""Which parameters get sliders, in what order, and over what range."""
+
+from __future__ import annotations
+
+import math
+
+from feelbench.scenario import Parameter, Scenario
+from feelbench.studio.sources import value_at
+
+
+def span(parameter: Parameter) -> tuple[float, float]:
+    """Its bounds. A missing one is taken at 0, or at three times the value."""
+    reach = 3 * parameter.value or 1
+    low = parameter.min if math.isfinite(parameter.min) else min(reach, 0)
+    return low, parameter.max if math.isfinite(parameter.max) else max(reach, 0)
+
+
+def arranged(listed: list[Parameter], scenario: Scenario) -> list[Parameter]:
+    """The scenario's own first, and related ones together, as their authors wrote them."""
+    written = scenario.to_dict()
+    actors = {name: actor for name, actor in written.get("actors", {}).items() if actor}
+    own = list(written.get("params") or ())
+    lent = {name: value_at(actor, ["machine", "params"]) or () for name, actor in actors.items()}
+    order = own + [f"{a}.params.{name}" for a in actors for name in actors[a].get("params") or ()]
+    order += [name for names in lent.values() for name in names]
+
+    def is_overridden(name: str) -> bool:
+        """Whether it is a machine's default that no actor uses, and so would move nothing."""
+        users = [f"{actor}.params.{name}" for actor in lent if name in lent[actor]]
+        return name not in own and bool(users) and all(user in scenario.params for user in users)
+
+    kept = [each for each in listed if each.in_settings or not is_overridden(each.name)]
+    return sorted(kept, key=lambda each: [*order, each.name].index(each.name))
