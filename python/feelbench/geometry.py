@@ -32,15 +32,14 @@ def direction(facing: ArrayLike, dims: int) -> Floats:
 
 
 def turned_boxes(text: str, dims: int) -> list[Floats]:
-    """The corners of each box in one row of a `hitboxes` or `hurtboxes` channel."""
-    boxes = []
-    for word in text.split():
-        *numbers, facing = map(float, word.split(":"))
-        forward, across = direction([facing, facing + 90], dims)
-        axes = np.array([forward, across] if dims == 2 else [forward, (0, 1, 0), across])
-        corners = UNIT_SQUARE if dims == 2 else UNIT_CUBE
-        boxes.append(in_3d(numbers[:dims]) + corners * numbers[dims:] @ axes)
-    return boxes
+    """The corners of each box in a text of a `hitboxes` or `hurtboxes` channel."""
+    numbers = np.array(text.replace(":", " ").split(), dtype=float).reshape(-1, 2 * dims + 1)
+    centres, sizes, facings = numbers[:, :dims], numbers[:, None, dims:-1], numbers[:, -1]
+    forward, across = direction(facings, dims), direction(facings + 90, dims)
+    up = np.broadcast_to((0, 1, 0), forward.shape)
+    axes = np.stack([forward, across] if dims == 2 else [forward, up, across], axis=1)
+    corners = UNIT_SQUARE if dims == 2 else UNIT_CUBE
+    return list(in_3d(centres)[:, None] + corners * sizes @ axes)
 
 
 def body_points(size: Floats, rounded: bool, dims: int) -> Floats:

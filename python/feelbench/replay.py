@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from feelbench.geometry import turned_boxes
 from feelbench.run import Run
 from feelbench.simulation import Simulation
 from feelbench.take import COLOURS, PALETTE, TERRAIN, Camera, Take, Thing, taken_events
@@ -78,7 +79,9 @@ def _thing(take: Take, thing: Thing) -> dict[str, Any]:
         rows["events"] = [" ".join(taken_events(text)) for text in take.trace[events]]
     for kind in ("hitboxes", "hurtboxes"):
         if f"{thing.name}.{kind}" in take.trace:
-            rows[kind] = [_brief(take.boxes(thing, kind, row)) for row in range(len(take.trace))]
+            texts = take.trace[f"{thing.name}.{kind}"]
+            boxes = iter(_brief(turned_boxes(" ".join(texts), take.dims)))
+            rows[kind] = [[next(boxes) for _ in text.split()] for text in texts]
     return {
         "name": thing.name,
         "replica": thing.is_replica,

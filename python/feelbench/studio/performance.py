@@ -44,10 +44,13 @@ class Performance:
         rows = []
         for held, frames in groupby(steps[: MOST_FRAMES - self.frame]):
             changed = {name: value for name, value in held.items() if value != self._held[name]}
-            for name, value in changed.items():
-                self.simulation.set_input(self.actor, name, value)
             self._held |= changed
             self.changes = self._with(changed)
+            # On frame 0 the simulation's own first entry would override live input.
+            if self.frame == 0:
+                self.follow(self._scenario)
+            for name, value in changed.items() if self.frame else ():
+                self.simulation.set_input(self.actor, name, value)
             rows.append(replay_steps(self.simulation, len(list(frames))))
         return rows
 
@@ -76,8 +79,10 @@ class Performance:
         return [*self.changes, {"frame": self.frame, **values}] if values else self.changes
 
     def _start(self, scenario: Scenario, changes: list[Object]) -> Simulation:
-        played = {f"actors.{self.actor}.input": changes, "clock.frames": MOST_FRAMES}
-        return Simulation(scenario, played)
+        played: Object = {f"actors.{self.actor}.input": changes, "clock.frames": MOST_FRAMES}
+        # What judges a whole run may ask for presses that have not been made yet.
+        judges = dict.fromkeys({"windows", "measures", "expect"} & scenario.to_dict().keys())
+        return Simulation(scenario, played | judges)
 
     def _resume(self, scenario: Scenario, changes: list[Object]) -> None:
         simulation = self._start(scenario, changes)

@@ -21,7 +21,8 @@ _INDENT = re.compile(r"\n([ \t]*)$")
 # Order matters within each of these groups, but not between them.
 _GROUPS = {
     **dict.fromkeys(("state", "parallel", "final", "history"), "states"),
-    **dict.fromkeys(("raise", "send", "log", "fb:line"), "lines"),
+    "transition": "transition",
+    **dict.fromkeys(("raise", "send", "log", "line"), "lines"),
 }
 
 
@@ -39,7 +40,7 @@ class _Element:
 
     @property
     def group(self) -> str:
-        return _GROUPS.get(self.name, self.name)
+        return _GROUPS.get(self.name.rpartition(":")[2], self.name)
 
     @property
     def attributes(self) -> dict[str, str]:
@@ -189,7 +190,12 @@ class _Merger:
 def carry_over(written: str, before: str, after: str) -> str:
     """`written` with the edit that turned `before` into `after`, the library's two texts."""
     document = _parse(written.replace("\r\n", "\n"))
-    own, old, new = document.children[0], _parse(before).children[0], _parse(after).children[0]
+    own = document.children[0]
+    prefix = own.name.removesuffix("scxml")
+    old, new = (
+        _parse(re.sub(r"(</?)(?=\w+[\s/>])", rf"\g<1>{prefix}", text)).children[0]
+        for text in (before, after)
+    )
     _Merger(own, old, new).merge(own, old, new, "")
     if "xmlns:fb" not in own.attributes and re.search(r"[<\s]fb:", own.markup()):
         _set_attribute(own, "xmlns:fb", new.attributes["xmlns:fb"])

@@ -65,9 +65,10 @@ def with_parameter(workspace: Workspace, name: str, value: float) -> dict[str, s
 
 def with_input(workspace: Workspace, actor: str, changes: list[Object], frames: int) -> str:
     """The scenario's text with an actor's input replaced, and a clock that lasts as long."""
-    text = json_edit.set_value(
-        workspace.text(workspace.scenario), ["actors", actor, "input"], changes
-    )
+    text = workspace.text(workspace.scenario)
+    # Clearing it first drops the comments on the old input, which would be wrong for the new.
+    for value in (None, changes):
+        text = json_edit.set_value(text, ["actors", actor, "input"], value)
     if value_at(parse(text, workspace.scenario), ["clock", "seconds"]) is not None:
         text = json_edit.rename_key(text, ["clock", "seconds"], "frames")
     return json_edit.set_value(text, ["clock", "frames"], frames)

@@ -48,7 +48,7 @@ class StagePanel:
         self._session = hub.session
         self._channels: dict[str, list[str]] = {}
         self._shown: Run | None = None
-        self._ghost: tuple[Run | None, Object | None] = (None, None)
+        self._ghost: Run | None = None
         self._playing: Performance | None = None
         self._played_texts: dict[str, str] = {}
         self._stage = _Stage().on("start", self._start).on("step", self._step)
@@ -70,15 +70,10 @@ class StagePanel:
         if self._playing is not None:
             return self._follow_edits(self._playing, run)
         self._shown = run
+        if (ghost := self._session.ghost) is not self._ghost:
+            self._ghost = ghost
+            self._stage.run_method("showGhost", replay_data(ghost) if ghost else None)
         data = self._coloured(replay_data(run))
-        ghost = self._session.ghost
-        if ghost is not self._ghost[0]:
-            self._ghost = (
-                ghost,
-                replay_data(ghost)["take"] | {"label": "as saved"} if ghost else None,
-            )
-        same_space = ghost is not None and ghost.scene["dims"] == run.scene["dims"]
-        data["ghost"] = self._ghost[1] if same_space else None
         self._stage.run_method("showRun", data, self._plots(run), self._session.actor)
 
     def _coloured(self, data: Object) -> Object:

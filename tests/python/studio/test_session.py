@@ -137,5 +137,6 @@ def test_what_is_played_replays_exactly_with_its_slider_moves(session, hop):
     assert '"clock": {"hz": 60, "frames": 216}' in saved(session)
     trace = fb.load(hop).run().trace
     assert tuple(trace["hero.pos"][-1]) == seen
+    assert trace["hero.vel.x"][1] == 6
     assert seen[0] == pytest.approx(6 * (16 - 200) / 60)
     assert trace["hero.pos.y"].max() > 6

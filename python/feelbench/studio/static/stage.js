@@ -58,7 +58,11 @@ export default {
   },
   methods: {
     choicesFor,
+    showGhost(saved) {
+      this.saved = saved;
+    },
     showRun(run, plots, actor) {
+      if (this.saved?.dims === run.dims) run.ghost = { ...this.saved.take, label: "as saved" };
       this.replay.show(run);
       run.colours.byState = this.replay.stateColours;
       [this.run, this.plots, this.actor] = [markRaw(run), markRaw(plots), actor];
