@@ -45,11 +45,7 @@ def _parse_target(word: str) -> tuple[str, Wish]:
     name, _, wish = (part.strip() for part in word.partition("="))
     if not (name and wish):
         raise Error(f"expected MEASURE=VALUE, but found '{word}'")
-    if wish in ("min", "max"):
-        return name, wish
-    if ":" not in wish:
-        return name, options.number(wish, word)
-    return name, [options.number(end, word) if end else None for end in wish.split(":", 1)]
+    return name, options.parse_wish(wish, word)
 
 
 def _parse_tolerance(words: list[str]) -> Tolerance:

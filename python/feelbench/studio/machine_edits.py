@@ -107,7 +107,10 @@ class MachineEditor:
             raise RefusedError("Only states with the same parent can be grouped.")
         name = unused_name("group", states_of(self.machine))
         _put(self._parent(members[0]).body["states"], name, {}, before=[members[0].id])
+        placed = [at for state in members if (at := self.machine.get("layout", {}).get(state.id))]
         self.move_states([state.id for state in members], name)
+        if placed:
+            self.place({name: [min(along) for along in zip(*placed, strict=True)]})
         return [name]
 
     def make_initial(self, state: str) -> None:

@@ -92,7 +92,9 @@ class MachinePanel:
             before = session.source().file
             reply["made"] = session.edit_machine(operation, values)
             if (copy := session.source().file) != before:
-                ui.notify(session.workspace.short(f"Editing {copy}, a copy of {before}."), position="top")
+                ui.notify(
+                    session.workspace.short(f"Editing {copy}, a copy of {before}."), position="top"
+                )
         self._view.run_method("answer", number, reply)
 
     def _ask_open(self) -> None:

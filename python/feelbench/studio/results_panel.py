@@ -11,9 +11,8 @@ from feelbench.run import Run
 from feelbench.studio.audit_panel import AuditPanel
 from feelbench.studio.hub import Hub
 from feelbench.studio.targeting import meet
-from feelbench.studio.widgets import MOST_LISTED, brief, div, named, search_box, button
-from feelbench.tuning.targets import parse_wish
-
+from feelbench.studio.widgets import MOST_LISTED, brief, button, div, named, search_box
+from feelbench.tuning.options import parse_wish
 
 _HINT = "Type a target, such as 3 or 2:4, and the tuner moves the sliders."
 
@@ -33,6 +32,7 @@ class _Measure:
 
     def show(self, value: float | None, saved: float | None) -> None:
         self._value.text = brief(value)
+        self._value.classes(replace="value never" if value is None else "value")
         self._change.text = "" if brief(saved) == brief(value) else f"{brief(saved)} →"
 
 
@@ -43,16 +43,18 @@ class ResultsPanel:
         self._measures: dict[str, _Measure] = {}
         self._checks: object = None
         self._names: list[str] = []
-        with div("panel results", "aside"):
-            self._expectations = div("")
-            with div("bar heading"):
-                ui.label("Measures").classes("grow")
-                self._filter = search_box("Filter measures", self.show_run)
-            self._list = div("")
+        with div("results", "aside"):
+            with div("panel figures"):
+                self._expectations = div("")
+                with div("bar heading"):
+                    ui.label("Measures").classes("grow")
+                    self._filter = search_box("Filter measures", self.show_run)
+                self._list = div("")
             with div("bar tuner"):
                 self._verdict = ui.label(_HINT).classes("help grow")
                 self._solve = button("Meet targets", self._meet_targets, primary=True)
-            self._audit = AuditPanel(hub, seek)
+            with div("panel audit"):
+                self._audit = AuditPanel(hub, seek)
 
     def show_run(self) -> None:
         run = self._hub.session.run
@@ -89,7 +91,8 @@ class ResultsPanel:
             self._list.clear()
             with self._list:
                 self._measures = {
-                    name: _Measure(name, run.units.get(name, ""), self._meet_targets) for name in names
+                    name: _Measure(name, run.units.get(name, ""), self._meet_targets)
+                    for name in names
                 }
             for name, row in self._measures.items():
                 row.target.value = self._targets.get(name, "")
@@ -109,7 +112,12 @@ class ResultsPanel:
         self._verdict.text = _HINT
         self._solve.props("loading")
         with self._hub.changing(self._verdict.set_text) as session:
-            if targets := {name: parse_wish(text.replace(",", ".")) for name, text in typed.items() if text}:
+            targets = {
+                name: parse_wish(text.replace(",", "."), f"{name} = {text}")
+                for name, text in typed.items()
+                if text
+            }
+            if targets:
                 tuning = await asyncio.to_thread(meet, run, targets, set(session.locked))
                 before = run.scenario.params
                 moved = {n: value for n, value in tuning.params.items() if value != before[n].value}

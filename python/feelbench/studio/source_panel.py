@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from typing import Literal
 
 from nicegui import ui
 
@@ -37,8 +38,15 @@ class SourcePanel:
         # The editor is large, so it is fetched only once this tab has been opened.
         if self._editor is None:
             with self._panel:
-                self._editor = ui.codemirror(self._shown, on_change=self._typed, theme="githubLight")
-        self._editor.language = "XML" if format_of(file) == "scxml" else "JavaScript"
+                self._editor = ui.codemirror(
+                    self._shown, on_change=self._typed, theme="githubLight"
+                )
+        # A needless update would undo whatever has been typed since.
+        language: Literal["XML", "JavaScript"] = (
+            "XML" if format_of(file) == "scxml" else "JavaScript"
+        )
+        if self._editor.language != language:
+            self._editor.language = language
         self._editor.value = self._shown
 
     def _typed(self) -> None:

@@ -26,7 +26,9 @@ def influences(run: Run, measures: Collection[str], names: list[str]) -> dict[st
     for parameter in (run.scenario.params[name] for name in names):
         low, high = span(parameter)
         nudge = _NUDGE * abs(parameter.value) or _RANGE_NUDGE * (high - low)
-        sets += [{parameter.name: np.clip(parameter.value + by, low, high)} for by in (-nudge, nudge)]
+        sets += [
+            {parameter.name: np.clip(parameter.value + by, low, high)} for by in (-nudge, nudge)
+        ]
     batch = run.scenario.run_batch(sets, keep_going=True)
     found = {}
     for measure in measures:
@@ -52,7 +54,9 @@ def meet(run: Run, targets: Mapping[str, Wish], locked: Collection[str]) -> Tuni
         for queue in queues:
             queue[:] = [name for name in queue if name not in chosen]
             chosen += queue[:1]
-    for count in sorted({min(len(chosen), size) for size in (len(targets), len(targets) + 1, _MOST_FREE)}):
+    for count in sorted(
+        {min(len(chosen), size) for size in (len(targets), len(targets) + 1, _MOST_FREE)}
+    ):
         free = {name: span(params[name]) for name in chosen[: max(count, len(targets))]}
         tuning = tune(run.scenario, targets, free, budget=_BUDGET)
         if tuning.met:

@@ -7,6 +7,7 @@ from typing import Any
 
 from feelbench.commands import add_set_option
 from feelbench.errors import Error
+from feelbench.tuning.targets import Wish
 
 
 def add_search_options(parser: argparse.ArgumentParser, *, needs_free: bool = True) -> None:
@@ -44,6 +45,15 @@ def number(text: str, within: str) -> float:
         return float(text)
     except ValueError:
         raise Error(f"'{text}' in '{within}' is not a number") from None
+
+
+def parse_wish(text: str, within: str) -> Wish:
+    """A number, LOW:HIGH with either end left out, "min" or "max"."""
+    if text in ("min", "max"):
+        return text
+    if ":" not in text:
+        return number(text, within)
+    return [number(end, within) if end else None for end in text.split(":", 1)]
 
 
 def parse_free(words: Sequence[str]) -> dict[str, tuple[float, float] | None]:

@@ -89,6 +89,17 @@ def test_a_slider_changes_a_measure_and_undo_takes_it_back(page):
     expect(page.get_by_role("slider", name="gravity")).to_have_value("50")
 
 
+def test_a_target_moves_a_slider_and_a_finding_leads_to_its_frame(page, file):
+    page.get_by_label("Target for hero.jump_height").fill("3")
+    page.keyboard.press("Enter")
+    expect(page.locator(".tuner")).to_contain_text("Met. Moved gravity.")
+    save(page)
+    assert fb.load(file).run().measures["hero.jump_height"] == pytest.approx(3, rel=0.002)
+    [finding] = [each for each in fb.audit(file) if each.kind == "frame_rate"]
+    page.locator(".findings:not(.stale) .finding", has_text="frame_rate").click()
+    expect(page.get_by_role("slider", name="Frame")).to_have_value(str(finding.frame))
+
+
 def test_a_state_and_a_transition_made_in_the_graph_run_on_the_command_line(page, file, cli):
     page.get_by_role("tab", name="Machine").click()
     click(page, "Add state")

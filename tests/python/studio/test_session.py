@@ -6,6 +6,7 @@ import pytest
 import feelbench as fb
 from feelbench import json_edit
 from feelbench.studio.session import Session
+from feelbench.studio.targeting import meet
 
 
 def saved(session):
@@ -38,6 +39,13 @@ def test_a_parameter_is_written_where_it_is_defined_if_that_is_in_the_folder(hop
     assert beside.read_text() == '{"extends": "hop.json"}'
     assert fb.load(hop).params["gravity"].value == 30
     assert json.loads(below.read_text())["params"] == {"gravity": 20}
+
+
+def test_targets_move_only_the_sliders_that_they_need_and_no_locked_one(session):
+    tuning = meet(session.run, {"hero.top_speed": 9}, locked=[])
+    assert tuning.params == {"speed": pytest.approx(9, rel=0.002)}
+    with pytest.raises(fb.Error, match="No unlocked slider moves flight"):
+        meet(session.run, {"flight": 0.5}, locked=["gravity"])
 
 
 def test_a_rename_reaches_the_scenarios_measures(session, hop):

@@ -16,7 +16,7 @@ export const transitionsOf = (state) => listOf(state.body.transitions).map((tran
 export const isHistory = (state) => String(state.body.type).endsWith("history");
 
 function textWidth(text, font) {
-  ruler.font = `${font} ${getComputedStyle(document.body).fontFamily}`;
+  ruler.font = `${font} Roboto, sans-serif`;
   return ruler.measureText(text).width;
 }
 

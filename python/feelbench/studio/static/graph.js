@@ -66,15 +66,12 @@ export default {
     },
     appearance: () => JSON.stringify([editor.show, [...editor.folded], editor.machine?.actor, editor.tidyings]),
   },
-  watch: {
-    "editor.tree"() {
-      this.arrange();
-    },
-    appearance() {
-      this.reset();
-    },
-  },
   mounted() {
+    this.$watch(
+      () => [this.appearance, editor.tree],
+      ([now], [before]) => (now === before ? this.arrange() : this.reset()),
+    );
+    this.$watch(() => editor.made, this.showMade, { flush: "post" });
     this.observer = new ResizeObserver(() => (this.boxes.size ? this.steered || this.fit() : this.reset()));
     this.observer.observe(this.$el);
   },
@@ -112,6 +109,13 @@ export default {
       const scale = Math.min(1.25, width / (bounds.w + 40), height / (bounds.h + 40));
       this.view = { scale, x: width / 2 - (bounds.x + bounds.w / 2) * scale, y: height / 2 - (bounds.y + bounds.h / 2) * scale };
       this.steered = false;
+    },
+    /** A state that has just been made must not land out of sight. */
+    showMade() {
+      const { x, y, scale } = this.view;
+      const beyond = (at, length) => at < 0 || at > length - 20;
+      const hidden = (box) => box && (beyond(x + box.x * scale + 20, this.$el.clientWidth) || beyond(y + box.y * scale + 20, this.$el.clientHeight));
+      if (editor.made.some((id) => hidden(this.boxes.get(id)))) this.fit();
     },
     toSheet(event) {
       const { left, top } = this.$el.getBoundingClientRect();

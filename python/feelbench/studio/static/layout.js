@@ -10,8 +10,8 @@ const SHARES = [1, 0.8, 0.6, 0.45];
 const WIDTH_STEP = 20;
 // The height that is worth giving up to shorten the wires by one unit.
 const WIRE_COST = 0.04;
-// Past this many states, one width is tried for the whole in place of several.
-const CROWD = 80;
+// Past this many states, speed counts for more than the best picture.
+export const CROWD = 80;
 // Up to this many siblings, more orders are tried.
 const FEW = 10;
 
@@ -63,7 +63,7 @@ function makeRoom(box, placed) {
 function bestCorner(box, placed, width, friends) {
   const floor = bottom(placed);
   let best = { ...box, x: PAD, y: placed.length ? floor + GAP.y : PAD, cost: Infinity };
-  for (const other of placed) {
+  for (const other of [{ x: 0, y: 0, w: PAD - GAP.x, h: PAD - GAP.y }, ...placed]) {
     const beside = { x: other.x + other.w + GAP.x, y: Math.max(other.y, PAD) };
     const below = { x: Math.max(other.x, PAD), y: other.y + other.h + GAP.y };
     for (const corner of [beside, below]) {
@@ -133,7 +133,7 @@ function flatten(box, x, y, out) {
 export function layOut(tree, { cards, folded, pins, aspect }) {
   const options = { cards, folded, pins, links: siblingLinks(tree), known: new Map() };
   const area = [...cards.values()].reduce((sum, { w, h }) => sum + (w + GAP.x) * (h + GAP.y), 0);
-  const stretches = tree.size > CROWD ? [1.2] : [0.9, 1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.8];
+  const stretches = tree.size > CROWD ? [1.2, 1.6] : [0.9, 1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.8];
   const tries = stretches.map((stretch) => arrange(tree.get(""), snap(stretch * Math.sqrt(area * aspect)), options));
   return flatten(cheapest(tries, ({ w, h, wire = 0 }) => Math.max(w / aspect, h) + WIRE_COST * wire), 0, 0, new Map());
 }

@@ -1,5 +1,6 @@
 // The machine tab: a toolbar, the graph and the inspector. Every edit is made by the server.
 
+import { markRaw } from "vue";
 import { Tool } from "/studio/fields.js";
 import Graph from "/studio/graph.js";
 import Inspector from "/studio/inspector.js";
@@ -29,7 +30,7 @@ export default {
   },
   methods: {
     showMachine: (machine) => void editor.receive(machine),
-    showProblems: (problems) => void (editor.problems = problems),
+    showProblems: (problems) => void (editor.problems = markRaw(problems)),
     answer(number, reply) {
       this.requests.answer(number, reply);
     },

@@ -28,6 +28,7 @@ export const editor = reactive({
   tree: markRaw(new Map()),
   problems: [],
   selected: [],
+  made: [],
   /** The index of the chosen transition, in the one selected state. */
   transition: null,
   show: { events: true, guards: true, actions: false },
@@ -74,7 +75,7 @@ export const editor = reactive({
 
   async edit(operation, ...values) {
     const reply = await this.send(operation, values);
-    if (reply.made) this.select(reply.made);
+    if (reply.made) this.select((this.made = reply.made));
     if (reply.refusal) Quasar.Notify.create({ message: reply.refusal, type: "warning", position: "top" });
     return reply;
   },

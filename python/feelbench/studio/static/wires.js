@@ -2,13 +2,13 @@
 // way, and wires to different states keep apart.
 
 import { GRID, HEADER, ROW, namesIn, transitionsOf } from "./cards.js";
-import { boundsOf } from "./layout.js";
+import { CROWD, boundsOf } from "./layout.js";
 
 const STEPS = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 const MARGIN = 4;
 const COST = { shared: 6, free: 10, nearCard: 8, turn: 40, crossing: 15, border: 40, taken: 120 };
 // Cells searched over all wires. Past it, the rest are drawn as plain elbows.
-const BUDGET = 2e6;
+const BUDGET = 1.5e6;
 
 class Queue {
   buckets = [];
@@ -33,6 +33,8 @@ class Board {
     const cells = this.columns * this.rows;
     this.budget = cells < BUDGET ? BUDGET : 0;
     if (!this.budget) return;
+    // What a cell still to go is taken to cost. Overstating it finds fair ways much sooner.
+    this.haste = boxes.size > CROWD ? 3 * COST.free : COST.free - 1;
     this.blocked = new Uint8Array(cells);
     this.toll = new Uint8Array(cells);
     // For each cell, across and then down: the number of the state that its wire leads to.
@@ -73,9 +75,10 @@ class Board {
       seen.push(node);
       this.spent[node] = spent;
       this.from[node] = from;
-      const [x, y] = this.point(node >> 2);
+      const x = this.origin[0] + ((node >> 2) % this.columns) * GRID;
+      const y = this.origin[1] + Math.floor((node >> 2) / this.columns) * GRID;
       const left = Math.max(goal.x - x, 0, x - goal.x - goal.w) + Math.max(goal.y - y, 0, y - goal.y - goal.h);
-      queue.push(spent + (left / GRID) * (COST.free - 1), node);
+      queue.push(spent + (left / GRID) * this.haste, node);
     };
     for (const start of starts) reach(key(start), 1, -1);
     let found = null;
