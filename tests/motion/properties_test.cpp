@@ -64,7 +64,7 @@ TEST(Properties, NothingTunnelsOrSinksIntoASolidAtAnySpeed) {
       stage.give("vars", R"({"aim": [0, 0, 0]})");
       const Played played = stage.play(
           600, {"if frame % 4 == 1: aim = vec(random(-1, 1), random(-1, 1), random(-1, 1)) * "
-                "pow(10, random(1, 8))",
+                "pow(10, random(1, 5 if frame < 300 else 14))",
                 stage.dims == 2 ? "vel = vec(aim.x, aim.y)" : "vel = aim"});
 
       double furthest = 0;

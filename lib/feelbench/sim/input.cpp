@@ -136,22 +136,29 @@ void ActorInput::finish(Builder& builder) {
   std::sort(buttons_.begin(), buttons_.end(), [](auto* a, auto* b) { return a->name < b->name; });
 }
 
-void ActorInput::sample(State& state) const {
+bool ActorInput::sample(State& state) const {
   for (const InputChannel* input : shaped_) {
     const InputSample shaped = input->shaper->apply(
         state, {state.get({input->raw}), state[input->tapped]}, state.get({input->value}));
     state.set({input->value}, shaped.value);
     state[input->tapped] = input->is_button ? shaped.tapped : 0;
   }
+  bool changed = false;
   for (const InputChannel* button : buttons_) {
     const bool down = is_down(state, button->value);
     const bool was_down = state.flag(button->was_down);
     const bool tapped = state.flag(button->tapped);
+    if (down == was_down && !tapped) {
+      state[button->pressed] = state[button->released] = 0;
+      continue;
+    }
+    changed = true;
     state.set_flag(button->pressed, tapped || (down && !was_down));
     state.set_flag(button->released, was_down ? !down || tapped : tapped && !down);
     state.set_flag(button->was_down, down);
     state[button->tapped] = 0;
   }
+  return changed;
 }
 
 void ActorInput::send_events(State& state) const {

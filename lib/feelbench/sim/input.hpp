@@ -71,8 +71,8 @@ class ActorInput {
   [[nodiscard]] const InputChannel* find(std::string_view name) const;
   [[nodiscard]] Timeline& timeline() const { return *timeline_; }
 
-  /// Shapes the raw values, and finds presses and releases.
-  void sample(State& state) const;
+  /// Shapes the raw values, and finds presses and releases. Returns whether there were any.
+  bool sample(State& state) const;
   void send_events(State& state) const;
   /// While the actor is frozen: keeps any press for its next `sample`.
   void hold(State& state) const;

@@ -21,9 +21,9 @@ inline void move(const Actor& actor, State& state) {
 }
 
 void handle_events(const Actor& actor, State& state) {
-  actor.input->sample(state);
+  const bool buttons_changed = actor.input->sample(state);
   actor.scripts->timers.sample(state);
-  actor.input->send_events(state);
+  if (buttons_changed) actor.input->send_events(state);
   for (const ActorScripts::EventRule& rule : actor.scripts->rules) {
     const bool held = state.flag(rule.held);
     state.set_flag(rule.held, rule.condition.holds(state));

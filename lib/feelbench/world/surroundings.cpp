@@ -81,7 +81,9 @@ Hit Surroundings::cast(Vec3 feet, Vec3 motion) {
       return;
     }
     if (hit.inside && dot(motion, hit.normal) >= 0) return;
+    const double nearest = std::min(hit.fraction, best.fraction);
     if (comes_first(hit, best, motion)) best = hit;
+    best.fraction = nearest;
   });
   return best;
 }
