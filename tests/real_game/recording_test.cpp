@@ -106,6 +106,13 @@ TEST(Recording, DoesNotGuessThatASlopeIsAJump) {
   EXPECT_EQ(played.column("hero.grounded"), (std::vector<double>{1, 1, 1, 1, 1, 0, 1, 1}));
 }
 
+TEST(Recording, TakesAnEnginesCreepForStandingStill) {
+  const Played played(
+      replaying("time,x,input.move.x\n0,0,0\n0.1,0.00001,0\n0.2,0.00003,0\n0.3,0.5,1\n"));
+  EXPECT_NEAR(played.measure("hero.time_to_top_speed"), 0.1, 1e-12);
+  EXPECT_EQ(played.measure("hero.input_to_motion"), 1);
+}
+
 TEST(Recording, KeepsUnevenFrameTimes) {
   const Played played(replaying("time,x\n7,0\n7.01,0.03\n7.06,0.18\n7.08,0.24\n"));
   EXPECT_EQ(played.column("time"), (std::vector{0.0, 0.01, 0.06, 0.08}));

@@ -184,7 +184,11 @@ class ActorMeter : public Meter {
     if (settings_.dims == 3 || !settings_.top_down) pos.y = velocity.y = 0;
     if (settings_.dims == 2 && !settings_.top_down) stick.y = 0;
 
-    const double speed = length(velocity);
+    double speed = length(velocity);
+    if (speed < settings_.least_speed) {
+      speed = 0;
+      velocity = {};
+    }
     top_speed_.observe(state.moment.now, speed);
     responses_.observe(state, stick, pos, velocity, speed);
   }

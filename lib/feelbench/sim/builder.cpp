@@ -24,7 +24,8 @@ MeterSpec meter_for(const Model& model, const Actor& actor) {
        .move = move != nullptr ? std::optional(VecSlot{move->raw}) : std::nullopt,
        .top_down = actor.mover_model == "grid" || model.recordings->top_down(actor.name),
        .speed_from_vel = actor.mover_model == "pixel",
-       .fixed_dt = steps ? model.clock.fixed_dt() : 0});
+       .fixed_dt = steps ? model.clock.fixed_dt() : 0,
+       .least_speed = actor.playback ? kLeastRecordedSpeed : 0});
 }
 
 }  // namespace

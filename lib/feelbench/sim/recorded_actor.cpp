@@ -250,10 +250,8 @@ void RecordedActor::play(State& state) const {
   for (Slot axis = 0; axis < 3; ++axis) {
     if (!has_velocity_[axis] || ended) state[body.vel.x + axis] = velocity[static_cast<int>(axis)];
   }
-  // An engine's 32-bit positions tremble by more than nothing when a body stands still.
-  constexpr double kLeastSpeed = 0.01;
   if (dims_ == 3 || !top_down_) velocity.y = 0;
-  if (!has_facing_ && length(velocity) > kLeastSpeed)
+  if (!has_facing_ && length(velocity) > kLeastRecordedSpeed)
     state[body.facing] = facing_of(velocity, dims_);
 }
 

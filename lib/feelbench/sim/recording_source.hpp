@@ -13,6 +13,9 @@ namespace feelbench {
 
 class Clock;
 
+/// In lengths a second. An engine's 32-bit positions creep and tremble while a body stands still.
+inline constexpr double kLeastRecordedSpeed = 0.01;
+
 /// A recording as a scenario names it: the file, and how its numbers become the scenario's.
 struct RecordingSource {
   void declare(Setting& setting, const std::string& actor);
