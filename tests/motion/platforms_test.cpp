@@ -90,5 +90,28 @@ TEST(Platforms, DoNotCarryARiderThroughAWall) {
   });
 }
 
+TEST(Platforms, DoNotCrushABodyThroughAThinFloorOrWall) {
+  for (const double speed : {20.0, 200.0, 3000.0}) {
+    SCOPED_TRACE(speed);
+    for_each_mover([&](Stage& stage) {
+      stage.add(stage.slab(-500, -1, 500, 0));
+      stage.add(stage.slab(10, 0, 11, 300));
+      const auto crush = [&](Json crusher, Vec3 stroke) {
+        Stage press = stage;
+        crusher["waypoints"] = Json::list({stage.point(stroke)});
+        crusher["speed"] = speed;
+        crusher["wait"] = 0.25;
+        press.add(crusher);
+        for (const Vec3 feet : vectors(press.play(130, {kFall}), "hero.pos")) {
+          ASSERT_GT(feet.y, -kRestingGap);
+          ASSERT_LT(feet.x, 6 + kRestingGap);
+        }
+      };
+      crush(stage.slab(-60, 20, 10, 60), {0, -20, 0});
+      crush(stage.slab(-50, 0, -10, 100), {20, 0, 0});
+    });
+  }
+}
+
 }  // namespace
 }  // namespace feelbench::test

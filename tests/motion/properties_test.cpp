@@ -71,11 +71,11 @@ TEST(Properties, NothingTunnelsOrSinksIntoASolidAtAnySpeed) {
       for (const Vec3 feet : vectors(played, "hero.pos")) {
         furthest = std::max({furthest, std::abs(feet.x), std::abs(feet.y + 8), std::abs(feet.z)});
       }
-      EXPECT_LT(furthest, 96 + kRestingGap) << "seed " << seed;
-      EXPECT_GT(furthest, 90) << "seed " << seed;
       // Godot drops slight pushes out of a solid, up to the error of its probes.
-      EXPECT_LT(deepest_overlap(played, stage), stage.mover == "godot" ? 1 : 1e-5)
-          << "seed " << seed;
+      const double sinks = stage.mover == "godot" ? 1 : 1e-5;
+      EXPECT_LT(furthest, 96 + sinks) << "seed " << seed;
+      EXPECT_GT(furthest, 90) << "seed " << seed;
+      EXPECT_LT(deepest_overlap(played, stage), sinks) << "seed " << seed;
     }
   });
 }

@@ -91,7 +91,7 @@ Vec3 ride_platforms(const GodotSettings& settings, Passage& passage) {
   }
   // Recovery copes with a slow solid, as in Godot. A fast one would pass through the body.
   take_shoves(passage, 0, 0.5 * around.shape().girth(),
-              [&](Vec3 by) { glide(passage, by, settings.safe_margin); });
+              [&](Vec3 by) { glide(around, passage.feet, by, settings.safe_margin); });
   passage.carrier = kNoPiece;
   return shift == Vec3{} ? shift : shift / to_seconds(around.time() - passage.since);
 }

@@ -65,13 +65,20 @@ void Sweep::recover_in_rounds(Vec3& feet) {
   for (int round = 0; round < kRecoveryRounds; ++round) {
     if (round > 0) collect(feet, 0, nullptr);
     Vec3 push;
+    bool crushed = false;
     for (const Contact& contact : contacts()) {
+      crushed |= contact.depth > margin && around_.pieces().moves(contact.touch.piece);
       const double lacking =
           contact.depth - margin * kRestingDepth - dot(contact.touch.normal, push);
       if (contact.depth > 0) push += contact.touch.normal * recovery_push(lacking, contact.points);
     }
     if (push == Vec3{}) break;
-    feet += push;
+    // Godot would let a moving solid press the body through a fixed one.
+    if (crushed) {
+      glide(around_, feet, push, 0);
+    } else {
+      feet += push;
+    }
   }
 }
 

@@ -72,18 +72,18 @@ void SolidMover::move(State& state, double dt) const {
   state.set(collider_->wall_normal, contacts.wall.normal);
 }
 
-void glide(Passage& passage, Vec3 motion, double clearance) {
+void glide(Surroundings& around, Vec3& feet, Vec3 motion, double clearance) {
   for (int slide = 0; slide < kMostGlides; ++slide) {
     const double span = length(motion);
     if (span <= clearance * 1e-6) return;
     const Vec3 direction = motion / span;
-    const Hit hit = passage.around.cast(passage.feet, direction * (span + clearance));
+    const Hit hit = around.cast(feet, direction * (span + clearance));
     if (!hit.found()) {
-      passage.feet += motion;
+      feet += motion;
       return;
     }
     const double gone = std::max(0.0, hit.fraction * (span + clearance) - clearance);
-    passage.feet += direction * gone;
+    feet += direction * gone;
     motion = flatten(direction * (span - gone), hit.normal);
   }
 }

@@ -97,7 +97,7 @@ constexpr bool lies_under(const Obstacle& obstacle, const Box& area) {
 }
 
 /// Moves the body by `motion`, sliding along what it meets and keeping `clearance` ahead of it.
-void glide(Passage& passage, Vec3 motion, double clearance);
+void glide(Surroundings& around, Vec3& feet, Vec3 motion, double clearance);
 
 /// Adds the solids that lie flush with the floor, within `gap` under the body, to its contacts.
 void note_floor_tiles(Passage& passage, double gap);

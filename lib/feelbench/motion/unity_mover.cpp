@@ -39,7 +39,7 @@ class UnityMove {
 
  private:
   void follow_moving_solids() {
-    const auto push = [&](Vec3 by) { glide(passage_, by, settings_.skin_width); };
+    const auto push = [&](Vec3 by) { glide(around_, feet_, by, settings_.skin_width); };
     if (passage_.carrier != kNoPiece) {
       around_.leave_out(passage_.carrier);
       push(passage_.shift_of(passage_.carrier));
@@ -65,12 +65,12 @@ class UnityMove {
     for (int push = 0; push < kMostPushesOut; ++push) {
       const auto overlap = around_.nearest(feet_, skin * (1 - kNoSideways));
       if (!overlap) return;
-      glide(passage_, overlap->gap.normal * (skin - overlap->gap.size), skin);
+      glide(around_, feet_, overlap->gap.normal * (skin - overlap->gap.size), skin);
     }
     if (!around_.nearest(feet_, 0)) return;
     if (const auto out = around_.way_out(feet_)) {
       feet_ += *out;
-      glide(passage_, normalize(*out) * skin, skin);
+      glide(around_, feet_, normalize(*out) * skin, skin);
     }
   }
 

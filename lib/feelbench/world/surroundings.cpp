@@ -118,10 +118,22 @@ double Surroundings::distance_out(Vec3 feet, Vec3 direction, double limit) {
   return kInfinity;
 }
 
+bool Surroundings::enters_fixed_solid(Vec3 feet, Vec3 motion) {
+  bool enters = false;
+  each(area_swept(feet, motion), [&](const Obstacle& obstacle) {
+    if (obstacle.moves || obstacle.one_way) return;
+    const Hit hit = sweep(obstacle, feet, motion, 1);
+    enters |= hit.found() && dot(motion, hit.normal) < 0;
+  });
+  return enters;
+}
+
 std::optional<Vec3> Surroundings::way_out(Vec3 feet) {
   bool buried = false;
+  bool crushed = false;
   each({feet, feet}, [&](const Obstacle& obstacle) {
     if (obstacle.one_way) return;
+    crushed |= obstacle.moves && gap(obstacle, feet, 0).size < 0;
     const Obstacle bare =
         make_obstacle(pieces_[obstacle.piece], obstacle.piece, {}, offset(obstacle.piece, time()));
     buried |= gap_between(pieces_, bare, {}, feet + kUp * shape().centre, 0).size <= 0;
@@ -131,7 +143,7 @@ std::optional<Vec3> Surroundings::way_out(Vec3 feet) {
   for (const Vec3 direction : {kUp, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}, -kUp}) {
     if (direction.z != 0 && pieces_.dims() == 2) continue;
     const double gone = distance_out(feet, direction, limit);
-    if (gone >= limit) continue;
+    if (gone >= limit || (crushed && enters_fixed_solid(feet, direction * gone))) continue;
     limit = gone;
     shortest = direction * gone;
   }

@@ -100,7 +100,8 @@ class Surroundings {
   std::optional<Overlap> nearest(Vec3 feet, double within);
 
   /// The shortest move along an axis that frees an overlapping body. Unless its centre is buried,
-  /// it is absent if over half the body's height: a body that is only squeezed stays.
+  /// it is absent if over half the body's height: a body that is only squeezed stays. One that a
+  /// moving solid crushes never goes through a fixed one.
   std::optional<Vec3> way_out(Vec3 feet);
 
   /// A move that a moving solid forces on a body.
@@ -121,6 +122,7 @@ class Surroundings {
   std::uint32_t gather_around(const Box& wanted);
   std::uint32_t gather(const Box& region, std::uint32_t cursor);
   void reposition(Ticks time);
+  [[nodiscard]] bool enters_fixed_solid(Vec3 feet, Vec3 motion);
   [[nodiscard]] double distance_out(Vec3 feet, Vec3 direction, double limit);
 
   const Pieces& pieces_;
