@@ -7,6 +7,7 @@ sequence of keys and list indices, such as ``("params", "gravity", "value")``.
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 import re
@@ -47,6 +48,9 @@ def save(file: str | os.PathLike[str], text: str) -> None:
     target = Path(file).resolve()
     temporary = target.with_name(f".{secrets.token_hex(6)}.tmp")
     try:
+        # Renaming over a file ignores its mode, but version control uses that as a lock.
+        if target.exists() and not os.access(target, os.W_OK):
+            raise OSError(errno.EACCES, "The file is read-only")
         with temporary.open("xb") as out:
             out.write(text.encode("utf-8"))
             out.flush()
@@ -77,9 +81,11 @@ def set_value(text: str, path: Sequence[Key], value: Any) -> str:
     source = _Source(text)
     node = source.root
     for depth, key in enumerate(path):
-        if isinstance(node.value, dict) and key not in node.value:
+        if node.value is None or (isinstance(node.value, dict) and key not in node.value):
             for inner in reversed(path[depth + 1 :]):
                 value = {inner: value}
+            if node.value is None:
+                return set_value(text, path[:depth], {key: value})
             return insert(text, path[: depth + 1], value)
         node = node.child(key)
     return source.splice(node, source.rewrite(node, value))

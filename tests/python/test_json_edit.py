@@ -36,6 +36,10 @@ def test_a_new_key_follows_its_neighbours_line_endings_and_indent():
     assert edited == '\ufeff{\r\n\t"a": 1, // one\r\n\t"b": {"é": 2}\r\n}\r\n'
 
 
+def test_a_null_on_the_way_becomes_an_object():
+    assert json_edit.set_value('{"a": null}', ["a", "b", "c"], 1) == '{"a": {"b": {"c": 1}}}'
+
+
 def test_items_go_in_and_out_of_a_line():
     assert json_edit.insert("[1, 2]", [0], 0) == "[0, 1, 2]"
     assert json_edit.insert("[ 1 ]", [1], 2) == "[ 1, 2 ]"

@@ -109,7 +109,8 @@ class MachineSource:
 
     def copy_name(self, workspace: Workspace) -> str:
         """A new file beside the scenario, named after both."""
-        own = "machine" if self.path else Path(self.file.removeprefix("preset ")).stem
-        stem = f"{Path(workspace.scenario).stem}_{own.replace(' ', '_')}"
+        scenario = Path(workspace.scenario).stem
+        own = Path(self.file.removeprefix("preset ")).stem.replace(" ", "_")
+        stem = f"{scenario}_{'machine' if self.path or own == scenario else own}"
         taken = {Path(file).stem for file in [*os.listdir(workspace.folder), *workspace.texts]}
         return str(workspace.folder / f"{unused_name(stem, taken)}.{format_of(self.file)}")

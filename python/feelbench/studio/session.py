@@ -116,7 +116,10 @@ class Session:
         editor = MachineEditor(source.machine, actors)
         if operation.startswith("_") or not hasattr(MachineEditor, operation):
             raise RefusedError(f"There is no edit called '{operation}'.")
-        made: list[str] | None = getattr(editor, operation)(*values)
+        try:
+            made: list[str] | None = getattr(editor, operation)(*values)
+        except (LookupError, TypeError, AttributeError):
+            raise RefusedError("That part of the machine has gone or is malformed.") from None
         if repr(editor.machine) == repr(source.machine):
             return made
         texts = {}

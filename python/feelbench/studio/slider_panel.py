@@ -14,6 +14,10 @@ from feelbench.studio.widgets import MOST_LISTED, brief, div, named, search_box,
 _FILTER_FROM = 8
 
 
+class _Thumb(ui.element, component="static/thumb.js"):
+    """Emits `move` with the new value."""
+
+
 class _Slider:
     def __init__(self, hub: Hub, parameter: Parameter) -> None:
         self._hub, self._name = hub, parameter.name
@@ -32,16 +36,10 @@ class _Slider:
                 self._box.props("dense outlined").on("blur", self._typed, [])
                 self._box.on("keydown.enter", self._typed, [])
                 ui.label(parameter.unit).classes("unit")
-            # The browser moves the thumb, and sends only the newest of quick changes.
-            self._thumb = named(ui.element("input"), self._name)
-            self._thumb.props.update(type="range", min=low, max=high, value=parameter.value)
+            self._thumb = named(_Thumb(), self._name)
+            self._thumb.props.update(min=low, max=high, value=parameter.value)
             self._thumb.props["step"] = 1 if parameter.unit == "frames" else step
-            self._thumb.on(
-                "input",
-                lambda event: self._set(float(event.args)),
-                throttle=0.03,
-                js_handler="(event) => emit(event.target.value)",
-            )
+            self._thumb.on("move", lambda event: self._set(float(event.args)), throttle=0.03)
             if parameter.description:
                 ui.label(parameter.description).classes("help")
 

@@ -5,7 +5,7 @@ export const HEADER = 30;
 export const ROW = 20;
 export const ACTION_LISTS = ["enter", "fixed_update", "update", "after_move", "late_update", "exit"];
 
-const WIDEST = 310;
+const WIDEST = { few: 480, many: 310 };
 const ruler = document.createElement("canvas").getContext("2d");
 
 export const snap = (value) => Math.round(value / GRID) * GRID;
@@ -60,8 +60,8 @@ function rowWidth(row) {
   return textWidth([row.event, row.guard, ...row.targets].join(" "), "12px") + 52;
 }
 
-/** A state's rows, width and height, with the parts that `show` switches on. */
-export function cardOf(state, title, show) {
+/** A state's rows, width and height, with the parts that `show` switches on. `few` states have more room. */
+export function cardOf(state, title, show, few) {
   const rows = [];
   if (show.actions) rows.push(...ACTION_LISTS.flatMap((key) => actionRows(key, state.body[key])));
   if (show.events || show.guards) {
@@ -69,6 +69,6 @@ export function cardOf(state, title, show) {
   }
   const extras = (state.children.length ? 24 : 0) + (state.body.type ? textWidth(state.body.type, "11px") + 8 : 0);
   const heading = textWidth(title, "600 14px") + 52 + extras;
-  const width = Math.min(WIDEST, Math.max(100, heading, ...rows.map(rowWidth)));
+  const width = Math.min(few ? WIDEST.few : WIDEST.many, Math.max(100, heading, ...rows.map(rowWidth)));
   return { title, rows, w: Math.ceil(width / GRID) * GRID, h: HEADER + ROW * rows.length };
 }

@@ -89,7 +89,7 @@ export default {
     arrange() {
       const { tree, machine, remembered } = editor;
       if (!tree.size || !this.$el.clientWidth) return void ([this.boxes, this.wires] = [new Map(), []]);
-      const cards = new Map([...tree.values()].map((state) => [state.id, cardOf(state, state.id || machine.actor, editor.show)]));
+      const cards = new Map([...tree.values()].map((state) => [state.id, cardOf(state, state.id || machine.actor, editor.show, editor.few)]));
       const root = tree.get("");
       if (root.children.length && !cards.get("").rows.length && !transitionsOf(root).length) cards.delete("");
       // States stay where they were drawn, so that an edit does not shuffle the picture.

@@ -32,6 +32,8 @@ export const editor = reactive({
   /** The index of the chosen transition, in the one selected state. */
   transition: null,
   show: { events: true, guards: true, actions: false },
+  /** Whether the machine had few states when it was opened, and so is shown in full. */
+  few: true,
   folded: new Set(),
   /** Where the automatic layout last put each state. */
   remembered: markRaw(new Map()),
@@ -44,7 +46,7 @@ export const editor = reactive({
     if (machine.actor !== this.machine?.actor) {
       this.select([]);
       this.folded.clear();
-      this.show.actions = machine.states.length <= 8;
+      this.show.actions = this.few = machine.states.length <= 8;
     }
     this.machine = markRaw(machine);
     this.tree = markRaw(buildTree(machine.states));
