@@ -18,6 +18,7 @@ from feelbench.studio.sources import beside, definitions, parse, value_at
 from feelbench.studio.workspace import RefusedError, Workspace
 
 SUFFIXES = (".json", ".scxml", ".xml")
+_PRESETS = _core.presets()
 
 
 def format_of(file: str) -> str:
@@ -38,8 +39,8 @@ class MachineSource:
         path = ("actors", actor, "machine")
         found = definitions(workspace, path)
         file, value = found[-1] if found else (workspace.scenario, None)
-        if isinstance(value, str) and value in (presets := _core.presets()):
-            return MachineSource(f"preset {value}", presets[value])
+        if isinstance(value, str) and value in _PRESETS:
+            return MachineSource(f"preset {value}", _PRESETS[value])
         if isinstance(value, str):
             return MachineSource(beside(file, value), workspace.text(beside(file, value)))
         if merged is not None and len(found) > 1 and isinstance(found[-2][1], dict):

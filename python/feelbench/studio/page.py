@@ -1,4 +1,8 @@
-"""The page: its header and messages, and the places of its panels."""
+"""The page: its header and messages, and the places of its panels.
+
+A change to any NiceGUI element renders them all again. So whatever changes with each move of a
+slider is drawn by a component of its own, which is handed plain data.
+"""
 
 from __future__ import annotations
 
@@ -27,14 +31,15 @@ class Page:
         self._hub = hub
         self._session = hub.session
         ui.colors(primary="#2b6cb0")
-        ui.add_head_html('<link rel="stylesheet" href="/studio/studio.css">')
+        for sheet in ("studio", "tuning", "stage", "graph", "inspector"):
+            ui.add_head_html(f'<link rel="stylesheet" href="/studio/{sheet}.css">')
         ui.add_head_html('<script src="/assets/replay.js"></script>')
         with div("studio tune") as self._frame:
             self._build_header()
             self._build_messages()
             self._stage = StagePanel(hub)
             self._sliders = SliderPanel(hub)
-            self._results = ResultsPanel(hub, self._stage.seek)
+            self._results = ResultsPanel(hub)
             self._machine = MachinePanel(hub)
             self._source = SourcePanel(hub)
         client = ui.context.client

@@ -8,14 +8,14 @@ from feelbench.scenario import Parameter, Scenario
 from feelbench.studio.sources import value_at
 
 
-def span(parameter: Parameter) -> tuple[float, float]:
-    """Its bounds. A missing one is taken at 0, or at three times the value."""
-    reach = 3 * parameter.value or 1
+def span(parameter: Parameter, usual: float) -> tuple[float, float]:
+    """Its bounds. A missing one is taken at 0, or at three times a `usual` value."""
+    reach = 3 * usual or 1
     low = parameter.min if math.isfinite(parameter.min) else min(reach, 0)
     return low, parameter.max if math.isfinite(parameter.max) else max(reach, 0)
 
 
-def arranged(listed: list[Parameter], scenario: Scenario) -> list[Parameter]:
+def arranged(scenario: Scenario) -> list[str]:
     """The scenario's own first, and related ones together, as their authors wrote them."""
     written = scenario.to_dict()
     actors = {name: actor for name, actor in written.get("actors", {}).items() if actor}
@@ -29,5 +29,6 @@ def arranged(listed: list[Parameter], scenario: Scenario) -> list[Parameter]:
         users = [f"{actor}.params.{name}" for actor in lent if name in lent[actor]]
         return name not in own and bool(users) and all(user in scenario.params for user in users)
 
-    kept = [each for each in listed if each.in_settings or not is_overridden(each.name)]
-    return sorted(kept, key=lambda each: [*order, each.name].index(each.name))
+    kept = [name for name, p in scenario.params.items() if p.in_settings or not is_overridden(name)]
+    ranks = {name: rank for rank, name in enumerate(dict.fromkeys([*order, *kept]))}
+    return sorted(kept, key=ranks.__getitem__)

@@ -55,9 +55,6 @@ class StagePanel:
         self._stage.on("stop", self._stop).on("plot", self._plot)
         ui.context.client.on_connect(self._offer_unfinished)
 
-    def seek(self, frame: int) -> None:
-        self._stage.run_method("seek", frame)
-
     def show_edits(self) -> None:
         if self._playing is not None and self._session.performance is not self._playing:
             self._playing = None

@@ -24,7 +24,7 @@ def influences(run: Run, measures: Collection[str], names: list[str]) -> dict[st
     """For each measure, those of the parameters that move it, the strongest first."""
     sets = []
     for parameter in (run.scenario.params[name] for name in names):
-        low, high = span(parameter)
+        low, high = span(parameter, parameter.value)
         nudge = _NUDGE * abs(parameter.value) or _RANGE_NUDGE * (high - low)
         sets += [
             {parameter.name: np.clip(parameter.value + by, low, high)} for by in (-nudge, nudge)
@@ -57,7 +57,10 @@ def meet(run: Run, targets: Mapping[str, Wish], locked: Collection[str]) -> Tuni
     for count in sorted(
         {min(len(chosen), size) for size in (len(targets), len(targets) + 1, _MOST_FREE)}
     ):
-        free = {name: span(params[name]) for name in chosen[: max(count, len(targets))]}
+        free = {
+            name: span(params[name], params[name].value)
+            for name in chosen[: max(count, len(targets))]
+        }
         tuning = tune(run.scenario, targets, free, budget=_BUDGET)
         if tuning.met:
             break

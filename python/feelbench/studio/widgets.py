@@ -9,9 +9,6 @@ from nicegui import ui
 
 Element = TypeVar("Element", bound=ui.element)
 
-#: Lists longer than this show only their start, until they are filtered.
-MOST_LISTED = 120
-
 
 def div(classes: str, tag: str = "div") -> ui.element:
     return ui.element(tag).classes(classes)
@@ -32,15 +29,3 @@ def tool(icon: str, name: str, action: Callable[[], object]) -> ui.button:
     made = ui.button(icon=icon, on_click=action, color=None).props("flat dense round size=sm")
     made.props["title"] = name
     return named(made, name)
-
-
-def search_box(name: str, action: Callable[[], object]) -> ui.input:
-    box = ui.input(placeholder="Filter", on_change=action).classes("small search")
-    return named(box.props("dense outlined debounce=200"), name)
-
-
-def brief(value: float | None) -> str:
-    """A measure, to as many figures as a person compares."""
-    if value is None:
-        return "never"
-    return f"{value:.0f}" if 1e4 <= abs(value) < 1e9 else f"{round(value, 9) + 0.0:.4g}"

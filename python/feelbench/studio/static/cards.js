@@ -3,16 +3,25 @@
 export const GRID = 10;
 export const HEADER = 30;
 export const ROW = 20;
-export const ACTION_LISTS = ["enter", "fixed_update", "update", "after_move", "late_update", "exit"];
+export const ACTION_LISTS = [
+  "enter",
+  "fixed_update",
+  "update",
+  "after_move",
+  "late_update",
+  "exit",
+];
 
-const WIDEST = { few: 480, many: 310 };
+const WIDEST = {few: 480, many: 310};
 const ruler = document.createElement("canvas").getContext("2d");
 
 export const snap = (value) => Math.round(value / GRID) * GRID;
 export const listOf = (value) => (value == null ? [] : Array.isArray(value) ? value : [value]);
 /** The names in an `on`, `to` or `initial`. */
-export const namesIn = (value) => listOf(value?.to ?? value).flatMap((text) => String(text).match(/\S+/g) ?? []);
-export const transitionsOf = (state) => listOf(state.body.transitions).map((transition) => transition ?? {});
+export const namesIn = (value) =>
+  listOf(value?.to ?? value).flatMap((text) => String(text).match(/\S+/g) ?? []);
+export const transitionsOf = (state) =>
+  listOf(state.body.transitions).map((transition) => transition ?? {});
 export const isHistory = (state) => String(state.body.type).endsWith("history");
 
 function textWidth(text, font) {
@@ -22,7 +31,7 @@ function textWidth(text, font) {
 
 /** Links the server's flat list of states. The first is the machine itself. */
 export function buildTree(states) {
-  const byId = new Map(states.map((state) => [state.id, { ...state, children: [] }]));
+  const byId = new Map(states.map((state) => [state.id, {...state, children: []}]));
   for (const state of byId.values()) {
     state.parent = byId.get(state.parent) ?? null;
     state.lineage = [...(state.parent?.lineage ?? []), state];
@@ -38,7 +47,7 @@ export function buildTree(states) {
 }
 
 function actionRows(label, lines) {
-  return listOf(lines).map((line, index) => ({ label: index ? "" : label, action: String(line) }));
+  return listOf(lines).map((line, index) => ({label: index ? "" : label, action: String(line)}));
 }
 
 function transitionRows(transition, index, show) {
@@ -65,10 +74,19 @@ export function cardOf(state, title, show, few) {
   const rows = [];
   if (show.actions) rows.push(...ACTION_LISTS.flatMap((key) => actionRows(key, state.body[key])));
   if (show.events || show.guards) {
-    rows.push(...transitionsOf(state).flatMap((transition, index) => transitionRows(transition, index, show)));
+    rows.push(
+      ...transitionsOf(state).flatMap((transition, index) =>
+        transitionRows(transition, index, show),
+      ),
+    );
   }
-  const extras = (state.children.length ? 24 : 0) + (state.body.type ? textWidth(state.body.type, "11px") + 8 : 0);
+  const extras =
+    (state.children.length ? 24 : 0) +
+    (state.body.type ? textWidth(state.body.type, "11px") + 8 : 0);
   const heading = textWidth(title, "600 14px") + 52 + extras;
-  const width = Math.min(few ? WIDEST.few : WIDEST.many, Math.max(100, heading, ...rows.map(rowWidth)));
-  return { title, rows, w: Math.ceil(width / GRID) * GRID, h: HEADER + ROW * rows.length };
+  const width = Math.min(
+    few ? WIDEST.few : WIDEST.many,
+    Math.max(100, heading, ...rows.map(rowWidth)),
+  );
+  return {title, rows, w: Math.ceil(width / GRID) * GRID, h: HEADER + ROW * rows.length};
 }

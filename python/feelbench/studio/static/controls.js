@@ -1,8 +1,8 @@
 // Turns the keyboard and the mouse into an actor's inputs.
 
 const STICKS = {
-  WASD: { KeyW: [0, 1], KeyA: [-1, 0], KeyS: [0, -1], KeyD: [1, 0] },
-  Arrows: { ArrowUp: [0, 1], ArrowLeft: [-1, 0], ArrowDown: [0, -1], ArrowRight: [1, 0] },
+  WASD: {KeyW: [0, 1], KeyA: [-1, 0], KeyS: [0, -1], KeyD: [1, 0]},
+  Arrows: {ArrowUp: [0, 1], ArrowLeft: [-1, 0], ArrowDown: [0, -1], ArrowRight: [1, 0]},
 };
 const BUTTONS = {
   Space: ["Space"],
@@ -20,15 +20,18 @@ const USUAL = {
   E: ["interact", "use"],
 };
 
-export const choicesFor = (input) => (input.size === 2 ? [...Object.keys(STICKS), "Mouse"] : Object.keys(BUTTONS));
+export const choicesFor = (input) =>
+  input.size === 2 ? [...Object.keys(STICKS), "Mouse"] : Object.keys(BUTTONS);
 
 /** Each input's control: the one in `chosen`, or the usual one for its name, or the first free. */
 export function bind(inputs, chosen) {
-  const bound = new Map(inputs.map(({ name }) => [name, chosen.get(name)]));
+  const bound = new Map(inputs.map(({name}) => [name, chosen.get(name)]));
   const isFree = (control) => ![...bound.values()].includes(control);
-  const unbound = () => inputs.filter(({ name }) => !bound.get(name));
+  const unbound = () => inputs.filter(({name}) => !bound.get(name));
   for (const [control, names] of Object.entries(USUAL)) {
-    const name = names.find((each) => unbound().some((input) => input.name === each && choicesFor(input).includes(control)));
+    const name = names.find((each) =>
+      unbound().some((input) => input.name === each && choicesFor(input).includes(control)),
+    );
     if (name && isFree(control)) bound.set(name, control);
   }
   for (const input of unbound()) bound.set(input.name, choicesFor(input).find(isFree));
@@ -45,7 +48,10 @@ export class Controls {
   press(code) {
     this.down.add(code);
     this.tapped.add(code);
-    return Object.values(STICKS).some((keys) => code in keys) || Object.values(BUTTONS).flat().includes(code);
+    return (
+      Object.values(STICKS).some((keys) => code in keys) ||
+      Object.values(BUTTONS).flat().includes(code)
+    );
   }
 
   release(code) {
@@ -56,13 +62,16 @@ export class Controls {
   sample(inputs, bound) {
     const held = [...this.down, ...this.tapped];
     this.tapped.clear();
-    const valueOf = ({ name, size, button }) => {
+    const valueOf = ({name, size, button}) => {
       const control = bound.get(name);
-      if (size === 1) return (button ? Boolean : Number)(held.some((code) => BUTTONS[control]?.includes(code)));
+      if (size === 1)
+        return (button ? Boolean : Number)(held.some((code) => BUTTONS[control]?.includes(code)));
       if (control === "Mouse") return this.mouse.map((share) => Math.round(share * 100) / 100);
       const spare = control === "WASD" && ![...bound.values()].includes("Arrows");
-      const keys = { ...STICKS[control], ...(spare && STICKS.Arrows) };
-      return [0, 1].map((axis) => Math.sign([...new Set(held)].reduce((sum, code) => sum + (keys[code]?.[axis] ?? 0), 0)));
+      const keys = {...STICKS[control], ...(spare && STICKS.Arrows)};
+      return [0, 1].map((axis) =>
+        Math.sign([...new Set(held)].reduce((sum, code) => sum + (keys[code]?.[axis] ?? 0), 0)),
+      );
     };
     return Object.fromEntries(inputs.map((input) => [input.name, valueOf(input)]));
   }

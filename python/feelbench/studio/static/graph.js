@@ -1,12 +1,17 @@
 // The machine as a graph: cards for states, wires for transitions, and the gestures that edit them.
 
-import { markRaw } from "vue";
-import { cardOf, snap, transitionsOf } from "./cards.js";
-import { boundsOf, layOut } from "./layout.js";
-import { routeWires } from "./wires.js";
-import { editor, stateColour, store } from "./store.js";
+import {markRaw} from "vue";
+import {cardOf, snap, transitionsOf} from "./cards.js";
+import {boundsOf, layOut} from "./layout.js";
+import {routeWires} from "./wires.js";
+import {editor, stateColour, store} from "./store.js";
 
-const rectStyle = ({ x, y }, { w, h }) => ({ left: `${x}px`, top: `${y}px`, width: `${w}px`, height: `${h}px` });
+const rectStyle = ({x, y}, {w, h}) => ({
+  left: `${x}px`,
+  top: `${y}px`,
+  width: `${w}px`,
+  height: `${h}px`,
+});
 
 export default {
   template: `
@@ -47,7 +52,7 @@ export default {
     editor,
     boxes: new Map(),
     wires: [],
-    view: { x: 0, y: 0, scale: 1 },
+    view: {x: 0, y: 0, scale: 1},
     hovered: null,
     drag: null,
     thread: null,
@@ -62,17 +67,28 @@ export default {
     },
     active() {
       const leaves = (store.states[editor.machine?.actor] ?? "").split(" ").filter(Boolean);
-      return new Set(leaves.flatMap((id) => editor.tree.get(id)?.lineage.slice(1).map((state) => state.id) ?? []));
+      return new Set(
+        leaves.flatMap(
+          (id) =>
+            editor.tree
+              .get(id)
+              ?.lineage.slice(1)
+              .map((state) => state.id) ?? [],
+        ),
+      );
     },
-    appearance: () => JSON.stringify([editor.show, [...editor.folded], editor.machine?.actor, editor.tidyings]),
+    appearance: () =>
+      JSON.stringify([editor.show, [...editor.folded], editor.machine?.actor, editor.tidyings]),
   },
   mounted() {
     this.$watch(
       () => [this.appearance, editor.tree],
       ([now], [before]) => (now === before ? this.arrange() : this.reset()),
     );
-    this.$watch(() => editor.made, this.showMade, { flush: "post" });
-    this.observer = new ResizeObserver(() => (this.boxes.size ? this.steered || this.fit() : this.reset()));
+    this.$watch(() => editor.made, this.showMade, {flush: "post"});
+    this.observer = new ResizeObserver(() =>
+      this.boxes.size ? this.steered || this.fit() : this.reset(),
+    );
     this.observer.observe(this.$el);
   },
   unmounted() {
@@ -87,70 +103,115 @@ export default {
       this.arrange();
     },
     arrange() {
-      const { tree, machine, remembered } = editor;
-      if (!tree.size || !this.$el.clientWidth) return void ([this.boxes, this.wires] = [new Map(), []]);
-      const cards = new Map([...tree.values()].map((state) => [state.id, cardOf(state, state.id || machine.actor, editor.show, editor.few)]));
+      const {tree, machine, remembered} = editor;
+      if (!tree.size || !this.$el.clientWidth)
+        return void ([this.boxes, this.wires] = [new Map(), []]);
+      const cards = new Map(
+        [...tree.values()].map((state) => [
+          state.id,
+          cardOf(state, state.id || machine.actor, editor.show, editor.few),
+        ]),
+      );
       const root = tree.get("");
-      if (root.children.length && !cards.get("").rows.length && !transitionsOf(root).length) cards.delete("");
+      if (root.children.length && !cards.get("").rows.length && !transitionsOf(root).length)
+        cards.delete("");
       // States stay where they were drawn, so that an edit does not shuffle the picture.
-      const pins = new Map([...remembered].flatMap(([id, { parent, at }]) => (tree.get(id)?.parent?.id === parent ? [[id, at]] : [])));
-      for (const [id, at] of Object.entries(root.body.layout ?? {})) if (Number.isFinite(at?.[0] + at?.[1])) pins.set(id, at);
+      const pins = new Map(
+        [...remembered].flatMap(([id, {parent, at}]) =>
+          tree.get(id)?.parent?.id === parent ? [[id, at]] : [],
+        ),
+      );
+      for (const [id, at] of Object.entries(root.body.layout ?? {}))
+        if (Number.isFinite(at?.[0] + at?.[1])) pins.set(id, at);
       const aspect = this.$el.clientWidth / this.$el.clientHeight;
-      const boxes = layOut(tree, { cards, folded: editor.folded, pins, aspect });
+      const boxes = layOut(tree, {cards, folded: editor.folded, pins, aspect});
       for (const [id, box] of boxes) {
-        if (!Object.hasOwn(root.body.layout ?? {}, id)) remembered.set(id, { parent: box.state.parent?.id, at: box.local });
+        if (!Object.hasOwn(root.body.layout ?? {}, id))
+          remembered.set(id, {parent: box.state.parent?.id, at: box.local});
       }
-      [this.boxes, this.wires, this.drag] = [markRaw(boxes), markRaw(routeWires(tree, boxes)), null];
+      [this.boxes, this.wires, this.drag] = [
+        markRaw(boxes),
+        markRaw(routeWires(tree, boxes)),
+        null,
+      ];
       if (!this.steered) this.fit();
     },
     fit() {
-      const [bounds, { clientWidth: width, clientHeight: height }] = [boundsOf(this.boxes), this.$el];
+      const [bounds, {clientWidth: width, clientHeight: height}] = [boundsOf(this.boxes), this.$el];
       if (!width || !this.boxes.size) return;
       const scale = Math.min(1.25, width / (bounds.w + 40), height / (bounds.h + 40));
-      this.view = { scale, x: width / 2 - (bounds.x + bounds.w / 2) * scale, y: height / 2 - (bounds.y + bounds.h / 2) * scale };
+      this.view = {
+        scale,
+        x: width / 2 - (bounds.x + bounds.w / 2) * scale,
+        y: height / 2 - (bounds.y + bounds.h / 2) * scale,
+      };
       this.steered = false;
     },
     /** A state that has just been made must not land out of sight. */
     showMade() {
-      const { x, y, scale } = this.view;
+      const {x, y, scale} = this.view;
       const beyond = (at, length) => at < 0 || at > length - 20;
-      const hidden = (box) => box && (beyond(x + box.x * scale + 20, this.$el.clientWidth) || beyond(y + box.y * scale + 20, this.$el.clientHeight));
+      const hidden = (box) =>
+        box &&
+        (beyond(x + box.x * scale + 20, this.$el.clientWidth) ||
+          beyond(y + box.y * scale + 20, this.$el.clientHeight));
       if (editor.made.some((id) => hidden(this.boxes.get(id)))) this.fit();
     },
     toSheet(event) {
-      const { left, top } = this.$el.getBoundingClientRect();
-      return [(event.clientX - left - this.view.x) / this.view.scale, (event.clientY - top - this.view.y) / this.view.scale];
+      const {left, top} = this.$el.getBoundingClientRect();
+      return [
+        (event.clientX - left - this.view.x) / this.view.scale,
+        (event.clientY - top - this.view.y) / this.view.scale,
+      ];
     },
     zoom(event) {
       const [[x, y], old] = [this.toSheet(event), this.view];
       const scale = Math.min(2.5, Math.max(0.05, old.scale * 1.0015 ** -event.deltaY));
-      this.view = { scale, x: old.x + x * (old.scale - scale), y: old.y + y * (old.scale - scale) };
+      this.view = {scale, x: old.x + x * (old.scale - scale), y: old.y + y * (old.scale - scale)};
       this.steered = true;
     },
 
     dragged(state) {
-      return this.drag && state.lineage.some(({ id }) => this.drag.ids.includes(id));
+      return this.drag && state.lineage.some(({id}) => this.drag.ids.includes(id));
     },
     moving(wire) {
       return [wire.from, wire.to].some((id) => this.dragged(this.boxes.get(id).state));
     },
     place(box, size) {
       const [dx, dy] = this.dragged(box.state) ? this.drag.by : [0, 0];
-      return { ...rectStyle({ x: box.x + dx, y: box.y + dy }, size), "--colour": stateColour(box.state.id) };
+      return {
+        ...rectStyle({x: box.x + dx, y: box.y + dy}, size),
+        "--colour": stateColour(box.state.id),
+      };
     },
-    classes({ state, open }) {
-      return [state.body.type === "parallel" && "parallel", { open, folded: !open && state.children.length, odd: state.lineage.length % 2, selected: editor.selected.includes(state.id), active: this.active.has(state.id) }];
+    classes({state, open}) {
+      return [
+        state.body.type === "parallel" && "parallel",
+        {
+          open,
+          folded: !open && state.children.length,
+          odd: state.lineage.length % 2,
+          selected: editor.selected.includes(state.id),
+          active: this.active.has(state.id),
+        },
+      ];
     },
-    rowClasses({ state }, { index }) {
+    rowClasses({state}, {index}) {
       const problem = editor.problemsUnder([...state.path, "transitions", index])[0];
-      return [problem?.severity, { selected: editor.transition === index && editor.selected[0] === state.id }];
+      return [
+        problem?.severity,
+        {selected: editor.transition === index && editor.selected[0] === state.id},
+      ];
     },
-    trouble({ state, open }) {
-      return editor.problemsUnder(state.path).find(({ path }) => !open || path[state.path.length] !== "states");
+    trouble({state, open}) {
+      return editor
+        .problemsUnder(state.path)
+        .find(({path}) => !open || path[state.path.length] !== "states");
     },
-    lit({ source, index, from, to }) {
+    lit({source, index, from, to}) {
       if (this.hovered !== null) return [from, to].includes(this.hovered);
-      if (editor.transition !== null) return editor.selected[0] === source && editor.transition === index;
+      if (editor.transition !== null)
+        return editor.selected[0] === source && editor.transition === index;
       return editor.selected.includes(from) || editor.selected.includes(to);
     },
 
@@ -164,33 +225,55 @@ export default {
         if ((moved ||= Math.hypot(...by) > 4)) move(event, by);
       };
       const onUp = (event) => (gesture.abort(), done(event, moved));
-      addEventListener("pointermove", onMove, { signal: gesture.signal });
-      addEventListener("pointerup", onUp, { signal: gesture.signal });
+      addEventListener("pointermove", onMove, {signal: gesture.signal});
+      addEventListener("pointerup", onUp, {signal: gesture.signal});
     },
     pressBackground(start) {
-      const [view, [x, y]] = [{ ...this.view }, this.toSheet(start)];
+      const [view, [x, y]] = [{...this.view}, this.toSheet(start)];
       const move = (event, [dx, dy]) => {
         const [toX, toY] = this.toSheet(event);
-        if (start.shiftKey) this.marquee = { x: Math.min(x, toX), y: Math.min(y, toY), w: Math.abs(toX - x), h: Math.abs(toY - y) };
-        else [this.view, this.steered] = [{ ...view, x: view.x + dx, y: view.y + dy }, true];
+        if (start.shiftKey)
+          this.marquee = {
+            x: Math.min(x, toX),
+            y: Math.min(y, toY),
+            w: Math.abs(toX - x),
+            h: Math.abs(toY - y),
+          };
+        else [this.view, this.steered] = [{...view, x: view.x + dx, y: view.y + dy}, true];
       };
       this.follow(start, move, (_, moved) => {
         const area = this.marquee;
-        const within = (box) => box.x >= area.x && box.y >= area.y && box.x + box.w <= area.x + area.w && box.y + box.h <= area.y + area.h;
-        if (area) editor.select([...this.boxes.values()].filter((box) => box.state.parent && within(box)).map((box) => box.state.id));
+        const within = (box) =>
+          box.x >= area.x &&
+          box.y >= area.y &&
+          box.x + box.w <= area.x + area.w &&
+          box.y + box.h <= area.y + area.h;
+        if (area)
+          editor.select(
+            [...this.boxes.values()]
+              .filter((box) => box.state.parent && within(box))
+              .map((box) => box.state.id),
+          );
         else if (!moved) editor.select([]);
         this.marquee = null;
       });
     },
-    pressCard(start, { state }) {
+    pressCard(start, {state}) {
       const chosen = editor.selected.includes(state.id);
       if (!state.parent) return editor.select([]);
       if (start.shiftKey || start.ctrlKey || start.metaKey) {
-        return editor.select(chosen ? editor.selected.filter((id) => id !== state.id) : [...editor.selected, state.id]);
+        return editor.select(
+          chosen ? editor.selected.filter((id) => id !== state.id) : [...editor.selected, state.id],
+        );
       }
-      const ids = chosen ? editor.selected.filter((id) => editor.tree.get(id).parent === state.parent) : [state.id];
-      const move = (_, by) => (this.drag = { ids, by: by.map((length) => snap(length / this.view.scale)) });
-      this.follow(start, move, (_, moved) => (moved ? this.drop(state.parent) : editor.select([state.id])));
+      const ids = chosen
+        ? editor.selected.filter((id) => editor.tree.get(id).parent === state.parent)
+        : [state.id];
+      const move = (_, by) =>
+        (this.drag = {ids, by: by.map((length) => snap(length / this.view.scale))});
+      this.follow(start, move, (_, moved) =>
+        moved ? this.drop(state.parent) : editor.select([state.id]),
+      );
     },
     /** Pins all the siblings, so that the file gives the same picture when it is opened again. */
     async drop(parent) {
@@ -212,15 +295,18 @@ export default {
         if (moved && target) done(target);
       });
     },
-    connect(start, { state }) {
+    connect(start, {state}) {
       const sources = editor.selected.includes(state.id) ? editor.selected : [state.id];
       this.pull(start, (target) => editor.addTransition(sources, target));
     },
-    pressRow(start, box, { index }) {
-      const { state } = box;
+    pressRow(start, box, {index}) {
+      const {state} = box;
       if (start.shiftKey || start.ctrlKey || start.metaKey) return this.pressCard(start, box);
       editor.select([state.id], index);
-      this.pull(start, (to) => to !== state.id && editor.set([...state.path, "transitions", index, "to"], to));
+      this.pull(
+        start,
+        (to) => to !== state.id && editor.set([...state.path, "transitions", index, "to"], to),
+      );
     },
     addAt(event) {
       const parent = this.boxes.get(event.target.dataset.frame ?? "");

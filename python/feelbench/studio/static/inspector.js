@@ -1,17 +1,17 @@
 // The forms beside the graph: for the machine, for one state, or for many at once.
 
-import { ACTION_LISTS, isHistory, namesIn, transitionsOf } from "./cards.js";
+import {ACTION_LISTS, isHistory, namesIn, transitionsOf} from "./cards.js";
 import Clip from "./clips.js";
-import { Field, Problems, Tool } from "./fields.js";
-import { editor, stateColour } from "./store.js";
+import {Field, Problems, Tool} from "./fields.js";
+import {editor, stateColour} from "./store.js";
 
-const shared = { data: () => ({ editor }), components: { Field, Problems, Tool, Clip } };
+const shared = {data: () => ({editor}), components: {Field, Problems, Tool, Clip}};
 const eventsOf = (transition) => namesIn(transition.on).join(" ");
-const TABLES = { clip: {}, routine: [], event: "false" };
+const TABLES = {clip: {}, routine: [], event: "false"};
 
 const Transitions = {
   ...shared,
-  props: { state: Object },
+  props: {state: Object},
   template: `
     <h3>Transitions <tool icon="add" label="Add transition" @click="editor.addTransition([state.id])" /></h3>
     <div v-for="(item, index) in all" :key="index" class="item" :class="{chosen: index === editor.transition}">
@@ -47,7 +47,9 @@ const Transitions = {
   methods: {
     namesIn,
     stateColour,
-    summary: (item) => eventsOf(item) || (item.after != null ? `after ${item.after}` : item.if == null ? "always" : ""),
+    summary: (item) =>
+      eventsOf(item) ||
+      (item.after != null ? `after ${item.after}` : item.if == null ? "always" : ""),
     at(...keys) {
       return [...this.state.path, "transitions", ...keys];
     },
@@ -60,8 +62,8 @@ const Transitions = {
 
 const Actions = {
   ...shared,
-  props: { state: Object },
-  data: () => ({ editor, opened: [], ACTION_LISTS }),
+  props: {state: Object},
+  data: () => ({editor, opened: [], ACTION_LISTS}),
   template: `
     <h3>Actions</h3>
     <template v-for="key in ACTION_LISTS">
@@ -84,8 +86,8 @@ const Actions = {
 /** One of the machine's tables of named things: its clips, routines or events. */
 const Table = {
   ...shared,
-  props: { kind: String },
-  data: () => ({ editor, chosen: null }),
+  props: {kind: String},
+  data: () => ({editor, chosen: null}),
   template: `
     <h3>{{ key }} <tool icon="add" :label="'Add ' + kind" @click="add" /></h3>
     <div class="bar wrap">
@@ -127,8 +129,8 @@ const Table = {
 
 const ManyStates = {
   ...shared,
-  props: { states: Array },
-  data: () => ({ editor, added: { on: "", if: "", to: "" } }),
+  props: {states: Array},
+  data: () => ({editor, added: {on: "", if: "", to: ""}}),
   template: `
     <h3>Add a transition to all</h3>
     <form class="item chosen" @submit.prevent="add">
@@ -149,24 +151,37 @@ const ManyStates = {
   computed: {
     /** The selection's transitions by target, and also by event where a target has several. */
     routes() {
-      const all = this.states.flatMap(transitionsOf).flatMap((item) => namesIn(item.to).map((to) => ({ to, on: eventsOf(item) })));
-      return [...Map.groupBy(all, ({ to }) => to)].flatMap(([to, items]) => {
-        const byEvent = [...Map.groupBy(items, ({ on }) => on)];
-        const routes = byEvent.map(([on, { length }]) => ({ to, on, count: length, label: `${on || "no event"} → ${to}` }));
-        return routes.length > 1 ? [{ to, on: null, count: items.length, label: `all → ${to}` }, ...routes] : routes;
+      const all = this.states
+        .flatMap(transitionsOf)
+        .flatMap((item) => namesIn(item.to).map((to) => ({to, on: eventsOf(item)})));
+      return [...Map.groupBy(all, ({to}) => to)].flatMap(([to, items]) => {
+        const byEvent = [...Map.groupBy(items, ({on}) => on)];
+        const routes = byEvent.map(([on, {length}]) => ({
+          to,
+          on,
+          count: length,
+          label: `${on || "no event"} → ${to}`,
+        }));
+        return routes.length > 1
+          ? [{to, on: null, count: items.length, label: `all → ${to}`}, ...routes]
+          : routes;
       });
     },
   },
   methods: {
     add() {
-      editor.edit("add_transition", editor.selected, Object.fromEntries(Object.entries(this.added).filter(([, text]) => text)));
+      editor.edit(
+        "add_transition",
+        editor.selected,
+        Object.fromEntries(Object.entries(this.added).filter(([, text]) => text)),
+      );
     },
   },
 };
 
 export default {
   ...shared,
-  components: { ...shared.components, Transitions, Actions, ManyStates, NamedTable: Table },
+  components: {...shared.components, Transitions, Actions, ManyStates, NamedTable: Table},
   template: `
     <aside class="inspector" v-if="state">
       <datalist id="known-states"><option v-for="id in ids" :value="id" /></datalist>
@@ -211,23 +226,30 @@ export default {
     },
   },
   computed: {
-    states: () => (editor.selected.length ? editor.selected : [""]).flatMap((id) => editor.tree.get(id) ?? []),
+    states: () =>
+      (editor.selected.length ? editor.selected : [""]).flatMap((id) => editor.tree.get(id) ?? []),
     state() {
       return this.states[0];
     },
     ids: () => [...editor.tree.keys()].slice(1),
     parents() {
-      return this.ids.filter((id) => !editor.tree.get(id).lineage.some((state) => this.states.includes(state)));
+      return this.ids.filter(
+        (id) => !editor.tree.get(id).lineage.some((state) => this.states.includes(state)),
+      );
     },
     events() {
-      const used = [...editor.tree.values()].flatMap(transitionsOf).flatMap((item) => namesIn(item.on));
+      const used = [...editor.tree.values()]
+        .flatMap(transitionsOf)
+        .flatMap((item) => namesIn(item.on));
       return [...new Set([...editor.machine.events, ...used])].sort();
     },
     /** The state's problems that no field shows. */
     stray() {
       const shown = ["states", "transitions", "description", "vars", ...ACTION_LISTS];
-      return editor.problemsUnder(this.state.path).filter(({ path }) => !shown.includes(path[this.state.path.length]));
+      return editor
+        .problemsUnder(this.state.path)
+        .filter(({path}) => !shown.includes(path[this.state.path.length]));
     },
   },
-  methods: { isHistory, namesIn },
+  methods: {isHistory, namesIn},
 };

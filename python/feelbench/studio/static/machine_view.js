@@ -1,13 +1,13 @@
 // The machine tab: a toolbar, the graph and the inspector. Every edit is made by the server.
 
-import { markRaw } from "vue";
-import { Tool } from "/studio/fields.js";
+import {markRaw} from "vue";
+import {Tool} from "/studio/fields.js";
 import Graph from "/studio/graph.js";
 import Inspector from "/studio/inspector.js";
-import { Requests, editor } from "/studio/store.js";
+import {Requests, editor} from "/studio/store.js";
 
 export default {
-  components: { Graph, Inspector, Tool },
+  components: {Graph, Inspector, Tool},
   emits: ["edit"],
   template: `
     <section class="machine">
@@ -23,10 +23,11 @@ export default {
       <graph ref="graph" />
       <inspector />
     </section>`,
-  data: () => ({ editor }),
+  data: () => ({editor}),
   created() {
     this.requests = new Requests();
-    editor.send = (operation, values) => this.requests.ask((number) => this.$emit("edit", number, operation, values));
+    editor.send = (operation, values) =>
+      this.requests.ask((number) => this.$emit("edit", number, operation, values));
   },
   methods: {
     showMachine: (machine) => void editor.receive(machine),
@@ -36,9 +37,11 @@ export default {
     },
     /** Selects the state, and any transition, that holds a path. */
     reveal(path) {
-      const state = [...editor.tree.values()].findLast((each) => each.path.every((key, depth) => path[depth] === key));
+      const state = [...editor.tree.values()].findLast((each) =>
+        each.path.every((key, depth) => path[depth] === key),
+      );
       const [key, index] = path.slice(state.path.length);
-      for (const { id } of state.lineage) editor.folded.delete(id);
+      for (const {id} of state.lineage) editor.folded.delete(id);
       editor.select([state.id], key === "transitions" ? (index ?? null) : null);
     },
     /** Inside the selected state if that has children, and else beside it. */
@@ -47,8 +50,11 @@ export default {
       editor.addState((state.children.length ? state : (state.parent ?? state)).id);
     },
     foldAll() {
-      const innermost = [...editor.tree.values()].filter(({ parent, children }) => parent && children.length && children.every((child) => !child.children.length));
-      editor.folded = new Set(editor.folded.size ? [] : innermost.map(({ id }) => id));
+      const innermost = [...editor.tree.values()].filter(
+        ({parent, children}) =>
+          parent && children.length && children.every((child) => !child.children.length),
+      );
+      editor.folded = new Set(editor.folded.size ? [] : innermost.map(({id}) => id));
     },
   },
 };

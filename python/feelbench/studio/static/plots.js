@@ -1,13 +1,13 @@
 // Channels over time under a strip of states, with the saved run dashed behind them.
 
-import { Tool } from "./fields.js";
+import {Tool} from "./fields.js";
+import {brief} from "./store.js";
 
 const MOST_STRIPS = 3;
-const brief = (value) => String(Number(value.toPrecision(4)));
 
 export default {
-  components: { Tool },
-  props: { plots: Object, run: Object, time: Number },
+  components: {Tool},
+  props: {plots: Object, run: Object, time: Number},
   emits: ["seek", "choose"],
   template: `
     <section class="plots" v-if="plots">
@@ -50,29 +50,62 @@ export default {
     },
     ticks() {
       const power = 10 ** Math.floor(Math.log10(this.end / 6));
-      const step = [1, 2, 5, 10].map((factor) => factor * power).find((size) => this.end / size <= 8);
-      return Array.from({ length: Math.ceil(this.end / step - 0.4) }, (_, index) => Number(brief(index * step)));
+      const step = [1, 2, 5, 10]
+        .map((factor) => factor * power)
+        .find((size) => this.end / size <= 8);
+      return Array.from({length: Math.ceil(this.end / step - 0.4)}, (_, index) =>
+        Number(brief(index * step)),
+      );
     },
     strips() {
-      const { take, colours } = this.run;
-      return take.things.filter(({ rows }) => rows.state.some(Boolean)).slice(0, MOST_STRIPS).map(({ name, rows }) => {
-        const starts = [...rows.state.keys()].filter((row) => rows.state[row] !== rows.state[row - 1]);
-        const stays = starts.slice(0, 1000).map((row, index) => {
-          const [state, from, to] = [rows.state[row], take.rows.time[row], take.rows.time[starts[index + 1]] ?? this.end];
-          return { state, style: { left: this.share(from), width: this.share(to - from), background: colours.byState.get(state) } };
+      const {take, colours} = this.run;
+      return take.things
+        .filter(({rows}) => rows.state.some(Boolean))
+        .slice(0, MOST_STRIPS)
+        .map(({name, rows}) => {
+          const starts = [...rows.state.keys()].filter(
+            (row) => rows.state[row] !== rows.state[row - 1],
+          );
+          const stays = starts.slice(0, 1000).map((row, index) => {
+            const [state, from, to] = [
+              rows.state[row],
+              take.rows.time[row],
+              take.rows.time[starts[index + 1]] ?? this.end,
+            ];
+            return {
+              state,
+              style: {
+                left: this.share(from),
+                width: this.share(to - from),
+                background: colours.byState.get(state),
+              },
+            };
+          });
+          return {name, stays};
         });
-        return { name, stays };
-      });
     },
     lanes() {
-      const { series, ghost } = this.plots;
+      const {series, ghost} = this.plots;
       return this.names.map((name) => {
         const values = [...series[name], ...(ghost?.[name] ?? [])];
         const [low, high] = [Math.min(...values), Math.max(...values)];
         const y = (value) => (high > low ? (100 * (high - value)) / (high - low) : 50).toFixed(1);
-        const path = (from) => from?.[name]?.map((value, row) => `${row ? "L" : "M"}${((1000 * from.time[row]) / this.end).toFixed(1)},${y(value)}`).join("");
+        const path = (from) =>
+          from?.[name]
+            ?.map(
+              (value, row) =>
+                `${row ? "L" : "M"}${((1000 * from.time[row]) / this.end).toFixed(1)},${y(value)}`,
+            )
+            .join("");
         const zero = low <= 0 && high >= 0 ? `M0,${y(0)}H1000` : "";
-        return { name, low: brief(low), high: brief(high), line: path(series), ghost: path(ghost), zero };
+        return {
+          name,
+          low: brief(low),
+          high: brief(high),
+          line: path(series),
+          ghost: path(ghost),
+          zero,
+        };
       });
     },
   },
@@ -81,8 +114,15 @@ export default {
       return `${(100 * seconds) / this.end}%`;
     },
     now(name) {
-      const { series } = this.plots;
-      return brief(series[name][Math.max(0, series.time.findLastIndex((time) => time <= this.time + 1e-4))]);
+      const {series} = this.plots;
+      return brief(
+        series[name][
+          Math.max(
+            0,
+            series.time.findLastIndex((time) => time <= this.time + 1e-4),
+          )
+        ],
+      );
     },
     choose(name) {
       const others = this.names.filter((other) => other !== name);
@@ -90,7 +130,7 @@ export default {
     },
     scrub(event) {
       if (event.buttons !== 1) return;
-      const { left, width } = event.currentTarget.getBoundingClientRect();
+      const {left, width} = event.currentTarget.getBoundingClientRect();
       event.currentTarget.setPointerCapture(event.pointerId);
       this.$emit("seek", (this.end * (event.clientX - left)) / width);
     },

@@ -1,16 +1,16 @@
 // The replay and the plots, and live play. The browser keeps time and reads the controls; the
 // server makes every frame.
 
-import { markRaw } from "vue";
-import { Controls, bind, choicesFor } from "/studio/controls.js";
+import {markRaw} from "vue";
+import {Controls, bind, choicesFor} from "/studio/controls.js";
 import Plots from "/studio/plots.js";
-import { isTyping, store } from "/studio/store.js";
+import {isTyping, store} from "/studio/store.js";
 
 // After a stall, play goes on from where it was, and does not rush to catch up.
 const LONGEST_GAP = 0.1;
 
 export default {
-  components: { Plots },
+  components: {Plots},
   emits: ["start", "step", "stop", "plot"],
   template: `
     <div class="stage-and-plots" :class="{live: play}">
@@ -42,15 +42,16 @@ export default {
       </section>
       <plots :plots="plots" :run="run" :time="play ? 0 : time" @seek="replay.seekTime($event)" @choose="$emit('plot', {channels: $event})" />
     </div>`,
-  data: () => ({ run: null, plots: null, actor: "", time: 0, play: null, chosen: new Map() }),
+  data: () => ({run: null, plots: null, actor: "", time: 0, play: null, chosen: new Map()}),
   computed: {
     bound() {
       return bind(this.play.inputs, this.chosen);
     },
   },
   mounted() {
-    this.replay = new FeelbenchReplay(this.$refs.replay, { height: "100%" });
+    this.replay = new FeelbenchReplay(this.$refs.replay, {height: "100%"});
     this.controls = new Controls();
+    store.seek = (frame) => this.play || this.replay.seek(frame);
     addEventListener("keydown", this.keyDown, true);
     addEventListener("keyup", (event) => this.controls.release(event.code));
     addEventListener("pointerup", (event) => this.controls.release(`Mouse${event.button}`));
@@ -62,18 +63,18 @@ export default {
       this.saved = saved;
     },
     showRun(run, plots, actor) {
-      if (this.saved?.dims === run.dims) run.ghost = { ...this.saved.take, label: "as saved" };
+      if (this.saved?.dims === run.dims) run.ghost = {...this.saved.take, label: "as saved"};
+      // At the end, the whole path shows in its states' colours, which is the view to tune by.
+      const atEnd = !this.run || (!this.replay.playing && this.replay.row === this.replay.lastRow);
       this.replay.show(run);
+      if (atEnd) this.replay.step(Infinity);
       run.colours.byState = this.replay.stateColours;
       [this.run, this.plots, this.actor] = [markRaw(run), markRaw(plots), actor];
     },
     showPlots(plots) {
       this.plots = markRaw(plots);
     },
-    seek(frame) {
-      if (!this.play) this.replay.seek(frame);
-    },
-    onFrame({ detail }) {
+    onFrame({detail}) {
       this.time = detail.time;
       Object.assign(store.states, detail.states);
     },
@@ -92,7 +93,10 @@ export default {
     },
     tick() {
       const now = performance.now();
-      this.due = Math.min(this.due + (now - this.before) / 1000, Math.max(LONGEST_GAP, 2 / this.play.hz));
+      this.due = Math.min(
+        this.due + (now - this.before) / 1000,
+        Math.max(LONGEST_GAP, 2 / this.play.hz),
+      );
       this.before = now;
       this.animation = requestAnimationFrame(this.tick);
       if (this.play.paused) {
@@ -105,7 +109,11 @@ export default {
       this.waiting = true;
       if (this.pointer) this.controls.mouse = this.replay.pointer(this.pointer);
       this.pointer = null;
-      this.$emit("step", { steps: Array.from({ length: frames }, () => this.controls.sample(this.play.inputs, this.bound)) });
+      this.$emit("step", {
+        steps: Array.from({length: frames}, () =>
+          this.controls.sample(this.play.inputs, this.bound),
+        ),
+      });
     },
     extendPlay(steps, tuned) {
       if (!this.play) return;
@@ -116,7 +124,7 @@ export default {
     },
     stop(keepInput, keepSliders) {
       this.play.paused = true;
-      this.$emit("stop", { keep_input: keepInput, keep_sliders: keepSliders });
+      this.$emit("stop", {keep_input: keepInput, keep_sliders: keepSliders});
     },
     restart() {
       this.stop(false, true);

@@ -1,12 +1,23 @@
 // What the page's components share: the replay's position, and the machine with its selection.
 
-import { markRaw, nextTick, reactive } from "vue";
-import { buildTree, transitionsOf } from "./cards.js";
+import {markRaw, nextTick, reactive} from "vue";
+import {buildTree, transitionsOf} from "./cards.js";
 
-/** Each actor's active leaves, in the frame that the replay shows. */
-export const store = reactive({ states: {} });
+/** `states` has each actor's active leaves in the frame on show, and `seek` shows another frame. */
+export const store = reactive({states: {}, seek: null});
 
-export const isTyping = ({ target }) => target.matches("input:not([type=range]), textarea, [contenteditable]");
+/** Longer lists show only their start, until they are filtered. */
+export const MOST_LISTED = 120;
+export const matches = (text, filter) => text.toLowerCase().includes(filter.toLowerCase());
+
+/** A number, to as many figures as a person compares. */
+export const brief = (value) =>
+  value === null
+    ? "never"
+    : String(Math.abs(value) >= 1e4 ? Math.round(value) : +(+value.toFixed(9)).toPrecision(4));
+
+export const isTyping = ({target}) =>
+  target.matches("input:not([type=range]), textarea, [contenteditable]");
 
 export const stateColour = (id) => editor.tree.get(id)?.colour ?? "#64748b";
 
@@ -31,7 +42,7 @@ export const editor = reactive({
   made: [],
   /** The index of the chosen transition, in the one selected state. */
   transition: null,
-  show: { events: true, guards: true, actions: false },
+  show: {events: true, guards: true, actions: false},
   /** Whether the machine had few states when it was opened, and so is shown in full. */
   few: true,
   folded: new Set(),
@@ -62,7 +73,9 @@ export const editor = reactive({
     this.transition = transition;
   },
   problemsUnder(path) {
-    return this.problems.filter((problem) => path.every((key, depth) => problem.path[depth] === key));
+    return this.problems.filter((problem) =>
+      path.every((key, depth) => problem.path[depth] === key),
+    );
   },
   toggleFold(id) {
     if (!this.folded.delete(id)) this.folded.add(id);
@@ -78,7 +91,8 @@ export const editor = reactive({
   async edit(operation, ...values) {
     const reply = await this.send(operation, values);
     if (reply.made) this.select((this.made = reply.made));
-    if (reply.refusal) Quasar.Notify.create({ message: reply.refusal, type: "warning", position: "top" });
+    if (reply.refusal)
+      Quasar.Notify.create({message: reply.refusal, type: "warning", position: "top"});
     return reply;
   },
   set(path, value) {
@@ -105,7 +119,7 @@ export const editor = reactive({
   },
   async addTransition(sources, to) {
     // With no event it would be taken at once, and could loop for ever.
-    await this.edit("add_transition", sources, { on: "event", ...(to ? { to } : {}) });
+    await this.edit("add_transition", sources, {on: "event", ...(to ? {to} : {})});
     if (sources.length > 1) return;
     this.select(sources, transitionsOf(this.tree.get(sources[0])).length - 1);
     this.focusName();

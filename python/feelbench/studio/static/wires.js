@@ -1,12 +1,17 @@
 // Routes transitions round the cards, by A* over the layout's grid. Wires to one state share their
 // way, and wires to different states keep apart.
 
-import { GRID, HEADER, ROW, namesIn, transitionsOf } from "./cards.js";
-import { CROWD, boundsOf } from "./layout.js";
+import {GRID, HEADER, ROW, namesIn, transitionsOf} from "./cards.js";
+import {CROWD, boundsOf} from "./layout.js";
 
-const STEPS = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+const STEPS = [
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+  [0, -1],
+];
 const MARGIN = 4;
-const COST = { shared: 6, free: 10, nearCard: 8, turn: 40, crossing: 15, border: 40, taken: 120 };
+const COST = {shared: 6, free: 10, nearCard: 8, turn: 40, crossing: 15, border: 40, taken: 120};
 // Cells searched over all wires. Past it, the rest are drawn as plain elbows.
 const BUDGET = 1.5e6;
 
@@ -29,7 +34,9 @@ class Board {
   constructor(boxes) {
     const bounds = boundsOf(boxes);
     this.origin = [bounds.x - MARGIN * GRID, bounds.y - MARGIN * GRID];
-    [this.columns, this.rows] = [bounds.w, bounds.h].map((length) => length / GRID + 2 * MARGIN + 1);
+    [this.columns, this.rows] = [bounds.w, bounds.h].map(
+      (length) => length / GRID + 2 * MARGIN + 1,
+    );
     const cells = this.columns * this.rows;
     this.budget = cells < BUDGET ? BUDGET : 0;
     if (!this.budget) return;
@@ -42,7 +49,8 @@ class Board {
     this.spent = new Uint32Array(4 * cells);
     this.from = new Int32Array(4 * cells);
     for (const box of boxes.values()) {
-      if (box.open && box.state.parent) this.fill(box, 0, (cell, edge) => edge && (this.toll[cell] = COST.border));
+      if (box.open && box.state.parent)
+        this.fill(box, 0, (cell, edge) => edge && (this.toll[cell] = COST.border));
       if (!box.card) continue;
       this.fill(cardRect(box), GRID, (cell) => (this.toll[cell] ||= COST.nearCard));
       this.fill(cardRect(box), 0, (cell) => (this.blocked[cell] = 1));
@@ -54,13 +62,19 @@ class Board {
   }
 
   point(cell) {
-    return [this.origin[0] + (cell % this.columns) * GRID, this.origin[1] + Math.floor(cell / this.columns) * GRID];
+    return [
+      this.origin[0] + (cell % this.columns) * GRID,
+      this.origin[1] + Math.floor(cell / this.columns) * GRID,
+    ];
   }
 
-  fill({ x, y, w, h }, grow, visit) {
+  fill({x, y, w, h}, grow, visit) {
     for (let row = y - grow; row <= y + h + grow; row += GRID) {
       for (let column = x - grow; column <= x + w + grow; column += GRID) {
-        visit(this.cell(column, row), row === y || row === y + h || column === x || column === x + w);
+        visit(
+          this.cell(column, row),
+          row === y || row === y + h || column === x || column === x + w,
+        );
       }
     }
   }
@@ -77,7 +91,8 @@ class Board {
       this.from[node] = from;
       const x = this.origin[0] + ((node >> 2) % this.columns) * GRID;
       const y = this.origin[1] + Math.floor((node >> 2) / this.columns) * GRID;
-      const left = Math.max(goal.x - x, 0, x - goal.x - goal.w) + Math.max(goal.y - y, 0, y - goal.y - goal.h);
+      const left =
+        Math.max(goal.x - x, 0, x - goal.x - goal.w) + Math.max(goal.y - y, 0, y - goal.y - goal.h);
       queue.push(spent + (left / GRID) * this.haste, node);
     };
     for (const start of starts) reach(key(start), 1, -1);
@@ -93,16 +108,27 @@ class Board {
 
   expand(node, owner, last, reach) {
     const [cell, heading] = [node >> 2, node & 3];
-    for (const direction of this.from[node] < 0 ? [heading] : [heading, (heading + 1) & 3, (heading + 3) & 3]) {
-      const [column, row] = [(cell % this.columns) + STEPS[direction][0], Math.floor(cell / this.columns) + STEPS[direction][1]];
+    for (const direction of this.from[node] < 0
+      ? [heading]
+      : [heading, (heading + 1) & 3, (heading + 3) & 3]) {
+      const [column, row] = [
+        (cell % this.columns) + STEPS[direction][0],
+        Math.floor(cell / this.columns) + STEPS[direction][1],
+      ];
       if (column < 0 || row < 0 || column >= this.columns || row >= this.rows) continue;
       const next = row * this.columns + column;
       const arrives = last.has(4 * next + direction);
       if (arrives ? direction !== heading : this.blocked[next]) continue;
-      const [along, across] = [this.owner[2 * next + (direction & 1)], this.owner[2 * next + 1 - (direction & 1)]];
+      const [along, across] = [
+        this.owner[2 * next + (direction & 1)],
+        this.owner[2 * next + 1 - (direction & 1)],
+      ];
       let cost = along === owner ? COST.shared : (along ? COST.taken : COST.free) + this.toll[next];
       if (across && across !== owner) cost += COST.crossing;
-      if (direction !== heading) cost += [0, owner].includes(this.owner[2 * cell + (direction & 1)]) ? COST.turn : COST.taken;
+      if (direction !== heading)
+        cost += [0, owner].includes(this.owner[2 * cell + (direction & 1)])
+          ? COST.turn
+          : COST.taken;
       reach(4 * next + direction, this.spent[node] + cost, node);
     }
   }
@@ -118,38 +144,57 @@ class Board {
   }
 }
 
-const cardRect = (box) => ({ x: box.x, y: box.y, w: box.card.w, h: box.card.h });
+const cardRect = (box) => ({x: box.x, y: box.y, w: box.card.w, h: box.card.h});
 
 /** Points round a rectangle, heading in. Its sides count only down to `depth`. */
-function doors({ x, y, w, h }, depth) {
+function doors({x, y, w, h}, depth) {
   const found = [];
-  for (let at = x + 2 * GRID; at <= x + w - 2 * GRID; at += GRID) found.push([at, y, 1], [at, y + h, 3]);
+  for (let at = x + 2 * GRID; at <= x + w - 2 * GRID; at += GRID)
+    found.push([at, y, 1], [at, y + h, 3]);
   for (let at = y + GRID; at < y + depth; at += GRID) found.push([x, at, 0], [x + w, at, 2]);
   return found;
 }
 
 function exits(box, index) {
-  const { x, y, w } = cardRect(box);
+  const {x, y, w} = cardRect(box);
   const row = box.card.rows.findIndex((each) => each.index === index);
-  if (row < 0) return doors(cardRect(box), HEADER).map(([atX, atY, heading]) => [atX, atY, heading ^ 2]);
+  if (row < 0)
+    return doors(cardRect(box), HEADER).map(([atX, atY, heading]) => [atX, atY, heading ^ 2]);
   const middle = y + HEADER + ROW * (row + 0.5);
-  return [[x + w, middle, 0], [x, middle, 2]];
+  return [
+    [x + w, middle, 0],
+    [x, middle, 2],
+  ];
 }
 
 function elbow([x, y], goal) {
   const [endX, endY] = [goal.x + goal.w / 2, y < goal.y ? goal.y : goal.y + goal.h];
   const lane = endY + (y < goal.y ? -2 : 2) * GRID;
-  return [[x, y], [x + GRID, y], [x + GRID, lane], [endX, lane], [endX, endY]];
+  return [
+    [x, y],
+    [x + GRID, y],
+    [x + GRID, lane],
+    [endX, lane],
+    [endX, endY],
+  ];
 }
 
 /** SVG paths for a line through `corners`, rounded, and for its arrowhead. */
 function draw(corners) {
-  const toward = ([x, y], [toX, toY], length) => [x + Math.sign(toX - x) * length, y + Math.sign(toY - y) * length];
+  const toward = ([x, y], [toX, toY], length) => [
+    x + Math.sign(toX - x) * length,
+    y + Math.sign(toY - y) * length,
+  ];
   const [tip, before] = [corners.at(-1), corners.at(-2)];
-  const bends = corners.slice(1, -1).map((at, i) => `L${toward(at, corners[i], 5)}Q${at} ${toward(at, corners[i + 2], 5)}`);
+  const bends = corners
+    .slice(1, -1)
+    .map((at, i) => `L${toward(at, corners[i], 5)}Q${at} ${toward(at, corners[i + 2], 5)}`);
   const [x, y] = toward(tip, before, 9);
   const [dx, dy] = [(tip[1] - y) / 2, (tip[0] - x) / 2];
-  return { line: `M${corners[0]}${bends.join("")}L${x},${y}`, head: `M${tip}L${x + dx},${y + dy}L${x - dx},${y - dy}Z` };
+  return {
+    line: `M${corners[0]}${bends.join("")}L${x},${y}`,
+    head: `M${tip}L${x + dx},${y + dy}L${x - dx},${y - dy}Z`,
+  };
 }
 
 /** A wire for each transition and target. Those of folded states start or end at the fold. */
@@ -168,10 +213,20 @@ export function routeWires(tree, boxes) {
         const outside = to.open && !source.lineage.includes(to.state);
         const goal = outside ? to : cardRect(to);
         const ends = doors(goal, HEADER);
-        if (outside) ends.push(...doors(goal, goal.h).filter(([x, y]) => x > goal.x || y > goal.y + to.card.h));
+        if (outside)
+          ends.push(
+            ...doors(goal, goal.h).filter(([x, y]) => x > goal.x || y > goal.y + to.card.h),
+          );
         const starts = exits(from, hasRow ? index : -1);
         const corners = board.route(starts, ends, goal, numbers.get(to)) ?? elbow(starts[0], goal);
-        wires.set(key, { key, source: source.id, index, from: from.state.id, to: to.state.id, ...draw(corners) });
+        wires.set(key, {
+          key,
+          source: source.id,
+          index,
+          from: from.state.id,
+          to: to.state.id,
+          ...draw(corners),
+        });
       }
     });
   }
