@@ -11,6 +11,7 @@ Command run_command();
 Command check_command();
 Command diff_command();
 Command sweep_command();
+Command reach_command();
 Command export_command();
 Command audit_command();
 Command window_command();
@@ -26,6 +27,7 @@ std::vector<Command> native_commands() {
   commands.push_back(check_command());
   commands.push_back(diff_command());
   commands.push_back(sweep_command());
+  commands.push_back(reach_command());
   commands.push_back(export_command());
   commands.push_back(audit_command());
   commands.push_back(window_command());

@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 
+#include "feelbench/analysis/reach/reach.hpp"
 #include "feelbench/scenario/spec.hpp"
 #include "feelbench/sim/model.hpp"
 #include "feelbench/trace/diff.hpp"
@@ -156,6 +157,7 @@ CheckResult check_scenario(const CheckTarget& target, const CheckOptions& option
     result.lines.push_back("expected " + expectation.text);
     if (!expectation.detail.empty()) result.lines.push_back("  " + expectation.detail);
   }
+  for (std::string& line : broken_requirements(*spec)) result.lines.push_back(std::move(line));
   if (!result.lines.empty()) result.status = CheckStatus::failed;
   return result;
 } catch (const Error& error) {

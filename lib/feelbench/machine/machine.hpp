@@ -101,6 +101,8 @@ class Machine {
   [[nodiscard]] bool ever_taken(const State& state, std::size_t transition) const;
 
   struct Parts;
+  /// The compiled tables and scripts, for analyses.
+  [[nodiscard]] const Parts& parts() const { return *parts_; }
 
  private:
   std::unique_ptr<Parts> parts_;

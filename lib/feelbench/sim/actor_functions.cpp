@@ -6,7 +6,7 @@
 namespace feelbench {
 
 void share_actor_functions(Builder& builder) {
-  for (const std::string name : {"in_state", "pressed", "released"}) {
+  for (const std::string name : {"in_state", "pressed", "released", "overlaps", "touches"}) {
     for (const auto& actor : builder.model().actors) {
       builder.globals().define_function(actor->name + "." + name,
                                         *builder.scope(*actor).find_function(name));

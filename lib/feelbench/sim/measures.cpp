@@ -259,8 +259,12 @@ void Measures::declare(Fields& scenario) {
       .map([&](const SourceText& name, Setting& value) {
         value.object([&](Fields& fields) { windows.emplace_back(name).declare(fields); });
       });
+  declare_goals(scenario, goals);
 }
 
-void Measures::compile(Builder& builder) { MeasureCompiler(*this, builder).compile_all(); }
+void Measures::compile(Builder& builder) {
+  MeasureCompiler(*this, builder).compile_all();
+  for (Goal& goal : goals) compile_goal(goal, builder);
+}
 
 }  // namespace feelbench

@@ -5,13 +5,14 @@
 
 #include "feelbench/core/settings.hpp"
 #include "feelbench/sim/aggregate.hpp"
+#include "feelbench/sim/goal.hpp"
 #include "feelbench/sim/window.hpp"
 
 namespace feelbench {
 
 class Builder;
 
-/// A scenario's `measures` and `expect`, compiled. Results pass between them in scratch slots.
+/// A scenario's `measures`, `expect` and `reach`, compiled. Results pass in scratch slots.
 class Measures {
  public:
   /// A value that an expression was computed from.
@@ -41,6 +42,7 @@ class Measures {
   std::vector<Formula> measures;   ///< In name order.
   std::vector<std::size_t> order;  ///< Of `measures`, each after those that it uses.
   std::vector<Formula> expectations;
+  std::vector<Goal> goals;
   std::vector<Aggregate> aggregates;
   std::vector<BuiltIn> built_in;  ///< In the order of the model's meters, then of the windows.
   std::vector<Window> windows;

@@ -1,0 +1,164 @@
+#include "feelbench/analysis/reach/reach.hpp"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <utility>
+
+#include "commands.hpp"
+#include "feelbench/core/text.hpp"
+#include "feelbench/sim/goal.hpp"
+#include "output.hpp"
+#include "scenario_options.hpp"
+
+namespace feelbench::cli {
+namespace {
+
+struct ReachArguments : ScenarioArguments {
+  std::optional<std::string> goal;
+  std::optional<std::string> other;
+  std::vector<std::string> after;
+  std::optional<std::string> out;
+  std::optional<std::string> picture;
+  std::optional<std::string> actor;
+  std::vector<std::string> inputs;
+  std::vector<std::string> axes;
+  std::optional<double> seconds;
+  std::optional<double> hold;
+  std::optional<double> budget;
+  std::optional<double> memory;
+  std::int64_t threads = 0;
+};
+
+/// The options as an entry of a scenario's `reach`, which then checks them.
+Json reach_request(const ReachArguments& arguments) {
+  Json request = Json::object();
+  const auto add = [&](const std::string& key, const auto& given) {
+    if (given) (request[key] = *given).place = Place::in("--" + key);
+  };
+  add("goal", arguments.goal);
+  add("actor", arguments.actor);
+  add("seconds", arguments.seconds);
+  add("hold", arguments.hold);
+  add("budget", arguments.budget);
+  add("memory", arguments.memory);
+  for (const auto& [key, lists] :
+       {std::pair("inputs", arguments.inputs), {"axes", arguments.axes}}) {
+    for (const std::string& list : lists) {
+      for (const std::string_view name : split(list, ',')) request[key].push(trim(name));
+    }
+  }
+  request.place = Place::in(arguments.scenario);
+  return request;
+}
+
+/// Shows each pass's progress through the budget.
+ReachOptions options_for(const ReachArguments& arguments) {
+  const auto budget = static_cast<std::int64_t>(
+      clamp(arguments.budget.value_or(static_cast<double>(ReachSettings{}.budget)), 1, 1e18));
+  return {arguments.threads, [budget, bar = std::make_shared<std::optional<Progress>>(), shown = 0](
+                                 int hold, std::int64_t frames) mutable {
+            if (std::exchange(shown, hold) != hold)
+              bar->emplace(fmt::format("reach, holding {} frames", hold));
+            (*bar)->show(frames, budget);
+          }};
+}
+
+void print_reach(const ReachArguments& arguments, const Json& report) {
+  if (arguments.json) return print_json(report);
+  print(join(describe_reach(report), "\n") + "\n");
+}
+
+int find_goal(const ReachArguments& arguments) {
+  if (arguments.other || !arguments.after.empty() || arguments.picture) {
+    fail({},
+         "--goal finds one route; a second scenario, --after and --picture are for maps of "
+         "the ground. To draw the route, plot the solution");
+  }
+  const ReachAnswer answer =
+      reach_goal(arguments.load(), reach_request(arguments), options_for(arguments));
+  const bool reached = !answer.solution.is_null();
+  if (reached && arguments.out) write_solution(answer.solution, *arguments.out);
+  print_reach(arguments, answer.report);
+  return reached ? kSuccess : kFailure;
+}
+
+/// Has the Python package draw a saved map.
+bool draw_map(const Json& saved, const std::string& picture) {
+  const std::string map = fmt::format("{}.{}.json", picture, getpid());
+  write_text(map, saved.dump());
+  const pid_t child = fork();
+  if (child == 0) {
+    // It prints the picture's name, which is no part of the result.
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    try {
+      hand_to_python({"feelbench", "plot", map, "--out", picture});
+    } catch (const Error& error) {
+      print_error(error.what());
+    }
+    _exit(kBadInput);
+  }
+  int status = -1;
+  if (child > 0) waitpid(child, &status, 0);
+  std::filesystem::remove(map);
+  return status == 0;
+}
+
+int find_ground(const ReachArguments& arguments) {
+  if (const std::string ending = extension_of(arguments.picture.value_or("map.png"));
+      ending != ".png" && ending != ".svg" && ending != ".pdf")
+    fail({}, "{}: a picture's name must end in .png, .svg or .pdf", *arguments.picture);
+  const Spec spec = arguments.load();
+  std::optional<Spec> after;
+  if (arguments.other || !arguments.after.empty()) {
+    ScenarioArguments changed = arguments;
+    changed.scenario = arguments.other.value_or(arguments.scenario);
+    changed.assignments.insert(changed.assignments.end(), arguments.after.begin(),
+                               arguments.after.end());
+    after = changed.load();
+  }
+  const Json report =
+      map_ground(spec, after ? &*after : nullptr, reach_request(arguments), options_for(arguments));
+  print_reach(arguments, report);
+
+  std::string title = std::filesystem::path(arguments.scenario).filename().string();
+  if (arguments.other) title += " → " + std::filesystem::path(*arguments.other).filename().string();
+  if (!arguments.after.empty()) title += ", with " + join(arguments.after, ", ");
+  const Json saved = saved_map(report, after.value_or(spec), title);
+  if (arguments.out) write_text(*arguments.out, saved.dump(true) + "\n");
+  if (arguments.picture && !draw_map(saved, *arguments.picture)) return kBadInput;
+  const bool loses = after && !report.at("lost").items().empty();
+  return report.at("exhausted").flag() && !loses ? kSuccess : kFailure;
+}
+
+}  // namespace
+
+Command reach_command() {
+  const auto arguments = std::make_shared<ReachArguments>();
+  ReachArguments& given = *arguments;
+  return {
+      "reach", "Search for input that reaches a goal; or, without one, map the ground in reach.",
+      "feelbench reach scenarios/reach/gap.json --goal \"hero.pos.x > 16 and hero.grounded\" --out "
+      "solution.json",
+      given.options(
+          {{"other", &given.other, "A second scenario, whose ground is compared with the first's."},
+           {"--goal", &given.goal, "A condition on one row, such as hero.overlaps(exit)."},
+           {"--after", &given.after,
+            "NAME=VALUE: compare the ground with what this change leaves."},
+           {"--out", &given.out, "Write the solution, a scenario; or the map, which plot draws."},
+           {"--picture", &given.picture, "Draw the map as .png, .svg or .pdf; needs Python."},
+           {"--actor", &given.actor, "Whose input to search, if there are several players."},
+           {"--inputs", &given.inputs, "A,B: the only inputs to try."},
+           {"--axes", &given.axes, "A,B: inputs to try at -1 as well."},
+           {"--seconds", &given.seconds, "The longest play to try."},
+           {"--hold", &given.hold, "Frames between changes of input in the finest pass."},
+           {"--budget", &given.budget,
+            fmt::format("The most frames to simulate; {} by default.", ReachSettings{}.budget)},
+           {"--memory", &given.memory,
+            fmt::format("The most MiB to store; {} by default.", ReachSettings{}.memory)},
+           {"--threads", &given.threads, "How many threads to use; every core by default."}}),
+      [arguments] { return arguments->goal ? find_goal(*arguments) : find_ground(*arguments); }};
+}
+
+}  // namespace feelbench::cli

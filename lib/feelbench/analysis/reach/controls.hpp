@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "feelbench/analysis/reach/slot_uses.hpp"
+
+namespace feelbench::reach {
+
+/// An input that the search presses, and the values that it tries, rest first.
+struct Control {
+  /// A value as a timeline has it.
+  [[nodiscard]] Json written(Vec3 value) const;
+
+  std::string name;
+  int size = 1;
+  bool is_button = false;
+  std::vector<Vec3> values{};
+};
+
+/// A value for each control.
+using Action = std::vector<Vec3>;
+
+/// The inputs that the scripts read, in name order. `timeline` is the actor's, if it has one.
+std::vector<Control> find_controls(const Model& model, const SlotUses& uses,
+                                   const ReachSettings& settings, const Json* timeline);
+
+/// The combinations of the controls, those with the fewest in use first.
+std::vector<Action> combine(const std::vector<Control>& controls);
+
+}  // namespace feelbench::reach

@@ -1,0 +1,123 @@
+#include "feelbench/analysis/reach/ground.hpp"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "feelbench/motion/collider.hpp"
+#include "feelbench/world/grid.hpp"
+
+namespace feelbench::reach {
+
+Json point_to_json(Vec3 point, int dims) {
+  return dims == 2 ? Json::list({point.x, point.y}) : Json::list({point.x, point.y, point.z});
+}
+
+Ground::Scale Ground::scale_for(const Subject& subject, const Survey& survey, double search_cell) {
+  const Model& model = subject.model();
+  if (subject.on_grid()) return {search_cell, model.world->grid()->placement.origin, true};
+  if (survey.floats || model.dims == 3) return {search_cell, {}, survey.floats};
+  const double width = bounds_of(subject.actor->collider->starting_shape(), {}).size().x;
+  const double rate = std::min(model.clock.hz(), model.clock.fixed_hz().value_or(kInfinity));
+  return {std::max(width / 2, 1.5 * survey.speed / rate)};
+}
+
+Ground::Entry& Ground::join(const Key& key, const Patch& patch) {
+  if (last_ == nullptr || last_->first != key) last_ = &*patches_.try_emplace(key, patch).first;
+  Patch& known = last_->second;
+  known = {known.feet.joined(patch.feet), std::min(known.frame, patch.frame)};
+  return *last_;
+}
+
+void Ground::note(const Subject& subject, const State& state) {
+  const Actor& actor = *subject.actor;
+  if (!scale_.floats && !state.flag(actor.body.grounded)) return;
+  Vec3 feet = state.get(actor.body.pos);
+  Key key;
+  const Pieces& solids = subject.model().world->solids();
+  if (const Touch& floor = state[actor.collider->contacts].floor;
+      floor.found() && solids.moves(floor.piece)) {
+    key.carrier = floor.piece;
+    feet -= solids.offset(floor.piece, state.moment.now);
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    const double cell = std::floor((feet[axis] - scale_.origin[axis]) / scale_.size);
+    key.cell.at(static_cast<std::size_t>(axis)) =
+        static_cast<std::int64_t>(clamp(cell, -1e15, 1e15));
+  }
+  join(key, {{feet, feet}, state.moment.frame});
+}
+
+void Ground::add(const Ground& other) {
+  for (const auto& [key, patch] : other.patches_) join(key, patch);
+}
+
+std::vector<const Ground::Entry*> Ground::touching(const Entry& entry) const {
+  std::vector<const Entry*> found;
+  const Box& feet = entry.second.feet;
+  for (int around = 0; around < 27; ++around) {
+    Key key = entry.first;
+    key.cell[0] += around % 3 - 1;
+    key.cell[1] += around / 3 % 3 - 1;
+    key.cell[2] += around / 9 - 1;
+    const auto other = patches_.find(key);
+    if (other == patches_.end()) continue;
+    const Box& box = other->second.feet;
+    const double rise = std::max(box.min.y - feet.max.y, feet.min.y - box.max.y);
+    if (scale_.floats || rise < 0.75 * scale_.size) found.push_back(&*other);
+  }
+  return found;
+}
+
+Ground Ground::without(const Ground& other) const {
+  Ground rest(scale_);
+  for (const Entry& entry : patches_) {
+    if (other.touching(entry).empty()) rest.join(entry.first, entry.second);
+  }
+  return rest;
+}
+
+Json Ground::describe(std::vector<const Entry*> ledge, int dims) {
+  const auto in_rows = [](const Entry* entry) {
+    const auto& [x, y, z] = entry->first.cell;
+    return std::tuple(z, y, x);
+  };
+  std::sort(ledge.begin(), ledge.end(), [&](auto* a, auto* b) { return in_rows(a) < in_rows(b); });
+  Patch whole = ledge[0]->second;
+  std::vector<Box> runs;
+  Key next;
+  for (const Entry* entry : ledge) {
+    const auto& [feet, frame] = entry->second;
+    whole = {whole.feet.joined(feet), std::min(whole.frame, frame)};
+    if (runs.empty() || entry->first != next) runs.push_back(feet);
+    runs.back() = runs.back().joined(feet);
+    next = entry->first;
+    ++next.cell[0];
+  }
+  Json parts = Json::list();
+  for (const Box& run : runs)
+    parts.push(Json::list({point_to_json(run.min, dims), point_to_json(run.max, dims)}));
+  return Json::object({{"min", point_to_json(whole.feet.min, dims)},
+                       {"max", point_to_json(whole.feet.max, dims)},
+                       {"frame", whole.frame},
+                       {"moving", next.carrier != kNoPiece},
+                       {"parts", std::move(parts)}});
+}
+
+Json Ground::ledges(int dims) const {
+  Json list = Json::list();
+  std::set<Key> done;
+  for (const Entry& first : patches_) {
+    if (!done.insert(first.first).second) continue;
+    std::vector<const Entry*> ledge{&first};
+    for (std::size_t i = 0; i < ledge.size(); ++i) {
+      for (const Entry* next : touching(*ledge[i])) {
+        if (done.insert(next->first).second) ledge.push_back(next);
+      }
+    }
+    list.push(describe(std::move(ledge), dims));
+  }
+  return list;
+}
+
+}  // namespace feelbench::reach
