@@ -13,6 +13,7 @@ void bind_files(py::module_& module);
 void bind_machine(py::module_& module);
 void bind_paths(py::module_& module);
 void bind_audit(py::module_& module);
+void bind_reach(py::module_& module);
 
 namespace {
 
@@ -39,6 +40,7 @@ PYBIND11_MODULE(_core, module) {
   bind_machine(module);
   bind_paths(module);
   bind_audit(module);
+  bind_reach(module);
 }
 
 }  // namespace feelbench::python

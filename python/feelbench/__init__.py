@@ -12,6 +12,7 @@ from feelbench.batch import Batch
 from feelbench.errors import Error, MissingExtraError, ScenarioWarning, UnknownNameError
 from feelbench.exporting import export
 from feelbench.plotting import plot, plot_sweep, plot_trace
+from feelbench.reaching import GroundMap, Ledge, Route, reach
 from feelbench.reporting import report
 from feelbench.run import Expectation, Run
 from feelbench.scenario import Parameter, Scenario, load
@@ -31,8 +32,11 @@ __all__ = [
     "Expectation",
     "Finding",
     "Fit",
+    "GroundMap",
+    "Ledge",
     "MissingExtraError",
     "Parameter",
+    "Route",
     "Run",
     "Scenario",
     "ScenarioWarning",
@@ -53,6 +57,7 @@ __all__ = [
     "plot",
     "plot_sweep",
     "plot_trace",
+    "reach",
     "read_trace",
     "report",
     "sensitivity",

@@ -1,13 +1,16 @@
 """Draw a run as a PNG or SVG picture.
 
-FILE is a scenario; a trace (.csv, .jsonl, .parquet), of which channels are drawn; or, with --x,
-a sweep's table. Given two, the first is drawn dashed behind the second.
+FILE is a scenario; a trace (.csv, .jsonl, .parquet), of which channels are drawn; a map that
+`reach` wrote; or, with --x, a sweep's table. Given two, the first is drawn dashed behind the
+second.
 """
 
 import argparse
 import json
 from pathlib import Path
+from typing import Any
 
+from feelbench import _core
 from feelbench.commands import SUCCESS, add_comparison_options, compared_runs
 from feelbench.errors import Error
 from feelbench.plotting import KINDS, plot, plot_sweep, plot_trace
@@ -42,7 +45,14 @@ def _span(text: str) -> tuple[float, float]:
     return start, end
 
 
+def _saved_map(path: str) -> dict[str, Any] | None:
+    document = _core.parse_file(_core.read_text(path), path)
+    is_map = isinstance(document, dict) and {"title", "map", "start", "scene"} <= document.keys()
+    return document if is_map else None
+
+
 def execute(arguments: argparse.Namespace) -> int:
+    from feelbench.pictures.ground import ground_picture
     from feelbench.pictures.picture import image_format
 
     first, last = arguments.file, arguments.other or arguments.file
@@ -65,6 +75,10 @@ def execute(arguments: argparse.Namespace) -> int:
             raise Error(f"{error}\nto draw a sweep's table, give --x and --measure") from None
         trace = trace.between(*arguments.time) if arguments.time else trace
         picture = plot_trace(trace, arguments.channel, before=earlier, title=Path(last).name)
+    elif saved := _saved_map(first):
+        if arguments.other or arguments.set or arguments.after:
+            raise Error(f"{first} is a finished map; `reach` makes one for other values")
+        picture = ground_picture(saved, arguments.view)
     else:
         run, before = compared_runs(arguments)
         picture = plot(

@@ -54,6 +54,11 @@ Resolution::Resolution(const Subject& subject, const Survey& survey, int frames)
   // Eight sixtieths of a second tell only rest from running.
   const double share = std::min(seconds * 7.5, 1.0);
   velocity = Vec3{survey.speed, std::max(survey.speed, survey.climb / 2), survey.speed} * share;
+  if (survey.nimble) {
+    // Only a speed beyond the usual can be one that lasts.
+    velocity.x = velocity.z = 3 * survey.speed;
+    if (survey.floats && subject.model().dims == 2) velocity.y = velocity.x;
+  }
   if (subject.on_grid()) {
     const GridPlacement& grid = subject.model().world->grid()->placement;
     cell = {grid.cell_width, grid.cell_height, grid.cell_height};
@@ -123,8 +128,6 @@ Signature Cells::signature(const State& state) const {
   const BodySlots& body = subject_.actor->body;
   Signature signature;
   Mix mix;
-  mix.add_floor(state.get(body.pos) - resolution_.origin, resolution_.cell);
-  mix.add_floor(bounded_velocity(state), resolution_.velocity, 0.5);
   mix.add(state[body.grounded]);
   mix.add(moment(state, resolution_.seconds));
   for (const Actor* other : std::span(subject_.uses->actors).subspan(1))
@@ -136,7 +139,13 @@ Signature Cells::signature(const State& state) const {
     const unsigned bit = first_bits_[i] + feature.grade(value);
     signature.marks[bit / 64] |= std::uint64_t{1} << (bit % 64);
   }
+  const Vec3 pos = state.get(body.pos) - resolution_.origin;
+  Mix zone = mix;
+  zone.add_floor(pos, resolution_.cell * 2);
+  mix.add_floor(pos, resolution_.cell);
+  mix.add_floor(bounded_velocity(state), resolution_.velocity, 0.5);
   signature.cell = mix.value();
+  signature.zone = survey_.floats || state.flag(body.grounded) ? signature.cell : zone.value();
   return signature;
 }
 
@@ -164,28 +173,35 @@ std::size_t Seen::find(std::uint64_t cell) const {
 }
 
 bool Seen::is_new(const Signature& signature) const {
-  const std::uint64_t* entry = &table_[find(signature.cell)];
+  if (table_[find(signature.cell)] == 0) return true;
+  const std::uint64_t* zone = &table_[find(signature.zone)];
   for (std::size_t word = 1; word < stride_; ++word) {
-    if ((signature.marks[word - 1] & ~entry[word]) != 0) return true;
+    if ((signature.marks[word - 1] & ~zone[word]) != 0) return true;
   }
-  return entry[0] == 0;
+  return false;
+}
+
+std::uint64_t* Seen::obtain(std::uint64_t cell) {
+  if (2 * count_ >= capacity_) {
+    capacity_ *= 2;
+    const auto old = std::exchange(table_, std::vector<std::uint64_t>(capacity_ * stride_));
+    for (std::size_t at = 0; at < old.size(); at += stride_) {
+      if (old[at] != 0) std::copy_n(&old[at], stride_, &table_[find(old[at])]);
+    }
+  }
+  std::uint64_t* entry = &table_[find(cell)];
+  count_ += std::exchange(entry[0], cell) == 0 ? 1 : 0;
+  return entry;
 }
 
 void Seen::add(const Signature& signature) {
-  std::uint64_t* entry = &table_[find(signature.cell)];
-  count_ += entry[0] == 0 ? 1 : 0;
-  entry[0] = signature.cell;
-  for (std::size_t word = 1; word < stride_; ++word) entry[word] |= signature.marks[word - 1];
-  if (2 * count_ <= capacity_) return;
-  capacity_ *= 2;
-  const auto old = std::exchange(table_, std::vector<std::uint64_t>(capacity_ * stride_));
-  for (std::size_t at = 0; at < old.size(); at += stride_) {
-    if (old[at] != 0) std::copy_n(&old[at], stride_, &table_[find(old[at])]);
-  }
+  obtain(signature.cell);
+  std::uint64_t* zone = obtain(signature.zone);
+  for (std::size_t word = 1; word < stride_; ++word) zone[word] |= signature.marks[word - 1];
 }
 
 std::size_t Seen::bytes(std::size_t more) const {
-  const std::size_t needed = std::bit_ceil(2 * (count_ + more));
+  const std::size_t needed = std::bit_ceil(2 * (count_ + 2 * more));
   return (needed > capacity_ ? needed + needed / 2 : capacity_) * stride_ * sizeof(std::uint64_t);
 }
 

@@ -23,10 +23,12 @@ struct Resolution {
 /// What the search remembers of a state: its cell, and a bit for the grade of each feature.
 struct Signature {
   static constexpr std::size_t kWords = 7;
-  /// The bit for the last frame before walking off an edge.
+  /// The bit for the last frame for a jump off an edge.
   static constexpr std::uint64_t kBrink = 1;
 
   std::uint64_t cell = 0;  ///< Never 0.
+  /// Where the marks are kept: in the cell or, in the air, in a wider one that has no velocity.
+  std::uint64_t zone = 0;
   std::array<std::uint64_t, kWords> marks{};
 };
 
@@ -67,15 +69,17 @@ class Seen {
  public:
   explicit Seen(std::size_t words) : stride_(1 + words), table_(stride_ * kFirstCapacity) {}
 
-  /// Whether its cell is new, or one of its marks is new to that cell.
+  /// Whether its cell is new, or one of its marks is new to its zone.
   [[nodiscard]] bool is_new(const Signature& signature) const;
   void add(const Signature& signature);
-  /// What it takes at most while `more` cells are added.
+  /// What it takes at most while `more` signatures are added.
   [[nodiscard]] std::size_t bytes(std::size_t more) const;
 
  private:
   static constexpr std::size_t kFirstCapacity = 1024;
   [[nodiscard]] std::size_t find(std::uint64_t cell) const;
+  /// The entry, made if need be.
+  std::uint64_t* obtain(std::uint64_t cell);
 
   std::size_t stride_;
   std::size_t capacity_ = kFirstCapacity;

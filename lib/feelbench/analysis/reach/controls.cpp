@@ -87,6 +87,30 @@ std::vector<Control> find_controls(const Model& model, const SlotUses& uses,
   return controls;
 }
 
+std::vector<Chord> find_chords(const std::vector<Control>& controls,
+                               const std::vector<Action>& actions) {
+  const auto index_of = [&](const Action& action) {
+    return static_cast<std::size_t>(std::find(actions.begin(), actions.end(), action) -
+                                    actions.begin());
+  };
+  std::vector<Chord> chords;
+  for (const Action& action : actions) {
+    Action bare = action;
+    for (std::size_t i = 0; i < controls.size(); ++i) {
+      if (controls[i].is_button) bare[i] = {};
+    }
+    Chord& chord = chords.emplace_back(Chord{index_of(bare)});
+    if (in_use(action) < in_use(bare) + 2) continue;
+    for (std::size_t i = 0; i < controls.size(); ++i) {
+      if (bare[i] == action[i]) continue;
+      Action single = bare;
+      single[i] = action[i];
+      chord.singles.push_back(index_of(single));
+    }
+  }
+  return chords;
+}
+
 std::vector<Action> combine(const std::vector<Control>& controls) {
   std::size_t all = 1;
   for (const Control& control : controls) all = std::min(all * control.values.size(), kMostActions);

@@ -25,6 +25,16 @@ using Action = std::vector<Vec3>;
 std::vector<Control> find_controls(const Model& model, const SlotUses& uses,
                                    const ReachSettings& settings, const Json* timeline);
 
+/// An action that holds several buttons: the action without them, and with each alone.
+struct Chord {
+  std::size_t bare = 0;
+  std::vector<std::size_t> singles{};
+};
+
+/// For each action. One with fewer than two buttons has no `singles`.
+std::vector<Chord> find_chords(const std::vector<Control>& controls,
+                               const std::vector<Action>& actions);
+
 /// The combinations of the controls, those with the fewest in use first.
 std::vector<Action> combine(const std::vector<Control>& controls);
 

@@ -18,10 +18,13 @@ struct Link {
 
 /// A state that waits to be played on from.
 struct Node {
+  /// A leap is an action held from the ground on. Each is followed until it lands, new or not,
+  /// since a slightly weaker one may have taken its cells.
   enum class Kind : std::uint8_t {
     plain,
-    brink,     ///< On the last frame before an edge. Every leap from it is followed to its end.
-    coasting,  ///< Nothing new, but in mid-air: only the same action is held further.
+    brink,  ///< On the last frame for a jump off an edge, which counts as ground.
+    leaping,
+    coasting,  ///< In a leap, and nothing new: no other action is tried.
   };
 
   Link link;
@@ -47,7 +50,6 @@ struct Harvest {
   struct Child {
     Node node;
     Signature signature;
-    bool committed = false;  ///< To be followed even if another has taken its cell.
   };
 
   std::vector<Child> children{};

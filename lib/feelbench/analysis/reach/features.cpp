@@ -95,10 +95,10 @@ class FeatureFinder {
       const SlotUse& use = uses_[timer.seconds];
       if (!claim(timer.seconds) || !use.read()) continue;
       const double last = use.thresholds.empty() ? 0 : use.thresholds.back() + 1e-6;
-      features_.push_back({.slot = timer.seconds,
-                           .scale = use.computed ? Scale::doubling : Scale::thresholds,
-                           .high = std::max(last, use.computed ? kLongestTimer : 0),
-                           .thresholds = use.thresholds});
+      add({.slot = timer.seconds,
+           .scale = use.computed ? Scale::doubling : Scale::thresholds,
+           .high = std::max(last, use.computed ? kLongestTimer : 0),
+           .thresholds = use.thresholds});
     }
   }
 
@@ -138,6 +138,19 @@ class FeatureFinder {
       feature.scale = !habit.restless ? Scale::doubling : Scale::linear;
     }
     if (small && habit.restless) feature.scale = Scale::whole;
+    add(std::move(feature));
+  }
+
+  /// Passing a threshold is always new, however else the value is graded.
+  void add(Feature feature) {
+    const std::vector<double>& thresholds = uses_[feature.slot].thresholds;
+    const bool coarse = feature.scale == Scale::linear || feature.scale == Scale::doubling;
+    if (coarse &&
+        std::any_of(thresholds.begin(), thresholds.end(), [](double at) { return at != 0; })) {
+      Feature& passing = features_.emplace_back(feature);
+      passing.scale = Scale::thresholds;
+      passing.thresholds = thresholds;
+    }
     features_.push_back(std::move(feature));
   }
 

@@ -15,11 +15,13 @@ Json point_to_json(Vec3 point, int dims) {
 
 Ground::Scale Ground::scale_for(const Subject& subject, const Survey& survey, double search_cell) {
   const Model& model = subject.model();
-  if (subject.on_grid()) return {search_cell, model.world->grid()->placement.origin, true};
-  if (survey.floats || model.dims == 3) return {search_cell, {}, survey.floats};
+  if (subject.on_grid())
+    return {search_cell, kInfinity, model.world->grid()->placement.origin, true};
+  if (survey.floats) return {.size = search_cell, .floats = true};
   const double width = bounds_of(subject.actor->collider->starting_shape(), {}).size().x;
   const double rate = std::min(model.clock.hz(), model.clock.fixed_hz().value_or(kInfinity));
-  return {std::max(width / 2, 1.5 * survey.speed / rate)};
+  const double stride = 1.5 * survey.speed / rate;
+  return {model.dims == 3 ? search_cell : std::max(width / 2, stride), std::max(width / 4, stride)};
 }
 
 Ground::Entry& Ground::join(const Key& key, const Patch& patch) {
@@ -35,8 +37,10 @@ void Ground::note(const Subject& subject, const State& state) {
   Vec3 feet = state.get(actor.body.pos);
   Key key;
   const Pieces& solids = subject.model().world->solids();
-  if (const Touch& floor = state[actor.collider->contacts].floor;
-      floor.found() && solids.moves(floor.piece)) {
+  const Touch& floor = state[actor.collider->contacts].floor;
+  // A mover may call it ground while it snaps down a wall.
+  if (floor.found() && !scale_.floats && floor.normal.y < 0.05) return;
+  if (floor.found() && solids.moves(floor.piece)) {
     key.carrier = floor.piece;
     feet -= solids.offset(floor.piece, state.moment.now);
   }
@@ -64,7 +68,7 @@ std::vector<const Ground::Entry*> Ground::touching(const Entry& entry) const {
     if (other == patches_.end()) continue;
     const Box& box = other->second.feet;
     const double rise = std::max(box.min.y - feet.max.y, feet.min.y - box.max.y);
-    if (scale_.floats || rise < 0.75 * scale_.size) found.push_back(&*other);
+    if (rise < scale_.step) found.push_back(&*other);
   }
   return found;
 }

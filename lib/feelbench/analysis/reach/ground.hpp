@@ -17,6 +17,7 @@ class Ground {
  public:
   struct Scale {
     double size = 1;
+    double step = kInfinity;  ///< A difference in height that parts two ledges.
     Vec3 origin{};
     bool floats = false;
   };

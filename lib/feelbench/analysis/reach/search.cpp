@@ -10,8 +10,8 @@ namespace feelbench::reach {
 namespace {
 
 constexpr double kFirstHoldSeconds = 8.0 / 60;
-/// A finer pass follows one that simulated fewer frames than this. It costs some six times more.
-constexpr std::int64_t kCheapPass = 4'000'000;
+/// A finer pass follows one that simulated fewer frames than this; in 3D, than a quarter of it.
+constexpr std::int64_t kCheapPass = 3'000'000;
 // Nodes are taken in rounds whose size depends on the search alone, and what they lead to is merged
 // in order. So the number of threads changes nothing.
 constexpr std::size_t kLargestRound = 1024;
@@ -131,7 +131,7 @@ class Search::Sweep {
   void admit(Harvest::Child& child) {
     if (seen_.is_new(child.signature)) {
       seen_.add(child.signature);
-    } else if (child.committed) {
+    } else if (child.node.kind == Node::Kind::leaping) {
       child.node.kind = Node::Kind::coasting;
     } else {
       return;
@@ -189,6 +189,7 @@ void Search::run(Ground* ground) {
   }
   // Greed finds a way soon, but not the quickest, which a deadline may need.
   const bool hurried = !subject_.turning_points.empty() || subject_.settings().seconds;
+  const std::int64_t cheap = kCheapPass / (subject_.model().dims == 3 ? 4 : 1);
   double greed = 2;
   for (int hold = std::max(first_hold(subject_), finest_hold);;
        hold = std::max({hold / 2, finest_hold, 1})) {
@@ -198,7 +199,7 @@ void Search::run(Ground* ground) {
     if (ending == Ending::budget || ending == Ending::memory) return;
     resolution = finer;
     const bool enough =
-        finest_hold > 0 ? hold == finest_hold : hold == 1 || frames - before > kCheapPass;
+        finest_hold > 0 ? hold == finest_hold : hold == 1 || frames - before > cheap;
     if (ending == Ending::reached || enough) return;
     if (hurried) greed = 0.75;
   }

@@ -25,7 +25,7 @@ std::vector<Stretch> joined(const std::vector<Stretch>& route) {
 bool arrives(const Subject& subject, State state, std::vector<Stretch>& route, std::size_t first,
              std::int64_t& frames) {
   for (std::size_t i = first; i < route.size(); ++i) {
-    subject.hold(route[i].action, state);
+    if (route[i].frames > 0) subject.hold(route[i].action, state);
     for (std::uint32_t played = 1; played <= route[i].frames; ++played, ++frames) {
       step(subject.model(), state);
       if (!subject.goal->holds.holds(state)) continue;
@@ -50,14 +50,18 @@ std::vector<Stretch> tidy(const Subject& subject, std::vector<Stretch> route) {
   State state = subject.setup.start;
   std::int64_t frames = 0;
   for (std::size_t i = 0; i < route.size() && frames < kFramesForTidying; ++i) {
-    for (const std::size_t neighbour : {i - 1, i + 1}) {
-      if (neighbour >= route.size()) continue;
+    // Without this stretch, or with a neighbour's action in its place.
+    std::vector<Stretch> simpler{{route[i].action, 0}};
+    if (i > 0) simpler.push_back({route[i - 1].action, route[i].frames});
+    if (i + 1 < route.size()) simpler.push_back({route[i + 1].action, route[i].frames});
+    for (const Stretch& stretch : simpler) {
       std::vector<Stretch> tried = route;
-      tried[i].action = route[neighbour].action;
+      tried[i] = stretch;
       if (!arrives(subject, state, tried, i, frames)) continue;
       route = std::move(tried);
       break;
     }
+    if (route[i].frames == 0) continue;
     subject.hold(route[i].action, state);
     for (std::uint32_t left = route[i].frames; left > 0; --left) step(subject.model(), state);
   }

@@ -116,8 +116,9 @@ double usual_seconds(const Subject& subject, const Model& model) {
 
 Subject::Subject(const Spec& spec, const Json& request)
     : document(spec.document()), files(spec.files()) {
-  // These speak of the input as written, and cost time.
-  for (const std::string_view key : {"expect", "trace"}) document.erase(key);
+  // These speak of the input as written, and measures may use windows.
+  if (find_given(document, "windows") != nullptr) document.erase("measures");
+  for (const std::string_view key : {"expect", "windows", "trace"}) document.erase(key);
   document["reach"] = Json::list({request});
   const Setup written = Spec::from_json(document, spec.name(), files).bind();
   const Goal& asked = written.model->measures->goals[0];
@@ -127,6 +128,7 @@ Subject::Subject(const Spec& spec, const Json& request)
   controls =
       find_controls(*written.model, written_uses, asked.settings, find_given(entry, "input"));
   actions = combine(controls);
+  chords = find_chords(controls, actions);
   remove_controls(entry, controls);
   find_times(*this, *written.model, written_uses);
   seconds = asked.settings.seconds.value_or(usual_seconds(*this, *written.model));

@@ -41,6 +41,7 @@ struct Subject {
   std::vector<Control> controls;
   std::vector<const InputChannel*> inputs;  ///< For each control.
   std::vector<Action> actions;              ///< The first is to touch nothing.
+  std::vector<Chord> chords;                ///< For each action.
 
   /// Whether any moment may differ from the next, as when a script computes with `time`.
   bool follows_clock = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "feelbench/core/random.hpp"
+#include "feelbench/motion/collider.hpp"
 #include "feelbench/sim/step.hpp"
 #include "feelbench/world/grid.hpp"
 #include "feelbench/world/world.hpp"
@@ -59,6 +60,7 @@ class RandomPlayer {
     const double start_height = state_.get(body_.pos).y;
     while (state_[kTimeSlot] < kPlaySeconds) {
       subject_.hold(static_cast<std::uint32_t>(random_.below(subject_.actions.size())), state_);
+      feel_momentum();
       for (std::uint64_t left = 1 + random_.below(6); left > 0; --left) {
         velocities.push_back(sample());
         rise = std::max(rise, state_.get(body_.pos).y - start_height);
@@ -74,8 +76,22 @@ class RandomPlayer {
   std::vector<Vec3> velocities;
   double rise = 0;
   int hovered = 0;
+  bool has_momentum = false;
 
  private:
+  /// Whether it would go on differently if it stood still now.
+  void feel_momentum() {
+    if (has_momentum) return;
+    State moving = state_;
+    State halted = state_;
+    halted.set(body_.vel, {0, state_.get(body_.vel).y, 0});
+    while (moving[kTimeSlot] < state_[kTimeSlot] + kSampleSeconds) {
+      step(subject_.model(), moving);
+      step(subject_.model(), halted);
+    }
+    has_momentum = moving.get(body_.pos) != halted.get(body_.pos);
+  }
+
   /// Plays on for a moment, and gives the mean velocity.
   Vec3 sample() {
     const Vec3 from = state_.get(body_.pos);
@@ -143,6 +159,8 @@ Survey::Survey(const Subject& subject) {
   for (const SlotWatch& watch : player.watches) habits.push_back(watch.habit);
   floats = subject.on_grid() || player.hovered > kPlays / 4;
 
+  nimble = !player.has_momentum;
+
   std::vector<double> along;
   std::vector<double> upward;
   for (const Vec3 velocity : player.velocities) {
@@ -153,8 +171,9 @@ Survey::Survey(const Subject& subject) {
   if (speed == 0) speed = model.pixels ? 80 : 5;
   climb = floats ? speed : std::max(speed, upper_size(std::move(upward), 0.95));
 
-  const double room = speed * (model.world->bounds() ? 0.75 : 3);
-  bounds = places_of_interest(subject).grown(room);
+  const double room = speed * (model.world->bounds() ? 0.4 : 3);
+  const Vec3 body = bounds_of(subject.actor->collider->starting_shape(), {}).size();
+  bounds = places_of_interest(subject).grown(room + body.x);
   if (!floats) bounds.max.y += player.rise;
   if (model.dims == 2) bounds.min.z = bounds.max.z = 0;
 }

@@ -21,6 +21,7 @@ struct Survey {
   explicit Survey(const Subject& subject);
 
   bool floats = false;        ///< It does not fall, as when seen from above.
+  bool nimble = false;        ///< Its speed along the ground follows the input at once.
   double speed = 0;           ///< A brisk speed along the ground.
   double climb = 0;           ///< The fastest rise; `speed` if that is more.
   Box bounds;                 ///< The level, with room to jump round its outside.
