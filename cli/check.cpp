@@ -50,6 +50,12 @@ Json checks_to_json(const std::vector<CheckResult>& results, const Coverage& cov
 
 int check_paths(const CheckArguments& arguments) {
   if (!(arguments.options.tolerance >= 0)) fail({}, "--tolerance must be at least 0");
+  // "--junit a.json b.json" is an easy slip, and would replace a scenario.
+  if (const std::string extension = extension_of(arguments.junit.value_or(""));
+      extension == ".json" || extension == ".csv") {
+    fail({}, "--junit takes the name of the report to write, such as report.xml, not {}",
+         *arguments.junit);
+  }
   Coverage coverage;
   std::vector<CheckResult> results;
   StatusCounts counts;

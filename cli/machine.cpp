@@ -1,7 +1,7 @@
-#include <filesystem>
 #include <memory>
 
 #include "command.hpp"
+#include "feelbench/core/own_files.hpp"
 #include "feelbench/core/text.hpp"
 #include "feelbench/scenario/machine_file.hpp"
 #include "feelbench/scenario/machine_trial.hpp"
@@ -58,10 +58,8 @@ void show_findings(const std::vector<MachineFinding>& findings, Json* result) {
 }
 
 int run_machine(const MachineArguments& arguments) {
-  if (std::error_code absent; std::filesystem::equivalent(arguments.file, arguments.out, absent)) {
-    fail({}, "--out would replace {}; name another file", arguments.file);
-  }
   const HostedMachine hosted = HostedMachine::load(arguments.file, arguments.actor);
+  check_not_read_from(*hosted.files, arguments.out);
   const std::vector<std::string> events = event_list(arguments.events.value_or(""));
   Json document = Json::object();
   Json* result = arguments.json ? &document : nullptr;

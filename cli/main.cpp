@@ -4,6 +4,7 @@
 #include <new>
 
 #include "commands.hpp"
+#include "feelbench/core/partial_files.hpp"
 #include "feelbench/feelbench.hpp"
 
 namespace feelbench::cli {
@@ -20,6 +21,12 @@ void add_option(CLI::App& app, const Option& option) {
   CLI::Option* added = std::visit(add, option.target)->required(option.required);
   // One value for each use of a flag, so that "--set a=1 FILE" leaves FILE alone.
   if (option.name.starts_with('-')) added->allow_extra_args(false);
+}
+
+void stop_cleanly(int signal) {
+  remove_partial_files();
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
 }
 
 int run_program(int count, char** arguments) {
@@ -59,6 +66,10 @@ int main(int count, char** arguments) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 #endif
+  for (const int signal : {SIGINT, SIGTERM}) {
+    // A shell starts its background jobs with Ctrl-C ignored.
+    if (std::signal(signal, feelbench::cli::stop_cleanly) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
   try {
     return feelbench::cli::run_program(count, arguments);
   } catch (const std::bad_alloc&) {

@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "feelbench/core/own_files.hpp"
 #include "feelbench/sim/model.hpp"
 #include "feelbench/trace/trace_hash.hpp"
 #include "feelbench/trace/trace_writer.hpp"
@@ -15,7 +16,9 @@ struct RunArguments : ScenarioArguments {
 };
 
 int run_scenario(const RunArguments& arguments) {
-  const Setup setup = arguments.load().bind();
+  const Spec spec = arguments.load();
+  const Setup setup = spec.bind();
+  if (arguments.out) check_not_read_from(*spec.files(), *arguments.out);
   const Model& model = *setup.model;
   std::optional<TraceHash> hash;
   std::optional<TraceWriter> writer;

@@ -58,7 +58,7 @@ TEST(Fighter, ReachesEveryRecordedHopHeight) {
         scenario["params"][name] = value(name);
       }
       const Played run = play(scenario.dump());
-      SCOPED_TRACE(table.cell(row, 0) + " " + hop);
+      SCOPED_TRACE(std::string(table.cell(row, 0)) + " " + hop);
       EXPECT_NEAR(run.measure("a.jump_height"), value("recorded_" + hop + "_hop_height"), 0.01);
       const std::vector<double> grounded = run.column("a.grounded");
       EXPECT_EQ(std::count(grounded.begin() + 1, grounded.end(), 0),

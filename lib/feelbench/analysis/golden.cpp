@@ -26,7 +26,7 @@ std::vector<std::string> json_files_under(const std::string& folder) {
     const std::string path = entry->path().generic_string();
     if (entry->path().filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if (!entry->is_directory() && extension_of(path) == ".json") {
+    } else if (!entry->is_directory() && !entry->is_other() && extension_of(path) == ".json") {
       files.push_back(path);
     }
   }

@@ -4,12 +4,18 @@
 
 #include "feelbench/analysis/golden.hpp"
 #include "feelbench/core/text.hpp"
+#include "feelbench/core/utf8.hpp"
 
 namespace feelbench {
 namespace {
 
-/// XML has no way to write most control characters.
+/// XML has no way to write most control characters, nor a file name in another encoding.
 std::string printable(std::string text) {
+  for (std::size_t at = 0; (at = find_non_utf8(text)) != std::string::npos;) text[at] = '?';
+  for (const std::string_view forbidden : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
+    for (std::size_t at = 0; (at = text.find(forbidden, at)) != std::string::npos;)
+      text.replace(at, forbidden.size(), "?");
+  }
   std::replace_if(
       text.begin(), text.end(), [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; },
       '?');

@@ -1,7 +1,9 @@
 #include "feelbench/analysis/sweep_file.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <filesystem>
+#include <utility>
 
 #include "feelbench/core/own_files.hpp"
 
@@ -15,6 +17,19 @@ void check_table_path(const std::string& path, const Sweep& sweep) {
     fail(Place::in(path), "a sweep's table is written as .csv");
   check_not_read_from(*sweep.spec().files(), path);
 }
+
+bool holds_table(const std::string& path) {
+  std::error_code absent;
+  return std::filesystem::is_regular_file(path, absent) &&
+         std::filesystem::file_size(path, absent) > 0;
+}
+
+/// Through a link, it is the linked file that is replaced.
+std::string real_table(const std::string& path) {
+  return holds_table(path) ? std::filesystem::canonical(path).string() : path;
+}
+
+std::string partial_table(const std::string& path) { return real_table(path) + ".partial"; }
 
 [[noreturn]] void refuse_to_resume(const std::string& path, std::int64_t line,
                                    std::string_view cause) {
@@ -70,26 +85,47 @@ std::uintmax_t read_finished_rows(const std::string& path, const Sweep& sweep,
 
 }  // namespace
 
-SweepFile::SweepFile(std::string path, const Sweep& sweep) : path_(std::move(path)) {
+SweepFile::SweepFile(std::string path, const Sweep& sweep)
+    : path_(std::move(path)), growing_(path_), missing_lines_(sweep.plan().runs() + 1) {
   check_table_path(path_, sweep);
+  // Another sweep's unfinished rows would later be taken for this one's.
+  std::error_code absent;
+  std::filesystem::remove(partial_table(path_), absent);
+  if (holds_table(path_)) growing_ = partial_table(path_);
   open(sweep, 0);
 }
 
 SweepFile::SweepFile(std::string path, const Sweep& sweep, FunctionRef<void(std::string_view)> kept)
-    : path_(std::move(path)) {
+    : path_(std::move(path)), growing_(path_), missing_lines_(sweep.plan().runs() + 1) {
   check_table_path(path_, sweep);
-  open(sweep, std::filesystem::is_regular_file(path_) ? read_finished_rows(path_, sweep, kept) : 0);
+  if (holds_table(path_) && holds_table(partial_table(path_))) growing_ = partial_table(path_);
+  const auto count = [&](std::string_view line) {
+    --missing_lines_;
+    kept(line);
+  };
+  open(sweep, holds_table(growing_) ? read_finished_rows(growing_, sweep, count) : 0);
 }
 
 void SweepFile::open(const Sweep& sweep, std::uintmax_t kept_bytes) {
-  file_.open(path_, std::ios::binary | (kept_bytes == 0 ? std::ios::trunc : std::ios::app));
+  if (kept_bytes > 0) {
+    std::error_code error;
+    std::filesystem::resize_file(growing_, kept_bytes, error);
+    if (error) fail({}, "cannot write {}: {}", path_, error.message());
+    --missing_lines_;
+  }
+  file_.open(growing_, std::ios::binary | (kept_bytes == 0 ? std::ios::trunc : std::ios::app));
   append(kept_bytes == 0 ? sweep.header() : "");
-  if (kept_bytes > 0) std::filesystem::resize_file(path_, kept_bytes);
 }
 
 void SweepFile::append(std::string_view lines) {
   if (!(file_ << lines << std::flush))
     fail({}, "cannot write {}: {}", path_, std::generic_category().message(errno));
+  missing_lines_ -= std::count(lines.begin(), lines.end(), '\n');
+  if (missing_lines_ > 0 || growing_ == path_) return;
+  file_.close();
+  std::error_code error;
+  std::filesystem::rename(std::exchange(growing_, path_), real_table(path_), error);
+  if (error) fail({}, "cannot write {}: {}", path_, error.message());
 }
 
 }  // namespace feelbench

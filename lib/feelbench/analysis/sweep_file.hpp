@@ -9,6 +9,7 @@
 namespace feelbench {
 
 /// A sweep's table on disk. It grows in place, so whatever ends the program, its rows are kept.
+/// Where it would replace an earlier table, it grows as NAME.partial until it has every row.
 class SweepFile {
  public:
   /// Starts the table afresh.
@@ -23,6 +24,8 @@ class SweepFile {
   void open(const Sweep& sweep, std::uintmax_t kept_bytes);
 
   std::string path_;
+  std::string growing_;  ///< Where the rows go.
+  std::int64_t missing_lines_;
   std::ofstream file_;
 };
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "feelbench/core/limits.hpp"
+#include "feelbench/core/partial_files.hpp"
 #include "feelbench/core/text.hpp"
 
 namespace feelbench {
@@ -17,9 +18,20 @@ namespace fs = std::filesystem;
 
 std::string last_system_error() { return std::generic_category().message(errno); }
 
+void check_line_count(const std::string& text, const std::string& path) {
+  if (std::ssize(text) <= limits::kLines) return;
+  for (const char ending : {'\n', '\r'}) {
+    if (std::count(text.begin(), text.end(), ending) > limits::kLines)
+      fail(Place::in(path), "the file has more than the limit of {} lines", limits::kLines);
+  }
+}
+
 }  // namespace
 
 std::string read_text(const std::string& path, const Place& named_at) {
+  // A command may be given a pipe, but one that a file names would be waited on for ever.
+  if (std::error_code absent; named_at.file && fs::is_other(path, absent))
+    fail(named_at, "cannot read {}: it is a pipe or a device, not a file", path);
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
                                                              &std::fclose);
   if (!file) fail(named_at, "cannot read {}: {}", path, last_system_error());
@@ -36,13 +48,15 @@ std::string read_text(const std::string& path, const Place& named_at) {
   std::string text;
   std::string chunk(std::size_t{1} << 14, '\0');
   while (const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
+    if (chunk.find('\0') < count) {
+      fail(Place::in(path),
+           "this is not UTF-8 text (it may be UTF-16 or binary); save it as UTF-8");
+    }
     text.append(chunk, 0, count);
     check_size(text.size());
   }
   if (std::ferror(file.get()) != 0) fail(named_at, "cannot read {}: {}", path, last_system_error());
-  if (text.find('\0') != std::string::npos) {
-    fail(Place::in(path), "this is not UTF-8 text (it may be UTF-16 or binary); save it as UTF-8");
-  }
+  check_line_count(text, path);
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   return text;
 }
@@ -64,6 +78,8 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
     // A pipe or a device cannot be replaced, and holds nothing to protect.
     file_ = std::fopen(path_.c_str(), "wb");
   } else {
+    if (fs::exists(status) && (status.permissions() & fs::perms::owner_write) == fs::perms::none)
+      fail({}, "cannot write {}: the file is read-only", path_);
     // Through a link, it is the linked file that is replaced.
     target_ = fs::exists(status) ? fs::canonical(path_, error).string() : path_;
     temporary_ = fmt::format("{}.{:08x}.partial", target_, std::random_device()());
@@ -72,11 +88,13 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
       fs::permissions(temporary_, status.permissions(), error);
   }
   if (file_ == nullptr) fail_to_write();
+  if (!temporary_.empty()) note_partial_file(temporary_.c_str());
 }
 
 OutputFile::~OutputFile() {
   if (file_ != nullptr) std::fclose(file_);
   if (!temporary_.empty()) std::remove(temporary_.c_str());
+  forget_partial_file(temporary_.c_str());
 }
 
 void OutputFile::fail_to_write() const {
@@ -93,6 +111,7 @@ void OutputFile::commit() {
   std::error_code error;
   fs::rename(temporary_, target_, error);
   if (error) fail({}, "cannot write {}: {}", path_, error.message());
+  forget_partial_file(temporary_.c_str());
   temporary_.clear();
 }
 
@@ -106,11 +125,13 @@ struct FileStore::Contents {
   std::recursive_mutex mutex;
   std::map<std::string, std::string> texts;
   std::map<std::string, std::shared_ptr<const void>> made;
+  Disk disk = Disk::read;
 };
 
-FileStore::FileStore(std::map<std::string, std::string> texts)
+FileStore::FileStore(std::map<std::string, std::string> texts, Disk disk)
     : contents_(std::make_unique<Contents>()) {
   contents_->texts = std::move(texts);
+  contents_->disk = disk;
 }
 
 FileStore::~FileStore() = default;
@@ -119,6 +140,7 @@ const std::string& FileStore::text(const std::string& path, const Place& named_a
   const std::scoped_lock lock(contents_->mutex);
   auto found = contents_->texts.find(path);
   if (found == contents_->texts.end()) {
+    if (contents_->disk == Disk::closed) fail(named_at, "{} is not among the files given", path);
     found = contents_->texts.emplace(path, read_text(path, named_at)).first;
   }
   return found->second;

@@ -46,8 +46,10 @@ void write_text(const std::string& path, std::string_view text);
 /// another process. Safe to share between threads.
 class FileStore {
  public:
-  /// Paths found in `texts` are never looked for on disk.
-  explicit FileStore(std::map<std::string, std::string> texts = {});
+  enum class Disk : bool { read, closed };
+
+  /// Paths found in `texts` are never looked for on disk, and with `Disk::closed` nor is any other.
+  explicit FileStore(std::map<std::string, std::string> texts = {}, Disk disk = Disk::read);
   FileStore(const FileStore&) = delete;
   FileStore& operator=(const FileStore&) = delete;
   ~FileStore();

@@ -7,6 +7,7 @@
 #include "feelbench/core/json.hpp"
 #include "feelbench/core/limits.hpp"
 #include "feelbench/core/text.hpp"
+#include "feelbench/core/utf8.hpp"
 
 namespace feelbench {
 namespace {
@@ -29,6 +30,16 @@ struct Reader {
   const char* at;
   const char** furthest;
 };
+
+/// Causes that the parser only calls an invalid literal.
+std::string_view describe_non_json(std::string_view text) {
+  if (text.starts_with("```")) return "this is a Markdown fence; delete it";
+  if (text.starts_with('\'')) return "text takes double quotes";
+  if (text.starts_with("NaN") || text.starts_with("Infinity")) return "numbers must be finite";
+  if (text.starts_with("True") || text.starts_with("False") || text.starts_with("None"))
+    return "write true, false and null";
+  return describe_lookalike(text);
+}
 
 /// Builds a tree from the parser's events, finding where each value was written.
 class TreeBuilder {
@@ -85,6 +96,8 @@ class TreeBuilder {
       fail(place_at(static_cast<std::size_t>(gap.data() - text_.data())),
            "invalid JSON: a comma may not come before '{}'", text_[at]);
     }
+    if (const std::string_view cause = describe_non_json(text_.substr(at)); !cause.empty())
+      fail(place_at(at), "invalid JSON: {}", cause);
     std::string_view cause = error.what();
     const std::size_t dash = cause.find(" - ");
     cause.remove_prefix(dash != std::string_view::npos ? dash + 3 : cause.find("] ") + 2);

@@ -55,7 +55,9 @@ Block<std::byte> Layout::reserve(std::size_t count, std::size_t size, const void
   block_counts_.push_back(count);
   const std::size_t offset = initial_.bytes.size();
   if (count > (static_cast<std::size_t>(limits::kStateBytes) - offset) / size) {
-    fail({}, "the scenario's buffers need more than the limit of {} MiB",
+    fail({},
+         "the scenario's buffers need more than the limit of {} MiB; they grow with clock.hz, "
+         "send_hz, latency and delay, and with the grid",
          limits::kStateBytes >> 20);
   }
   const std::size_t padded = (count * size + sizeof(double) - 1) / sizeof(double) * sizeof(double);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "feelbench/core/limits.hpp"
 #include "feelbench/machine/interpreter.hpp"
 
 namespace feelbench {
@@ -69,10 +70,18 @@ Value compile_stop_clip(const Machine::Parts& machine, Call& call) {
   return Value::none();
 }
 
-script::Function routine_function(const Routine& routine) {
-  return [&routine, expanding = std::make_shared<bool>(false)](Call& call) {
+/// Each call writes the routine out, and adds its length to the machine's `written`.
+script::Function routine_function(const Routine& routine,
+                                  const std::shared_ptr<std::int64_t>& written) {
+  return [&routine, written, expanding = std::make_shared<bool>(false)](Call& call) {
     call.expect(0, 0, routine.name.text + "()");
     if (*expanding) fail(call.place(), "the routine '{}' calls itself", routine.name.text);
+    constexpr int kCostOfLine = 16;
+    for (const SourceText& line : routine.lines) *written += std::ssize(line.text) + kCostOfLine;
+    if (*written > limits::kRoutineBytes) {
+      fail(call.place(), "written out at every call, the routines pass the limit of {} MiB",
+           limits::kRoutineBytes >> 20);
+    }
     *expanding = true;
     call.expand(routine.lines);
     *expanding = false;
@@ -99,8 +108,9 @@ void Machine::Parts::define_functions(script::Scope& scope) {
 }
 
 void Machine::Parts::define_routines(script::Scope& scope) const {
+  const auto written = std::make_shared<std::int64_t>(0);
   for (const Routine& routine : chart.routines) {
-    scope.define_function(routine.name.text, routine_function(routine));
+    scope.define_function(routine.name.text, routine_function(routine, written));
   }
 }
 

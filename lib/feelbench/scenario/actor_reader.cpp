@@ -62,24 +62,57 @@ void declare_actor_machine(Setting& setting, Machine& machine) {
   setting.either({{Json::Kind::text, named}, {Json::Kind::object, inlined}});
 }
 
-Json named_machine(const SourceText& name, FileStore& files) {
-  Json machine = *files.cached<Json>(
-      fmt::format("machine:{}:{}", name.place.file ? *name.place.file : "", name.text),
-      [&] { return load_machine(name, files); });
-  if (!machine.is_object()) {
-    fail(machine.place, "a machine is a JSON object, but this is {}",
-         Json::describe(machine.kind()));
+std::size_t bytes_of(const Json& value) {
+  std::size_t bytes = sizeof(Json) + (value.is_text() ? value.text().size() : 0);
+  if (value.is_list()) {
+    for (const Json& item : value.items()) bytes += bytes_of(item);
+  } else if (value.is_object()) {
+    for (const Json::Member& member : value.members())
+      bytes += member.key.size() + bytes_of(member.value);
   }
-  return machine;
+  return bytes;
+}
+
+struct NamedMachine {
+  Json document;
+  std::size_t bytes = 0;
+};
+
+std::shared_ptr<const NamedMachine> named_machine(const SourceText& name, FileStore& files) {
+  return files.cached<NamedMachine>(
+      fmt::format("machine:{}:{}", name.place.file ? *name.place.file : "", name.text), [&] {
+        Json machine = load_machine(name, files);
+        if (!machine.is_object()) {
+          fail(machine.place, "a machine is a JSON object, but this is {}",
+               Json::describe(machine.kind()));
+        }
+        const std::size_t bytes = bytes_of(machine);
+        return NamedMachine{std::move(machine), bytes};
+      });
+}
+
+/// Each actor gets a copy of the machine that it names, so a small scenario can be huge.
+void check_machine_copies(Json& document, FileStore& files) {
+  std::size_t bytes = 0;
+  for_each_written_actor(document, [&](Json& actor) {
+    const Json* machine = actor.find("machine");
+    if (machine == nullptr || !machine->is_text()) return;
+    bytes += named_machine(machine->source(), files)->bytes;
+    if (bytes > static_cast<std::size_t>(limits::kMachineBytes)) {
+      fail(machine->place, "actors: with a copy each, their machines pass the limit of {} MiB",
+           limits::kMachineBytes >> 20);
+    }
+  });
 }
 
 }  // namespace
 
 void inline_machines(Json& document, FileStore& files) {
+  check_machine_copies(document, files);
   for_each_written_actor(document, [&](Json& actor) {
     Json* machine = actor.find("machine");
     if (machine == nullptr) return;
-    if (machine->is_text()) *machine = named_machine(machine->source(), files);
+    if (machine->is_text()) *machine = named_machine(machine->source(), files)->document;
     apply_variants(*machine, document);
   });
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include "feelbench/core/limits.hpp"
@@ -69,14 +70,17 @@ void merge_at(Json& base, Json over, KeyPath& path, bool append) {
   } else {
     if (path == KeyPath{"clock"}) drop_alternative(base, over, "seconds", "frames");
     if (path.size() == 2 && path[0] == "actors") drop_alternative(base, over, "position", "cell");
+    std::map<std::string, std::size_t> indices;
+    for (std::size_t i = 0; i < base.members().size(); ++i)
+      indices.emplace(base.members()[i].key, i);
     for (Json::Member& member : over.members()) {
-      Json* present = base.find(member.key);
-      if (present == nullptr) {
+      const auto present = indices.find(member.key);
+      if (present == indices.end()) {
         base.members().push_back(std::move(member));
         continue;
       }
       path.push_back(member.key);
-      merge_at(*present, std::move(member.value), path, append);
+      merge_at(base.members()[present->second].value, std::move(member.value), path, append);
       path.pop_back();
     }
   }

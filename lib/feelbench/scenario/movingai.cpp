@@ -107,6 +107,7 @@ Query read_query(std::string_view line, const Place& place, const Grid& grid) {
 }  // namespace
 
 Grid parse_map(std::string_view text, const std::string& file) {
+  if (trim(text).empty()) fail(Place::in(file), "the file is empty");
   FilledLines lines(text, file);
   Grid grid = read_map_header(lines);
   std::string_view line;

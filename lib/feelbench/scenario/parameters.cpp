@@ -167,8 +167,7 @@ ParameterValues Parameters::take_used() { return std::exchange(used_, {}); }
 double Parameters::evaluate(const SourceText& expression, const std::string& actor) {
   Layout layout;
   script::Scope scope(layout);
-  // Defined only so that a misspelt name gets its suggestion: the resolver is asked first.
-  for (const std::string& name : shared_names_) scope.define(name, {});
+  bool listed = false;
   scope.set_resolver([&](const SourceText& name) -> std::optional<script::Symbol> {
     for (const std::string& candidate : {own_name(actor, name.text), name.text}) {
       if (entries_.contains(candidate))
@@ -176,6 +175,10 @@ double Parameters::evaluate(const SourceText& expression, const std::string& act
     }
     if (layout.find(name.text) != nullptr)
       fail(name.place, "a setting can depend on parameters, but not on '{}'", name.text);
+    // The name may be misspelt, and its suggestion comes from those that are defined.
+    if (!std::exchange(listed, true)) {
+      for (const std::string& known : shared_names_) scope.define(known, {});
+    }
     return std::nullopt;
   });
   const script::Expression compiled = script::compile_expression(expression, scope);

@@ -69,6 +69,14 @@ std::shared_ptr<const Model> read_model_and_revisions(ModelSource& source) {
   // A longer latency needs a longer buffer, so every revision gets the longest.
   std::vector<std::size_t> counts = models[0]->layout.block_counts();
   for (std::size_t i = 1; i < stages.size(); ++i) {
+    const State& state = models.back()->layout.initial();
+    const std::size_t bytes = state.bytes.size() + state.slots.size() * sizeof(double);
+    if (bytes * stages.size() > static_cast<std::size_t>(limits::kStateBytes)) {
+      fail(stages[i].last.place,
+           "each frame on which `set` changes a setting keeps a state, and these {} pass the limit "
+           "of {} MiB",
+           stages.size() - 1, limits::kStateBytes >> 20);
+    }
     models.emplace_back(read_model(source, stages[i].values, counts));
     counts = models.back()->layout.block_counts();
   }

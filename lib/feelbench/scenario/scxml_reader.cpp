@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <array>
-#include <pugixml.hpp>
 
 #include "feelbench/core/function_ref.hpp"
 #include "feelbench/core/limits.hpp"
 #include "feelbench/core/text.hpp"
 #include "feelbench/scenario/scxml.hpp"
 #include "feelbench/scenario/scxml_words.hpp"
+#include "feelbench/scenario/xml_file.hpp"
 
 namespace feelbench {
 namespace {
@@ -46,17 +46,10 @@ std::string with_script_operators(std::string_view condition) {
 
 class ScxmlReader {
  public:
-  ScxmlReader(std::string_view text, const std::string& file) : file_(Place::in(file)) {
-    for (std::size_t at = 0; at < text.size(); ++at) {
-      if (text[at] == '\n') line_ends_.push_back(static_cast<std::ptrdiff_t>(at));
-    }
-    const pugi::xml_parse_result parsed =
-        document_.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
-    if (!parsed) fail(place_at(parsed.offset), "not well-formed XML: {}", parsed.description());
-  }
+  ScxmlReader(std::string_view text, const std::string& file) : xml_(text, file) {}
 
   Json read() {
-    const Node root = document_.document_element();
+    const Node root = xml_.root();
     if (const Name name = name_of(root); name.space != Space::standard || name.local != "scxml") {
       fail(place_of(root), "expected SCXML's <scxml> element, but found <{}>", root.name());
     }
@@ -82,11 +75,7 @@ class ScxmlReader {
     std::string_view local;
   };
 
-  [[nodiscard]] Place place_at(std::ptrdiff_t offset) const {
-    const auto line = std::lower_bound(line_ends_.begin(), line_ends_.end(), offset);
-    return {file_.file, static_cast<int>(line - line_ends_.begin()) + 1, 0};
-  }
-  [[nodiscard]] Place place_of(Node node) const { return place_at(node.offset_debug()); }
+  [[nodiscard]] Place place_of(Node node) const { return xml_.place_of(node); }
   [[nodiscard]] Json placed(Json value, Node node) const {
     value.place = place_of(node);
     return value;
@@ -332,9 +321,7 @@ class ScxmlReader {
     restore_forms(state);
   }
 
-  Place file_;
-  std::vector<std::ptrdiff_t> line_ends_;
-  pugi::xml_document document_;
+  XmlFile xml_;
   int unnamed_ = 0;
 };
 

@@ -80,6 +80,8 @@ void Compiler::assign(const Statement& statement) {
 void Compiler::declare_local(const Statement& statement) {
   const std::string& name = statement.target.text;
   const auto& locals = frames_.back().locals;
+  if (std::ssize(locals) >= limits::kLocals)
+    fail_at(statement.target, fmt::format("locals pass the limit of {}", limits::kLocals));
   // A preset cannot know the names in a scenario, so its locals may hide them.
   const auto& file = statement.line.place.file;
   const auto outer = file && file->starts_with("preset ")

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "feelbench/core/text.hpp"
+#include "feelbench/core/utf8.hpp"
 #include "feelbench/script/syntax.hpp"
 
 namespace feelbench::script {
@@ -55,6 +56,15 @@ std::size_t symbol_length(const SourceText& line, int offset, std::string_view t
   }
 }
 
+/// Names may hold any letter past ASCII, so these would pass for a part of one.
+void refuse_lookalikes(const SourceText& line, const Token& token) {
+  for (std::size_t at = 0; token.kind != Token::Kind::quoted && at < token.text.size(); ++at) {
+    if (static_cast<unsigned char>(token.text[at]) < 0x80) continue;
+    if (const std::string_view cause = describe_lookalike(token.text.substr(at)); !cause.empty())
+      fail_in(line, token.offset + static_cast<int>(at), cause);
+  }
+}
+
 }  // namespace
 
 std::vector<Token> tokenize(const SourceText& line) {
@@ -78,6 +88,7 @@ std::vector<Token> tokenize(const SourceText& line) {
     } else {
       tokens.push_back({Kind::symbol, rest.substr(0, symbol_length(line, offset, rest)), offset});
     }
+    refuse_lookalikes(line, tokens.back());
     at += tokens.back().text.size();
   }
   tokens.push_back({Kind::end, {}, static_cast<int>(text.size())});

@@ -13,6 +13,9 @@ class Cameras final : public System {
   void declare(Fields& scenario) override {
     scenario.key("cameras", "Views that follow actors or replicas, by name.")
         .map([&](const SourceText& name, Setting& camera) {
+          constexpr int kMostCameras = 256;
+          if (std::ssize(declared_) == kMostCameras)
+            fail(name.place, "cameras: there are more than the limit of {}", kMostCameras);
           CameraSettings& settings = declared_.emplace_back(name, CameraSettings{}).second;
           camera.object([&](Fields& fields) { settings.declare(fields); });
         });

@@ -36,6 +36,10 @@ void Clock::declare(Fields& clock) {
       .number(script_dt_, kFrameLength);
   clock.key("hitches", "Frames that take too long.").list([&](Setting& item) {
     item.object([&](Fields& fields) {
+      if (std::ssize(hitches_) == limits::kHitches) {
+        fail(item.place(), "clock.hitches: past the limit of {}; use `frame_times`",
+             limits::kHitches);
+      }
       Hitch& hitch = hitches_.emplace_back();
       fields.required("at", "The long frame is the first to begin at or after this time.")
           .number(hitch.at, between(0, kLongestRun, "s"));

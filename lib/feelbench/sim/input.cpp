@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "feelbench/core/limits.hpp"
 #include "feelbench/core/text.hpp"
 #include "feelbench/sim/builder.hpp"
 #include "feelbench/sim/timeline.hpp"
@@ -51,6 +52,8 @@ InputChannel& ActorInput::find_or_make(const SourceText& name, int size) {
          known == 2 ? "a 2-vector" : "a button or an axis", size == 1 ? "a number" : "a vector");
   }
   if (found != channels_.end()) return *found;
+  if (std::ssize(channels_) == limits::kInputs)
+    fail(name.place, "an actor's inputs pass the limit of {} names", limits::kInputs);
   if (!is_identifier(name.text)) {
     fail(name.place, "'{}' cannot name an input: use letters, digits and underscores", name.text);
   }

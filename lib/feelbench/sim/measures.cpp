@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "feelbench/core/limits.hpp"
 #include "feelbench/script/compiler.hpp"
 #include "feelbench/sim/builder.hpp"
 
@@ -202,6 +203,15 @@ class MeasureCompiler {
     return std::nullopt;
   }
 
+  void count_series(const Place& place) {
+    const std::int64_t frames = builder_.model().clock.frames();
+    if (++series_ * frames <= limits::kKeptValues) return;
+    fail(place,
+         "each percentile keeps a value a frame, so with clock.frames at {} they pass the limit of "
+         "{} values",
+         frames, limits::kKeptValues);
+  }
+
   script::Value aggregate(const RunFunction& function, script::Call& call) {
     using Kind = Aggregate::Kind;
     call.expect(function.least, function.most, function.usage);
@@ -225,6 +235,7 @@ class MeasureCompiler {
     made.pass = std::max(fixed.pass, rows.pass) + 1;
     if (made.pass > kMostPasses)
       fail(call.place(), "functions over the run nest past the limit of {}", kMostPasses);
+    if (made.kind == Kind::percentile) count_series(call.place());
     made.result = call.result(made.value.size);
     out_.passes = std::max(out_.passes, made.pass);
     const Aggregate& added = out_.aggregates.emplace_back(std::move(made));
@@ -244,6 +255,7 @@ class MeasureCompiler {
   bool in_goal_ = false;
   Context context_;
   int depth_ = 0;
+  std::int64_t series_ = 0;
 };
 
 }  // namespace

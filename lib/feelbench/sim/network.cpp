@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "feelbench/core/limits.hpp"
 #include "feelbench/sim/replica.hpp"
 
 namespace feelbench {
@@ -101,6 +102,8 @@ class Network final : public System {
         .map([&](const SourceText& name, Setting& link) { links_[name.text].declare(link); });
     scenario.key("replicas", "Actors as other machines see them, by name.")
         .map([&](const SourceText& name, Setting& entry) {
+          if (std::ssize(replicas_) == limits::kActors)
+            fail(name.place, "replicas: there are more than the limit of {}", limits::kActors);
           Replica& replica = replicas_.emplace_back();
           replica.name = name;
           entry.object([&](Fields& fields) { declare_replica(replica, fields); });
@@ -114,6 +117,13 @@ class Network final : public System {
   }
 
   void link(Builder& builder) override {
+    const std::int64_t frames = builder.model().clock.frames();
+    if (std::ssize(replicas_) * frames / 10 > limits::kKeptValues) {
+      fail(replicas_.back().name.place,
+           "each replica keeps a tenth of its errors, so with clock.frames at {} they pass the "
+           "limit of {} values",
+           frames, limits::kKeptValues);
+    }
     for (const Replica& replica : replicas_) {
       const ReplicaSite& site = replica.site;
       builder.add_meter(net::replica_meter(site.name, site.slots, subject_of(site.actor->body)));

@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 
+#include "feelbench/core/limits.hpp"
 #include "feelbench/core/text.hpp"
 #include "feelbench/sim/input.hpp"
 #include "feelbench/sim/model.hpp"
@@ -31,6 +32,8 @@ std::map<std::string, InputColumns> find_input_columns(const Recording& recordin
     if (is_part) name.resize(name.size() - 2);
     if (!is_identifier(name)) continue;
     InputColumns& input = inputs[name];
+    if (std::ssize(inputs) > limits::kInputs)
+      fail(recording.file, "the recorded inputs pass the limit of {} names", limits::kInputs);
     if (is_part || name == "move" || name == "mouse") input.size = 2;
     input.parts[is_part && loose.back() == 'y' ? 1 : 0] = recording.find(column.channel);
   }

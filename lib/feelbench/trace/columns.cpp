@@ -22,6 +22,11 @@ bool selects(const std::string& pattern, const Column& column) {
 void TraceSettings::declare(Fields& trace) {
   trace.key("channels", "The channels to keep, by name or by pattern with * and ?.")
       .texts(channels);
+  constexpr std::size_t kMostPatterns = 1000;
+  if (channels.size() > kMostPatterns) {
+    fail(channels[kMostPatterns].place, "trace.channels: past the limit of {}; use * for many",
+         kMostPatterns);
+  }
   trace.key("every", "Keeps every nth frame.").integer(every, at_least(1));
 }
 

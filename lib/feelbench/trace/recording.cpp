@@ -5,6 +5,7 @@
 
 #include "feelbench/core/limits.hpp"
 #include "feelbench/core/text.hpp"
+#include "feelbench/core/utf8.hpp"
 #include "feelbench/trace/table.hpp"
 
 namespace feelbench {
@@ -80,6 +81,8 @@ void read_cells(RecordedColumn& column, const Table& table, std::size_t index,
         continue;
       }
       const auto [entry, added] = known.try_emplace(table.cell(row, index), known.size());
+      if (added && find_non_utf8(entry->first) != std::string_view::npos)
+        fail(table.place(row), "the column '{}' is not UTF-8 text; save it as UTF-8", name);
       if (added) column.texts.emplace_back(entry->first);
       column.values.push_back(static_cast<double>(entry->second));
     }

@@ -45,8 +45,9 @@ void StoredTrace::read_json_lines(const std::string& text, const std::string& pa
       fail(place, "this line has {} channels, but the first has {}", row.members().size(),
            columns_.size());
     }
-    for (const std::string& column : columns_) {
-      const Json& value = row.at(column);
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      const Json::Member& same_place = row.members()[i];
+      const Json& value = same_place.key == columns_[i] ? same_place.value : row.at(columns_[i]);
       cells_.push_back(value.is_text() ? cell_of_text(value.text()) : value.number());
     }
   }
@@ -59,7 +60,7 @@ std::size_t StoredTrace::rows() const {
 
 TraceCell StoredTrace::cell(std::size_t row, std::size_t column) const {
   if (!table_) return cells_[row * columns_.size() + column];
-  const std::string& text = table_->cell(row, column);
+  const std::string text(table_->cell(row, column));
   const bool has_decimal_comma = std::count(text.begin(), text.end(), ',') == 1 &&
                                  text.find_first_not_of("0123456789,+-eE") == std::string::npos;
   return has_decimal_comma ? table_->number(row, column) : cell_of_text(unguarded(text));

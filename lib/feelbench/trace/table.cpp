@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "feelbench/core/limits.hpp"
 #include "feelbench/core/text.hpp"
 
 namespace feelbench {
@@ -24,7 +25,8 @@ bool is_comment(std::string_view cell) {
 /// Reads one record at a time. A quoted cell may span lines.
 class Records {
  public:
-  Records(std::string_view text, char separator) : rest_(text), separator_(separator) {}
+  Records(std::string_view text, char separator, Place file)
+      : rest_(text), separator_(separator), file_(std::move(file)) {}
 
   /// Leaves `cells` as the next record that is not blank; false at the end.
   bool next(std::vector<std::string>& cells) {
@@ -32,6 +34,10 @@ class Records {
       line_ = next_line_;
       cells.clear();
       do {
+        if (std::ssize(cells) == limits::kColumns) {
+          fail({file_.file, line_}, "this line has more than the limit of {} columns",
+               limits::kColumns);
+        }
         cells.push_back(cell());
       } while (skip({&separator_, 1}));
       if (!skip("\r\n") && !skip("\n")) skip("\r");
@@ -66,6 +72,8 @@ class Records {
     }
     while (skip("\"")) {
       text += take_until("\"");
+      // Above the header, the separator is still a guess.
+      if (rest_.empty() && width > 0) fail({file_.file, line_}, "a quote is never closed");
       if (skip("\"") && rest_.starts_with('"')) text += '"';
     }
     next_line_ += static_cast<int>(std::count(text.begin(), text.end(), '\n'));
@@ -74,6 +82,7 @@ class Records {
 
   std::string_view rest_;
   char separator_;
+  Place file_;
   int line_ = 0;
   int next_line_ = 1;
 };
@@ -95,7 +104,7 @@ Table Table::parse(std::string_view text, const std::string& file,
   std::vector<std::string> cells;
   // The widest header wins, so a title such as "time" is not mistaken for one.
   for (const char separator : {',', ';', '\t'}) {
-    Records attempt(text, separator);
+    Records attempt(text, separator, table.file_);
     while (attempt.next(cells) && attempt.line() <= kMostTitleLines) {
       if (cells.size() <= table.header_.size() || std::none_of(cells.begin(), cells.end(), is_key))
         continue;
@@ -103,6 +112,7 @@ Table Table::parse(std::string_view text, const std::string& file,
       records = attempt;
     }
   }
+  if (trim(text).empty()) fail(table.file_, "the file is empty");
   if (!records)
     fail(table.file_, "found no header line with a column named {}", join(key_columns, " or "));
 
@@ -116,11 +126,14 @@ Table Table::parse(std::string_view text, const std::string& file,
            cells.size() > records->width ? "; with decimal commas, part the cells by semicolons"
                                          : "");
     }
-    std::move(cells.begin(), cells.end(), std::back_inserter(table.cells_));
+    for (const std::string& cell : cells)
+      table.starts_.push_back(static_cast<std::uint32_t>(table.cells_.append(cell).size()));
   }
   // One cell such as 0,5 settles what a comma means, unless others have a decimal point.
   bool points = false;
-  for (std::string cell : table.cells_) {
+  const bool commas = table.cells_.find(',') != std::string::npos;
+  for (std::size_t i = 0; commas && i + 1 < table.starts_.size(); ++i) {
+    std::string cell(table.cell(0, i));
     const std::size_t comma = cell.find(',');
     points = points || (cell.find('.') != std::string::npos && parse_number(cell));
     if (comma == std::string::npos) continue;
@@ -151,8 +164,9 @@ std::size_t Table::require(std::string_view column) const {
   return *found;
 }
 
-const std::string& Table::cell(std::size_t row, std::size_t column) const {
-  return cells_[row * header_.size() + column];
+std::string_view Table::cell(std::size_t row, std::size_t column) const {
+  const std::size_t index = row * header_.size() + column;
+  return std::string_view(cells_).substr(starts_[index], starts_[index + 1] - starts_[index]);
 }
 
 Place Table::place(std::size_t row) const { return {file_.file, lines_[row], 0}; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,7 +27,7 @@ class Table {
   [[nodiscard]] std::size_t require(std::string_view column) const;
 
   [[nodiscard]] std::size_t rows() const { return lines_.size(); }
-  [[nodiscard]] const std::string& cell(std::size_t row, std::size_t column) const;
+  [[nodiscard]] std::string_view cell(std::size_t row, std::size_t column) const;
   /// Fails, with the line, unless the cell is a number, true or false.
   [[nodiscard]] double number(std::size_t row, std::size_t column) const;
   /// As `number`, but an empty cell has no value.
@@ -36,7 +37,8 @@ class Table {
  private:
   Place file_;
   std::vector<std::string> header_;
-  std::vector<std::string> cells_;
+  std::string cells_;                     ///< All their texts, end to end.
+  std::vector<std::uint32_t> starts_{0};  ///< Of each cell in that, and then its end.
   std::vector<int> lines_;
   bool decimal_commas_ = false;
 };

@@ -6,6 +6,7 @@ Each module here is the command of its name. Its docstring is the help, and it d
 
 import argparse
 import importlib
+import os
 import pkgutil
 import sys
 import warnings
@@ -96,6 +97,14 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
     print(f"warning: {message}", file=sys.stderr)
 
 
+def _drop_unwritable_output() -> None:
+    """Or Python would try it again as it exits, and change the status."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(words: Sequence[str]) -> int:
     """Runs one command, and gives its exit status."""
     try:
@@ -107,6 +116,7 @@ def main(words: Sequence[str]) -> int:
             return status
     except (Error, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
+        _drop_unwritable_output()
     except MemoryError:
         print("error: out of memory", file=sys.stderr)
     except KeyboardInterrupt:

@@ -1,11 +1,11 @@
 // Tiled's XML files, rewritten in the shape of its JSON ones, so that one reader serves both.
 
 #include <algorithm>
-#include <pugixml.hpp>
 
 #include "feelbench/core/limits.hpp"
 #include "feelbench/core/text.hpp"
 #include "feelbench/scenario/levels/reading.hpp"
+#include "feelbench/scenario/xml_file.hpp"
 
 namespace feelbench::levels {
 namespace {
@@ -16,28 +16,16 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
 
 class TiledXml {
  public:
-  TiledXml(std::string_view text, const std::string& path) : text_(text), file_(Place::in(path)) {
-    for (const std::string_view line : split_lines(text)) line_starts_.push_back(line.data());
-  }
+  TiledXml(std::string_view text, const std::string& path) : xml_(text, path) {}
 
   Json convert() {
-    pugi::xml_document document;
-    const pugi::xml_parse_result result =
-        document.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
-    if (!result) fail(place_at(result.offset), "invalid XML: {}", result.description());
-    Json root = element(document.document_element(), 0);
+    Json root = element(xml_.root(), 0);
     root["xml"] = true;
-    if (std::string_view(document.document_element().name()) == "map") list_in(root, "layers");
+    if (std::string_view(xml_.root().name()) == "map") list_in(root, "layers");
     return root;
   }
 
  private:
-  [[nodiscard]] Place place_at(std::ptrdiff_t offset) const {
-    const char* at = text_.data() + std::clamp<std::ptrdiff_t>(offset, 0, std::ssize(text_));
-    const auto next = std::upper_bound(line_starts_.begin(), line_starts_.end(), at);
-    return {file_.file, static_cast<int>(next - line_starts_.begin())};
-  }
-
   Json placed(Json value, const Place& place) {
     if (++values_ > limits::kJsonValues) {
       fail(place, "the file holds more than the limit of {} values", limits::kJsonValues);
@@ -59,7 +47,7 @@ class TiledXml {
 
   /// The attributes that the reader uses. Others, however odd, do no harm.
   Json attributes(const pugi::xml_node& node) {
-    Json object = placed(Json::object(), place_at(node.offset_debug()));
+    Json object = placed(Json::object(), xml_.place_of(node));
     for (const pugi::xml_attribute& attribute : node.attributes()) {
       const std::string_view name = attribute.name();
       if (is_among(name, {"x", "y", "width", "height", "tilewidth", "tileheight", "offsetx",
@@ -110,7 +98,7 @@ class TiledXml {
   }
 
   Json points(const pugi::xml_node& node) {
-    const Place place = place_at(node.offset_debug());
+    const Place place = xml_.place_of(node);
     Json list = placed(Json::list(), place);
     for (const std::string_view pair : split(node.attribute("points").value(), ' ')) {
       if (pair.empty()) continue;
@@ -137,7 +125,7 @@ class TiledXml {
     layer["encoding"] = encoding.empty() ? "xml" : encoding;
     layer["compression"] = text_or_empty(data, "compression");
     const auto cells_of = [&](const pugi::xml_node& holder) {
-      const Place place = place_at(holder.offset_debug());
+      const Place place = xml_.place_of(holder);
       if (!encoding.empty()) return placed(holder.text().get(), place);
       Json list = placed(Json::list(), place);
       for (const pugi::xml_node& tile : holder.children("tile")) {
@@ -153,9 +141,7 @@ class TiledXml {
     }
   }
 
-  std::string_view text_;
-  Place file_;
-  std::vector<const char*> line_starts_;
+  XmlFile xml_;
   std::int64_t values_ = 0;
 };
 
