@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <filesystem>
 
 #include "searches.hpp"
+#include "support/support.hpp"
 
 namespace feelbench::test {
 namespace {
@@ -61,6 +63,22 @@ TEST(ReachGround, IsTheFloorOfARoomSeenFromAbove) {
   ASSERT_EQ(map.at("ground").items().size(), 1U);
   EXPECT_NEAR(corner(map.at("ground").items()[0], "min", 0), 1 + 0.375, 0.01);
   EXPECT_NEAR(corner(map.at("ground").items()[0], "max", 0), 4 - 0.375, 0.01);
+}
+
+TEST(ReachGround, OfAnLdtkLevelShrinksWithAWeakerJump) {
+  constexpr const char* kLevel = "reference/levels/ldtk/Typical_2D_platformer_example.ldtk";
+  REQUIRE_SHARED(kLevel);
+  const Spec spec = spec_of(R"({"dims": 2, "unit": "px", "clock": {"seconds": 1},
+    "actors": {"hero": {"position": "Player", "machine": "platformer"}}})")
+                        .with({{"world.level", std::filesystem::absolute(shared(kLevel)).string()},
+                               {"wall_jump_speed", 0}});
+  const Spec weaker = spec.with({{"jump_height", 40}});
+  const Json change = map_ground(
+      spec, &weaker, Json::parse(R"({"hold": 8, "inputs": ["move", "jump"]})", "request"));
+  // The upper floor, at 176, is 48 px above the start.
+  ASSERT_FALSE(change.at("lost").items().empty());
+  EXPECT_NEAR(corner(change.at("lost").items()[0], "max", 1), 176, 0.1);
+  EXPECT_EQ(change.at("after").at("ground").items().size(), 2U);
 }
 
 TEST(ReachRequirements, CatchABrokenLevelAndAShortcut) {

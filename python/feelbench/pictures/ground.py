@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_rgb
 
 from feelbench import geometry
 from feelbench.geometry import Floats, in_3d
@@ -26,17 +27,20 @@ def _still(saved: dict[str, Any], actor: str) -> Take:
 
 def _boxes(ledges: list[dict[str, Any]], side: dict[str, Any], dims: int) -> list[Floats]:
     """The corners of each part. Where the ground is an area, its cells are filled."""
-    spare = side["cell"] / 2 * np.array([1, 0, 1] if dims == 3 else [side["floats"]] * 2)
+    spare = side["cell"] / 4 * np.array([1, 0, 1] if dims == 3 else [side["floats"]] * 2)
     return [
-        geometry.box_corners(low - spare / 2, high + spare / 2)
+        geometry.box_corners(low - spare, high + spare)
         for ledge in ledges
         for low, high in ledge["parts"]
     ]
 
 
-def _draw_boxes(axes: Axes, boxes: list[Floats], matrix: Floats, ink: str) -> None:
+def _draw_boxes(axes: Axes, boxes: list[Floats], matrix: Floats, ink: str, as_area: bool) -> None:
+    """An area is pale, and lies under the solids, so that it hides nothing."""
     outlines = [geometry.hull(box @ matrix.T) for box in boxes]
-    axes.add_collection(PolyCollection(outlines, fc=ink, ec=ink, lw=3.5, zorder=3))
+    colour = tuple((np.array(to_rgb(ink)) + 0.5) / 1.5) if as_area else ink
+    order = 0.5 if as_area else 3
+    axes.add_collection(PolyCollection(outlines, fc=colour, ec=colour, lw=3.5, zorder=order))
 
 
 def ground_picture(saved: dict[str, Any], view: str | None = None) -> Picture:
@@ -60,7 +64,7 @@ def ground_picture(saved: dict[str, Any], view: str | None = None) -> Picture:
             axes, matrix = picture.add_subplot(rows[row]), take.view(name)
             level.draw_level(axes, take, name, corners)
             for fate, group in boxes.items():
-                _draw_boxes(axes, group, matrix, _INKS[fate])
+                _draw_boxes(axes, group, matrix, _INKS[fate], side["floats"] or name == "top")
             axes.plot(*(matrix @ start), "o", color=COLOURS["camera"], mfc="w", zorder=4)
         legend = {
             f"{fate} ({len(ledges[fate])})": swatch(_INKS[fate], linewidth=4) for fate in ledges

@@ -116,6 +116,11 @@ std::vector<std::string> describe_reach(const Json& report) {
       add_coverage(lines, report.at(lower_case(side)));
       lines[first].replace(0, 1, fmt::format("{} the change, t", side));
     }
+    const Json& resolution = report.at("after").at("resolution");
+    if (!report.at("lost").items().empty() && !resolution.is_null() &&
+        resolution.at("hold").integer() > 1)
+      lines.emplace_back(
+          "Quicker presses may still reach lost ground; a smaller `hold` tries them.");
   }
   return lines;
 }

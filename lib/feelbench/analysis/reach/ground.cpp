@@ -81,7 +81,7 @@ Ground Ground::without(const Ground& other) const {
   return rest;
 }
 
-Json Ground::describe(std::vector<const Entry*> ledge, int dims) {
+Json Ground::describe(std::vector<const Entry*> ledge, int dims) const {
   const auto in_rows = [](const Entry* entry) {
     const auto& [x, y, z] = entry->first.cell;
     return std::tuple(z, y, x);
@@ -93,7 +93,8 @@ Json Ground::describe(std::vector<const Entry*> ledge, int dims) {
   for (const Entry* entry : ledge) {
     const auto& [feet, frame] = entry->second;
     whole = {whole.feet.joined(feet), std::min(whole.frame, frame)};
-    if (runs.empty() || entry->first != next) runs.push_back(feet);
+    if (runs.empty() || entry->first != next || runs.back().joined(feet).size().y > scale_.step)
+      runs.push_back(feet);
     runs.back() = runs.back().joined(feet);
     next = entry->first;
     ++next.cell[0];

@@ -56,7 +56,7 @@ class Ground {
 
   Entry& join(const Key& key, const Patch& patch);
   [[nodiscard]] std::vector<const Entry*> touching(const Entry& entry) const;
-  static Json describe(std::vector<const Entry*> ledge, int dims);
+  [[nodiscard]] Json describe(std::vector<const Entry*> ledge, int dims) const;
 
   Scale scale_;
   std::map<Key, Patch> patches_;

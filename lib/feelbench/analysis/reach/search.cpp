@@ -12,6 +12,9 @@ namespace {
 constexpr double kFirstHoldSeconds = 8.0 / 60;
 /// A finer pass follows one that simulated fewer frames than this; in 3D, than a quarter of it.
 constexpr std::int64_t kCheapPass = 3'000'000;
+constexpr int kProbes = 2;
+constexpr std::int64_t kProbeFrames = 1'500'000;
+constexpr double kProbeGreed = 8;
 // Nodes are taken in rounds whose size depends on the search alone, and what they lead to is merged
 // in order. So the number of threads changes nothing.
 constexpr std::size_t kLargestRound = 1024;
@@ -47,15 +50,16 @@ class Search::Sweep {
         ground_(ground),
         memory_(static_cast<std::size_t>(subject_.settings().memory) << 20U) {}
 
-  Ending run() {
-    State start = subject_.setup.start;
-    const Signature signature = cells_.signature(start);
-    seen_.add(signature);
-    push({.cell = signature.cell,
-          .shortfall = search_.gauge_.measure(start),
-          .state = Packer(subject_.setup).pack(start)});
+  /// Starts from every state along `known`, and gives up once the search has simulated `limit`.
+  Ending run(const std::vector<Stretch>& known, std::int64_t limit) {
+    State state = subject_.setup.start;
+    plant(state, {});
+    for (const Stretch& stretch : known) {
+      subject_.play(stretch, state);
+      plant(state, {static_cast<std::uint32_t>(links_.size() - 1), stretch});
+    }
     while (!frontier_.empty()) {
-      if (search_.frames >= subject_.settings().budget) return Ending::budget;
+      if (search_.frames >= std::min(limit, subject_.settings().budget)) return Ending::budget;
       if (const std::optional<Ending> end = play_round()) return *end;
       if (search_.options_.progress) search_.options_.progress(pass_.hold, search_.frames);
     }
@@ -63,6 +67,16 @@ class Search::Sweep {
   }
 
  private:
+  void plant(State& state, const Link& link) {
+    const Signature signature = cells_.signature(state);
+    seen_.add(signature);
+    push({.link = link,
+          .frame = state.moment.frame,
+          .cell = signature.cell,
+          .shortfall = search_.gauge_.measure(state),
+          .state = Packer(subject_.setup).pack(state)});
+  }
+
   void push(Node node) {
     const double frames_left =
         (node.shortfall.gap / search_.survey.speed + node.shortfall.unmet / 4.0) *
@@ -195,13 +209,28 @@ void Search::run(Ground* ground) {
        hold = std::max({hold / 2, finest_hold, 1})) {
     const std::int64_t before = frames;
     const Resolution finer(subject_, survey, hold);
-    ending = Sweep(*this, finer, greed, ground).run();
+    ending = Sweep(*this, finer, greed, ground).run({}, subject_.settings().budget);
     if (ending == Ending::budget || ending == Ending::memory) return;
     resolution = finer;
     const bool enough =
         finest_hold > 0 ? hold == finest_hold : hold == 1 || frames - before > cheap;
-    if (ending == Ending::reached || enough) return;
+    if (ending == Ending::reached) return;
+    if (enough) break;
     if (hurried) greed = 0.75;
+  }
+  if (ground == nullptr && finest_hold == 0) probe(*resolution);
+}
+
+void Search::probe(Resolution finer) {
+  for (int left = kProbes; left > 0 && finer.hold > 1; --left) {
+    finer = Resolution(subject_, survey, finer.hold / 2);
+    const std::vector<Stretch> known = route;
+    if (Sweep(*this, finer, kProbeGreed, nullptr).run(known, frames + kProbeFrames) !=
+        Ending::reached)
+      continue;
+    ending = Ending::reached;
+    resolution = finer;
+    return;
   }
 }
 

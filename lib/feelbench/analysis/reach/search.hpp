@@ -33,6 +33,8 @@ class Search {
 
  private:
   class Sweep;
+  /// Where finer passes would cost too much, tries the start of some, round the nearest approach.
+  void probe(Resolution finer);
 
   const Subject& subject_;
   const ReachOptions& options_;

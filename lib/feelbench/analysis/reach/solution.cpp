@@ -61,9 +61,7 @@ std::vector<Stretch> tidy(const Subject& subject, std::vector<Stretch> route) {
       route = std::move(tried);
       break;
     }
-    if (route[i].frames == 0) continue;
-    subject.hold(route[i].action, state);
-    for (std::uint32_t left = route[i].frames; left > 0; --left) step(subject.model(), state);
+    subject.play(route[i], state);
   }
   return joined(route);
 }

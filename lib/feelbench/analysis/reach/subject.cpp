@@ -7,6 +7,7 @@
 #include "feelbench/scenario/merge.hpp"
 #include "feelbench/sim/live_input.hpp"
 #include "feelbench/sim/measures.hpp"
+#include "feelbench/sim/step.hpp"
 #include "feelbench/world/world.hpp"
 
 namespace feelbench::reach {
@@ -144,6 +145,11 @@ Subject::Subject(const Spec& spec, const Json& request)
   uses = std::make_unique<SlotUses>(setup, *actor, *goal);
   for (const Control& control : controls)
     inputs.push_back(&find_input(model(), actor->name, control.name));
+}
+
+void Subject::play(const Stretch& stretch, State& state) const {
+  if (stretch.frames > 0) hold(stretch.action, state);
+  for (std::uint32_t left = stretch.frames; left > 0; --left) step(model(), state);
 }
 
 }  // namespace feelbench::reach

@@ -31,6 +31,8 @@ struct Subject {
     for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i]->write(state, values[i]);
   }
 
+  void play(const Stretch& stretch, State& state) const;
+
   /// The scenario, with what is left of the actor's timeline.
   Json document;
   std::shared_ptr<FileStore> files;
