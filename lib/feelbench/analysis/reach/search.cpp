@@ -19,6 +19,8 @@ constexpr double kProbeGreed = 8;
 // in order. So the number of threads changes nothing.
 constexpr std::size_t kLargestRound = 1024;
 constexpr std::size_t kNodesInJob = 8;
+/// A smaller round is over before threads have started, above all on a busy machine.
+constexpr std::size_t kFramesWorthThreads = 4000;
 
 int first_hold(const Subject& subject) {
   return std::max(1, static_cast<int>(std::lround(subject.model().clock.hz() * kFirstHoldSeconds)));
@@ -45,7 +47,6 @@ class Search::Sweep {
         cells_(subject_, search.survey, resolution),
         seen_(cells_.words()),
         pass_{subject_, search.survey, search.gauge_, cells_, seen_, resolution.hold, ground},
-        loop_(search.options_.threads),
         greed_(greed),
         ground_(ground),
         memory_(static_cast<std::size_t>(subject_.settings().memory) << 20U) {}
@@ -110,7 +111,10 @@ class Search::Sweep {
   std::optional<Ending> play_round() {
     const std::vector<Node> round = take_round();
     std::vector<Harvest> harvests;
-    loop_.run<Harvest>(
+    const std::size_t work =
+        round.size() * subject_.actions.size() * static_cast<std::size_t>(pass_.hold);
+    const OrderedLoop loop(work < kFramesWorthThreads ? 1 : search_.options_.threads);
+    loop.run<Harvest>(
         static_cast<std::int64_t>((round.size() + kNodesInJob - 1) / kNodesInJob),
         [&](std::int64_t job) {
           const auto rest = std::span(round).subspan(static_cast<std::size_t>(job) * kNodesInJob);
@@ -171,7 +175,6 @@ class Search::Sweep {
   Cells cells_;
   Seen seen_;
   Pass pass_;
-  OrderedLoop loop_;
   double greed_;
   Ground* ground_;
   std::size_t memory_;
