@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -83,21 +82,21 @@ class _Comparison:
         path = recorded.record(self._channel)[self._channel]
         simulated = scenario.run(space.named(space.start)).record(self._channel)[self._channel]
         self._axes = path[0] != _UNRECORDED
-        self.path = path[: len(simulated), self._axes]
-        self.size = float(np.linalg.norm(np.ptp(self.path, axis=0)))
+        self._path = path[: len(simulated), self._axes]
+        self.size = float(np.linalg.norm(np.ptp(self._path, axis=0)))
         if self.size == 0:
             raise Error("the recorded body never moves, so there is nothing to fit")
-        offset = simulated[0, self._axes] - self.path[0]
-        jitter = np.median(np.linalg.norm(np.diff(self.path, 2, axis=0), axis=1))
+        offset = simulated[0, self._axes] - self._path[0]
+        jitter = np.median(np.linalg.norm(np.diff(self._path, 2, axis=0), axis=1))
         moves_start = any(".position" in name for name in space.names)
         if np.linalg.norm(offset) > max(_SAME_START * self.size, 3 * jitter) and not moves_start:
             warnings.warn(
-                f"the recording starts at {self.path[0].tolist()} and {actor} at"
+                f"the recording starts at {self._path[0].tolist()} and {actor} at"
                 f" {simulated[0, self._axes].tolist()}, so each path is taken from its start",
                 ScenarioWarning,
                 stacklevel=3,
             )
-            self.path = self.path + offset
+            self._path = self._path + offset
 
     def gaps(self, rows: Array) -> Array:
         """By run, frame and axis. A run that failed is far from everything."""
@@ -105,10 +104,10 @@ class _Comparison:
         batch = self._scenario.run_batch(
             sets, channels=[self._channel], threads=self._threads, keep_going=True
         )
-        gaps = np.full((len(rows), *self.path.shape), 1e6 * self.size)
+        gaps = np.full((len(rows), *self._path.shape), 1e6 * self.size)
         for gap, trace in zip(gaps, batch.traces, strict=True):
-            if trace is not None and len(trace) >= len(self.path):
-                gap[:] = trace[self._channel][: len(self.path), self._axes] - self.path
+            if trace is not None and len(trace) >= len(self._path):
+                gap[:] = trace[self._channel][: len(self._path), self._axes] - self._path
         return gaps
 
     def rms(self, rows: Array) -> Array:
@@ -150,15 +149,15 @@ def _undetermined(comparison: _Comparison, space: Space, values: Array) -> list[
     return [name for name, lost in zip(space.names, unseen, strict=True) if lost]
 
 
-def _polish(search: Search, errors: Callable[[Array], Array], space: Space, begin: Array) -> None:
+def _polish(search: Search, comparison: _Comparison, space: Space) -> None:
     """Between changes of contact a path is smooth in its parameters, so least squares is quick."""
     solution = require("scipy.optimize", "fitting").least_squares(
-        lambda point: errors(space.from_cube(point)[None]).ravel(),
-        space.to_cube(begin),
+        lambda point: comparison.gaps(space.from_cube(point)[None]).ravel(),
+        space.to_cube(search.best),
         bounds=(0, 1),
         max_nfev=30,
     )
-    search.evaluate(np.array([begin, space.from_cube(solution.x)]))
+    search.evaluate(space.from_cube(solution.x)[None])
 
 
 def _best_values(comparison: _Comparison, space: Space, seed: int, budget: int) -> Array:
@@ -166,25 +165,11 @@ def _best_values(comparison: _Comparison, space: Space, seed: int, budget: int) 
     search = Search(space, comparison.rms, seed, budget)
 
     def has_settled(leasts: list[float]) -> bool:
-        _polish(search, comparison.gaps, space, search.best)
+        _polish(search, comparison, space)
         return search.least < _UNSEEN * comparison.size or has_stalled(leasts, 3, 1e-3)
 
     search.run(exact, has_settled)
-    values = search.tidy(1.001 * search.least + exact)
-
-    # One small slip, carried through every later frame, can outweigh a short fall. So among paths
-    # that look the same, take the one with the least error that is new in each frame.
-    carried = _persistence(comparison.gaps(search.best[None])[0])
-
-    def new_errors(rows: Array) -> Array:
-        gaps = comparison.gaps(rows)
-        return gaps[:, 1:] - carried * gaps[:, :-1]
-
-    refined = Search(space, lambda rows: _rms(new_errors(rows)), seed, budget)
-    _polish(refined, new_errors, space, values)
-    finer = refined.tidy(1.001 * refined.least + exact / len(comparison.path))
-    looks_the_same = comparison.rms(finer[None])[0] < search.least + _UNSEEN * comparison.size
-    return finer if looks_the_same else values
+    return search.tidy(1.001 * search.least + exact)
 
 
 def fit(
