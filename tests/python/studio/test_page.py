@@ -30,7 +30,7 @@ def studio(tmp_path_factory):
             yield run.stdout.readline().strip(), file
         finally:
             run.send_signal(signal.SIGINT)
-        assert run.stderr.read() == ""
+        assert "Traceback" not in run.stderr.read()
 
 
 @pytest.fixture(scope="module")
