@@ -43,8 +43,8 @@ void expect_clean(const Spec& spec) {
 void expect_flaw(const Json& found, const Json& wanted) {
   EXPECT_EQ(found.at("kind").text(), wanted.at("kind").text());
   for (const char* key : {"frame", "size"}) {
-    if (wanted.find(key) != nullptr)
-      EXPECT_NEAR(found.at(key).number(), wanted.at(key).number(), 1e-3) << key;
+    if (wanted.find(key) == nullptr) continue;
+    EXPECT_NEAR(found.at(key).number(), wanted.at(key).number(), 1e-3) << key;
   }
   if (wanted.find("says") == nullptr) return;
   for (const Json& part : wanted.at("says").items())
