@@ -43,6 +43,14 @@ TEST(Parameters, MachinesThatDisagreeKeepTheirOwn) {
   EXPECT_EQ(Played(spec, {{"speed", 9}}).last("b.vel.x"), 9);
 }
 
+TEST(Parameters, AUsersNameHidesABuiltInOne) {
+  const Played run = play(R"({"clock": {"frames": 1},
+    "params": {"up": 1, "dims": 10, "time": 100, "facing": 1000},
+    "actors": {"hero": {"machine": {"update": ["vel.x = up + dims + time + facing"]}}}})");
+
+  EXPECT_EQ(run.last("hero.vel.x"), 1111);
+}
+
 TEST(Parameters, ACycleOrAChannelInASettingIsRefused) {
   EXPECT_TRUE(refuses_override("start=twice", "depends on itself"));
   EXPECT_TRUE(refuses_override("clock.hz=time", "not on 'time'"));

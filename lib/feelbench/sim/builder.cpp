@@ -115,8 +115,9 @@ void Builder::build() {
     claim_name({actor->name, actor->place}, "an actor");
     scopes_.emplace_back(globals_, actor->name);
   }
-  define_parameters();
+  // Parameters come second, so that they replace built-in names.
   define_global_names();
+  define_parameters();
   each_actor([&](Actor& actor) {
     actor.scripts->allocate(*this, actor);
     actor.machine.allocate(actor.name, scope(actor));
