@@ -67,14 +67,14 @@ py::object to_python(const Json& value) {
   if (value.is_list()) {
     py::list list;
     for (const Json& item : value.items()) list.append(to_python(item));
-    return std::move(list);
+    return {std::move(list)};
   }
   if (value.is_null()) return py::none();
   py::dict dict;
   for (const Json::Member& member : value.members()) {
     dict[to_str(member.key)] = to_python(member.value);
   }
-  return std::move(dict);
+  return {std::move(dict)};
 }
 
 std::vector<Override> to_overrides(const py::dict& values) {

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from feelbench import _core, json_edit
+from feelbench.ancestry import beside
 from feelbench.errors import Error, ScenarioWarning
 from feelbench.run import Run
 from feelbench.scenario import load
@@ -149,7 +150,7 @@ class Session:
 
     def save_machine_as(self, name: str) -> None:
         """Moves the machine to a new JSON or SCXML file, and saves everything."""
-        file = sources.beside(self.workspace.scenario, name.strip())
+        file = beside(self.workspace.scenario, name.strip())
         self.workspace.check_writable(file)
         if Path(file).suffix.lower() not in SUFFIXES:
             raise RefusedError("The name must end in .json or .scxml.")
@@ -223,7 +224,7 @@ class Session:
 
     def _rename_outside(self, renaming: Renaming, texts: dict[str, str]) -> None:
         """Adds to `texts` the scenario's references, and those in other actors' machine files."""
-        for file in filter(self.workspace.may_write, sources.ancestry(self.workspace)):
+        for file in filter(self.workspace.may_write, sources.merged_files(self.workspace)):
             text = texts.get(file, self.workspace.text(file))
             texts[file] = json_edit.update(text, renaming.in_scenario(sources.parse(text, file)))
         for other in {self.source(actor) for actor in self.actors}:

@@ -27,7 +27,10 @@ class SourcePanel:
 
     def show_edits(self) -> None:
         with suppress(ValueError, OSError):
-            files = [*reversed(sources.ancestry(self._workspace)), self._hub.session.source().file]
+            files = [
+                *reversed(sources.merged_files(self._workspace)),
+                self._hub.session.source().file,
+            ]
             self._files = list(filter(self._workspace.may_write, dict.fromkeys(files)))
         self._files = [file for file in self._files if file in self._workspace.texts]
         names = dict(enumerate(map(self._workspace.short, self._files)))

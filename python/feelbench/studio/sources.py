@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 from feelbench import _core, json_edit
+from feelbench.ancestry import ancestry
 from feelbench.studio.outline import Object
 from feelbench.studio.workspace import Workspace
 
@@ -25,30 +25,13 @@ def value_at(document: Any, path: Sequence[str]) -> Any:
     return document
 
 
-def beside(file: str, name: str) -> str:
-    """The absolute path that `name` stands for when `file` names it."""
-    return os.path.normpath(os.path.join(os.path.dirname(file), name.replace("\\", "/")))
-
-
-def ancestry(workspace: Workspace) -> dict[str, Object]:
-    """The scenario and the files that it extends, in the order in which they are merged."""
-    seen = set()
-
-    def visit(file: str) -> Iterator[tuple[str, Object]]:
-        seen.add(file)
-        document = parse(workspace.text(file), file)
-        named = value_at(document, ["extends"])
-        for name in named if isinstance(named, list) else [named]:
-            if isinstance(name, str) and beside(file, name) not in seen:
-                yield from visit(beside(file, name))
-        yield file, document
-
-    return dict(visit(workspace.scenario))
+def merged_files(workspace: Workspace) -> dict[str, Object]:
+    return ancestry(workspace.scenario, lambda file: parse(workspace.text(file), file))
 
 
 def definitions(workspace: Workspace, path: Sequence[str]) -> list[tuple[str, Any]]:
     """Each file that gives `path` a value, with that value. The last counts most."""
-    found = ((file, value_at(document, path)) for file, document in ancestry(workspace).items())
+    found = ((file, value_at(document, path)) for file, document in merged_files(workspace).items())
     return [(file, value) for file, value in found if value is not None]
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from feelbench import json_edit
+from feelbench.ancestry import ancestry
 from feelbench.errors import Error
 from feelbench.scenario import Scenario, load
 from feelbench.tuning.space import parameters_named, setting_path
@@ -24,15 +24,6 @@ def _has(document: Any, path: Sequence[json_edit.Key]) -> bool:
     return document is not None
 
 
-def _lineage(file: str) -> Iterator[tuple[str, Any]]:
-    """A scenario and the files that it extends, the one that counts most first."""
-    document = json_edit.parse(json_edit.read(file))
-    yield file, document
-    parents = document.get("extends") or []
-    for parent in reversed([parents] if isinstance(parents, str) else parents):
-        yield from _lineage(os.path.normpath(Path(file).parent / parent.replace("\\", "/")))
-
-
 def _places(scenario: Scenario, name: str) -> Iterator[_Place]:
     parameters = parameters_named(scenario, name)
     editable = [each for each in parameters if each.file.lower().endswith(".json")]
@@ -43,7 +34,8 @@ def _places(scenario: Scenario, name: str) -> Iterator[_Place]:
     # A preset is not the user's to edit, so the scenario overrides it.
     is_bare = parameters and "." not in name
     path = ["params", name] if is_bare else setting_path(scenario.to_dict(), name)[0]
-    holders = (file for file, document in _lineage(scenario.name) if _has(document, path))
+    files = ancestry(scenario.name, lambda file: json_edit.parse(json_edit.read(file)))
+    holders = (file for file in reversed(files) if _has(files[file], path))
     yield next(holders, scenario.name), path
 
 
