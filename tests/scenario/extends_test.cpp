@@ -58,6 +58,15 @@ TEST_F(Extends, ANewModelOrShapeReplacesItsObject) {
   EXPECT_EQ(document.at("actors").at("hero").at("body").find("box"), nullptr);
 }
 
+TEST_F(Extends, ChangingAThingNamedModelKeepsTheOthers) {
+  const Spec spec = child(R"("actors": {"model": {"position": [1, 0]}})");
+
+  const Played run(spec, {Override::parse("model.position.x=5")});
+
+  EXPECT_EQ(run.last("model.pos.x"), 5);
+  EXPECT_NEAR(run.last("hero.pos.x"), 2, 1e-12);
+}
+
 TEST_F(Extends, FramesReplaceSeconds) {
   EXPECT_EQ(Played(child(R"("clock": {"frames": 7})")).result.frames, 7);
 }

@@ -35,7 +35,9 @@ bool changes_kind(const Json& base, const Json& over, const KeyPath& path) {
   }
   const Json* before = find_given(base, "model");
   const Json* after = find_given(over, "model");
-  return before != nullptr && after != nullptr && !(*before == *after) && !holds_names(path);
+  // An actor, a state or any other thing may be named "model", and is then no text.
+  if (before == nullptr || after == nullptr || !before->is_text()) return false;
+  return !(*before == *after) && !holds_names(path);
 }
 
 /// Of two keys that say the same thing in different ways, the later one counts.
