@@ -157,7 +157,7 @@ Command path_command() {
   const auto options = std::make_shared<PathOptions>();
   return {"path",
           "Find shortest routes on a grid.",
-          "feelbench path level.map --from 1,1 --to 20,7",
+          "feelbench path scenarios/grid/errand.json --from 1,1 --to 9,1",
           {{"map", &options->map, "A Moving AI .map file, a level, or a scenario that has a grid.",
             true},
            {"--from", &options->from, "The start, as COLUMN,ROW. Row 0 is on top."},

@@ -10,7 +10,10 @@ from feelbench.commands import SUCCESS, load_scenario, parse_assignments
 from feelbench.tuning import options
 from feelbench.tuning.fitting import fit
 
-EXAMPLE = "feelbench fit scenarios/jump.json recording.csv --free gravity jump_velocity speed"
+EXAMPLE = (
+    "feelbench fit scenarios/real_game/godot_jump.json scenarios/real_game/godot_jump.csv"
+    " --actor model --scale 0.03125 --free gravity jump_velocity speed"
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
