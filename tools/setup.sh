@@ -6,6 +6,7 @@ LIBRARIES=(libcli11-dev libeigen3-dev libfmt-dev nlohmann-json3-dev libpugixml-d
 TEST_LIBRARIES=(libgtest-dev libbenchmark-dev)
 TEST_TOOLS=(chromium godot3-server)
 PEERS=(libbullet-dev libtcod-dev godot3-server)
+ARM_LIBRARIES=(libfmt-dev libfmt9 libpugixml-dev libpugixml1v5 zlib1g-dev libzstd-dev libzstd1)
 
 jobs=$(getconf _NPROCESSORS_ONLN)
 
@@ -26,6 +27,23 @@ need_packages() {
   "${as_root[@]}" apt-get update -qq >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Installs a cross compiler and an emulator, and unpacks Debian's arm64 libraries into a folder.
+# Installing those would make apt upgrade the system's own libraries to the same versions.
+need_arm_tools() {
+  need_packages g++-aarch64-linux-gnu qemu-user
+  [[ ! -d $1 ]] || return 0
+  echo "Unpacking the libraries for arm64" >&2
+  local work=$1.partial package
+  local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64
+    -o APT::Sandbox::User="$(id -un)" -o Dir::Cache="$work" -o Dir::State::Lists="$work/lists"
+    -o Dir::State::Status=/dev/null)
+  mkdir -p "$work/lists/partial"
+  (cd "$work" && "${apt[@]}" update && "${apt[@]}" download "${ARM_LIBRARIES[@]}") >&2
+  for package in "$work"/*.deb; do dpkg-deb --extract "$package" "$work/root"; done
+  mv "$work/root" "$1"
+  rm -r "$work"
 }
 
 # Activates .venv, which holds every Python dependency, and finds the package in the build folder.
