@@ -58,7 +58,7 @@ TEST(MovingAi, ABrokenMapIsRefusedWithItsPlaceAndCause) {
     return fails_with([&] { movingai::parse_map(text, "a.map"); }, part);
   };
 
-  EXPECT_TRUE(refuses("", "gives no width"));
+  EXPECT_TRUE(refuses("", "the file is empty"));
   EXPECT_TRUE(refuses("....\n", "a.map:1: a Moving AI map starts with"));
   EXPECT_TRUE(refuses("height two\n", "whole number"));
   EXPECT_TRUE(refuses("height 99999\nwidth 99999\nmap\n", "limit"));
