@@ -83,7 +83,8 @@ def check_install(source: Path | str, folder: Path, tracked: list[str]) -> str:
 
 def main() -> None:
     argparse.ArgumentParser(prog="./dev package", description=__doc__).parse_args()
-    # With the same build folder and pybind11 each time, ccache compiles a source only once.
+    # With the compiler, build folder and pybind11 of ./dev, ccache compiles a source only once.
+    os.environ.setdefault("CXX", "c++")
     os.environ["SKBUILD_BUILD_DIR"] = "build"
     os.environ["SKBUILD_CMAKE_ARGS"] = f"-Dpybind11_DIR={pybind11.get_cmake_dir()}"
     os.environ.pop("PYTHONPATH", None)
