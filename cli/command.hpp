@@ -34,4 +34,19 @@ struct Command {
   std::function<int()> run;
 };
 
+// Each is defined in the file of its name.
+Command run_command();
+Command check_command();
+Command diff_command();
+Command sweep_command();
+Command reach_command();
+Command export_command();
+Command audit_command();
+Command window_command();
+Command schema_command();
+Command level_command();
+Command path_command();
+Command machine_command();
+Command new_command();
+
 }  // namespace feelbench::cli

@@ -6,37 +6,10 @@
 
 namespace feelbench::cli {
 
-// Each is defined in the file of its name.
-Command run_command();
-Command check_command();
-Command diff_command();
-Command sweep_command();
-Command reach_command();
-Command export_command();
-Command audit_command();
-Command window_command();
-Command schema_command();
-Command level_command();
-Command path_command();
-Command machine_command();
-Command new_command();
-
 std::vector<Command> native_commands() {
-  std::vector<Command> commands;
-  commands.push_back(run_command());
-  commands.push_back(check_command());
-  commands.push_back(diff_command());
-  commands.push_back(sweep_command());
-  commands.push_back(reach_command());
-  commands.push_back(export_command());
-  commands.push_back(audit_command());
-  commands.push_back(window_command());
-  commands.push_back(level_command());
-  commands.push_back(path_command());
-  commands.push_back(machine_command());
-  commands.push_back(new_command());
-  commands.push_back(schema_command());
-  return commands;
+  return {run_command(),     check_command(), diff_command(),   sweep_command(), reach_command(),
+          export_command(),  audit_command(), window_command(), level_command(), path_command(),
+          machine_command(), new_command(),   schema_command()};
 }
 
 std::vector<std::pair<std::string, std::string>> python_commands() {

@@ -2,6 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 pybind11_add_module(_core NO_EXTRAS ${sources})
 feelbench_set_options(_core)
 target_link_libraries(_core PRIVATE feelbench)
+feelbench_use_unity(_core)
 
 # With this folder on PYTHONPATH, the package imports from the source tree without being installed.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/feelbench)

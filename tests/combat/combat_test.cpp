@@ -172,7 +172,8 @@ TEST(BoxHash, FindsWhatAFullScanFinds) {
       return made;
     };
     const auto box = [&](double size) {
-      const Vec3 corner = vector(30) - vector(30);
+      Vec3 corner = vector(30);
+      corner = corner - vector(30);
       return Box{corner, corner + vector(size)};
     };
     std::vector<Box> boxes;

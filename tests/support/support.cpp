@@ -12,7 +12,9 @@ namespace fs = std::filesystem;
 
 std::string shared(std::string_view relative) {
   const char* root = std::getenv("FEELBENCH_SHARED");
-  return (fs::path(root != nullptr ? root : "../shared") / relative).string();
+  return (fs::absolute(root != nullptr ? root : "../shared") / relative)
+      .lexically_normal()
+      .string();
 }
 
 bool exists(const std::string& path) { return fs::exists(path); }

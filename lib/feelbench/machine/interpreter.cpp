@@ -104,7 +104,8 @@ EventId Interpreter::pop(Parts::Cursor& cursor, Block<EventId> queue) {
 
 void Interpreter::count_step() {
   // Running on for a while past the limit shows the whole cycle, and not what led into it.
-  if (++work_.steps > kMachineStepsPerFrame &&
+  ++work_.steps;
+  if (work_.steps > kMachineStepsPerFrame &&
       work_.steps - kMachineStepsPerFrame > 2 * machine_.edges.size() + 16) {
     fail_to_settle();
   }

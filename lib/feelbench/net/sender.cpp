@@ -17,7 +17,11 @@ Vec3 quantized(Vec3 value, double step) {
 double number_bytes(double value, double step) {
   if (step == 0) return kFloatBytes;
   double bytes = 1;
-  for (double reach = 64 * step; std::abs(value) >= reach && bytes < 10; reach *= 128) ++bytes;
+  double reach = 64 * step;
+  while (std::abs(value) >= reach && bytes < 10) {
+    reach *= 128;
+    ++bytes;
+  }
   return bytes;
 }
 

@@ -27,7 +27,7 @@ void apply_variants(Json& machine, const Json& scenario) {
   };
   const std::string space = says("dims", 2) ? "2d" : "3d";
   const std::string unit = says("unit", "px") ? "px" : "m";
-  for (const std::string& name : {space, unit, space + " " + unit}) {
+  for (const std::string& name : {space, unit, fmt::format("{} {}", space, unit)}) {
     const Json* variant = variants.find(name);
     if (variant == nullptr) continue;
     if (variant->is_text()) fail(variant->place, "{}", variant->text());

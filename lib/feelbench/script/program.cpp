@@ -84,7 +84,7 @@ const Instruction* interpret(const Instruction* at, double* slots, const HostAct
     // clang-format on
     if constexpr (kNulls) {
       if (std::isnan(a) || std::isnan(b()) || std::isnan(c())) result = kNull;
-    } else if (std::isnan(result - result)) [[unlikely]] {
+    } else if (std::isnan(result * 0)) [[unlikely]] {
       return at;
     }
     slots[at->to] = result;

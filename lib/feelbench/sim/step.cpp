@@ -81,14 +81,13 @@ void take_true_position(const Actor& actor, State& state) {
   state[actor.scripts->drawn] = 0;
 }
 
-/// The model in force for this frame.
-const Model& revised(const Model& model, State& state) {
+/// Puts the revisions that are due into effect.
+void revise(const Model& model, State& state) {
   while (state.revision < model.revisions.size() &&
          model.revisions[state.revision].frame <= state.moment.frame) {
     for (const auto& [slot, value] : model.revisions[state.revision++].changed_slots)
       state[slot] = value;
   }
-  return state.revision == 0 ? model : *model.revisions[state.revision - 1].model;
 }
 
 void run_frame(const Model& model, State& state) {
@@ -170,7 +169,8 @@ void start(const Model& model, State& state) try {
 
 void step(const Model& model, State& state) try {
   model.clock.advance(state);
-  run_frame(model.revisions.empty() ? model : revised(model, state), state);
+  if (!model.revisions.empty()) revise(model, state);
+  run_frame(state.revision == 0 ? model : *model.revisions[state.revision - 1].model, state);
 } catch (const Error& error) {
   fail_at_frame(error, state);
 }

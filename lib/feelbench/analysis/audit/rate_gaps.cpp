@@ -42,7 +42,8 @@ double scatter_of(std::span<const RateGap> gaps) {
 double gap_beyond_shift(std::span<const double> slow, std::span<const double> fast, int factor,
                         int row, int slack) {
   const double slow_side = outside_of(fast, row * factor, slack * factor, *(slow.begin() + row));
-  const double fast_side = -outside_of(slow, row, slack, *(fast.begin() + row * factor));
+  const double fast_side =
+      -outside_of(slow, row, slack, *(fast.begin() + std::ptrdiff_t{row} * factor));
   return std::abs(slow_side) > std::abs(fast_side) ? slow_side : fast_side;
 }
 
