@@ -104,9 +104,8 @@ void fuzz_scenario(std::string_view input) {
     spec.check_keys();
     std::ignore = spec.is_whole();
   });
-  play(spec);
-  const Json shortened = parse(fmt::format(R"({{"frames": {}}})", kSteps / 4));
-  play(spec.with({{"clock.frames", shortened.at("frames")}}));
+  // Half of the inputs are cut short, so that their measures are taken too.
+  play(input.size() % 2 == 0 ? spec : spec.with({{"clock.frames", kSteps / 4}}));
 }
 
 void fuzz_machine(std::string_view input) {

@@ -115,7 +115,7 @@ TEST(Scxml, RefusesWhatItLacksByNameAndLine) {
       {"<state><onentry><assign location='x' expr='1'/></onentry></state>", "<assign>"},
       {"<state><onexit><send event='e' delay='1s'/></onexit></state>", "'delay' of <send>"},
       {"<final><donedata/></final>", "<donedata>"},
-      {"<state>", "not well-formed"}};
+      {"<state>", "invalid XML"}};
   for (const auto& entry : cases) {
     EXPECT_TRUE(fails_with([&] { scxml_of(entry.first); }, entry.second));
   }

@@ -54,6 +54,7 @@ REPLICA = {"of": "hero", "link": "line", "send_hz": 10_000}
 # Each case makes a scenario, and any other files, and is followed by parts of its message.
 REFUSED = {
     "JSON nesting": (lambda: {"a.json": "[" * 100_000}, "nesting", "128"),
+    "JSON values": (lambda: {"a.json": "[" + "0," * 4_000_001 + "0]"}, "4000000 values"),
     "XML nesting": (
         lambda: {"a.json": LEVEL, "a.tmx": tmx("<group>" * MANY + "</group>" * MANY)},
         *("nesting", "128"),
@@ -97,6 +98,11 @@ REFUSED = {
     ),
     "brackets": (lambda: machine(update=["vel.x = " + "(" * MANY + "1" + ")" * MANY]), "200"),
     "a long sum": (lambda: machine(update=["vel.x = time" + " + time" * MANY]), "200"),
+    "statements": (lambda: machine(update=["vel.x = 1"] * 100_001), "100000 statements"),
+    "operations": (
+        lambda: machine(update=["vel = vel" + " + vel" * 99] * 5100),
+        "1000000 operations",
+    ),
     "locals": (lambda: machine(update=[f"let a{i} = 1" for i in range(MANY)]), "locals", "1000"),
     "routines that double": (
         lambda: machine(routines=doubling(60, ["vel.x += 1"]), update=["r60()"]),
@@ -207,6 +213,15 @@ REFUSED = {
             "a.tmx": tmx('<layer name="L"><data encoding="base64">AAAA</data></layer>', 100_000),
         },
         *("'L'", "256 MiB"),
+    ),
+    "shapes": (
+        lambda: {
+            "a.json": LEVEL,
+            "a.tmx": tmx(
+                f'<layer><data encoding="csv">{"1,0," * (1421**2 // 2)}1</data></layer>', 1421
+            ),
+        },
+        *("shapes", "1000000"),
     ),
     "points": (
         lambda: {

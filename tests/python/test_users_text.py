@@ -103,6 +103,7 @@ def scripted(line):
         (CHARTED, b'<scxml>\n<state id="saut\xe9"/></scxml>', "a.scxml:2: this is not UTF-8"),
         (CHARTED, b"<scxml/>\n<state/>", "a.scxml:2: invalid XML: <state> follows the end"),
         (scripted("1 <\u00a02"), b"", "no-break space"),
+        (scripted("1 \x00"), b"", "found '?'"),
         (scripted("\u22121 < 2"), b"", "typographic dash"),
         ("{\u201cdims\u201d: 2}".encode(), b"", "a.json:1:2: invalid JSON: this is a curly quote"),
         (b"{'dims': 2}", b"", "double quotes"),

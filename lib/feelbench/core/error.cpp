@@ -40,7 +40,10 @@ std::string Place::text() const {
 
 void fail_formatted(const Place& place, fmt::string_view format, fmt::format_args args) {
   const std::string where = place.text();
-  throw Error((where.empty() ? "" : where + ": ") + fmt::vformat(format, args));
+  std::string message = (where.empty() ? "" : where + ": ") + fmt::vformat(format, args);
+  // JSON text can hold a NUL, at which `what` would end.
+  std::replace(message.begin(), message.end(), '\0', '?');
+  throw Error(message);
 }
 
 std::string suggest(std::string_view name, const std::vector<std::string>& known) {

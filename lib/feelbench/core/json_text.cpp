@@ -41,6 +41,22 @@ std::string_view describe_non_json(std::string_view text) {
   return describe_lookalike(text);
 }
 
+/// About how many values there are, known before they take sixty times the memory of their text.
+std::int64_t commas_outside_quotes(std::string_view text) {
+  std::int64_t commas = 0;
+  bool quoted = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '"') quoted = !quoted;
+    if (text[at] == ',' && !quoted) ++commas;
+    if (text[at] == '\\') ++at;
+  }
+  return commas;
+}
+
+[[noreturn]] void refuse_value_count(const Place& place) {
+  fail(place, "the file holds more than the limit of {} values", limits::kJsonValues);
+}
+
 /// Builds a tree from the parser's events, finding where each value was written.
 class TreeBuilder {
  public:
@@ -141,9 +157,7 @@ class TreeBuilder {
     value.place = place_at(start);
     value.begin = static_cast<std::uint32_t>(start);
     value.end = static_cast<std::uint32_t>(cursor_);
-    if (++values_ > limits::kJsonValues) {
-      fail(value.place, "the file holds more than the limit of {} values", limits::kJsonValues);
-    }
+    if (++values_ > limits::kJsonValues) refuse_value_count(value.place);
     Json& added = open_.empty()             ? root_
                   : open_.back()->is_list() ? open_.back()->items().emplace_back()
                                             : open_.back()->members().back().value;
@@ -214,6 +228,8 @@ void write(std::string& out, const Json& value, int indent) {
 }  // namespace
 
 Json Json::parse(std::string_view text, const std::string& file) {
+  if (std::ssize(text) > limits::kJsonValues && commas_outside_quotes(text) > limits::kJsonValues)
+    refuse_value_count(Place::in(file));
   return TreeBuilder(text, file).parse();
 }
 

@@ -19,10 +19,7 @@ XmlFile::XmlFile(std::string_view text, const std::string& path) : file_(Place::
 
   const pugi::xml_parse_result parsed =
       document_.load_buffer(text.data(), text.size(), pugi::parse_default | pugi::parse_doctype);
-  if (!parsed) {
-    fail(place_at(parsed.offset), "invalid XML, which is not well-formed: {}",
-         parsed.description());
-  }
+  if (!parsed) fail(place_at(parsed.offset), "invalid XML: {}", parsed.description());
   const std::size_t stray = find_non_utf8(text);
   if (stray != std::string_view::npos && parsed.encoding == pugi::encoding_utf8)
     fail(place_at(static_cast<std::ptrdiff_t>(stray)), "this is not UTF-8 text; save it as UTF-8");
