@@ -123,3 +123,9 @@ def test_xml_is_read_in_the_encoding_that_it_declares(cli, tmp_path):
     (tmp_path / "a.scxml").write_text(text, encoding="latin-1")
     done = cli("machine", tmp_path / "a.scxml", "--json")
     assert json.loads(done.stdout)["configurations"] == [["sauté"]]
+
+
+def test_a_trace_with_a_column_twice_is_refused(cli, tmp_path):
+    (tmp_path / "a.csv").write_text("time,time\n0,1e-9\n")
+    done = cli("diff", "a.csv", "a.csv", cwd=tmp_path)
+    assert (done.returncode, "two columns are named 'time'" in done.stderr) == (2, True)

@@ -1,6 +1,7 @@
 #include "feelbench/trace/stored_trace.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "feelbench/core/files.hpp"
 #include "feelbench/core/json.hpp"
@@ -30,6 +31,10 @@ StoredTrace::StoredTrace(const std::string& path) {
   }
   table_ = Table::parse(text, path, {"frame", "time"});
   for (const std::string& name : table_->header()) columns_.push_back(unguarded(name));
+  std::set<std::string_view> seen;
+  for (const std::string& name : columns_) {
+    if (!seen.insert(name).second) fail(Place::in(path), "two columns are named '{}'", name);
+  }
 }
 
 void StoredTrace::read_json_lines(const std::string& text, const std::string& path) {
