@@ -44,6 +44,7 @@ void godot3(benchmark::State& timer) {
 
   double path = 0;
   for ([[maybe_unused]] const auto pass : timer) {
+    // NOLINTNEXTLINE(bugprone-command-processor): the command holds no text of a user's.
     if (std::system(command.c_str()) != 0) {
       timer.SkipWithError("godot3-server failed");
       break;

@@ -74,7 +74,7 @@ double cos_degrees(double degrees) { return sine_after_quarter_turns(degrees, 1)
 double tan_degrees(double degrees) { return sin_degrees(degrees) / cos_degrees(degrees); }
 
 double atan2_degrees(double y, double x) {
-  if (y == 0) return x < 0 ? 180 : x - x;
+  if (y == 0) return x < 0 ? 180 : std::abs(x * 0);
   const double across = std::abs(x);
   const double up = std::abs(y);
   double angle = up > across ? 90 - atan_degrees(across / up) : atan_degrees(up / across);
