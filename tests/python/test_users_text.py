@@ -99,6 +99,7 @@ def scripted(line):
         (RECORDED, b'time,x,state\n0,0,a\n0.1,1,"b\n0.2,2,c\n', "a.csv:3: a quote is never closed"),
         (RECORDED, b"time,x,state\n0,0,a\n0.1,1,saut\xe9\n", "a.csv:3: the column 'state' is not"),
         (RECORDED, "time,x\n0,0\n".encode("utf-16"), "save it as UTF-8"),
+        (RECORDED, b"time,x,events\n0,0,a\n0.1,1,\xe9\n", "a.csv:3: the column 'events' is not"),
         (RECORDED, b"\n", "a.csv: the file is empty"),
         (CHARTED, b'<scxml>\n<state id="saut\xe9"/></scxml>', "a.scxml:2: this is not UTF-8"),
         (CHARTED, b"<scxml/>\n<state/>", "a.scxml:2: invalid XML: <state> follows the end"),

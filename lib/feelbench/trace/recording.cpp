@@ -87,6 +87,7 @@ void read_cells(RecordedColumn& column, const Table& table, std::size_t index,
       column.values.push_back(static_cast<double>(entry->second));
     }
   } catch (const Error& error) {
+    if (is_text) throw;
     // Only a column that is used has to hold numbers.
     column.problem = error.what();
   }
