@@ -53,7 +53,7 @@ def check_studio(program: Path, folder: Path, tracked: list[str]) -> None:
             require(address.startswith("http://127.0.0.1:"), "the studio did not start")
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
             page = direct.open(address, timeout=120).read()
-            require(b"jump_velocity" in page, "the studio's page lacks the scenario's parameters")
+            require(b"jump.json" in page, "the studio's page does not name the scenario")
             for file in map(Path, tracked):
                 if route := STUDIO_ROUTES.get(str(file.parent)):
                     direct.open(f"{address}{route}/{file.name}", timeout=120).close()
