@@ -69,6 +69,8 @@ END
     cp "$root/pyproject.toml" "$venv/installed.toml"
   fi
   export PATH=$venv/bin:$PATH
+  # Modules are compiled when first used, which is quicker than compiling them all at install.
+  unset PYTHONDONTWRITEBYTECODE
 }
 
 configure() { cmake -S "$root" -B "$root/build" -G Ninja --log-level=WARNING "$@" >/dev/null; }
