@@ -94,7 +94,9 @@ def main() -> None:
         tracked = output_of("git", "ls-files", folder=clone).splitlines()
         wheel, sdist = build_distributions(clone)
         check_contents(sdist, tracked)
-        sources = {"wheel": wheel.as_uri(), "sdist": sdist.as_uri(), "git": f"git+{clone.as_uri()}"}
+        # pip 23 refuses a git address without a host.
+        repository = clone.as_uri().replace("file://", "git+file://localhost")
+        sources = {"wheel": wheel.as_uri(), "sdist": sdist.as_uri(), "git": repository}
         for kind, source in sources.items():
             run_hash = check_install(source, Path(name, kind), tracked)
             print(f"{kind:<6} runs a scenario ({run_hash}), a plot and the studio", flush=True)
