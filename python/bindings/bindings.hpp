@@ -38,4 +38,16 @@ class Interrupter : public Observer {
   std::chrono::steady_clock::time_point checked_ = std::chrono::steady_clock::now();
 };
 
+// Each is defined in the file of its name, and typed in feelbench/_core.pyi.
+void bind_scenario(py::module_& module);
+void bind_simulation(py::module_& module);
+void bind_batch(py::module_& module);
+void bind_sweep(py::module_& module);
+void bind_export(py::module_& module);
+void bind_files(py::module_& module);
+void bind_machine(py::module_& module);
+void bind_paths(py::module_& module);
+void bind_audit(py::module_& module);
+void bind_reach(py::module_& module);
+
 }  // namespace feelbench::python
