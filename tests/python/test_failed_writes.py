@@ -52,8 +52,10 @@ def folder(scenarios, tmp_path):
 
 
 @pytest.fixture(autouse=True)
-def buffered(monkeypatch):
+def plain_python(monkeypatch):
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    # Under a cap on file size Python caches half a module, which then fails every later import.
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
 
 
 def contents(folder):
