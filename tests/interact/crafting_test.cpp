@@ -68,6 +68,26 @@ TEST(Crafting, OnlyTimeSpentStandingIdleCountsAsWaiting) {
   EXPECT_NEAR(played.measure("hero.queue_wait"), 6 - 2.5, 1e-9);
 }
 
+TEST(Crafting, WalkingBetweenFixedStepsOrWholePixelsIsNoWaiting) {
+  const Spec walker = workshop(R"j("craft(axe, 3)", "vel.x = 2")j");
+  const Override pixels = Override::parse(R"(hero.mover={"model": "pixel"})");
+  const Override body = Override::parse(R"(hero.body={"box": [2, 2]})");
+
+  EXPECT_EQ(Played(walker, {{"clock.fixed_hz", 4}}).measure("hero.queue_wait"), 0);
+  EXPECT_EQ(Played(walker, {pixels, body}).measure("hero.queue_wait"), 0);
+}
+
+TEST(Crafting, PressingOnTheGroundIsStillWaiting) {
+  const Played played(
+      workshop(R"j("craft(axe, 3)")j", R"("vel.y = -2")"),
+      {Override::parse(R"(world={"solids": [{"box": {"min": [-9, -1], "max": [9, 0]}}]})"),
+       Override::parse(R"(hero.mover={"model": "unity"})"),
+       Override::parse(R"(hero.body={"capsule": {"radius": 0.5, "height": 2}})"),
+       Override::parse("hero.position=[0, 0.08]")});
+
+  EXPECT_NEAR(played.measure("hero.queue_wait"), 6, 1e-9);
+}
+
 TEST(Crafting, ARecipeMayNeedAStation) {
   const Played played(workshop(R"("vel.x = 1")", R"j("if frame % 10 == 0: craft(axe)")j"),
                       {{"recipes.axe.station", "anvil"}});

@@ -62,6 +62,14 @@ TEST(Interaction, ConditionsAndAmountsAreInTheActorsOwnNames) {
   EXPECT_EQ(played.last("hero.inventory.wood"), 5);
 }
 
+TEST(Interaction, AnAmountLosesNoItemToRounding) {
+  const Played played(camp(1, R"("nodes": {"tree": {"position": [0, 0],
+      "effects": [{"add": {"wood": "100 * 1.15"}}]}}, )" +
+                                  hero(presses({0}))));
+
+  EXPECT_EQ(played.last("hero.inventory.wood"), 115);
+}
+
 TEST(Interaction, HealingStopsAtFullHealthAndThenCostsNothing) {
   const Played played(
       camp(3, R"("stations": {"bed": {"position": [0, 0], "cost": {"wood": 1},

@@ -4,6 +4,14 @@
 
 namespace feelbench::interact {
 
+bool Agent::stands_still(const State& state) const {
+  constexpr double kLeastSpeed = 1e-3;
+  // Between two fixed steps, or two whole pixels, only `vel` tells that it is on its way.
+  Vec3 vel = state.get(actor.vel);
+  if (state.flag(channels.grounded)) vel.y = 0;
+  return length(vel) < kLeastSpeed && length(state.get(actor.motion)) < kLeastSpeed;
+}
+
 void Agent::tally(State& state) const {
   const CraftQueue::Totals queued = queue.totals(state, state.moment.now);
   state[channels.carried] = inventory.value(state);

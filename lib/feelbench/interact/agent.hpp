@@ -104,6 +104,7 @@ struct Agent {
     Event noise = 0;
   };
   struct Channels {
+    Slot grounded = 0;
     Slot health = 0;
     Slot dead = 0;
     Slot busy = 0;
@@ -126,6 +127,7 @@ struct Agent {
   };
 
   [[nodiscard]] bool is_dead(const State& state) const { return state.flag(channels.dead); }
+  [[nodiscard]] bool stands_still(const State& state) const;
   /// Brings the channels that sum up its inventory and queue up to date.
   void tally(State& state) const;
   /// Sends an event about something that stands still at `pos`.

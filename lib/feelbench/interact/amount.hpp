@@ -21,7 +21,9 @@ class Amount {
   [[nodiscard]] double count(State& state) const { return whole_count(value(state)); }
 
   static double whole_count(double number) {
-    return clamp(std::floor(number), 0, static_cast<double>(kMostItems));
+    // 100 * 1.15 comes out just under 115.
+    constexpr double kRounding = 1e-9;
+    return clamp(std::floor(number + kRounding), 0, static_cast<double>(kMostItems));
   }
 
  private:

@@ -48,8 +48,7 @@ void Economy::act(State& state, const Agent& agent) const {
   }
 
   if (agent.queue.orders(state) == 0) return;
-  const bool idle =
-      !was_busy && doing.tried.result != Result::started && state.get(agent.actor.motion) == Vec3{};
+  const bool idle = !was_busy && doing.tried.result != Result::started && agent.stands_still(state);
   state.set_flag(agent.channels.waiting,
                  idle && agent.queue.totals(state, state.moment.before).seconds > 0);
   // Orders that a `crafted` event adds wait for the next frame, so that this loop ends.

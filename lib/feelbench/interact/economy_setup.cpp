@@ -140,6 +140,7 @@ void Economy::add_channels(Agent& agent) {
   const ChannelUse with_recipes{.traced = !recipes_.empty()};
   const ChannelUse with_button{.traced = agent.actor.pressed.has_value()};
   Agent::Channels& channels = agent.channels;
+  channels.grounded = layout_.find(prefix + "grounded")->slot;
   channels.dead = layout_.number(prefix + "dead");
   channels.busy = layout_.number(prefix + "busy", 0, with_button);
   channels.carried = layout_.number(prefix + "carried", 0, with_items);
