@@ -48,6 +48,15 @@ From 192.0.2.9 icmp_seq=4 Destination Host Unreachable
             "0:lost 500:700 1000:20.5+dup 1500:lost 2000:lost");
 }
 
+TEST(Recording, ARoutersComplaintLosesOnlyAPacketThatGetsNoReply) {
+  EXPECT_EQ(timeline_of(R"(64 bytes from 192.0.2.1: icmp_seq=1 ttl=48 time=20 ms
+From 192.0.2.9: icmp_seq=2 Redirect Host(New nexthop: 192.0.2.8)
+64 bytes from 192.0.2.1: icmp_seq=2 ttl=48 time=30 ms
+From 192.0.2.9 icmp_seq=3 Destination Net Prohibited
+)"),
+            "0:20 1000:30 2000:lost");
+}
+
 TEST(Recording, ReadsMacAndWindowsPing) {
   EXPECT_EQ(timeline_of(R"(PING host (192.0.2.1): 56 data bytes
 Request timeout for icmp_seq 0

@@ -13,11 +13,11 @@ bool mentions(std::string_view line, std::string_view part) {
   return line.find(part) != std::string_view::npos;
 }
 
-/// Whether the line tells of a packet that got no reply.
+/// Whether the line tells of trouble with a packet. A reply to it may still come.
 bool reports_failure(std::string_view line) {
-  constexpr std::array<std::string_view, 9> kWords = {"timeout",   "timed out", "unreachable",
-                                                      "no answer", "exceeded",  "expired",
-                                                      "failure",   "filtered",  "ping:"};
+  constexpr std::array kWords{"timeout",    "timed out", "unreachable", "no answer",
+                              "exceeded",   "expired",   "failure",     "filtered",
+                              "prohibited", "redirect",  "frag needed", "ping:"};
   return std::any_of(kWords.begin(), kWords.end(),
                      [&](std::string_view word) { return mentions(line, word); });
 }
