@@ -69,8 +69,8 @@ void declare_orbit(Fields& fields, CameraOrbit& orbit) {
   orbit.input.place = fields.self().place();
   fields.key("input", "The player's 2-vector: x turns the view right, and y up.").text(orbit.input);
   fields.key("speed", "The rates of yaw and pitch at full input; a negative one inverts.")
-      .per_axis(orbit.speed, measured_in("degrees/s"), 2);
-  const Range pitches = between(-90, 90, "degrees");
+      .per_axis(orbit.speed, measured_in("deg/s"), 2);
+  const Range pitches = between(-90, 90, "deg");
   fields.key("min_pitch", "The furthest up that it looks.").number(orbit.min_pitch, pitches);
   fields.key("max_pitch", "The furthest down that it looks.").number(orbit.max_pitch, pitches);
   fields.self().check(orbit.min_pitch <= orbit.max_pitch, "min_pitch is above max_pitch");
@@ -182,17 +182,17 @@ void CameraSettings::declare_lens(Fields& camera) {
   std::optional<double> given_distance;
   std::optional<double> given_pitch;
   in_3d("fov", "The vertical field of view; without it the view is orthographic.")
-      .number(fov, between(1, 179, "degrees"));
+      .number(fov, between(1, 179, "deg"));
   in_3d("distance",
         "How far the camera stands back along its line of sight: 0, or 10 with fov and no offset.")
       .number(given_distance, at_least(0, "length"));
   in_3d("dead_zone_depth", "The dead zone's full size along the line of sight.")
       .number(dead_zone_depth, at_least(0, "length"));
-  in_3d("yaw", "Its turn from +z towards +x.").number(yaw, measured_in("degrees"));
+  in_3d("yaw", "Its turn from +z towards +x.").number(yaw, measured_in("deg"));
   in_3d("pitch",
         "How far it looks down: 0 with a distance, or else at the target from the offset, which is "
         "straight down if there is none.")
-      .number(given_pitch, between(-90, 90, "degrees"));
+      .number(given_pitch, between(-90, 90, "deg"));
   in_3d("orbit", "Lets the player turn the camera.").object([&](Fields& fields) {
     declare_orbit(fields, orbit.emplace());
   });

@@ -24,7 +24,7 @@ void CameraShake::declare(Fields& shake) {
   shake.key("max_offset", "The furthest that full trauma moves the view, across and up.")
       .per_axis(max_offset_, at_least(0, "length"), 2);
   shake.key("max_roll", "The furthest that full trauma rolls the view.")
-      .number(max_roll_, between(0, 180, "degrees"));
+      .number(max_roll_, between(0, 180, "deg"));
   shake.key("decay", "The trauma lost each second.").number(decay_, at_least(0, "1/s"));
   shake.key("exponent", "The shake grows as trauma to this power; 2 and 3 are usual.")
       .number(exponent_, positive());

@@ -40,26 +40,27 @@ Vec3 sustained(Vec3 a, Vec3 b) {
 void Sender::declare(Fields& replica) {
   replica
       .key("threshold",
-           "How far the actor must move for an update to be sent; with 0, the "
-           "default bar `unet`, every update is.")
+           "How far the actor must move for an update to be sent. With 0 every update is, which "
+           "is the default for all but `unet`.")
       .number(threshold_, at_least(0, "length"));
   replica.key("facing_threshold", "With a `threshold`, a turn of more than this is also sent.")
-      .number(facing_threshold_, between(0, 180, "degrees"));
+      .number(facing_threshold_, between(0, 180, "deg"));
   replica.key("quantize", "The step to which positions and velocities are rounded; 0 for none.")
       .number(quantize_, at_least(0, "length"));
   replica.key("quantize_facing", "The step to which facings are rounded; 0 for none.")
-      .number(quantize_facing_, between(0, 360, "degrees"));
+      .number(quantize_facing_, between(0, 360, "deg"));
   Setting cuts = replica.key("cuts",
-                             "Whether a teleport is shown as a cut; by default it is, bar "
+                             "Whether a teleport is shown as a cut. By default it is, except with "
                              "`lerp` and the engines' models.");
-  cuts.flag(cuts_);
-  cuts_given_ = cuts.given();
+  bool chosen = true;
+  cuts.flag(chosen);
+  if (cuts.given()) cuts_ = chosen;
 }
 
 void Sender::allocate(Layout& layout, const Protocol& protocol, double header_bytes) {
   protocol_ = protocol;
   protocol_.threshold = threshold_.value_or(protocol.threshold);
-  if (cuts_given_) protocol_.cuts = cuts_;
+  protocol_.cuts = cuts_.value_or(protocol.cuts);
   dims_ = layout.dims();
   header_bytes_ = header_bytes;
   memory_ = layout.block<Memory>();

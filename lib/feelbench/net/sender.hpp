@@ -59,8 +59,7 @@ class Sender {
   double facing_threshold_ = 0;
   double quantize_ = 0;
   double quantize_facing_ = 0;
-  bool cuts_ = false;
-  bool cuts_given_ = false;
+  std::optional<bool> cuts_;
 
   Protocol protocol_;
   int dims_ = 3;
