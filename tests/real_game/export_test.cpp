@@ -40,6 +40,12 @@ TEST(Export, WritesEachLanguagesOwnConstants) {
   EXPECT_TRUE(has(export_jumper({"cpp"}, {{"cut", 0.25}}), "\nconstexpr double kCut = 0.25;\n"));
 }
 
+TEST(Export, KeepsTheWordsOfACamelCaseNameApart) {
+  const std::vector<Override> dash{{"params", Json::object({{"dashSpeed", 9}})}};
+  EXPECT_TRUE(has(export_jumper({"godot"}, dash), "const DASH_SPEED = 9.0"));
+  EXPECT_TRUE(has(export_jumper({"csharp"}, dash), "float DashSpeed = 9.0f"));
+}
+
 TEST(Export, NegatesTheNamedParametersInstead) {
   const Exported exported = export_jumper({.format = "godot", .negate = {"gravity"}});
   EXPECT_TRUE(has(exported, "GRAVITY = -50.0"));

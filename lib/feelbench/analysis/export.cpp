@@ -4,6 +4,7 @@
 #include <array>
 #include <cfloat>
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "feelbench/analysis/parameter_uses.hpp"
@@ -122,13 +123,14 @@ std::string comment_text(std::string text) {
   return text.ends_with('\\') || text.ends_with("?\?/") ? text + "." : text;
 }
 
-/// JUMP_SPEED for Godot, and JumpSpeed for the others.
+/// From jump_speed or jumpSpeed: JUMP_SPEED for Godot, and JumpSpeed for the others.
 std::string constant_name(const ExportedValue& value, bool godot) {
   std::string name;
   char before = '_';
   for (const char letter : value.name) {
     if (godot && static_cast<unsigned char>(letter) >= 0x80)
       fail(value.parameter->place, "Godot 3 takes only ASCII names, which '{}' is not", value.name);
+    if (godot && before >= 'a' && before <= 'z' && letter >= 'A' && letter <= 'Z') name += '_';
     const bool raised = (godot || before == '_') && letter >= 'a' && letter <= 'z';
     if (godot || letter != '_') name += raised ? static_cast<char>(letter - 'a' + 'A') : letter;
     before = letter;
