@@ -105,6 +105,13 @@ TEST(Audit, FindsOnlyWhatTheExamplesSayOfThemselves) {
     EXPECT_EQ(kinds_in(name), std::vector<std::string>{}) << name;
 }
 
+TEST(Audit, AChaseThatOneFrameTipsOnAGridIsNoFinding) {
+  for (const char* study : {"gathering_runs", "crafting_time"}) {
+    const Spec spec = Spec::load(fmt::format("scenarios/survival/{}.json", study));
+    for (const int seed : {1, 2}) expect_clean(spec.with({{"clock.seconds", 40}, {"seed", seed}}));
+  }
+}
+
 TEST(Audit, AcceptsAKindByNameForTheScenarioOrOneActor) {
   const Spec spec = faulty("sixty_drawn_at_144")
                         .with({{"actors.twin", Json::parse(R"({"velocity": [1, 0]})", "")}});

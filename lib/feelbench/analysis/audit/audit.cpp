@@ -58,8 +58,7 @@ void watch_variation(Inquiry& inquiry, const std::string& label, const OtherCloc
 
 void watch_variations(Inquiry& inquiry, Ticks fastest) {
   const AuditSettings& settings = inquiry.settings();
-  for (const double hz : settings.rates)
-    watch_variation(inquiry, fmt::format("at {} Hz", hz), {hz});
+  for (const double hz : settings.rates) watch_variation(inquiry, rate_label(hz), {hz});
   const double hz = inquiry.model().clock.hz();
   if (settings.jitter > 0) watch_variation(inquiry, "with jitter", {hz, settings.jitter / hz});
   if (settings.hitch > 1.01 / hz) {

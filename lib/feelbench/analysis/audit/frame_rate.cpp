@@ -21,6 +21,10 @@ constexpr double kPaceSeconds = 3;
 constexpr double kLongestComparison = 300;
 constexpr double kMostValues = 5e7;
 
+/// A grid actor chooses only between steps, so a frame's lateness can cost it a whole step, or send
+/// it another way. Its mover is exact at any rate.
+bool moves_in_steps(const Actor& actor) { return actor.mover_model == "grid"; }
+
 struct RatePair {
   [[nodiscard]] double dt() const { return 1 / slow.hz - 1 / fast.hz; }
 
@@ -80,10 +84,12 @@ class RateComparison {
     const Signal& signal = signals_[index];
     const std::vector<double> slow = pair.slow.compared(index, signal);
     const std::vector<double> fast = pair.fast.compared(index, signal);
+    const bool is_variable = signal.unit.empty();
+    const int most_changes = moves_in_steps(*signal.actor) && !is_variable ? 0 : kMostOwnChanges;
     std::vector<double> gaps;
     for (int row = 0; row <= seconds_ * pair.slow.hz + 2; ++row) {
       const int changes = pair.slow.own_changes(row / pair.slow.hz);
-      gaps.push_back(changes > kMostOwnChanges
+      gaps.push_back(changes > most_changes
                          ? 0
                          : gap_beyond_shift(slow, fast, pair.factor, row, signal.slack + changes));
     }
@@ -203,6 +209,9 @@ class RateComparison {
     const int changes = slowest.own_changes(to_seconds(slowest.stay(actor, id).ended));
     const double slack = (2 + std::max(changes, 1)) / slowest.hz;
     if (changes > kMostOwnChanges || steady_gap(gaps, slack) <= slack) return;
+    // A lost step is as long at every rate, and a count of frames is not.
+    if (moves_in_steps(actor) && std::abs(gaps.front().gap) - std::abs(gaps.back().gap) <= slack)
+      return;
     std::vector<double> lengths;
     for (const RateRun& run : plain_runs()) lengths.push_back(run.seconds_in(actor, id));
     add(actor, to_seconds(pairs_[0].fast.stay(actor, id).began),

@@ -89,6 +89,8 @@ bool Inquiry::has_found(Flaw kind) const {
                      [&](const auto& key) { return std::get<Flaw>(key) == kind; });
 }
 
+std::string rate_label(double hz) { return fmt::format("at {} Hz", hz); }
+
 std::string length_unit(const Model& model) { return model.pixels ? "px" : "m"; }
 
 double unseen_distance(const Model& model, const Actor& actor) {

@@ -58,6 +58,8 @@ class Inquiry {
   std::set<std::tuple<Flaw, std::string, std::string>> found_;
 };
 
+/// "at 144 Hz".
+std::string rate_label(double hz);
 /// "m" or "px".
 std::string length_unit(const Model& model);
 /// A distance too small for a player to see.

@@ -19,14 +19,21 @@ struct Effect {
   std::set<const Channel*> variables{};
 };
 
+/// What came of a press, and what would have.
+struct Fate {
+  bool visible = false;
+  /// If it did nothing, the least shift in frames with which it does something.
+  std::optional<std::int64_t> near_miss{};
+};
+
 /// Tries the presses of one button, in order, against runs without them.
 class PressTrials {
  public:
-  PressTrials(const Inquiry& inquiry, const Actor& actor, const InputChannel& input)
-      : model_(inquiry.model()),
+  PressTrials(const Setup& setup, const Actor& actor, const InputChannel& input, double near_miss)
+      : model_(*setup.model),
         presses_(actor, input),
-        reach_(std::llround(inquiry.settings().near_miss * model_.clock.hz())),
-        before_(inquiry.written().setup.start) {
+        reach_(std::llround(near_miss * model_.clock.hz())),
+        before_(setup.start) {
     for (const Channel& channel : model_.layout.channels()) {
       const bool echoes =
           channel.name.find(".input.") != std::string::npos || channel.name.ends_with(".events");
@@ -36,8 +43,7 @@ class PressTrials {
 
   [[nodiscard]] const Presses& presses() const { return presses_; }
 
-  /// If the press does nothing, the least shift in frames with which it does something.
-  std::optional<std::int64_t> near_miss(std::size_t press) {
+  Fate fate_of(std::size_t press) {
     const Clock& clock = model_.clock;
     const std::int64_t frame = presses_.frame(press);
     while (before_.moment.frame < frame - reach_) step(model_, before_);
@@ -48,17 +54,17 @@ class PressTrials {
 
     // The longer look tells an effect that is merely slow from none.
     const Effect written = effect(press, 0, last + 2 * reach_ + 1);
-    if (written.visible) return std::nullopt;
+    if (written.visible) return {.visible = true};
     for (std::int64_t away = 1; away <= reach_; ++away) {
       for (const std::int64_t shift : {away, -away}) {
         if (!is_clear(press, shift)) continue;
         const Effect moved = effect(press, shift, last + shift);
         if (moved.visible || !std::includes(written.variables.begin(), written.variables.end(),
                                             moved.variables.begin(), moved.variables.end()))
-          return shift;
+          return {.near_miss = shift};
       }
     }
-    return std::nullopt;
+    return {};
   }
 
  private:
@@ -112,44 +118,84 @@ class PressTrials {
   State without_;
 };
 
-void check_button(Inquiry& inquiry, const Actor& actor, const InputChannel& input) {
-  const Clock& clock = inquiry.model().clock;
-  PressTrials trials(inquiry, actor, input);
-  std::vector<std::pair<std::int64_t, std::int64_t>> lost;
-  for (std::size_t press = 0;
-       press < trials.presses().count() && trials.presses().frame(press) < clock.frames();
-       ++press) {
-    if (const auto shift = trials.near_miss(press))
-      lost.emplace_back(trials.presses().frame(press), *shift);
-  }
-  if (lost.empty()) return;
+/// One button of one actor, which each variation has its own copy of.
+class ButtonCheck {
+ public:
+  ButtonCheck(Inquiry& inquiry, std::string actor, std::string button)
+      : inquiry_(inquiry), actor_(std::move(actor)), button_(std::move(button)) {}
 
-  const auto [frame, shift] = lost.front();
-  const double gap = std::abs(to_seconds(clock.time_of(frame + shift) - clock.time_of(frame)));
-  std::string symptom =
-      fmt::format("{}'s press of '{}' does nothing, though it would {} {}", actor.name, input.name,
-                  counted(std::abs(shift), "frame"), shift > 0 ? "later" : "earlier");
-  if (lost.size() > 1) symptom += fmt::format("; {} of its presses are lost so", lost.size());
-  inquiry.add(
-      {Flaw::lost_input, actor.name, clock.time_of(frame), static_cast<double>(std::abs(shift)),
-       "frames", symptom,
-       shift > 0 ? fmt::format("Buffer the press for {:.3g} s longer, as `since(pressed({})) <= "
-                               "TIME` does.",
-                               gap, input.name)
-                 : fmt::format("Allow the action for {:.3g} s longer, as the coyote time "
-                               "`since(grounded) <= TIME` does.",
-                               gap)},
-      {}, input.name);
-}
+  /// The run as written must come first.
+  void run(const Variation& variation) {
+    const Clock& clock = variation.model().clock;
+    const Actor& actor = *variation.model().find_actor(actor_);
+    PressTrials trials(variation.setup, actor, *actor.input->find(button_),
+                       inquiry_.settings().near_miss);
+    // Another rate moves both a press and its chance by up to a frame, which is only sampling.
+    const double sampling =
+        variation.as_written() ? 0 : 2 * std::max(1.0, clock.hz() / inquiry_.model().clock.hz());
+    std::vector<Miss> lost;
+    for (std::size_t press = 0;
+         press < trials.presses().count() && trials.presses().frame(press) < clock.frames();
+         ++press) {
+      if (!variation.as_written() && !visible_as_written_.contains(press)) continue;
+      const Fate fate = trials.fate_of(press);
+      if (fate.visible && variation.as_written()) visible_as_written_.insert(press);
+      if (static_cast<double>(std::abs(fate.near_miss.value_or(0))) > sampling)
+        lost.push_back({trials.presses().frame(press), *fate.near_miss});
+    }
+    if (!lost.empty()) report(variation, lost);
+  }
+
+ private:
+  struct Miss {
+    std::int64_t frame = 0;
+    std::int64_t shift = 0;
+  };
+
+  void report(const Variation& variation, const std::vector<Miss>& lost) {
+    const Clock& clock = variation.model().clock;
+    const auto [frame, shift] = lost.front();
+    const double gap = std::abs(to_seconds(clock.time_of(frame + shift) - clock.time_of(frame)));
+    std::string symptom =
+        fmt::format("{}'s press of '{}' does nothing, though it would {} {}", actor_, button_,
+                    counted(std::abs(shift), "frame"), shift > 0 ? "later" : "earlier");
+    if (lost.size() > 1) symptom += fmt::format("; {} of its presses are lost so", lost.size());
+    std::string fix = shift > 0
+                          ? fmt::format(
+                                "Buffer the press for {:.3g} s longer, as `since(pressed({})) <= "
+                                "TIME` does.",
+                                gap, button_)
+                          : fmt::format(
+                                "Allow the action for {:.3g} s longer, as the coyote time "
+                                "`since(grounded) <= TIME` does.",
+                                gap);
+    if (!variation.as_written()) fix += " Count that time in seconds, and not in frames.";
+    inquiry_.add({Flaw::lost_input, actor_, clock.time_of(frame),
+                  static_cast<double>(std::abs(shift)), "frames", symptom, fix},
+                 variation.label, button_);
+  }
+
+  Inquiry& inquiry_;
+  std::string actor_;
+  std::string button_;
+  std::set<std::size_t> visible_as_written_;
+};
 
 }  // namespace
 
 void check_lost_input(Inquiry& inquiry) {
+  std::vector<ButtonCheck> buttons;
   for (const auto& actor : inquiry.model().actors) {
     for (const InputChannel& input : actor->input->channels()) {
       if (input.set && input.read && input.is_button && input.size == 1)
-        check_button(inquiry, *actor, input);
+        buttons.emplace_back(inquiry, actor->name, input.name);
     }
+  }
+  if (buttons.empty()) return;
+  for (ButtonCheck& button : buttons) button.run(inquiry.written());
+  for (const double hz : inquiry.settings().rates) {
+    const Variation variation = inquiry.vary(rate_label(hz), {hz});
+    for (ButtonCheck& button : buttons) button.run(variation);
   }
 }
 

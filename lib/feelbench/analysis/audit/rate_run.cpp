@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "feelbench/analysis/mention.hpp"
 #include "feelbench/sim/actor_scripts.hpp"
 #include "feelbench/sim/input.hpp"
 #include "feelbench/sim/measures.hpp"
@@ -12,7 +13,7 @@ namespace {
 
 bool is_measured(const Model& model, const std::string& channel) {
   const auto names_it = [&](const Measures::Formula& formula) {
-    return formula.text.text.find(channel) != std::string::npos;
+    return first_mention(formula.text, channel).has_value();
   };
   const Measures& measures = *model.measures;
   return std::any_of(measures.measures.begin(), measures.measures.end(), names_it) ||

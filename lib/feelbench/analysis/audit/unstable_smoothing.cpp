@@ -55,15 +55,12 @@ struct Assignable {
 
 std::vector<Assignable> assignables(const Model& model, const State& start) {
   std::vector<Assignable> all;
-  for (const Channel& channel : model.layout.channels()) {
+  for (const Column& column : all_columns(model.layout)) {
+    const Channel& channel = *column.channel;
     const Actor* actor = model.find_actor(channel.name.substr(0, channel.name.find('.')));
     if (actor == nullptr || actor->playback || !channel.use.writable || !channel.use.traced)
       continue;
-    for (int part = 0; part < channel.size; ++part) {
-      const Slot slot = channel.slot + static_cast<Slot>(part);
-      all.push_back({actor, channel.size == 1 ? channel.name : channel.name + '.' + "xyz"[part],
-                     slot, start[slot]});
-    }
+    all.push_back({actor, column.name, column.slot, start[column.slot]});
   }
   return all;
 }

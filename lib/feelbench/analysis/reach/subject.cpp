@@ -1,7 +1,9 @@
 #include "feelbench/analysis/reach/subject.hpp"
 
 #include <algorithm>
+#include <climits>
 
+#include "feelbench/analysis/mention.hpp"
 #include "feelbench/core/limits.hpp"
 #include "feelbench/core/text.hpp"
 #include "feelbench/scenario/merge.hpp"
@@ -24,14 +26,6 @@ bool reads_input(const Actor& actor) {
                      [](const InputChannel& input) { return input.read && input.name != "mouse"; });
 }
 
-/// Where an expression first names the actor.
-std::size_t first_mention(const std::string& text, const Actor& actor) {
-  std::size_t at = text.find(actor.name + ".");
-  while (at != std::string::npos && at > 0 && is_identifier("_" + text.substr(at - 1, 1)))
-    at = text.find(actor.name + ".", at + 1);
-  return at;
-}
-
 const Actor& choose_actor(const Model& model, const Goal& goal) {
   std::vector<const Actor*> players;
   std::vector<std::string> known;
@@ -50,10 +44,12 @@ const Actor& choose_actor(const Model& model, const Goal& goal) {
   if (players.empty()) {
     for (const std::string& name : known) players.push_back(model.find_actor(name));
   }
-  const auto mention = [&](const Actor* actor) { return first_mention(goal.text.text, *actor); };
+  const auto mention = [&](const Actor* actor) {
+    return first_mention(goal.text, actor->name).value_or(INT_MAX);
+  };
   const Actor* first = *std::min_element(players.begin(), players.end(),
                                          [&](auto* a, auto* b) { return mention(a) < mention(b); });
-  if (players.size() > 1 && mention(first) == std::string::npos)
+  if (players.size() > 1 && mention(first) == INT_MAX)
     fail(goal.text.place, "say which `actor` is to be played: {}", join(known, ", "));
   return *first;
 }
