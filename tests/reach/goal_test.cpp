@@ -153,6 +153,15 @@ TEST(ReachGoal, TakesNoFramesForAGoalThatHoldsAtTheStart) {
   EXPECT_EQ(answer.report.at("frames"), 0);
 }
 
+TEST(ReachGoal, ReplaysAGoalThatEndsInAComment) {
+  EXPECT_TRUE(replays(search(gap_with(), "hero.pos.x > 1  # the first step")));
+}
+
+TEST(ReachGoal, SaysThatAScriptFailedOnItsOwnInput) {
+  const Spec spec = jumper_in(kShortFloor, {{"hero.machine.late_update", "facing = sqrt(pos.x)"}});
+  EXPECT_TRUE(fails_with([&] { search(spec, "hero.pos.x > 9"); }, "input that the search tried"));
+}
+
 TEST(ReachGoal, NamesWhatIsWrongWithARequest) {
   const Spec spec = gap_with();
   EXPECT_TRUE(fails_with([&] { search(spec, "hero.groundd"); }, "hero.grounded"));

@@ -35,6 +35,11 @@ std::size_t bytes_of(const Node& node) {
   return 2 * sizeof(Node) + (node.state.size() + 2) * sizeof(std::uint64_t);
 }
 
+/// A script's failure would otherwise seem to be in the scenario's own run, which may have none.
+[[noreturn]] void blame_the_search(const Error& error) {
+  fail({}, "{}, with input that the search tried", error.what());
+}
+
 }  // namespace
 
 /// One pass: best first, keeping only states that show something new.
@@ -184,19 +189,22 @@ class Search::Sweep {
   std::size_t taken_ = 0;
 };
 
-Search::Search(const Subject& subject, const ReachOptions& options)
+Search::Search(const Subject& subject, const ReachOptions& options) try
     : survey(subject),
       finest_hold(subject.settings().hold),
       subject_(subject),
       options_(options),
-      gauge_(subject) {}
+      gauge_(subject) {
+} catch (const Error& error) {
+  blame_the_search(error);
+}
 
 Ground::Scale Search::ground_scale() const {
   const Resolution coarse(subject_, survey, std::max(first_hold(subject_), finest_hold));
   return Ground::scale_for(subject_, survey, coarse.cell.x);
 }
 
-void Search::run(Ground* ground) {
+void Search::run(Ground* ground) try {
   State start = subject_.setup.start;
   nearest = {gauge_.measure(start), 0, start.get(subject_.actor->body.pos)};
   if (ground != nullptr) ground->note(subject_, start);
@@ -222,6 +230,8 @@ void Search::run(Ground* ground) {
     if (hurried) greed = 0.75;
   }
   if (ground == nullptr && finest_hold == 0) probe(*resolution);
+} catch (const Error& error) {
+  blame_the_search(error);
 }
 
 void Search::probe(Resolution finer) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "feelbench/script/tokens.hpp"
 #include "feelbench/sim/step.hpp"
 
 namespace feelbench::reach {
@@ -35,6 +36,14 @@ bool arrives(const Subject& subject, State state, std::vector<Stretch>& route, s
     }
   }
   return false;
+}
+
+/// An expression with no comment after it, so that it can stand in brackets.
+std::string without_comment(const SourceText& expression) {
+  const std::vector<script::Token> tokens = script::tokenize(expression);
+  const script::Token& last = tokens.at(tokens.size() - 2);
+  const std::size_t after = static_cast<std::size_t>(last.offset) + last.text.size();
+  return expression.text.substr(0, expression.text.find('#', after));
 }
 
 /// A file is named by the value itself, or by its `file`.
@@ -100,7 +109,7 @@ void for_each_path(Json& scenario, FunctionRef<void(Json&)> edit) {
 }
 
 Json solution_scenario(const Subject& subject, const std::vector<Stretch>& route) {
-  const std::string& goal = subject.goal->text.text;
+  const std::string goal = without_comment(subject.goal->text);
   Json scenario = subject.document;
   for (const std::string_view key : {"reach", "$schema"}) scenario.erase(key);
   scenario["description"] =
