@@ -112,12 +112,12 @@ def test_a_folder_skips_partial_files_but_not_broken_ones(cli, blessed, tmp_path
 
 
 def test_every_shipped_scenario_fits_the_schema(cli, scenarios, hopper):
-    from feelbench import json_edit
+    from feelbench._core import parse_file
 
     schema = json.loads(cli("schema").stdout)
     jsonschema.Draft202012Validator.check_schema(schema)
     validator = jsonschema.Draft202012Validator(schema)
-    documents = [json_edit.parse(path.read_text()) for path in scenarios.rglob("*.json")]
+    documents = [parse_file(path.read_text(), path.name) for path in scenarios.rglob("*.json")]
     whole = [document for document in documents if {"actors", "extends"} & set(document)]
 
     assert len(whole) > 6

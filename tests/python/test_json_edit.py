@@ -1,10 +1,9 @@
 import json
-import os
 import random
 
 import pytest
 
-from feelbench import json_edit
+from feelbench import _core, json_edit
 
 TEXT = """\
 // A jump.
@@ -20,13 +19,17 @@ TEXT = """\
 """
 
 
+def parse(text):
+    return _core.parse_file(text, "a.json")
+
+
 def test_setting_a_value_changes_only_its_digits():
     edited = json_edit.set_value(TEXT, ["params", "gravity", "value"], 30.5)
     assert edited == TEXT.replace("5e1", "30.5")
 
 
 def test_an_equal_value_keeps_its_spelling_but_a_flag_is_not_a_number():
-    assert json_edit.update(TEXT, json_edit.parse(TEXT)) == TEXT
+    assert json_edit.update(TEXT, parse(TEXT)) == TEXT
     assert json_edit.set_value("[1]", [0], True) == "[true]"
 
 
@@ -55,7 +58,7 @@ def test_deleting_keeps_comments_on_lines_of_their_own():
 def test_a_renamed_key_keeps_its_place_and_comments():
     expected = TEXT.replace('"params"', '"knobs"')
     assert json_edit.rename_key(TEXT, ["params"], "knobs") == expected
-    assert json_edit.update(TEXT, json_edit.parse(expected)) == expected
+    assert json_edit.update(TEXT, parse(expected)) == expected
     with pytest.raises(KeyError):
         json_edit.rename_key(TEXT, ["params"], "url")
 
@@ -76,14 +79,9 @@ def test_a_line_that_grows_too_long_is_broken():
     assert json_edit.insert(f'["{word}"]', [1], word) == f'[\n  "{word}",\n  "{word}"\n]'
 
 
-def test_a_place_in_a_message_gives_a_path():
-    assert json_edit.path_at(TEXT, 5, 26) == ("params", "gravity", "value")
-    assert json_edit.path_at('\ufeff{"a": [1, 2]}', 1, 11) == ("a", 1)
-
-
 @pytest.mark.parametrize("text", ['{"a": 1,}', '{"a": 1, "a": 2}', '{"a": 1, "a": 2, "b": 3}', ""])
 def test_broken_text_is_refused(text):
-    with pytest.raises(ValueError, match=r"line 1|repeated"):
+    with pytest.raises(ValueError, match="JSON:1"):
         json_edit.set_value(text, ["a"], 3)
 
 
@@ -117,27 +115,4 @@ def test_any_layout_moves_to_any_value():
             token.replace("\n", rng.choice(spaces)) + rng.choice(spaces) for token in tokens
         )
         wanted = mutated(rng, value)
-        assert json.dumps(json_edit.parse(json_edit.update(text, wanted))) == json.dumps(wanted)
-
-
-def test_saving_keeps_links_and_modes(tmp_path):
-    file, link = tmp_path / "a.json", tmp_path / "link.json"
-    file.write_text("1")
-    file.chmod(0o640)
-    link.symlink_to(file)
-    json_edit.save(link, "\ufeff2\r\n")
-    assert json_edit.read(file) == "\ufeff2\r\n"
-    assert link.is_symlink()
-    assert file.stat().st_mode & 0o777 == 0o640
-
-
-def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
-    def full_disk(_descriptor):
-        raise OSError(28, "No space left on device")
-
-    file = tmp_path / "a.json"
-    file.write_text("1")
-    monkeypatch.setattr(os, "fsync", full_disk)
-    with pytest.raises(OSError, match=r"No space left on device.*a\.json"):
-        json_edit.save(file, "2")
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.json", "1")]
+        assert json.dumps(parse(json_edit.update(text, wanted))) == json.dumps(wanted)

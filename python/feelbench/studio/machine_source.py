@@ -11,7 +11,7 @@ from pathlib import Path
 from feelbench import _core, json_edit
 from feelbench.ancestry import beside
 from feelbench.errors import Error
-from feelbench.json_edit import Key
+from feelbench.json_layout import Key
 from feelbench.studio import scxml_edit
 from feelbench.studio.machine_edits import unused_name
 from feelbench.studio.outline import Object, states_of

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import cycle
 from typing import Any
 
-from feelbench.json_edit import Key
+from feelbench.json_layout import Key
 from feelbench.take import PALETTE
 
 Object = dict[str, Any]

@@ -28,11 +28,9 @@ class Session:
 
     def __init__(self, path: str) -> None:
         """Fails on a bad scenario, unless the fault is one to mend in the graph."""
+        # Refuses what is too large or not text, as every other command does.
         _core.read_text(path)
-        try:
-            self.workspace = Workspace(os.path.abspath(path))
-        except UnicodeDecodeError:
-            raise Error(f"{path}: the studio edits only UTF-8 files; save it as one") from None
+        self.workspace = Workspace(os.path.abspath(path))
         #: The last run that worked, and the run of what is on disk.
         self.run: Run | None = None
         self.saved_run: Run | None = None

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from feelbench import json_edit
+from feelbench import text_files
 from feelbench.errors import Error
 
 _UNDO_STEPS = 500
@@ -48,7 +48,7 @@ class Workspace:
         """A file's text as edited. It is read when first asked for."""
         if file not in self.texts:
             self._stamps[file] = _stamp(file)
-            self.texts[file] = self.saved[file] = json_edit.read(file)
+            self.texts[file] = self.saved[file] = text_files.read(file)
         return self.texts[file]
 
     def watch(self, files: Iterable[str]) -> None:
@@ -111,7 +111,7 @@ class Workspace:
         # The scenario goes last, so that it never names a file that is not there.
         for file in sorted(files, key=lambda file: file == self.scenario):
             self.check_writable(file)
-            json_edit.save(file, self.texts[file])
+            text_files.save(file, self.texts[file])
             self.saved[file], self._stamps[file] = self.texts[file], _stamp(file)
         self._gesture = (None, 0)
 

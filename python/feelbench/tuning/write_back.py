@@ -6,16 +6,17 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from feelbench import json_edit
+from feelbench import _core, json_edit, text_files
 from feelbench.ancestry import ancestry
 from feelbench.errors import Error
+from feelbench.json_layout import Key
 from feelbench.scenario import Scenario, load
 from feelbench.tuning.space import parameters_named, setting_path
 
-_Place = tuple[str, Sequence[json_edit.Key]]
+_Place = tuple[str, Sequence[Key]]
 
 
-def _has(document: Any, path: Sequence[json_edit.Key]) -> bool:
+def _has(document: Any, path: Sequence[Key]) -> bool:
     try:
         for key in path:
             document = document[key]
@@ -29,12 +30,13 @@ def _places(scenario: Scenario, name: str) -> Iterator[_Place]:
     editable = [each for each in parameters if each.file.lower().endswith(".json")]
     if parameters and editable == parameters:
         for each in parameters:
-            yield each.file, json_edit.path_at(json_edit.read(each.file), each.line, each.column)
+            text = text_files.read(each.file)
+            yield each.file, _core.path_at(text, each.file, each.line, each.column)
         return
     # A preset is not the user's to edit, so the scenario overrides it.
     is_bare = parameters and "." not in name
     path = ["params", name] if is_bare else setting_path(scenario.to_dict(), name)[0]
-    files = ancestry(scenario.name, lambda file: json_edit.parse(json_edit.read(file)))
+    files = ancestry(scenario.name, lambda file: _core.parse_file(text_files.read(file), file))
     holders = (file for file in reversed(files) if _has(files[file], path))
     yield next(holders, scenario.name), path
 
@@ -50,7 +52,7 @@ def write_values(changes: Sequence[tuple[Scenario, Mapping[str, float]]]) -> lis
         for name, value in values.items():
             for file, path in _places(scenario, name):
                 real = os.path.realpath(file)
-                text = texts.get(real) or json_edit.read(file)
+                text = texts.get(real) or text_files.read(file)
                 texts[real] = json_edit.set_value(
                     text, path, int(value) if value % 1 == 0 else value
                 )
@@ -62,7 +64,7 @@ def write_values(changes: Sequence[tuple[Scenario, Mapping[str, float]]]) -> lis
         }
         if load(scenario.name, texts=edited).run().hash != scenario.run(values).hash:
             raise Error(f"{scenario.name}: the values cannot be written back; nothing was changed")
-    changed = [file for file, text in texts.items() if text != json_edit.read(file)]
+    changed = [file for file, text in texts.items() if text != text_files.read(file)]
     for file in changed:
-        json_edit.save(file, texts[file])
+        text_files.save(file, texts[file])
     return [os.path.relpath(file) for file in changed]

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 import feelbench as fb
-from feelbench import json_edit
+from feelbench import text_files
 from feelbench.studio.session import Session
 from feelbench.studio.targeting import meet
 
@@ -13,7 +13,7 @@ def saved(session):
     session.workspace.save()
     session.refresh()
     assert session.error is None
-    return json_edit.read(session.workspace.scenario)
+    return text_files.read(session.workspace.scenario)
 
 
 def test_a_slider_changes_only_its_number_and_the_saved_run_is_the_ghost(session, hop):
