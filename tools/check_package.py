@@ -15,7 +15,7 @@ from pathlib import Path
 import pybind11
 
 ROOT = Path(__file__).parents[1]
-STUDIO_ROUTES = {"python/feelbench/studio/static": "studio", "python/feelbench/assets": "assets"}
+STUDIO_FILES = Path("python/feelbench/studio/static")
 PYTHON_SAMPLE = "import feelbench; print(feelbench.load('jump.json').run().hash)"
 
 
@@ -55,8 +55,8 @@ def check_studio(program: Path, folder: Path, tracked: list[str]) -> None:
             page = direct.open(address, timeout=120).read()
             require(b"jump.json" in page, "the studio's page does not name the scenario")
             for file in map(Path, tracked):
-                if route := STUDIO_ROUTES.get(str(file.parent)):
-                    direct.open(f"{address}{route}/{file.name}", timeout=120).close()
+                if file.parent == STUDIO_FILES:
+                    direct.open(f"{address}studio/{file.name}", timeout=120).close()
         finally:
             studio.send_signal(signal.SIGTERM)
 
@@ -77,6 +77,7 @@ def check_install(source: Path | str, folder: Path, tracked: list[str]) -> str:
     output_of(program, "new", "platformer", "--out", "starter.json", folder=folder)
     output_of(program, "plot", "starter.json", "--out", "starter.png", folder=folder)
     require((folder / "starter.png").read_bytes().startswith(b"\x89PNG"), "the plot is no PNG")
+    output_of(program, "report", "starter.json", folder=folder)
     check_studio(program, folder, tracked)
     return in_python
 

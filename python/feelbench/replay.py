@@ -1,4 +1,4 @@
-"""The data that assets/replay.js plays. It is all plain lists and dicts, ready for JSON."""
+"""The replay's script, and the data that it plays: plain lists and dicts, ready for JSON."""
 
 from importlib import resources
 from typing import Any
@@ -13,8 +13,14 @@ from feelbench.take import COLOURS, PALETTE, TERRAIN, Camera, Take, Thing, taken
 
 
 def asset(name: str) -> str:
-    """The text of a file in assets/, such as "replay.js"."""
+    """The text of a file in assets/, such as "report.html"."""
     return (resources.files("feelbench") / "assets" / name).read_text(encoding="utf-8")
+
+
+def replay_script() -> str:
+    """Defines `FeelbenchReplay`. It is one script, since a report may ask for no other file."""
+    parts = (asset(f"replay/{part}.js") for part in ("geometry", "painter", "controls", "player"))
+    return f'"use strict";\n{{\n{"".join(parts)}globalThis.FeelbenchReplay = FeelbenchReplay;\n}}'
 
 
 def replay_data(
@@ -22,7 +28,7 @@ def replay_data(
 ) -> dict[str, Any]:
     """For `replay.show`: a whole run, or a simulation's present row, and a faint one behind it."""
     take = Take.of_run(run) if isinstance(run, Run) else Take.of_steps(run, 0)
-    return take_data(take, Take.of_run(ghost, ghost_label) if ghost else None)
+    return _take_data(take, Take.of_run(ghost, ghost_label) if ghost else None)
 
 
 def replay_steps(simulation: Simulation, frames: int) -> dict[str, Any]:
@@ -30,7 +36,7 @@ def replay_steps(simulation: Simulation, frames: int) -> dict[str, Any]:
     return _rows(Take.of_steps(simulation, frames))
 
 
-def take_data(take: Take, ghost: Take | None) -> dict[str, Any]:
+def _take_data(take: Take, ghost: Take | None) -> dict[str, Any]:
     frame = take.grid_frame
     return {
         "unit": take.unit,

@@ -12,7 +12,7 @@ from string import Template
 from feelbench import _core
 from feelbench.errors import require
 from feelbench.plotting import as_run, plot, title_of
-from feelbench.replay import asset, replay_data
+from feelbench.replay import asset, replay_data, replay_script
 from feelbench.run import Run
 from feelbench.scenario import Source
 
@@ -24,12 +24,12 @@ new FeelbenchReplay(document.getElementById("replay"))
 
 def report(
     run: Run | Source,
-    path: str | os.PathLike[str] | None = None,
+    out: str | os.PathLike[str] | None = None,
     *,
     before: Run | Source | None = None,
     channels: str | Sequence[str] | None = None,
 ) -> str:
-    """A page with measures, expectations, pictures and a replay; written to `path` if given.
+    """A page with measures, expectations, pictures and a replay; written to `out` if given.
 
     With `before`, the page compares that run with this one. `channels` are as for `plot`.
     """
@@ -38,7 +38,7 @@ def report(
     earlier = None if before is None else as_run(before)
     runs = [earlier, run] if earlier else [run]
     pictures = _pictures(run, earlier, channels)
-    script = asset("replay.js") + _START_REPLAY
+    script = replay_script() + _START_REPLAY
     page = Template(asset("report.html")).substitute(
         title=escape("  →  ".join(map(title_of, runs))),
         summaries="".join(map(_summary, runs, _labels(runs))),
@@ -50,8 +50,8 @@ def report(
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         version=_core.__version__,
     )
-    if path is not None:
-        _core.write_file(os.fspath(path), page)
+    if out is not None:
+        _core.write_file(os.fspath(out), page)
     return page
 
 
@@ -66,8 +66,8 @@ def _summary(run: Run, label: str) -> str:
     facts = f"{run.frames} frames at {run.scene['hz']:g} Hz · hash {run.hash}"
     warnings = "".join(f'<p class="fail">{escape(text)}</p>' for text in run.scenario.warnings)
     return (
-        f"<div><p>{f'<b>{label}:</b> ' if label else ''}{escape(run.scene['description'])}</p>"
-        f'<p class="faint">{badge if run.expect else ""} {facts}</p>{warnings}</div>'
+        f"<div><p>{escape(run.scene['description'])}</p>"
+        f'<p class="faint">{label and f"<b>{label}:</b>"} {badge if run.expect else ""} {facts}</p>{warnings}</div>'
     )
 
 

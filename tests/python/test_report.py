@@ -6,7 +6,7 @@ from playwright.sync_api import sync_playwright
 
 import feelbench as fb
 from feelbench.commands import main
-from feelbench.replay import asset, replay_data, replay_steps
+from feelbench.replay import replay_data, replay_script, replay_steps
 
 MARKUP = '</script><img src=x onerror="document.title=1"><!-- $title'
 
@@ -32,7 +32,7 @@ def page(browser):
 
 def start_replay(page, data):
     page.set_content("<div></div>")
-    page.add_script_tag(content=asset("replay.js"))
+    page.add_script_tag(content=replay_script())
     script = "data => (window.replay = new FeelbenchReplay(document.body.firstChild)).show(data)"
     page.evaluate(script, data)
 

@@ -6,7 +6,6 @@ import signal
 import socket
 import sys
 import webbrowser
-from importlib import resources
 from pathlib import Path
 from types import FrameType
 
@@ -64,7 +63,6 @@ def serve(session: Session, port: int, *, open_browser: bool) -> None:
             webbrowser.open(f"http://127.0.0.1:{port}/")
 
     app.add_static_files("/studio", Path(__file__).parent / "static", max_cache_age=0)
-    app.add_static_files("/assets", str(resources.files("feelbench") / "assets"), max_cache_age=0)
     app.on_startup(hub.start)
     app.on_startup(announce)
     site = FastAPI(openapi_url=None)
