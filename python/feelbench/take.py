@@ -15,7 +15,7 @@ from feelbench.errors import unknown_name
 from feelbench.geometry import Floats, in_3d
 from feelbench.run import Run
 from feelbench.simulation import Simulation
-from feelbench.trace import Trace
+from feelbench.trace import Trace, listed_events
 
 PALETTE = (
     *("#2b6cb0", "#dd6b20", "#2f9e6b", "#c53064", "#805ad5", "#0aa2b8"),
@@ -319,7 +319,7 @@ def _drawn_channels(channels: list[str]) -> list[str]:
 
 def taken_events(text: str) -> list[str]:
     """Of one row of an `events` channel, those that were not ignored."""
-    return [word for word in text.split() if not word.startswith(("ignored:", "unseen:", "..."))]
+    return [word for word in listed_events(text) if not word.startswith("ignored:")]
 
 
 def state_colours(*takes: Take) -> dict[str, str]:

@@ -40,6 +40,11 @@ def _column(name: str, values: ArrayLike) -> NDArray[Any]:
     return view
 
 
+def listed_events(text: str) -> list[str]:
+    """Of one row of an `events` channel, the words that stand for events, ignored or not."""
+    return [word for word in text.split() if not word.startswith(("unseen:", "..."))]
+
+
 def spans(values: NDArray[Any]) -> list[tuple[int, int]]:
     """Each stretch of equal values, as its first row and the row after its last."""
     edges = [0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist(), len(values)]
@@ -142,9 +147,7 @@ class Trace:
         if suffix == ".csv":
             _core.write_csv(os.fspath(path), self._columns)
         elif suffix == ".jsonl":
-            rows = zip(*(column.tolist() for column in self._columns.values()), strict=True)
-            lines = (json.dumps(dict(zip(self, row, strict=True))) + "\n" for row in rows)
-            _core.write_file(os.fspath(path), "".join(lines))
+            self._write_json_lines(os.fspath(path))
         elif suffix == ".parquet":
             self.to_parquet(path)
         else:
@@ -184,8 +187,7 @@ class Trace:
             )
             for actor, column in self._owned("events")
             for row in np.flatnonzero(column != "")
-            for word in column[row].split()
-            if not word.startswith("unseen:")
+            for word in listed_events(column[row])
         ]
         return _tidy(rows, ["actor", "event", "frame", "time", "ignored"])
 
@@ -194,6 +196,15 @@ class Trace:
             owner, _, rest = name.partition(".")
             if rest == channel and column.dtype == object:
                 yield owner, column
+
+    def _write_json_lines(self, path: str) -> None:
+        rows = zip(*(column.tolist() for column in self._columns.values()), strict=True)
+        objects = (dict(zip(self, row, strict=True)) for row in rows)
+        try:
+            text = "".join(json.dumps(each, allow_nan=False) + "\n" for each in objects)
+        except ValueError:
+            raise Error(f"{path}: JSON cannot hold NaN or infinity; save it as .parquet") from None
+        _core.write_file(path, text)
 
     def _write_with_arrow(self, path: str | os.PathLike[str], write: Any) -> None:
         sink = require("pyarrow", "an Arrow table").BufferOutputStream()

@@ -98,4 +98,20 @@ def test_a_bad_trace_file_is_named(tmp_path, name, text, cause):
 
 def test_a_trace_too_large_for_memory_is_refused_at_once(hopper):
     with pytest.raises(fb.Error, match="past the limit"):
-        fb.load(hopper).simulation().record(10**9)
+        fb.Simulation(hopper).record(10**9)
+
+
+def test_a_missing_number_reads_back_from_csv_and_is_refused_in_json(tmp_path):
+    trace = fb.Trace({"frame": [0, 1], "time": [0, 1], "hero.pos.x": [1, np.nan]})
+
+    trace.save(tmp_path / "gap.csv")
+
+    assert fb.read_trace(tmp_path / "gap.csv") == trace
+    with pytest.raises(fb.Error, match="cannot hold NaN"):
+        trace.save(tmp_path / "gap.jsonl")
+
+
+def test_the_mark_of_too_many_events_is_no_event():
+    trace = fb.Trace({"frame": [0], "time": [0], "hero.events": ["a unseen:b ..."]})
+
+    assert trace.events().event.tolist() == ["a"]
