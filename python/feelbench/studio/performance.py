@@ -80,6 +80,7 @@ class Performance:
 
     def _start(self, scenario: Scenario, changes: list[Object]) -> Simulation:
         played: Object = {f"actors.{self.actor}.input": changes, "clock.frames": MOST_FRAMES}
+        played[f"actors.{self.actor}.recorded_input"] = None
         # What judges a whole run may ask for presses that have not been made yet.
         judges = dict.fromkeys({"windows", "measures", "expect"} & scenario.to_dict().keys())
         return Simulation(scenario, played | judges)

@@ -52,6 +52,9 @@ def with_input(workspace: Workspace, actor: str, changes: list[Object], frames: 
     # Clearing it first drops the comments on the old input, which would be wrong for the new.
     for value in (None, changes):
         text = json_edit.set_value(text, ["actors", actor, "input"], value)
+    recorded = ["actors", actor, "recorded_input"]
+    if definitions(workspace, recorded):
+        text = json_edit.set_value(text, recorded, None)
     if value_at(parse(text, workspace.scenario), ["clock", "seconds"]) is not None:
         text = json_edit.rename_key(text, ["clock", "seconds"], "frames")
     return json_edit.set_value(text, ["clock", "frames"], frames)

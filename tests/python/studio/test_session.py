@@ -148,3 +148,17 @@ def test_what_is_played_replays_exactly_with_its_slider_moves(session, hop):
     assert trace["hero.vel.x"][1] == 6
     assert seen[0] == pytest.approx(6 * (16 - 200) / 60)
     assert trace["hero.pos.y"].max() > 6
+
+
+def test_play_takes_the_place_of_recorded_input(hop):
+    rows = "".join(f"{frame},{frame % 2},0\n" for frame in range(121))
+    (hop.parent / "take.csv").write_text(f"frame,input.move.x,input.move.y\n{rows}")
+    hop.write_text(hop.read_text().replace('"input":', '"recorded_input": "take.csv", "input":'))
+    session = Session(str(hop))
+
+    session.start_playing().advance([{"move": [-1, 0]}] * 60)
+    seen = session.performance.simulation["hero.pos.x"]
+    session.stop_playing(keep_input=True, keep_sliders=False)
+    saved(session)
+
+    assert fb.load(hop).run().trace["hero.pos.x"][-1] == seen == pytest.approx(-6)
