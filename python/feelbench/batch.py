@@ -36,8 +36,8 @@ def run_batch(
     threads: int | None,
     keep_going: bool,
 ) -> Batch:
-    if threads is not None and threads < 1:
-        raise Error(f"threads must be at least 1, but is {threads}")
+    if threads is not None and threads < 0:
+        raise Error(f"threads must be 0, for every core, or more, but is {threads}")
     measures, passed, errors, traces = _core.run_batch(
         spec,
         [dict(values) for values in sets],

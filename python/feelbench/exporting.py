@@ -13,14 +13,14 @@ from feelbench.trace import as_names
 
 def export(
     scenario: Source,
-    out: str | os.PathLike[str] = "",
+    out: str | os.PathLike[str] | None = None,
     *,
     params: Values | None = None,
     format: Literal["godot", "csharp", "cpp", "json"] | None = None,
     scale: float = 1,
     y: Literal["up", "down"] | None = None,
     negate: Sequence[str] = (),
-    actor: str = "",
+    actor: str | None = None,
     name: str = "Feel",
 ) -> str:
     """Gives the parameters as source text, and writes it to `out` if that is given.
@@ -29,7 +29,14 @@ def export(
     """
     spec = load(scenario).with_params(params or {})._spec
     text, notes = _core.export(
-        spec, os.fspath(out), format or "", scale, y or "", as_names(negate), actor, name
+        spec,
+        os.fspath(out or ""),
+        format or "",
+        scale,
+        y or "",
+        as_names(negate),
+        actor or "",
+        name,
     )
     for note in notes:
         warnings.warn(note, ScenarioWarning, stacklevel=2)

@@ -120,11 +120,11 @@ def plot_sweep(
     table: Any,
     x: str | None = None,
     y: str | None = None,
-    measure: str | Sequence[str] = (),
+    measures: str | Sequence[str] = (),
     *,
     title: str = "",
 ) -> Picture:
-    """Draws each `measure` of a sweep as a heat map over `x` and `y`, or as a curve over `x`.
+    """Draws a sweep's `measures` as heat maps over `x` and `y`, or as curves over `x`.
 
     `table` is what `sweep` gives, a data frame, a dict of columns, or the path of a CSV file.
     What `sweep` gives knows its own `x` and `y`. Runs that share a cell, as repeats over seeds do,
@@ -133,11 +133,11 @@ def plot_sweep(
     from feelbench.pictures.picture import house_style
     from feelbench.pictures.sweeps import sweep_picture
 
-    measures = as_names(measure)
+    measures = as_names(measures)
     if x is None:
         x, y = [*getattr(table, "varied", ()), None, None][:2]
     if x is None or not measures:
-        raise Error("name the columns to draw: x, measure, and for a heat map y")
+        raise Error("name the columns to draw: x, measures, and for a heat map y")
     if isinstance(table, str | os.PathLike):
         table = _read_table(table)
     known: Mapping[str, Any] = Named("column", ((name, table[name]) for name in table))

@@ -110,7 +110,7 @@ def reach(
     goal: str,
     *,
     params: Values | None = None,
-    threads: int = 0,
+    threads: int | None = None,
     progress: Progress | None = None,
     **settings: Unpack[Settings],
 ) -> Route: ...
@@ -120,7 +120,7 @@ def reach(
     *,
     after: Values | Scenario | str | os.PathLike[str] | None = None,
     params: Values | None = None,
-    threads: int = 0,
+    threads: int | None = None,
     progress: Progress | None = None,
     **settings: Unpack[Settings],
 ) -> GroundMap: ...
@@ -130,7 +130,7 @@ def reach(
     *,
     after: Values | Scenario | str | os.PathLike[str] | None = None,
     params: Values | None = None,
-    threads: int = 0,
+    threads: int | None = None,
     progress: Progress | None = None,
     **settings: Unpack[Settings],
 ) -> Route | GroundMap:
@@ -145,7 +145,7 @@ def reach(
         if after is not None:
             raise Error("`after` compares maps of the ground, so it takes no goal")
         asked = {"goal": goal, **settings}
-        report, solution = _core.reach_goal(first._spec, asked, threads, progress)
+        report, solution = _core.reach_goal(first._spec, asked, threads or 0, progress)
         return Route(report, report["reached"], report["frames"], report["nearest"], solution)
 
     title, second = _name(first), None
@@ -155,7 +155,7 @@ def reach(
     elif after is not None:
         other = _changed(load(after), params)
         title, second = f"{title} → {_name(other)}", other._spec
-    saved = _core.map_ground(first._spec, second, settings, title, threads, progress)
+    saved = _core.map_ground(first._spec, second, settings, title, threads or 0, progress)
     report = saved["map"]
     ground = _ledges(report.get("before", report)["ground"])
     lost, gained = (_ledges(report.get(fate, [])) for fate in ("lost", "gained"))

@@ -67,7 +67,8 @@ def _summary(run: Run, label: str) -> str:
     warnings = "".join(f'<p class="fail">{escape(text)}</p>' for text in run.scenario.warnings)
     return (
         f"<div><p>{escape(run.scene['description'])}</p>"
-        f'<p class="faint">{label and f"<b>{label}:</b>"} {badge if run.expect else ""} {facts}</p>{warnings}</div>'
+        f'<p class="faint">{label and f"<b>{label}:</b>"} {badge if run.expect else ""}'
+        f" {facts}</p>{warnings}</div>"
     )
 
 

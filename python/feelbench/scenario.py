@@ -14,7 +14,6 @@ from feelbench import _core
 from feelbench.batch import Batch, run_batch
 from feelbench.errors import Error, Named, ScenarioWarning
 from feelbench.run import Run
-from feelbench.simulation import Simulation
 
 Values: TypeAlias = Mapping[str, Any]
 """New values by parameter name, or by the dotted path of any setting, such as "clock.hz"."""
@@ -131,10 +130,6 @@ class Scenario:
         A run that fails raises its error; with `keep_going` it is only noted in the result.
         """
         return run_batch(self._spec, sets, channels, threads, keep_going)
-
-    def simulation(self, params: Values | None = None) -> Simulation:
-        """The scenario at row 0, to be stepped by the caller."""
-        return Simulation(self, params)
 
     def _bind(self, params: Values | None) -> _core.Setup:
         return self._spec.bind(dict(params)) if params else self._setup

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from feelbench import _core
 from feelbench.errors import Error, UnknownNameError
+from feelbench.scenario import Source, Values, load
 from feelbench.trace import Trace, as_names
-
-if TYPE_CHECKING:
-    from feelbench.scenario import Scenario, Values
 
 Input: TypeAlias = bool | float | Sequence[float]
 """A button, an axis or a 2-vector."""
@@ -27,9 +25,9 @@ class Simulation:
     >>> sim["hero.pos.y"], sim["hero.state"]
     """
 
-    def __init__(self, scenario: Scenario, params: Values | None = None) -> None:
-        self.scenario = scenario
-        self._setup = scenario._bind(params)
+    def __init__(self, scenario: Source, params: Values | None = None) -> None:
+        self.scenario = load(scenario)
+        self._setup = self.scenario._bind(params)
         self._stepper = _core.Stepper(self._setup)
 
     @property

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
@@ -11,6 +10,7 @@ from feelbench.errors import Error, require
 from feelbench.plotting import plot
 from feelbench.reporting import expectations_table, measures_table
 from feelbench.scenario import Parameter, Source, load
+from feelbench.slider_scale import span, step
 from feelbench.trace import as_names
 
 if TYPE_CHECKING:
@@ -22,14 +22,6 @@ _STYLE = """<style>
 .feelbench .pass { color: #1f7a4d } .feelbench .fail { color: #c53030 }
 .feelbench .faint { opacity: .6 } .feelbench .changed { font-weight: bold }
 </style>"""
-
-
-def slider_range(parameter: Parameter) -> tuple[float, float]:
-    """Its bounds; where one is missing, zero or twice its value."""
-    reach = abs(parameter.value) or 1
-    low = parameter.min if math.isfinite(parameter.min) else parameter.value - reach
-    high = parameter.max if math.isfinite(parameter.max) else parameter.value + reach
-    return low, high
 
 
 def interact(
@@ -82,12 +74,12 @@ def interact(
 
 
 def _slider(widgets: Any, parameter: Parameter) -> Any:
-    low, high = slider_range(parameter)
+    low, high = span(parameter, parameter.value)
     return widgets.FloatSlider(
         parameter.value,
         min=low,
         max=high,
-        step=10.0 ** math.floor(math.log10((high - low or 1) / 100)),
+        step=step(parameter, low, high),
         description=parameter.name + (f" ({parameter.unit})" if parameter.unit else ""),
         tooltip=parameter.description,
         readout_format=".4g",

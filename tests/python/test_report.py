@@ -80,7 +80,7 @@ def test_a_replay_plays_to_the_end_and_tells_each_state(page, hopper):
 
 def test_rows_added_live_equal_a_whole_runs(page, scenarios):
     scenario = fb.load(scenarios / "presets" / "fighter.json")
-    whole, sim = replay_data(scenario.run()), scenario.simulation()
+    whole, sim = replay_data(scenario.run()), fb.Simulation(scenario)
     start_replay(page, replay_data(sim))
 
     while not sim.finished:

@@ -161,7 +161,7 @@ def test_importing_the_package_needs_no_extra():
     [
         lambda scenario: scenario.run(),
         lambda scenario: scenario.run_batch([{}] * 4),
-        lambda scenario: scenario.simulation().step(10**9),
+        lambda scenario: fb.Simulation(scenario).step(10**9),
     ],
 )
 def test_ctrl_c_from_another_thread_stops_a_long_call(hopper, call):

@@ -35,7 +35,7 @@ def test_a_tap_between_two_steps_is_seen(idle):
 
 
 def test_a_copy_goes_on_alone_and_restores_more_than_once(hopper):
-    sim = fb.load(hopper).simulation()
+    sim = fb.Simulation(hopper)
     sim.step(28)
     saved = sim.copy()
     first = sim.record(20)

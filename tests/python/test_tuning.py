@@ -128,3 +128,8 @@ def test_sensitivity_splits_a_sums_variance_by_its_terms(hopper):
     assert table.total.to_dict() == pytest.approx(
         {"launch": 0.8, "speed": 0.2, "gravity": 0}, abs=0.02
     )
+
+
+def test_too_many_samples_are_refused_at_once(hopper):
+    with pytest.raises(fb.Error, match="past the limit of 2000000"):
+        fb.sensitivity(hopper, samples=10**9)

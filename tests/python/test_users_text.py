@@ -130,3 +130,9 @@ def test_a_trace_with_a_column_twice_is_refused(cli, tmp_path):
     (tmp_path / "a.csv").write_text("time,time\n0,1e-9\n")
     done = cli("diff", "a.csv", "a.csv", cwd=tmp_path)
     assert (done.returncode, "two columns are named 'time'" in done.stderr) == (2, True)
+
+
+def test_a_name_that_is_not_utf_8_is_refused_by_a_python_command(cli):
+    done = cli("plot", "caf\udce9.json")
+
+    assert (done.returncode, "is not UTF-8" in done.stderr) == (2, True)

@@ -10,7 +10,7 @@ def test_a_slider_redraws_the_picture_and_the_measures(hopper):
 
     speed.value = 6
 
-    assert (speed.min, speed.max, gravity.min, gravity.max) == (1, 10, 0, 100)
+    assert (speed.min, speed.max, gravity.min, gravity.max) == (1, 10, 0, 150)
     assert speed.continuous_update
     assert panel.run.params == {"speed": 6}
     assert panel.run.measures["far"] == pytest.approx(12)

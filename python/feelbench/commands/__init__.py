@@ -1,7 +1,7 @@
 """The commands written in Python, and what they share.
 
-Each module here is the command of its name. Its docstring is the help, and it defines `EXAMPLE`,
-`add_arguments(parser)` and `execute(arguments)`, which returns the exit status.
+Each public module here is the command of its name. Its docstring is the help, and it defines
+`EXAMPLE`, `add_arguments(parser)` and `execute(arguments)`, which returns the exit status.
 """
 
 import argparse
@@ -78,7 +78,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=_core.__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    names = [module.name for module in pkgutil.iter_modules(__path__)]
+    names = [module.name for module in pkgutil.iter_modules(__path__) if module.name[0] != "_"]
     for name in [chosen] if chosen in names else names:
         module = importlib.import_module(f"{__name__}.{name}")
         command = commands.add_parser(
@@ -91,6 +91,14 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
         command.set_defaults(execute=module.execute)
         module.add_arguments(command)
     return parser
+
+
+def _check_encoding(words: Sequence[str]) -> None:
+    for word in words:
+        try:
+            word.encode()
+        except UnicodeEncodeError:
+            raise Error(f"the argument {word!a} is not UTF-8") from None
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
@@ -110,6 +118,7 @@ def main(words: Sequence[str]) -> int:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
+            _check_encoding(words)
             arguments = _parser(words[0] if words else "").parse_args(words)
             status: int = arguments.execute(arguments)
             sys.stdout.flush()

@@ -2,12 +2,12 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Sequence
 from typing import Any
 
 from feelbench.commands import add_set_option
-from feelbench.errors import Error
-from feelbench.tuning.targets import Wish
+from feelbench.tuning.targets import parse_number
 
 
 def add_search_options(parser: argparse.ArgumentParser, *, needs_free: bool = True) -> None:
@@ -40,28 +40,12 @@ def _count(text: str) -> int:
     return int(text)
 
 
-def number(text: str, within: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        raise Error(f"'{text}' in '{within}' is not a number") from None
-
-
-def parse_wish(text: str, within: str) -> Wish:
-    """A number, LOW:HIGH with either end left out, "min" or "max"."""
-    if text in ("min", "max"):
-        return text
-    if ":" not in text:
-        return number(text, within)
-    return [number(end, within) if end else None for end in text.split(":", 1)]
-
-
 def parse_free(words: Sequence[str]) -> dict[str, tuple[float, float] | None]:
     free: dict[str, tuple[float, float] | None] = {}
     for word in (part.strip() for each in words for part in each.split(",")):
         name, given, ends = word.partition("=")
         low, _, high = ends.partition(":")
-        free[name] = (number(low, word), number(high, word)) if given else None
+        free[name] = (parse_number(low, word), parse_number(high, word)) if given else None
     return free
 
 
@@ -77,3 +61,7 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def note_written(files: Sequence[str]) -> None:
+    print(f"Wrote {', '.join(files) or 'nothing'}", file=sys.stderr)

@@ -4,10 +4,9 @@ If the recording has input columns they drive the actor; if not, the scenario's 
 """
 
 import argparse
-import sys
 
 from feelbench.commands import SUCCESS, load_scenario, parse_assignments
-from feelbench.tuning import options
+from feelbench.commands import _searching as options
 from feelbench.tuning.fitting import fit
 
 EXAMPLE = (
@@ -60,5 +59,5 @@ def execute(arguments: argparse.Namespace) -> int:
         )
         print(f"\nremaining error: {found.rms:.4g} rms, {found.worst:.4g} at worst")
     if arguments.write:
-        print(f"wrote {', '.join(written) or 'nothing'}", file=sys.stderr)
+        options.note_written(written)
     return SUCCESS

@@ -6,7 +6,7 @@ Each figure is the share of the measure's variance that the parameter takes part
 import argparse
 
 from feelbench.commands import SUCCESS, load_scenario
-from feelbench.tuning import options
+from feelbench.commands import _searching as options
 from feelbench.tuning.sobol import sensitivity
 
 EXAMPLE = "feelbench sensitivity scenarios/jump.json --measure hero.jump_height"

@@ -6,12 +6,11 @@ The status is 1 if the targets cannot all be met.
 """
 
 import argparse
-import sys
 
 from feelbench.commands import FAILED, SUCCESS, load_scenario
+from feelbench.commands import _searching as options
 from feelbench.errors import Error
-from feelbench.tuning import options
-from feelbench.tuning.targets import Tolerance, Wish
+from feelbench.tuning.targets import Tolerance, Wish, parse_number, parse_wish
 from feelbench.tuning.tuner import Tuning, tune
 
 EXAMPLE = (
@@ -45,12 +44,12 @@ def _parse_target(word: str) -> tuple[str, Wish]:
     name, _, wish = (part.strip() for part in word.partition("="))
     if not (name and wish):
         raise Error(f"expected MEASURE=VALUE, but found '{word}'")
-    return name, options.parse_wish(wish, word)
+    return name, parse_wish(wish, word)
 
 
 def _parse_tolerance(words: list[str]) -> Tolerance:
     parts = [word.rpartition("=") for word in words]
-    amounts = {name: options.number(amount, "--tolerance") for name, _, amount in parts}
+    amounts = {name: parse_number(amount, "--tolerance") for name, _, amount in parts}
     if "" in amounts and len(amounts) > 1:
         raise Error("give --tolerance as one share, or as MEASURE=AMOUNT, but not both ways")
     return amounts.get("", amounts)
@@ -88,5 +87,5 @@ def execute(arguments: argparse.Namespace) -> int:
     else:
         _print_tuning(tuning)
     if arguments.write:
-        print(f"wrote {', '.join(written) or 'nothing'}", file=sys.stderr)
+        options.note_written(written)
     return SUCCESS if tuning.met else FAILED

@@ -11,7 +11,7 @@ from nicegui.events import GenericEventArguments
 from feelbench.studio.audit_panel import AuditPanel
 from feelbench.studio.hub import Hub
 from feelbench.studio.targeting import meet
-from feelbench.tuning.options import parse_wish
+from feelbench.tuning.targets import parse_wish
 
 
 class _Results(ui.element, component="static/results.js"):

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import math
-
 from nicegui import ui
 from nicegui.events import GenericEventArguments
 
 from feelbench.scenario import Parameter
+from feelbench.slider_scale import span, step
 from feelbench.studio.hub import Hub
 from feelbench.studio.outline import Object
-from feelbench.studio.sliders import arranged, span
+from feelbench.studio.sliders import arranged
 
 
 class _Sliders(ui.element, component="static/sliders.js"):
@@ -42,14 +41,13 @@ class SliderPanel:
         value = played.get(parameter.name, parameter.value)
         # A range that followed the value would slide away under the hand.
         low, high = span(parameter, saved.value)
-        step = 10.0 ** math.floor(math.log10((high - low or 1) / 100))
         return {
             "name": parameter.name,
             "value": value,
             "saved": saved.value,
             "low": min(low, value),
             "high": max(high, value),
-            "step": 1 if parameter.unit == "frames" else step,
+            "step": step(parameter, low, high),
             "unit": parameter.unit,
             "description": parameter.description,
             "locked": parameter.name in self._session.locked,

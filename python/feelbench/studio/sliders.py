@@ -1,18 +1,9 @@
-"""Which parameters get sliders, in what order, and over what range."""
+"""Which parameters get sliders, and in what order."""
 
 from __future__ import annotations
 
-import math
-
-from feelbench.scenario import Parameter, Scenario
+from feelbench.scenario import Scenario
 from feelbench.studio.sources import value_at
-
-
-def span(parameter: Parameter, usual: float) -> tuple[float, float]:
-    """Its bounds. A missing one is taken at 0, or at three times a `usual` value."""
-    reach = 3 * usual or 1
-    low = parameter.min if math.isfinite(parameter.min) else min(reach, 0)
-    return low, parameter.max if math.isfinite(parameter.max) else max(reach, 0)
 
 
 def arranged(scenario: Scenario) -> list[str]:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import pandas
 
 _FEWEST_SAMPLES = 16
+_MOST_RUNS = 2_000_000
 _COLUMNS = ["measure", "parameter", "total", "first_order", "confidence", "spread", "missing"]
 
 
@@ -45,6 +46,9 @@ def sensitivity(
             name for name, each in scenario.params.items() if each.value and each.min < each.max
         ]
     space = Space([scenario], free)
+    samples = 1 << (samples - 1).bit_length()
+    if (runs := samples * (len(space.names) + 2)) > _MOST_RUNS:
+        raise Error(f"`samples` asks for {runs} runs, which is past the limit of {_MOST_RUNS}")
     reach = spread * np.where(space.start == 0, space.high - space.low, abs(space.start))
     ranged = [isinstance(free, Mapping) and bool(free[name]) for name in space.names]
     reach[ranged] = np.inf
@@ -54,7 +58,7 @@ def sensitivity(
     chosen = {name: known[name] for name in (known if measures is None else as_names(measures))}
 
     rows = require("SALib.sample.sobol", "sensitivity").sample(
-        problem, 1 << (samples - 1).bit_length(), calc_second_order=False, seed=seed
+        problem, samples, calc_second_order=False, seed=seed
     )
     batch = scenario.run_batch(map(space.named, rows), threads=threads, keep_going=True)
     table = []

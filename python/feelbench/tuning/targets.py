@@ -59,6 +59,22 @@ class Target:
         return f"{self.label} = {self.wish}"
 
 
+def parse_number(text: str, within: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise Error(f"'{text}' in '{within}' is not a number") from None
+
+
+def parse_wish(text: str, within: str) -> Wish:
+    """A number, LOW:HIGH with either end left out, "min" or "max"."""
+    if text in ("min", "max"):
+        return text
+    if ":" not in text:
+        return parse_number(text, within)
+    return [parse_number(end, within) if end else None for end in text.split(":", 1)]
+
+
 def scenario_labels(runs: Sequence[Run]) -> list[str]:
     """What comes before the colon in "jump:hero.air_time"."""
     stems = [Path(run.scenario.name).stem for run in runs]
