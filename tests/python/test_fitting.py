@@ -93,3 +93,12 @@ def test_a_recording_is_converted_and_its_input_played(cli, hopper, hopper_file,
     assert json.loads(done.stdout)["params"] == pytest.approx({"speed": 3, "launch": 12})
     assert "taken from its start" in done.stderr
     assert fb.load(hopper_file).params["launch"].value == pytest.approx(12)
+
+
+def test_a_value_that_four_frames_barely_show_is_reported(mistuned):
+    scenario, truth = mistuned("godot/2d_ramp_40")
+
+    found = fb.fit(scenario, RECORDINGS / "godot/2d_ramp_40.csv", list(truth))
+
+    assert found.undetermined == ["gravity", "jump_velocity"]
+    assert found.params["speed"] == pytest.approx(truth["speed"], rel=0.01)

@@ -11,7 +11,8 @@ import numpy as np
 
 from feelbench.errors import Error, ScenarioWarning, require, unknown_name
 from feelbench.run import Run
-from feelbench.scenario import Scenario, Source, load
+from feelbench.scenario import Scenario, Source, Values, load
+from feelbench.trace import Trace
 from feelbench.tuning.search import Search, has_stalled
 from feelbench.tuning.space import Array, Free, Space
 from feelbench.tuning.write_back import write_values
@@ -57,9 +58,16 @@ def _choose_actor(document: dict[str, Any], actor: str | None) -> str:
     return actor or simulated[0]
 
 
-def _play_recording(document: dict[str, Any], actor: str, source: dict[str, Any], run: Run) -> Run:
+def _rows(scenario: Scenario, values: Values, channel: str) -> Array:
+    """From one run, where `run` and then `record` would take two."""
+    return Trace(scenario._bind(values).record([channel], 1))[channel]
+
+
+def _play_recording(
+    document: dict[str, Any], actor: str, source: dict[str, Any], time: Array
+) -> Run:
     """The recording at the scenario's frame times, for as long as it lasts."""
-    lengths = np.diff(run.record("time")["time"])
+    lengths = np.diff(time)
     steady = len(lengths) > 0 and np.ptp(lengths) < 1e-8
     dims = document.get("dims") or 3
     replay = {
@@ -80,7 +88,7 @@ class _Comparison:
         self._scenario, self._space, self._threads = scenario, space, threads
         self._channel = f"{actor}.pos"
         path = recorded.record(self._channel)[self._channel]
-        simulated = scenario.run(space.named(space.start)).record(self._channel)[self._channel]
+        simulated = _rows(scenario, space.named(space.start), self._channel)
         self._axes = path[0] != _UNRECORDED
         self._path = path[: len(simulated), self._axes]
         self.size = float(np.linalg.norm(np.ptp(self._path, axis=0)))
@@ -124,9 +132,10 @@ def _persistence(gaps: Array) -> float:
 
 
 def _noise_in(gaps: Array) -> float:
-    """The least change that stands out. Errors average away only as far as they are independent."""
-    independent = len(gaps) * (1 - _persistence(gaps)) / (1 + _persistence(gaps))
-    return float(_rms(gaps) * 3 / np.sqrt(max(independent, 9)))
+    """The least change that stands out. Noise averages away over the frames, but an error that
+    persists is the model's own, and the search may have bent a parameter to hide some of it.
+    """
+    return float(3 * _rms(gaps) * max(_persistence(gaps), len(gaps) ** -0.5))
 
 
 def _undetermined(comparison: _Comparison, space: Space, values: Array) -> list[str]:
@@ -192,7 +201,7 @@ def fit(
     document = scenario.to_dict()
     actor = _choose_actor(document, actor)
     source = {"file": os.path.abspath(recording), **conversion}
-    recorded = _play_recording(document, actor, source, scenario.run())
+    recorded = _play_recording(document, actor, source, _rows(scenario, {}, "time"))
     trace = recorded.record()
     if any(trace[name].any() for name in trace if name.startswith(f"{actor}.input.")):
         driven = {f"actors.{actor}.recorded_input": source, "clock.frames": recorded.frames}
