@@ -40,6 +40,7 @@ class Interrupter : public Observer {
 
 // Each is defined in the file of its name, and typed in feelbench/_core.pyi.
 void bind_scenario(py::module_& module);
+void bind_overrides(py::module_& module);
 void bind_simulation(py::module_& module);
 void bind_batch(py::module_& module);
 void bind_sweep(py::module_& module);

@@ -20,6 +20,7 @@ PYBIND11_MODULE(_core, module) {
   module.attr("__version__") = version();
   py::register_local_exception_translator(translate_error);
   bind_scenario(module);
+  bind_overrides(module);
   bind_simulation(module);
   bind_batch(module);
   bind_sweep(module);

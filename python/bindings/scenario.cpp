@@ -106,10 +106,6 @@ void bind_scenario(py::module_& module) {
       .def("document", [](const Spec& spec) { return to_python(spec.document()); })
       .def("files", file_texts);
 
-  module.def("parse_override", [](const std::string& assignment) {
-    const Override parsed = Override::parse(assignment);
-    return py::make_tuple(parsed.name, to_python(parsed.value));
-  });
   module.def("plain", [](py::handle value, const std::string& name) {
     return to_python(to_json(value, Place::in(name)));
   });

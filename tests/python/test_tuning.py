@@ -1,4 +1,5 @@
 import json
+import os
 
 import numpy as np
 import pytest
@@ -133,3 +134,24 @@ def test_sensitivity_splits_a_sums_variance_by_its_terms(hopper):
 def test_too_many_samples_are_refused_at_once(hopper):
     with pytest.raises(fb.Error, match="past the limit of 2000000"):
         fb.sensitivity(hopper, samples=10**9)
+
+
+def test_write_finds_a_solid_among_inherited_ones_and_an_unwritten_vector(tmp_path):
+    def slab(left):
+        return {"solids": [{"box": {"min": [left, -1], "max": [left + 10, 1]}}]}
+
+    base, level = tmp_path / "base.json", tmp_path / "level.json"
+    base.write_text(json.dumps({"dims": 2, "clock": {"seconds": 1}, "world": slab(-30)}))
+    hero = {"body": {"box": [1, 1]}, "mover": {"model": "godot"}}
+    hero["machine"] = {"update": ["vel.x = 9"]}
+    measures = {"begin": "at(0, hero.pos.x)", "end": "final(hero.pos.x)"}
+    own = {"extends": "base.json", "world": slab(4), "actors": {"hero": hero}}
+    level.write_text(json.dumps({**own, "measures": measures}))
+    free = {"world.solids.1.box.min.x": (4, 8), "hero.position.x": (0, 3)}
+
+    best = fb.tune(level, {"begin": 2, "end": 5.5}, free)
+
+    assert best.write() == [os.path.relpath(level)]
+    written = json.loads(level.read_text())
+    assert written["world"]["solids"][0]["box"]["min"] == pytest.approx([6, -1], abs=0.02)
+    assert written["actors"]["hero"]["position"] == [2, 0]

@@ -9,10 +9,10 @@ from functools import cached_property
 from pathlib import Path
 
 from feelbench import _core, json_edit
-from feelbench.ancestry import beside
 from feelbench.errors import Error
 from feelbench.json_layout import Key
 from feelbench.studio import scxml_edit
+from feelbench.studio.ancestry import beside
 from feelbench.studio.machine_edits import unused_name
 from feelbench.studio.outline import Object, states_of
 from feelbench.studio.sources import definitions, parse, value_at

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from feelbench import _core, json_edit
-from feelbench.ancestry import beside
 from feelbench.errors import Error, ScenarioWarning
 from feelbench.run import Run
 from feelbench.scenario import load
 from feelbench.studio import sources
+from feelbench.studio.ancestry import beside
 from feelbench.studio.machine_edits import MachineEditor
 from feelbench.studio.machine_source import SUFFIXES, MachineSource
 from feelbench.studio.outline import Object

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from feelbench import _core, json_edit
-from feelbench.ancestry import ancestry
+from feelbench.studio.ancestry import ancestry
 from feelbench.studio.outline import Object
 from feelbench.studio.workspace import Workspace
 

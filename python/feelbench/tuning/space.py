@@ -3,63 +3,36 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from feelbench.errors import Error, unknown_name
-from feelbench.scenario import Parameter, Scenario
+from feelbench.errors import Error, UnknownNameError
+from feelbench.scenario import Scenario
 from feelbench.trace import as_names
+from feelbench.tuning.sites import Site, sites_of
 
 Array: TypeAlias = NDArray[np.float64]
 Free: TypeAlias = str | Sequence[str] | Mapping[str, tuple[float, float] | None]
 """Names of parameters or paths of settings; or a dict that gives each (low, high) or None."""
 
-_SECTIONS = ("actors", "cameras", "links", "replicas")
 _GUESSED_SPAN = 10
 
 
-def parameters_named(scenario: Scenario, name: str) -> list[Parameter]:
-    """What setting `name` changes: that parameter, or else each actor's own of that name."""
-    name = name.removeprefix("params.").removeprefix("actors.")
-    if name in scenario.params:
-        return [scenario.params[name]]
-    return [each for key, each in scenario.params.items() if key.endswith(f".params.{name}")]
-
-
-def setting_path(document: Mapping[str, Any], name: str) -> tuple[list[str | int], Any]:
-    """The keys and indices that a dotted name stands for, and the value there or None."""
-    keys = re.findall(r"[^.\[\]]+", name)
-    if keys and keys[0] not in document:
-        keys[:0] = [part for part in _SECTIONS if keys[0] in (document.get(part) or {})][:1]
-    path: list[str | int] = []
-    node: Any = document
-    for key in keys:
-        if isinstance(node, list):
-            index = int(key) if key.isdecimal() else {"x": 0, "y": 1, "z": 2}.get(key, len(node))
-            path.append(index)
-            node = node[index] if index < len(node) else None
-        else:
-            path.append(key)
-            node = node.get(key) if isinstance(node, dict) else None
-    return path, node
-
-
-def _written(scenario: Scenario, name: str) -> tuple[float, float, float] | None:
-    """A name's value (NaN if no number is written) and bounds; None if the scenario lacks it."""
-    owner, _, bare = name.rpartition(".params.")
-    found = parameters_named(scenario, name) or parameters_named(scenario, bare)
-    document = scenario.to_dict()
-    if found and (not owner or owner.removeprefix("actors.") in document["actors"]):
-        return found[0].value, max(each.min for each in found), min(each.max for each in found)
-    path, value = setting_path(document, name)
-    if "." not in name or not path or path[0] not in document:
-        return None
-    return value if isinstance(value, int | float) else math.nan, -math.inf, math.inf
+def _sites_by_scenario(scenarios: Sequence[Scenario], name: str) -> dict[Scenario, list[Site]]:
+    """Of the scenarios that have the name, which must be one at least."""
+    found, refusals = {}, []
+    for scenario in scenarios:
+        try:
+            found[scenario] = sites_of(scenario, name)
+        except Error as error:
+            refusals.append(str(error))
+    if not found:
+        raise UnknownNameError(refusals[0])
+    return found
 
 
 @dataclass(frozen=True)
@@ -74,8 +47,9 @@ class Axis:
     """For each bound, whether nobody gave it."""
 
     @staticmethod
-    def of(name: str, facts: tuple[float, float, float], given: tuple[float, float] | None) -> Axis:
-        start, least, most = facts
+    def of(name: str, sites: Sequence[Site], given: tuple[float, float] | None) -> Axis:
+        start = sites[0].value
+        least, most = max(site.min for site in sites), min(site.max for site in sites)
         low, high = given or (least, most)
         if low < least or high > most:
             raise Error(f"'{name}' must stay from {least:g} to {most:g}, its `min` and `max`")
@@ -105,16 +79,13 @@ class Space:
 
     def __init__(self, scenarios: Sequence[Scenario], free: Free) -> None:
         ranges = dict(free) if isinstance(free, Mapping) else dict.fromkeys(as_names(free))
-        if not ranges:
-            raise Error("name at least one free parameter")
+        if not (ranges and scenarios):
+            raise Error("name at least one scenario and one free parameter")
         self.axes: list[Axis] = []
         self._owners: list[list[Scenario]] = []
         for name, given in ranges.items():
-            found = {each: facts for each in scenarios if (facts := _written(each, name))}
-            if not found:
-                raise unknown_name("parameter", name, (n for s in scenarios for n in s.params))
-            starts, lows, highs = zip(*found.values(), strict=True)
-            self.axes.append(Axis.of(name, (starts[0], max(lows), min(highs)), given))
+            found = _sites_by_scenario(scenarios, name)
+            self.axes.append(Axis.of(name, [s for sites in found.values() for s in sites], given))
             self._owners.append(list(found))
         self.names = list(ranges)
         self.start = np.array([axis.start for axis in self.axes], dtype=float)

@@ -1,0 +1,51 @@
+"""The values in a scenario that a free name stands for, and where they are written."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from feelbench import _core
+from feelbench.errors import Error
+from feelbench.json_layout import Key
+from feelbench.scenario import Parameter, Scenario
+
+
+@dataclass(frozen=True)
+class Site:
+    path: Sequence[Key]
+    """In the scenario, once `extends` and machines are merged in."""
+    value: float
+    """NaN if no number is written."""
+    min: float
+    max: float
+    file: str
+    line: int
+    """0 if it is not written anywhere."""
+    column: int
+
+
+def _parameter_at(scenario: Scenario, path: Sequence[Key]) -> Parameter | None:
+    match path[:-1] if path[-1] == "value" and path[-2] != "params" else path:
+        case ["params", str(name)]:
+            names = [name]
+        case ["actors", actor, "machine", "params", str(name)]:
+            names = [name, f"{actor}.params.{name}"]
+        case ["actors", actor, "params", str(name)]:
+            names = [f"{actor}.params.{name}", name]
+        case _:
+            names = []
+    return next((scenario.params[name] for name in names if name in scenario.params), None)
+
+
+def sites_of(scenario: Scenario, name: str) -> list[Site]:
+    """Fails, as `--set` does, on a name that the scenario lacks."""
+    sites = []
+    for path, written, file, line, column in _core.values_set_by(scenario._spec, name):
+        if parameter := _parameter_at(scenario, path):
+            facts = parameter.value, parameter.min, parameter.max
+        else:
+            facts = written if isinstance(written, int | float) else math.nan, -math.inf, math.inf
+        sites.append(Site(path, *facts, file, line, column))
+    if not sites:
+        raise Error(f"'{name}' is not a number that can be set")
+    return sites
