@@ -22,6 +22,8 @@ _STYLE = """<style>
 .feelbench .pass { color: #1f7a4d } .feelbench .fail { color: #c53030 }
 .feelbench .faint { opacity: .6 } .feelbench .changed { font-weight: bold }
 </style>"""
+# It gives way, so that the measures stay beside it and in sight of the sliders.
+_PICTURE_LAYOUT = {"flex": "1 1 26em", "min_width": "0", "max_width": "min(900px, 100%)"}
 
 
 def interact(
@@ -43,10 +45,13 @@ def interact(
     ]
     sliders = {parameter.name: _slider(widgets, parameter) for parameter in chosen}
     saved = loaded.run()
-    picture = widgets.Image(format="png", layout={"max_width": "100%", "object_fit": "contain"})
+    picture = widgets.Image(format="png", layout=_PICTURE_LAYOUT)
     results, problem = widgets.HTML(), widgets.HTML()
     controls = widgets.Box(list(sliders.values()), layout={"flex_flow": "row wrap"})
-    panel = widgets.VBox([controls, problem, picture, results]).add_class("feelbench")
+    shown = widgets.Box(
+        [picture, results], layout={"flex_flow": "row wrap", "align_items": "flex-start"}
+    )
+    panel = widgets.VBox([controls, problem, shown]).add_class("feelbench")
     panel.sliders, panel.picture, panel.results, panel.problem = sliders, picture, results, problem
 
     def draw() -> None:
