@@ -21,7 +21,7 @@ void print_finding(const Finding& finding, bool accepted) {
 }
 
 int audit_scenario(const ScenarioArguments& arguments) {
-  const AuditReport report = audit(arguments.load());
+  const AuditReport report = audit(arguments.load().spec);
   for (const std::string& note : report.notes) warn(note);
   if (arguments.json) {
     print_json(report.to_json());

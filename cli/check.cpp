@@ -91,7 +91,7 @@ Command check_command() {
            {"--tolerance", &arguments->options.tolerance,
             "The largest difference from a golden trace to accept; 0 by default."},
            {"--junit", &arguments->junit, "Also write the results as JUnit XML."},
-           {"--json", &arguments->json, "Print JSON."}},
+           json_option(arguments->json)},
           [arguments] { return check_paths(*arguments); }};
 }
 

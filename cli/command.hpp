@@ -24,6 +24,11 @@ struct Option {
   bool required = false;
 };
 
+inline Option json_option(bool& json) { return {"--json", &json, "Print JSON."}; }
+inline Option threads_option(std::int64_t& threads) {
+  return {"--threads", &threads, "How many threads to use; every core by default."};
+}
+
 /// One subcommand. Only main.cpp includes CLI11, which is slow to compile.
 struct Command {
   std::string name;

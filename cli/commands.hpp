@@ -15,7 +15,4 @@ std::vector<std::pair<std::string, std::string>> python_commands();
 /// Fails, with the nearest name, if `word` is neither a flag nor a command.
 void check_command_name(const std::string& word);
 
-/// Runs `python -m feelbench` with the same arguments.
-int hand_to_python(const std::vector<std::string>& words);
-
 }  // namespace feelbench::cli

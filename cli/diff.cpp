@@ -37,7 +37,7 @@ Command diff_command() {
       {{"old", &arguments->before, "A .csv or .jsonl trace.", true},
        {"new", &arguments->after, "The trace to compare with it.", true},
        {"--tolerance", &arguments->tolerance, "The largest difference to accept; 0 by default."},
-       {"--json", &arguments->json, "Print JSON."}},
+       json_option(arguments->json)},
       compare};
 }
 

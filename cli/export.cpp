@@ -15,7 +15,8 @@ struct ExportArguments {
 int export_scenario(const ExportArguments& arguments) {
   ExportSettings settings = arguments.settings;
   if (arguments.scenario.json && settings.format.empty()) settings.format = "json";
-  const Exported exported = export_parameters(arguments.scenario.load(), arguments.out, settings);
+  const Exported exported =
+      export_parameters(arguments.scenario.load().spec, arguments.out, settings);
   for (const std::string& warning : exported.warnings) warn(warning);
   if (arguments.out.empty() || arguments.scenario.json) print(exported.text);
   return kSuccess;

@@ -105,7 +105,7 @@ Command level_command() {
           "Show the layers, markers and solids of a Tiled or LDtk file.",
           "feelbench level scenarios/levels/cave.tmx",
           {{"file", &arguments->file, "A Tiled map or an LDtk project.", true},
-           {"--json", &arguments->json, "Print JSON."}},
+           json_option(arguments->json)},
           [arguments] { return show_level(arguments->file, arguments->json); }};
 }
 

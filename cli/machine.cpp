@@ -95,7 +95,7 @@ Command machine_command() {
            {"--events", &arguments->events, "Events to send, parted by commas."},
            {"--lint", &arguments->lint, "List suspect states and transitions; status 1 if any."},
            {"--out", &arguments->out, "Write it as .json, .scxml, .dot, or Mermaid .mmd or .md."},
-           {"--json", &arguments->json, "Print the result as JSON."}},
+           json_option(arguments->json)},
           [arguments] { return run_machine(*arguments); }};
 }
 

@@ -6,6 +6,8 @@
 #include "commands.hpp"
 #include "feelbench/core/partial_files.hpp"
 #include "feelbench/feelbench.hpp"
+#include "output.hpp"
+#include "python.hpp"
 
 namespace feelbench::cli {
 namespace {
@@ -42,14 +44,16 @@ int run_program(int count, char** arguments) {
     for (const Option& option : command.options) add_option(*sub, option);
   }
   for (const auto& [name, summary] : python_commands()) {
-    if (count > 1 && words[1] == name) return hand_to_python(words);
+    if (count > 1 && words[1] == name) hand_to_python(words);
     app.add_subcommand(name, summary);
   }
   if (count > 1) check_command_name(words[1]);
   try {
     app.parse(count, arguments);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? kSuccess : kBadInput;
+    // CLI11 also throws to end with --help or --version.
+    if (error.get_exit_code() == kSuccess) return app.exit(error);
+    fail({}, "{}; --help shows the usage", error.what());
   }
   for (const Command& command : commands) {
     if (app.got_subcommand(command.name)) return command.run();
@@ -75,7 +79,7 @@ int main(int count, char** arguments) {
   } catch (const std::bad_alloc&) {
     std::fputs("error: out of memory\n", stderr);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "error: %s\n", error.what());
+    feelbench::cli::print_error(error.what());
   }
   return feelbench::cli::kBadInput;
 }

@@ -169,7 +169,7 @@ Command path_command() {
            {"--corners", &options->corners,
             "When diagonals cut corners: never (the default), one_wall or always."},
            {"--smooth", &options->smooth, "Also straighten the route by line of sight."},
-           {"--json", &options->json, "Print the result as JSON."}},
+           json_option(options->json)},
           [options] { return run_path(*options); }};
 }
 

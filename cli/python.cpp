@@ -1,11 +1,15 @@
+#include "python.hpp"
+
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cstdlib>
 #include <filesystem>
 
-#include "commands.hpp"
+#include "command.hpp"
 #include "feelbench/core/error.hpp"
 #include "feelbench/feelbench.hpp"
+#include "output.hpp"
 
 namespace feelbench::cli {
 namespace {
@@ -32,7 +36,7 @@ runpy.run_module('feelbench', run_name='__main__', alter_sys=True))",
 
 }  // namespace
 
-int hand_to_python(const std::vector<std::string>& words) {
+void hand_to_python(const std::vector<std::string>& words) {
   namespace fs = std::filesystem;
   std::error_code unknown;
   fs::path program = fs::read_symlink("/proc/self/exe", unknown);
@@ -52,6 +56,22 @@ int hand_to_python(const std::vector<std::string>& words) {
   }
   fail({}, "{} needs Python 3, which is not on the PATH; install it and then, {}", words[1],
        kHowToInstall);
+}
+
+bool call_python(const std::vector<std::string>& words) {
+  const pid_t child = fork();
+  if (child == 0) {
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    try {
+      hand_to_python(words);
+    } catch (const Error& error) {
+      print_error(error.what());
+    }
+    _exit(kBadInput);
+  }
+  int status = -1;
+  if (child > 0) waitpid(child, &status, 0);
+  return status == 0;
 }
 
 }  // namespace feelbench::cli

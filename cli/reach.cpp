@@ -1,15 +1,14 @@
 #include "feelbench/analysis/reach/reach.hpp"
 
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <filesystem>
 #include <utility>
 
-#include "commands.hpp"
 #include "feelbench/core/text.hpp"
 #include "feelbench/sim/goal.hpp"
 #include "output.hpp"
+#include "python.hpp"
 #include "scenario_options.hpp"
 
 namespace feelbench::cli {
@@ -77,7 +76,7 @@ int find_goal(const ReachArguments& arguments) {
          "the ground. To draw the route, plot the solution");
   }
   const ReachAnswer answer =
-      reach_goal(arguments.load(), reach_request(arguments), options_for(arguments));
+      reach_goal(arguments.load().spec, reach_request(arguments), options_for(arguments));
   const bool reached = !answer.solution.is_null();
   if (reached && arguments.out) write_solution(answer.solution, *arguments.out);
   print_reach(arguments, answer.report);
@@ -88,35 +87,23 @@ int find_goal(const ReachArguments& arguments) {
 bool draw_map(const Json& saved, const std::string& picture) {
   const std::string map = fmt::format("{}.{}.json", picture, getpid());
   write_text(map, saved.dump());
-  const pid_t child = fork();
-  if (child == 0) {
-    // It prints the picture's name, which is no part of the result.
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-    try {
-      hand_to_python({"feelbench", "plot", map, "--out", picture});
-    } catch (const Error& error) {
-      print_error(error.what());
-    }
-    _exit(kBadInput);
-  }
-  int status = -1;
-  if (child > 0) waitpid(child, &status, 0);
+  const bool drawn = call_python({"feelbench", "plot", map, "--out", picture});
   std::filesystem::remove(map);
-  return status == 0;
+  return drawn;
 }
 
 int find_ground(const ReachArguments& arguments) {
   if (const std::string ending = extension_of(arguments.picture.value_or("map.png"));
       ending != ".png" && ending != ".svg" && ending != ".pdf")
     fail({}, "{}: a picture's name must end in .png, .svg or .pdf", *arguments.picture);
-  const Spec spec = arguments.load();
+  const Spec spec = arguments.load().spec;
   std::optional<Spec> after;
   if (arguments.other || !arguments.after.empty()) {
     ScenarioArguments changed = arguments;
     changed.scenario = arguments.other.value_or(arguments.scenario);
     changed.assignments.insert(changed.assignments.end(), arguments.after.begin(),
                                arguments.after.end());
-    after = changed.load();
+    after = changed.load().spec;
   }
   const Json report =
       map_ground(spec, after ? &*after : nullptr, reach_request(arguments), options_for(arguments));
@@ -157,7 +144,7 @@ Command reach_command() {
             fmt::format("The most frames to simulate; {} by default.", ReachSettings{}.budget)},
            {"--memory", &given.memory,
             fmt::format("The most MiB to store; {} by default.", ReachSettings{}.memory)},
-           {"--threads", &given.threads, "How many threads to use; every core by default."}}),
+           threads_option(given.threads)}),
       [arguments] { return arguments->goal ? find_goal(*arguments) : find_ground(*arguments); }};
 }
 

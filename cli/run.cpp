@@ -16,8 +16,7 @@ struct RunArguments : ScenarioArguments {
 };
 
 int run_scenario(const RunArguments& arguments) {
-  const Spec spec = arguments.load();
-  const Setup setup = spec.bind();
+  const auto [spec, setup] = arguments.load();
   if (arguments.out) check_not_read_from(*spec.files(), *arguments.out);
   const Model& model = *setup.model;
   std::optional<TraceHash> hash;

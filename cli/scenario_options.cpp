@@ -10,19 +10,19 @@ std::vector<Option> ScenarioArguments::options(std::vector<Option> own) {
              {{"scenario", &scenario, "A scenario file.", true},
               {"--set", &assignments,
                "NAME=VALUE: change a parameter, or the setting at a path such as clock.hz."}});
-  own.push_back({"--json", &json, "Print JSON."});
+  own.push_back(json_option(json));
   return own;
 }
 
-Spec ScenarioArguments::load() const {
+LoadedScenario ScenarioArguments::load() const {
   std::vector<Override> overrides;
   overrides.reserve(assignments.size());
   for (const std::string& assignment : assignments)
     overrides.push_back(Override::parse(assignment));
   Spec spec = Spec::load(scenario).with(overrides);
-  const Setup setup = spec.bind();
+  Setup setup = spec.bind();
   for (const std::string& warning : setup.model->warnings) warn(warning);
-  return spec;
+  return {std::move(spec), std::move(setup)};
 }
 
 }  // namespace feelbench::cli

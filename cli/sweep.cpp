@@ -79,7 +79,8 @@ int run_sweep(const SweepArguments& arguments) {
   const int threads = thread_count(arguments.threads);
   if (arguments.resume && arguments.out.empty())
     fail({}, "--resume needs --out, the table to go on with");
-  const Sweep sweep(arguments.load(), arguments.settings);
+  const auto [spec, setup] = arguments.load();
+  const Sweep sweep(spec, arguments.settings);
   const std::int64_t runs = sweep.plan().runs();
   SweepTally tally(sweep, arguments.json);
   std::optional<SweepFile> file;
@@ -111,7 +112,7 @@ int run_sweep(const SweepArguments& arguments) {
   }
   tally.finish();
   if (file && !arguments.json) {
-    const bool expects = !sweep.spec().bind().model->measures->expectations.empty();
+    const bool expects = !setup.model->measures->expectations.empty();
     print(fmt::format("Wrote {} runs to {}{}\n", runs, arguments.out,
                       expects ? fmt::format("; {} met every expectation", tally.passed) : ""));
   }
@@ -139,7 +140,7 @@ Command sweep_command() {
            {"--sample-seed", &settings.sample_seed, "Draws another set of samples."},
            {"--seeds", &settings.seeds, "Repeat every run with this many seeds."},
            {"--measure", &settings.measures, "Keep only the measures that match this pattern."},
-           {"--threads", &arguments->threads, "How many threads to use; every core by default."},
+           threads_option(arguments->threads),
            {"--out", &arguments->out, "The table, as CSV; standard output by default."},
            {"--resume", &arguments->resume,
             "Keep the rows that the table has, and go on from them."}}),

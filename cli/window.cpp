@@ -36,7 +36,7 @@ struct WindowArguments : ScenarioArguments {
 };
 
 int measure_windows(const WindowArguments& arguments) {
-  const Json windows = timing_windows(arguments.load(), arguments.asked());
+  const Json windows = timing_windows(arguments.load().spec, arguments.asked());
   std::vector<std::vector<std::string>> table{{""}};
   bool all_open = true;
   for (const Json::Member& window : windows.members()) {

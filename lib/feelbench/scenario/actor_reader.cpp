@@ -1,7 +1,6 @@
 #include "feelbench/scenario/actor_reader.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "feelbench/core/limits.hpp"
 #include "feelbench/motion/movers.hpp"
@@ -14,9 +13,6 @@
 
 namespace feelbench {
 namespace {
-
-constexpr std::array<std::string_view, 6> kMachineDefaults{"audit", "body",    "events",
-                                                           "mover", "shaping", "vars"};
 
 void for_each_written_actor(Json& document, FunctionRef<void(Json&)> work) {
   Json* actors = document.find("actors");
@@ -45,13 +41,7 @@ void declare_actor_mover(Fields& fields, Actor& actor, const Clock& clock) {
 void declare_actor_machine(Setting& setting, Machine& machine) {
   const auto inlined = [&](Setting& object) {
     object.object([&](Fields& fields) {
-      std::string unused;
-      fields.key("$schema", "For editors.").text(unused);
-      fields.key("description", "What the machine does.").text(unused);
-      declare_parameters(fields, "Its parameters, which the scenario's override.");
-      for (const std::string_view key : kMachineDefaults)
-        fields.key(key, "The default for the actor's key of this name.");
-      fields.key("variants", "Keys for one kind of scenario: 2d, 3d, m, px, or a pair as '2d px'.");
+      declare_machine_heading(fields);
       machine.declare(fields);
     });
   };

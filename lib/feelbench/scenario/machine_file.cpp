@@ -5,6 +5,7 @@
 
 #include "feelbench/machine/diagram.hpp"
 #include "feelbench/machine/lint.hpp"
+#include "feelbench/scenario/parameters.hpp"
 #include "feelbench/scenario/presets.hpp"
 #include "feelbench/scenario/scxml.hpp"
 
@@ -16,16 +17,23 @@ Chart declare_chart(const Json& machine) {
   SettingsContext context{.evaluate = [](const SourceText&) { return 1.0; }};
   Chart chart;
   Setting(machine, context).object([&](Fields& fields) {
-    for (const char* key : {"$schema", "description", "params", "vars", "mover", "body", "events",
-                            "shaping", "audit", "variants"}) {
-      fields.key(key, "A default for the actor.");
-    }
+    declare_machine_heading(fields);
     chart.declare(fields);
   });
   return chart;
 }
 
 }  // namespace
+
+void declare_machine_heading(Fields& fields) {
+  std::string unused;
+  fields.key("$schema", "For editors.").text(unused);
+  fields.key("description", "What the machine does.").text(unused);
+  declare_parameters(fields, "Its parameters, which the scenario's override.");
+  for (const std::string_view key : kMachineDefaults)
+    fields.key(key, "The default for the actor's key of this name.");
+  fields.key("variants", "Keys for one kind of scenario: 2d, 3d, m, px, or a pair as '2d px'.");
+}
 
 Json load_machine(const SourceText& name_or_path, FileStore& files) {
   const std::string& name = name_or_path.text;

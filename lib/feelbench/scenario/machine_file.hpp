@@ -1,13 +1,22 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "feelbench/core/files.hpp"
+#include "feelbench/core/settings.hpp"
 #include "feelbench/machine/chart.hpp"
 
 namespace feelbench {
+
+/// The keys of an actor for which its machine may hold the default.
+inline constexpr std::array<std::string_view, 6> kMachineDefaults{"audit", "body",    "events",
+                                                                  "mover", "shaping", "vars"};
+
+/// Every key of a machine's document that is no part of its chart.
+void declare_machine_heading(Fields& fields);
 
 /// The JSON document of a preset, or of a .json, .scxml or .xml file, whose path is relative to the
 /// file that names it.

@@ -12,20 +12,6 @@ namespace {
 
 constexpr std::string_view kLoneActor = "actor";
 
-std::string choose_actor(const Json& scenario, const std::string& wanted) {
-  std::vector<std::string> names;
-  if (const Json* actors = scenario.find("actors"); actors != nullptr && actors->is_object()) {
-    for (const Json::Member& actor : actors->members()) {
-      const Json* machine = actor.value.find("machine");
-      if (machine != nullptr && !machine->is_null()) names.push_back(actor.key);
-    }
-  }
-  if (wanted.empty() && names.size() == 1) return names.front();
-  if (std::find(names.begin(), names.end(), wanted) != names.end()) return wanted;
-  if (names.empty()) fail(scenario.place, "no actor in this scenario has a machine");
-  fail(scenario.place, "choose whose machine with --actor: {}", join(names, ", "));
-}
-
 /// The lists that run every frame never run in a trial, so they need not compile outside their
 /// scenario.
 void drop_frame_lists(Json& state) {
@@ -93,18 +79,6 @@ MachineTrial send_events(const HostedMachine& hosted, Json scenario, std::string
   return trial;
 }
 
-/// The events that the effects of nodes and stations raise.
-void find_effect_events(const Json& value, std::vector<std::string>& events) {
-  if (value.is_list()) {
-    for (const Json& item : value.items()) find_effect_events(item, events);
-  } else if (value.is_object()) {
-    for (const auto& [key, inner, place] : value.members()) {
-      if (key == "raise" && inner.is_text()) events.push_back(inner.text());
-      if (key != "actors") find_effect_events(inner, events);
-    }
-  }
-}
-
 int likely_dims(const Json& machine, const Mentions& mentions) {
   const Json* body = machine.find("body");
   const Json* box = body != nullptr ? body->find("box") : nullptr;
@@ -115,40 +89,6 @@ int likely_dims(const Json& machine, const Mentions& mentions) {
 }
 
 }  // namespace
-
-HostedMachine HostedMachine::load(const std::string& name_or_path, const std::string& actor) {
-  HostedMachine hosted;
-  hosted.machine = load_machine({name_or_path, {}}, *hosted.files);
-  if (hosted.machine.find("actors") == nullptr && hosted.machine.find("extends") == nullptr) {
-    if (!actor.empty()) fail(hosted.machine.place, "--actor needs a scenario; this is a machine");
-    return hosted;
-  }
-  hosted.scenario = Spec::load(name_or_path, hosted.files).document();
-  hosted.actor = choose_actor(hosted.scenario, actor);
-  const Json& machine = hosted.scenario.at("actors").at(hosted.actor).at("machine");
-  hosted.machine = machine.is_text() ? load_machine(machine.source(), *hosted.files) : machine;
-  return hosted;
-}
-
-std::vector<std::string> HostedMachine::sent_events() const {
-  std::vector<std::string> events;
-  if (scenario.is_null()) return events;
-  find_effect_events(scenario, events);
-  const Json& host = scenario.at("actors").at(actor);
-  if (const Json* table = host.find("events"); table != nullptr && table->is_object()) {
-    for (const Json::Member& member : table->members()) events.push_back(member.key);
-  }
-  if (const Json* input = host.find("input"); input != nullptr && input->is_list()) {
-    for (const Json& change : input->items()) {
-      const Json* event = change.find("event");
-      if (event == nullptr || event->is_null()) continue;
-      for (const Json& name : event->is_list() ? event->items() : std::vector{*event}) {
-        events.push_back(name.text());
-      }
-    }
-  }
-  return events;
-}
 
 MachineTrial try_machine(const HostedMachine& hosted, const std::vector<std::string>& events) {
   if (!hosted.scenario.is_null()) return send_events(hosted, hosted.scenario, hosted.actor, events);

@@ -139,11 +139,6 @@ class Ancestry {
 
 }  // namespace
 
-const Json* find_given(const Json& object, std::string_view key) {
-  const Json* found = object.find(key);
-  return found != nullptr && !found->is_null() ? found : nullptr;
-}
-
 void merge(Json& base, Json over, KeyPath path, bool append) {
   merge_at(base, std::move(over), path, append);
 }

@@ -1,18 +1,12 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "feelbench/core/files.hpp"
-#include "feelbench/core/json.hpp"
+#include "feelbench/scenario/document.hpp"
 
 namespace feelbench {
 
 /// The newest `format` that this release reads.
 inline constexpr int kFormat = 1;
-
-/// The keys that lead from the top of a scenario to a value.
-using KeyPath = std::vector<std::string>;
 
 /// Lays `over` on `base`, which stands at `path`. A null stays as a member, which settings take as
 /// absent, so that it also removes a machine's default. With `append`, as in `extends`, the lists
@@ -21,8 +15,5 @@ void merge(Json& base, Json over, KeyPath path, bool append = false);
 
 /// The document with the files that it `extends` merged in first, each of them once.
 Json merge_extended(Json document, FileStore& files);
-
-/// The member, unless it is missing or null.
-const Json* find_given(const Json& object, std::string_view key);
 
 }  // namespace feelbench

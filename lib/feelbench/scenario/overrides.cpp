@@ -35,15 +35,6 @@ bool is_among(const Names& names, std::string_view name) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
-void set_place(Json& value, const Place& place) {
-  value.place = place;
-  if (value.is_list()) {
-    for (Json& item : value.items()) set_place(item, place);
-  } else if (value.is_object()) {
-    for (Json::Member& member : value.members()) set_place(member.value, member.place = place);
-  }
-}
-
 /// "a.b[2].c" and "a.b.2.c" are the same.
 KeyPath split_path(std::string name) {
   std::replace(name.begin(), name.end(), '[', '.');
@@ -75,7 +66,7 @@ class Edit {
         name_(change.name),
         value_(change.value) {
     add_keys(actors_, find_given(document, "actors"));
-    set_place(value_, place);
+    set_places(value_, place);
   }
 
   void apply() {

@@ -1,8 +1,10 @@
 #include "feelbench/scenario/scxml_words.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "feelbench/core/text.hpp"
+#include "feelbench/scenario/document.hpp"
 
 namespace feelbench::scxml {
 namespace {
@@ -13,18 +15,6 @@ bool reads_as_json(std::string_view text) {
   text = trim(text);
   return text.find_first_of("\"[{") == 0 || text == "true" || text == "false" || text == "null" ||
          parse_number(text);
-}
-
-void set_places(Json& value, const Place& place) {
-  value.place = place;
-  if (value.is_list()) {
-    for (Json& item : value.items()) set_places(item, place);
-  } else if (value.is_object()) {
-    for (Json::Member& member : value.members()) {
-      member.place = place;
-      set_places(member.value, place);
-    }
-  }
 }
 
 bool needs_no_quotes(std::string_view event) {

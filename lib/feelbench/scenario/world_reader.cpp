@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "feelbench/scenario/document.hpp"
 #include "feelbench/scenario/grid_reader.hpp"
 #include "feelbench/scenario/levels/level_world.hpp"
 
@@ -59,10 +60,8 @@ void declare_tags(Fields& fields, std::vector<std::string>& tags) {
 void require_outline(const Setting& setting) {
   const Json* value = setting.json();
   if (value == nullptr) return;
-  const auto has = [&](std::string_view key) {
-    return value->find(key) != nullptr && !value->find(key)->is_null();
-  };
-  setting.check(has("box") || has("convex"), "needs a box or convex");
+  setting.check(find_given(*value, "box") != nullptr || find_given(*value, "convex") != nullptr,
+                "needs a box or convex");
 }
 
 void declare_solid(Setting& setting, SolidDefinition& solid) {

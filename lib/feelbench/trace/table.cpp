@@ -87,6 +87,24 @@ class Records {
   int next_line_ = 1;
 };
 
+/// One cell such as 0,5 settles what a comma means, unless others have a decimal point.
+bool has_decimal_commas(const Table& table) {
+  bool found = false;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    for (std::size_t column = 0; column < table.header().size(); ++column) {
+      std::string cell(table.cell(row, column));
+      if (cell.find('.') != std::string::npos && parse_number(cell)) return false;
+      const std::size_t comma = cell.find(',');
+      if (comma == std::string::npos) continue;
+      const bool could_be_thousands =
+          cell.size() - comma == 4 && !cell.starts_with("0,") && !cell.starts_with("-0,");
+      cell[comma] = '.';
+      found = found || (!could_be_thousands && parse_number(cell));
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
 Table Table::parse(std::string_view text, const std::string& file,
@@ -129,20 +147,7 @@ Table Table::parse(std::string_view text, const std::string& file,
     for (const std::string& cell : cells)
       table.starts_.push_back(static_cast<std::uint32_t>(table.cells_.append(cell).size()));
   }
-  // One cell such as 0,5 settles what a comma means, unless others have a decimal point.
-  bool points = false;
-  const bool commas = table.cells_.find(',') != std::string::npos;
-  for (std::size_t i = 0; commas && i + 1 < table.starts_.size(); ++i) {
-    std::string cell(table.cell(0, i));
-    const std::size_t comma = cell.find(',');
-    points = points || (cell.find('.') != std::string::npos && parse_number(cell));
-    if (comma == std::string::npos) continue;
-    const bool could_be_thousands =
-        cell.size() - comma == 4 && !cell.starts_with("0,") && !cell.starts_with("-0,");
-    cell[comma] = '.';
-    table.decimal_commas_ = table.decimal_commas_ || (!could_be_thousands && parse_number(cell));
-  }
-  table.decimal_commas_ = table.decimal_commas_ && !points;
+  table.decimal_commas_ = table.cells_.find(',') != std::string::npos && has_decimal_commas(table);
   return table;
 }
 

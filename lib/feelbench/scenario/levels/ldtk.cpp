@@ -24,7 +24,7 @@ Tileset read_value_names(const Json& definition, Reading& reading) {
   for (const Json& entry : list_or_empty(definition, "intGridValues")) {
     Labels& labels = names.tiles[cell_value(entry.at("value"))].labels;
     labels.type = text_or_empty(entry, "identifier");
-    const Json* group = optional_key(entry, "groupUid");
+    const Json* group = find_given(entry, "groupUid");
     if (group == nullptr || groups[group->number()].empty()) continue;
     labels.flags.push_back(groups[group->number()]);
     reading.reserve(std::ssize(labels.flags.back()), entry.place, "this value");
@@ -57,7 +57,7 @@ Object read_entity(const Json& source) {
   }
   entity.position = ldtk_point(source.at("px"));
   entity.size = pair_of(source, "width", "height");
-  if (const Json* pivot = optional_key(source, "__pivot")) entity.pivot = ldtk_point(*pivot);
+  if (const Json* pivot = find_given(source, "__pivot")) entity.pivot = ldtk_point(*pivot);
   return entity;
 }
 
@@ -82,7 +82,7 @@ class LdtkReader {
     file_.format = "ldtk";
     file_.version = text_or_empty(project, "jsonVersion");
     file_.world_layout = text_or_empty(project, "worldLayout");
-    const Json* grid = optional_key(project, "defaultGridSize");
+    const Json* grid = find_given(project, "defaultGridSize");
     file_.tile_size.x = file_.tile_size.y = grid != nullptr ? whole_number(*grid, 1) : 16;
     if (const Json* definitions = project.find("defs")) {
       read_definitions(*definitions);
@@ -130,8 +130,8 @@ class LdtkReader {
     level.size.y = whole_number(source.at("pxHei"), 0);
     level.cell_size = file_.tile_size;
     Json separate;
-    if (optional_key(source, "layerInstances") == nullptr) {
-      const Json* path = optional_key(source, "externalRelPath");
+    if (find_given(source, "layerInstances") == nullptr) {
+      const Json* path = find_given(source, "externalRelPath");
       if (path == nullptr) fail(source.place, "the level '{}' has no layerInstances", level.name);
       level.source = path->text();
       const SourceText named = named_file(*path);
@@ -153,11 +153,11 @@ class LdtkReader {
     layer.offset = pair_of(source, "__pxTotalOffsetX", "__pxTotalOffsetY");
     layer.cell_size.x = layer.cell_size.y = whole_number(source.at("__gridSize"), 1);
     layer.size = {whole_number(source.at("__cWid"), 0), whole_number(source.at("__cHei"), 0)};
-    layer.palette = find_palette(tile_tags_, optional_key(source, "__tilesetDefUid"));
+    layer.palette = find_palette(tile_tags_, find_given(source, "__tilesetDefUid"));
     const Json& type = source.at("__type");
     if (type.text() == "IntGrid") {
       layer.kind = Layer::Kind::int_grid;
-      layer.palette = find_palette(value_names_, optional_key(source, "layerDefUid"));
+      layer.palette = find_palette(value_names_, find_given(source, "layerDefUid"));
       const EncodedCells cells{source.at("intGridCsv"), layer.labels.name, layer.size};
       layer.blocks.push_back({{}, layer.size.x, decode_cells(cells, reading_)});
       layer.drawn_tiles = list_or_empty(source, "autoLayerTiles").size();

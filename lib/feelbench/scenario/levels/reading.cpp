@@ -36,30 +36,25 @@ SourceText named_file(const Json& path) {
   return {resolve_path(*path.place.file, path.text()), path.place};
 }
 
-const Json* optional_key(const Json& object, std::string_view key) {
-  const Json* value = object.find(key);
-  return value != nullptr && value->is_null() ? nullptr : value;
-}
-
 std::string text_or_empty(const Json& object, std::string_view key) {
-  const Json* value = optional_key(object, key);
+  const Json* value = find_given(object, key);
   return value != nullptr ? value->text() : "";
 }
 
 bool flag_or(const Json& object, std::string_view key, bool fallback) {
-  const Json* value = optional_key(object, key);
+  const Json* value = find_given(object, key);
   return value == nullptr ? fallback : value->is_number() ? value->number() != 0 : value->flag();
 }
 
 const std::vector<Json>& list_or_empty(const Json& object, std::string_view key) {
   static const std::vector<Json> none;
-  const Json* value = optional_key(object, key);
+  const Json* value = find_given(object, key);
   return value != nullptr ? value->items() : none;
 }
 
 Vec3 pair_of(const Json& object, std::string_view x, std::string_view y) {
   const auto part = [&](std::string_view key) {
-    const Json* value = optional_key(object, key);
+    const Json* value = find_given(object, key);
     return value != nullptr ? coordinate(*value) : 0;
   };
   return {part(x), part(y)};

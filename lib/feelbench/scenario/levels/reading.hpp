@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "feelbench/scenario/document.hpp"
 #include "feelbench/scenario/levels/level.hpp"
 
 // What the readers of the level formats share.
@@ -27,7 +28,6 @@ class Reading {
 SourceText named_file(const Json& path);
 
 // Editors leave out, or set to null, whatever has its default value.
-const Json* optional_key(const Json& object, std::string_view key);
 std::string text_or_empty(const Json& object, std::string_view key);
 bool flag_or(const Json& object, std::string_view key, bool fallback);
 const std::vector<Json>& list_or_empty(const Json& object, std::string_view key);

@@ -14,7 +14,7 @@ using Shape = Object::Shape;
 
 /// Lays what `source` says over what a template or a group gave.
 void read_tiled_labels(const Json& source, Labels& labels, std::string_view type_key = "type") {
-  if (const Json* name = optional_key(source, "name")) labels.name = name->text();
+  if (const Json* name = find_given(source, "name")) labels.name = name->text();
   // Tiled 1.9 alone calls an object's type its class.
   for (const std::string_view key : {type_key, std::string_view("class")}) {
     if (std::string type = text_or_empty(source, key); !type.empty()) labels.type = std::move(type);
@@ -45,10 +45,10 @@ void read_tiled_shape(const Json& source, Object& object) {
                                    {"point", Shape::point}}) {
     if (flag_or(source, key, false)) object.shape = shape;
   }
-  if (optional_key(source, "text") != nullptr) object.shape = Shape::text;
+  if (find_given(source, "text") != nullptr) object.shape = Shape::text;
   for (const auto& [key, shape] :
        {std::pair{"polygon", Shape::polygon}, {"polyline", Shape::polyline}}) {
-    const Json* points = optional_key(source, key);
+    const Json* points = find_given(source, key);
     if (points == nullptr) continue;
     object.shape = shape;
     object.points.clear();
@@ -73,10 +73,10 @@ class TiledReader {
   LevelFile read(const Json& map) {
     LevelFile file;
     file.format = map.find("xml") != nullptr ? "tmx" : "tiled-json";
-    if (const Json* version = optional_key(map, "version")) {
+    if (const Json* version = find_given(map, "version")) {
       file.version = version->is_text() ? version->text() : version->dump();
     }
-    if (const Json* orientation = optional_key(map, "orientation")) {
+    if (const Json* orientation = find_given(map, "orientation")) {
       file.orientation = orientation->text();
     }
     file.tile_size.x = whole_number(map.at("tilewidth"), 1);
@@ -135,7 +135,7 @@ class TiledReader {
     tileset->alignment = text_or_empty(source, "objectalignment");
     tileset->fits_cell = text_or_empty(source, "tilerendersize") == "grid";
     tileset->keeps_aspect = text_or_empty(source, "fillmode") == "preserve-aspect-fit";
-    const Json* tiles = optional_key(source, "tiles");
+    const Json* tiles = find_given(source, "tiles");
     if (tiles != nullptr && tiles->is_object()) {
       fail(tiles->place, "this tileset is from before Tiled 1.2; save it again with a newer Tiled");
     }
@@ -146,7 +146,7 @@ class TiledReader {
       tile.size = pair_of(entry, "width", "height");
       if (tile.size == Vec3{}) tile.size = pair_of(entry, "imagewidth", "imageheight");
       if (tile.size == Vec3{}) tile.size = tileset->plain.size;
-      if (const Json* group = optional_key(entry, "objectgroup"))
+      if (const Json* group = find_given(entry, "objectgroup"))
         tile.shapes = read_objects(*group, {});
     }
     return tileset;
@@ -154,7 +154,7 @@ class TiledReader {
 
   Object read_template(const Json& source) {
     Palette palette;
-    if (const Json* use = optional_key(source, "tileset")) palette.push_back(read_use(*use));
+    if (const Json* use = find_given(source, "tileset")) palette.push_back(read_use(*use));
     Object object = read_object(source.at("object"), palette);
     object.from_template = true;
     return object;
@@ -162,7 +162,7 @@ class TiledReader {
 
   Object read_object(const Json& source, const Palette& palette) {
     Object object;
-    if (const Json* path = optional_key(source, "template")) {
+    if (const Json* path = find_given(source, "template")) {
       object = once(templates_, *path, [&](const Json& file) { return read_template(file); });
     }
     object.place = source.place;
@@ -170,10 +170,10 @@ class TiledReader {
     for (const auto& [key, number] : {std::pair{"width", &object.size.x},
                                       {"height", &object.size.y},
                                       {"rotation", &object.rotation}}) {
-      if (const Json* value = optional_key(source, key)) *number = coordinate(*value);
+      if (const Json* value = find_given(source, key)) *number = coordinate(*value);
     }
     read_tiled_shape(source, object);
-    if (const Json* gid = optional_key(source, "gid"); gid != nullptr && cell_value(*gid) != 0) {
+    if (const Json* gid = find_given(source, "gid"); gid != nullptr && cell_value(*gid) != 0) {
       show_tile(object, cell_value(*gid), palette);
     }
     read_tiled_labels(source, object.labels);
