@@ -14,11 +14,19 @@ struct ExportArguments {
 
 int export_scenario(const ExportArguments& arguments) {
   ExportSettings settings = arguments.settings;
-  if (arguments.scenario.json && settings.format.empty()) settings.format = "json";
+  if (arguments.scenario.json && arguments.out.empty()) {
+    if (settings.format.empty()) settings.format = "json";
+    if (settings.format != "json")
+      fail({}, "with --json, --format {} needs --out", settings.format);
+  }
   const Exported exported =
       export_parameters(arguments.scenario.load().spec, arguments.out, settings);
   for (const std::string& warning : exported.warnings) warn(warning);
-  if (arguments.out.empty() || arguments.scenario.json) print(exported.text);
+  if (arguments.out.empty()) {
+    print(exported.text);
+  } else if (arguments.scenario.json) {
+    print_json(Json::object({{"out", arguments.out}}));
+  }
   return kSuccess;
 }
 

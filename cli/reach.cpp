@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "feelbench/core/own_files.hpp"
 #include "feelbench/core/text.hpp"
 #include "feelbench/sim/goal.hpp"
 #include "output.hpp"
@@ -64,6 +65,13 @@ ReachOptions options_for(const ReachArguments& arguments) {
           }};
 }
 
+/// Refuses, before any search, an `--out` that would replace one of the scenario's files.
+Spec load_for_reach(const ReachArguments& arguments) {
+  Spec spec = arguments.load().spec;
+  if (arguments.out) check_not_read_from(*spec.files(), *arguments.out);
+  return spec;
+}
+
 void print_reach(const ReachArguments& arguments, const Json& report) {
   if (arguments.json) return print_json(report);
   print(join(describe_reach(report), "\n") + "\n");
@@ -76,7 +84,7 @@ int find_goal(const ReachArguments& arguments) {
          "the ground. To draw the route, plot the solution");
   }
   const ReachAnswer answer =
-      reach_goal(arguments.load().spec, reach_request(arguments), options_for(arguments));
+      reach_goal(load_for_reach(arguments), reach_request(arguments), options_for(arguments));
   const bool reached = !answer.solution.is_null();
   if (reached && arguments.out) write_solution(answer.solution, *arguments.out);
   print_reach(arguments, answer.report);
@@ -96,14 +104,14 @@ int find_ground(const ReachArguments& arguments) {
   if (const std::string ending = extension_of(arguments.picture.value_or("map.png"));
       ending != ".png" && ending != ".svg" && ending != ".pdf")
     fail({}, "{}: a picture's name must end in .png, .svg or .pdf", *arguments.picture);
-  const Spec spec = arguments.load().spec;
+  const Spec spec = load_for_reach(arguments);
   std::optional<Spec> after;
   if (arguments.other || !arguments.after.empty()) {
-    ScenarioArguments changed = arguments;
+    ReachArguments changed = arguments;
     changed.scenario = arguments.other.value_or(arguments.scenario);
     changed.assignments.insert(changed.assignments.end(), arguments.after.begin(),
                                arguments.after.end());
-    after = changed.load().spec;
+    after = load_for_reach(changed);
   }
   const Json report =
       map_ground(spec, after ? &*after : nullptr, reach_request(arguments), options_for(arguments));

@@ -33,6 +33,14 @@ def test_run_reports_through_its_status(cli, hopper_file):
     assert "from 1 to 10" in refused.stderr
 
 
+def test_a_usage_error_reads_like_any_other(cli, hopper_file):
+    done = cli("run", hopper_file, "--jsno")
+
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr.startswith("error: ")
+    assert "--jsno" in done.stderr
+
+
 def test_csv_and_json_lines_hold_the_same_trace(cli, hopper_file, tmp_path):
     for name in ("a.csv", "a.jsonl"):
         cli("run", hopper_file, "--out", tmp_path / name)

@@ -142,6 +142,8 @@ def test_a_sweep_over_an_earlier_table_resumes(cli, folder):
     [
         ["run", "real.json", "--out", "trace.csv"],
         ["machine", "real.json", "--actor", "twin", "--out", "twin.json"],
+        ["reach", SCENARIO, "--goal", "hero.pos.y > 1", "--out", SCENARIO],
+        ["reach", SCENARIO, "real.json", "--out", "real.json"],
         ["check", "--junit", "real.json", SCENARIO],
         ["run", SCENARIO, "--out", "locked.csv"],
     ],

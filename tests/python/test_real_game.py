@@ -78,6 +78,14 @@ def test_an_exported_header_compiles(cli, hopper_file, tmp_path):
     subprocess.run([compiler, "-fsyntax-only", source], check=True)
 
 
+def test_json_output_leaves_an_exported_file_in_its_own_language(cli, hopper_file, tmp_path):
+    script = tmp_path / "feel.gd"
+    done = cli("export", hopper_file, "--json", "--out", script)
+    assert json.loads(done.stdout) == {"out": str(script)}
+    assert "const SPEED = 4.0" in script.read_text()
+    assert cli("export", hopper_file, "--json", "--format", "godot").returncode == 2
+
+
 def test_export_prints_json_and_never_replaces_the_scenario(cli, hopper_file):
     done = cli("export", hopper_file, "--json", "--y", "down", "--set", "launch=12")
     assert json.loads(done.stdout) == {"gravity": 50, "launch": -12, "speed": 4}
