@@ -1,15 +1,19 @@
 #include "feelbench/scenario/parameters.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "feelbench/core/limits.hpp"
 #include "feelbench/core/text.hpp"
 #include "feelbench/scenario/merge.hpp"
 #include "feelbench/script/scope.hpp"
+#include "feelbench/script/tokens.hpp"
 
 namespace feelbench {
 namespace {
+
+constexpr std::size_t kMostParameters = 1'000'000;
 
 void declare_parameter_value(Setting& setting, Parameter& parameter) {
   const auto flag = [&](Setting& written) {
@@ -83,14 +87,40 @@ void declare_parameters(Fields& fields, std::string_view meaning) {
   });
 }
 
+void Parameters::Dependents::add(const std::string& name, const Json& written) {
+  for (const Json* part :
+       {&written, written.find("value"), written.find("min"), written.find("max")}) {
+    if (part == nullptr || !part->is_text()) continue;
+    const SourceText expression = part->source();
+    for (const script::Token& token : script::tokenize(expression)) {
+      if (token.kind == script::Token::Kind::word) by_source_.emplace(token.text, name);
+    }
+  }
+}
+
+std::set<std::string> Parameters::Dependents::closure(std::set<std::string> names) const {
+  for (std::vector<std::string> waiting(names.begin(), names.end()); !waiting.empty();) {
+    const auto [first, last] = by_source_.equal_range(waiting.back());
+    waiting.pop_back();
+    for (auto link = first; link != last; ++link) {
+      if (names.insert(link->second).second) waiting.push_back(link->second);
+    }
+  }
+  return names;
+}
+
 Parameters::Parameters(const Json& document, ParameterValues forced) : forced_(std::move(forced)) {
   add_lent(document);
   for (const Json::Member* member : written_parameters(&document))
     merge(entries_[member->key].written, member->value, {"params", member->key});
+  Dependents dependents;
   for (const auto& [name, entry] : entries_) {
-    if (entry.actor.empty()) shared_names_.push_back(name);
+    if (!entry.actor.empty()) continue;
+    shared_names_.push_back(name);
+    dependents.add(name, entry.written);
   }
-  for (const auto& [actor, written] : actors_by_name(document)) add_own(actor, *written);
+  for (const auto& [actor, written] : actors_by_name(document))
+    add_own(actor, *written, dependents);
 }
 
 void Parameters::add_lent(const Json& document) {
@@ -101,31 +131,54 @@ void Parameters::add_lent(const Json& document) {
       lent[member->key].emplace_back(actor, &member->value);
   }
   const Json* params = find_given(document, "params");
+  std::set<std::string> disputed;
+  Dependents dependents;
   for (const auto& [name, loans] : lent) {
     const Json& first = *loans.front().second;
     if (params != nullptr && find_given(*params, name) != nullptr) {
       entries_[name].written = first;
-      continue;
+    } else if (std::all_of(loans.begin(), loans.end(),
+                           [&](const Loan& loan) { return *loan.second == first; })) {
+      dependents.add(name, first);
+    } else {
+      disputed.insert(name);
     }
-    // Machines that disagree about a name each keep their own.
-    const bool agree = std::all_of(loans.begin(), loans.end(),
-                                   [&](const Loan& loan) { return *loan.second == first; });
+  }
+  // Machines that disagree about a name each keep their own, and what they compute from it.
+  disputed = dependents.closure(std::move(disputed));
+  for (const auto& [name, loans] : lent) {
+    if (entries_.contains(name)) continue;
     for (const auto& [actor, written] : loans) {
-      if (agree) {
-        entries_.try_emplace(name, Entry{first}).first->second.parameter.lent_to.push_back(actor);
-      } else {
+      if (disputed.contains(name)) {
         entries_[own_name(actor, name)] = {*written, actor};
+      } else {
+        entries_.try_emplace(name, Entry{*written})
+            .first->second.parameter.lent_to.push_back(actor);
       }
     }
   }
 }
 
-void Parameters::add_own(const std::string& actor, const Json& written) {
-  for (const Json::Member* member : written_parameters(&written)) {
-    const auto shared = entries_.find(member->key);
+void Parameters::add_own(const std::string& actor, const Json& written,
+                         const Dependents& dependents) {
+  const auto own_entry = [&](const std::string& name) -> Entry& {
+    if (entries_.size() >= kMostParameters) {
+      fail(written.place, "with each actor's own, the parameters pass the limit of {}",
+           kMostParameters);
+    }
+    const auto shared = entries_.find(name);
     const Entry inherited{shared == entries_.end() ? Json() : shared->second.written, actor};
-    Entry& own = entries_.try_emplace(own_name(actor, member->key), inherited).first->second;
-    merge(own.written, member->value, {"params", member->key});
+    return entries_.try_emplace(own_name(actor, name), inherited).first->second;
+  };
+  std::set<std::string> changed;
+  for (const Json::Member* member : written_parameters(&written)) {
+    merge(own_entry(member->key).written, member->value, {"params", member->key});
+    changed.insert(member->key);
+  }
+  for (const std::string& name : dependents.closure(changed)) {
+    if (changed.contains(name)) continue;
+    const std::vector<std::string>& users = entries_.at(name).parameter.lent_to;
+    if (users.empty() || std::binary_search(users.begin(), users.end(), actor)) own_entry(name);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -43,8 +44,19 @@ class Parameters {
     bool read = false;
   };
 
+  /// Which parameters are computed from which.
+  class Dependents {
+   public:
+    void add(const std::string& name, const Json& written);
+    /// `names`, and all that is computed from them, however indirectly.
+    [[nodiscard]] std::set<std::string> closure(std::set<std::string> names) const;
+
+   private:
+    std::multimap<std::string, std::string> by_source_;
+  };
+
   void add_lent(const Json& document);
-  void add_own(const std::string& actor, const Json& written);
+  void add_own(const std::string& actor, const Json& written, const Dependents& dependents);
   Entry& resolve(const std::string& name);
 
   std::map<std::string, Entry> entries_;
