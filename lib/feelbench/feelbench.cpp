@@ -33,7 +33,16 @@ void Scenario::set(const std::string& name, double value) {
   std::vector<Override> overrides = parts_->overrides;
   const auto earlier = std::find_if(overrides.begin(), overrides.end(),
                                     [&](const Override& change) { return change.name == name; });
-  (earlier == overrides.end() ? overrides.emplace_back() : *earlier) = {name, value};
+  // A parameter keeps its place, and so its model. Paths can overlap, so the latest must come last.
+  const auto is_path = [](const Override& change) {
+    return change.name.find('.') != std::string::npos;
+  };
+  if (earlier != overrides.end() && std::none_of(earlier, overrides.end(), is_path)) {
+    earlier->value = value;
+  } else {
+    if (earlier != overrides.end()) overrides.erase(earlier);
+    overrides.push_back({name, value});
+  }
   parts_ = Parts::bind(parts_->spec, std::move(overrides));
 }
 

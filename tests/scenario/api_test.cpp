@@ -24,6 +24,15 @@ TEST(Api, ACopyOfAScenarioIsSetOnItsOwn) {
   EXPECT_NE(faster.run().hash, original.run().hash);
 }
 
+TEST(Api, TheLatestOfOverlappingSettingsCounts) {
+  Scenario scenario = Scenario::parse(kWalker);
+  scenario.set("clock.seconds", 1);
+  scenario.set("clock.frames", 5);
+  scenario.set("clock.seconds", 3);
+
+  EXPECT_EQ(scenario.run().frames, 12);
+}
+
 TEST(Api, ASimulationTakesLiveInputAndRewinds) {
   Simulation simulation(Scenario::parse(kWalker));
   simulation.step();

@@ -43,6 +43,28 @@ TEST(Parameters, MachinesThatDisagreeKeepTheirOwn) {
   EXPECT_EQ(Played(spec, {{"speed", 9}}).last("b.vel.x"), 9);
 }
 
+TEST(Parameters, WhatIsComputedFromAnActorsOwnFollowsIt) {
+  const Played run = play(R"({"clock": {"frames": 1}, "params": {"walk": 1, "run": "2 * walk"},
+    "actors": {
+      "a": {"machine": {"params": {"dash": {"value": "3 * run"}}, "update": ["vel.x = dash"]},
+            "params": {"walk": 5}},
+      "b": {"machine": {"params": {"dash": {"value": "3 * run"}}, "update": ["vel.x = dash"]}},
+      "c": {"params": {"walk": 7}, "vars": {"dash": 1}, "machine": {"update": ["vel.x = run + dash"]}}}})");
+
+  EXPECT_EQ(run.last("a.vel.x"), 30);
+  EXPECT_EQ(run.last("b.vel.x"), 6);
+  EXPECT_EQ(run.last("c.vel.x"), 15);
+}
+
+TEST(Parameters, MachinesMayShareAFormulaOverValuesThatDiffer) {
+  const Played run = play(R"({"clock": {"frames": 1}, "actors": {
+    "a": {"machine": {"params": {"walk": 1, "run": "2 * walk"}, "update": ["vel.x = run"]}},
+    "b": {"machine": {"params": {"walk": 3, "run": "2 * walk"}, "update": ["vel.x = run"]}}}})");
+
+  EXPECT_EQ(run.last("a.vel.x"), 2);
+  EXPECT_EQ(run.last("b.vel.x"), 6);
+}
+
 TEST(Parameters, AUsersNameHidesABuiltInOne) {
   const Played run = play(R"({"clock": {"frames": 1},
     "params": {"up": 1, "dims": 10, "time": 100, "facing": 1000},
@@ -83,6 +105,22 @@ TEST(Overrides, AMisspeltNameIsNeverQuietlyAdded) {
   EXPECT_TRUE(refuses_override("actors.d.facing=1", "no actor 'd'"));
   EXPECT_TRUE(refuses_override("c.input.3.at=1", "no item '3'"));
   EXPECT_TRUE(refuses_override("speed=9", "at most 8"));
+}
+
+TEST(Overrides, KeepTheFileOfALevelThatWasABareName) {
+  const Played doubled(Spec::load("scenarios/levels/cave.json"), {{"world.level.scale", 2}});
+
+  EXPECT_EQ(doubled.column("hero.pos.x")[0], 2 * 40);
+}
+
+TEST(Overrides, NeverZeroTheRestOfAMarkersOrACellsPosition) {
+  for (const char* path : {"scenarios/levels/cave.json", "scenarios/grid_walk.json"}) {
+    EXPECT_TRUE(fails_with(
+        [&] {
+          Played(Spec::load(path), {{"hero.position.x", 1}});
+        },
+        "not written as a vector"));
+  }
 }
 
 TEST(Binding, SharesWhatTheValuesDoNotTouch) {

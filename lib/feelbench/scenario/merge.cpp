@@ -46,20 +46,29 @@ void drop_alternative(Json& base, const Json& over, std::string_view one, std::s
   if (find_given(over, other) != nullptr) base.erase(one);
 }
 
-Json as_parameter(Json value) {
+/// The object that a bare value is short for.
+Json spelled_out(std::string_view key, Json value) {
   if (value.is_object()) return value;
   const Place place = value.place;
-  Json parameter = Json::object({{"value", std::move(value), place}});
-  parameter.place = place;
-  return parameter;
+  Json object = Json::object({{std::string(key), std::move(value), place}});
+  object.place = place;
+  return object;
+}
+
+bool takes_file_name(const KeyPath& path) {
+  if (path.size() == 2) return path[0] == "world" && path[1] == "level";
+  return path.size() == 3 && (path[0] == "actors" || path[0] == "links") &&
+         (path[2] == "recording" || path[2] == "recorded_input");
 }
 
 void merge_at(Json& base, Json over, KeyPath& path, bool append) {
   if (key_is(path, 1, "params") && !base.is_null() && !over.is_null() &&
       base.is_object() != over.is_object()) {
-    base = as_parameter(std::move(base));
-    over = as_parameter(std::move(over));
+    base = spelled_out("value", std::move(base));
+    over = spelled_out("value", std::move(over));
   }
+  if (base.is_text() && over.is_object() && takes_file_name(path))
+    base = spelled_out("file", std::move(base));
   if (append && base.is_list() && over.is_list() &&
       (path == KeyPath{"expect"} || path == KeyPath{"world", "solids"})) {
     for (Json& item : over.items()) base.push(std::move(item));

@@ -171,7 +171,7 @@ class Edit {
     }
     Json patch = value_;
     for (std::size_t i = path.size(); i-- > depth;) {
-      patch = is_unwritten_vector(path, i) ? zero_vector_with(path[i], patch)
+      patch = is_unwritten_vector(path, i) ? zero_vector_with(path, patch)
                                            : Json::object({{path[i], patch, place}});
       patch.place = place;
     }
@@ -183,7 +183,14 @@ class Edit {
     return at == 3 && path[0] == "actors" && (path[2] == "position" || path[2] == "velocity");
   }
 
-  [[nodiscard]] Json zero_vector_with(const std::string& part, const Json& value) const {
+  [[nodiscard]] Json zero_vector_with(const KeyPath& path, const Json& value) const {
+    const Json& actor = document_.at("actors").at(path[1]);
+    if (find_given(actor, path[2]) != nullptr ||
+        (path[2] == "position" && find_given(actor, "cell") != nullptr)) {
+      fail(place, "the {} of '{}' is not written as a vector, so set all of its parts at once",
+           path[2], path[1]);
+    }
+    const std::string& part = path[3];
     const Json* dims = find_given(document_, "dims");
     Json vector = dims != nullptr && *dims == Json(2) ? Json::list({0, 0}) : Json::list({0, 0, 0});
     const std::optional<std::size_t> index = index_of(part);
