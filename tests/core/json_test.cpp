@@ -21,6 +21,7 @@ TEST(Json, ErrorsGiveTheLineAndColumn) {
   EXPECT_TRUE(refuses_json("{\n  \"a\": 1\n  \"b\": 2\n}", "a.json:3:"));
   EXPECT_TRUE(refuses_json("{\"a\": 1,\n \"a\": 2}", "a.json:2:2"));
   EXPECT_TRUE(refuses_json("[1e999]", "a.json:1:"));
+  EXPECT_TRUE(refuses_json("<map/>", "looks like XML"));
   EXPECT_TRUE(refuses_json("", "a.json"));
 }
 

@@ -142,6 +142,22 @@ TEST(Placement, In3DALevelLiesOnAFloor) {
   EXPECT_EQ(world.grid->centre({0, 0}), (Vec3{0.5, 0, 2.5}));
 }
 
+TEST(Placement, AMovingAiMapTakesAWallHeightButNoSelectors) {
+  const auto world_with = [](std::string_view keys) {
+    FileStore files(
+        std::map<std::string, std::string>{{"a.map", "type octile\nheight 1\nwidth 2\nmap\n@.\n"}});
+    const Json value =
+        Json::parse(fmt::format(R"({{"file": "a.map", {}}})", keys), "scenario.json");
+    SettingsContext context;
+    WorldDefinition world{.dims = 3};
+    levels::declare_level(Setting(value, context, "level"), files, world);
+    return world;
+  };
+
+  EXPECT_EQ(boxes_of(world_with(R"("wall_height": 7)")).at(0), (Box{{0, 0, 0}, {1, 7, 1}}));
+  EXPECT_TRUE(fails_with([&] { world_with(R"("solid": "Trees")"); }, "no layers or labels"));
+}
+
 TEST(Placement, AnIsometricMapIsSeenFromAbove) {
   // Half a diamond right and down on screen is one cell along x.
   const std::string map =

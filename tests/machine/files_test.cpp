@@ -115,6 +115,9 @@ TEST(Scxml, RefusesWhatItLacksByNameAndLine) {
       {"<state><onentry><assign location='x' expr='1'/></onentry></state>", "<assign>"},
       {"<state><onexit><send event='e' delay='1s'/></onexit></state>", "'delay' of <send>"},
       {"<final><donedata/></final>", "<donedata>"},
+      {"<state><onentry>vel.y = 5</onentry></state>", "m.scxml:2: text inside <onentry>"},
+      {"<state xmlns:fb='urn:feelbench:machine:2' fb:update='x = 1'/>",
+       "not urn:feelbench:machine:2"},
       {"<state>", "invalid XML"}};
   for (const auto& entry : cases) {
     EXPECT_TRUE(fails_with([&] { scxml_of(entry.first); }, entry.second));

@@ -34,6 +34,7 @@ struct Reader {
 /// Causes that the parser only calls an invalid literal.
 std::string_view describe_non_json(std::string_view text) {
   if (text.starts_with("```")) return "this is a Markdown fence; delete it";
+  if (text.starts_with('<')) return "this looks like XML";
   if (text.starts_with('\'')) return "text takes double quotes";
   if (text.starts_with("NaN") || text.starts_with("Infinity")) return "numbers must be finite";
   if (text.starts_with("True") || text.starts_with("False") || text.starts_with("None"))

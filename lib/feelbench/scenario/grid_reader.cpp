@@ -84,7 +84,7 @@ void add_grid(const GridSettings& settings, FileStore& files, WorldDefinition& w
   for (const Grid::Rectangle& wall : grid.merged_walls()) add_solid(wall, 0, height, "wall");
   if (world.dims == 3)
     add_solid({{}, {grid.width() - 1, grid.height() - 1}}, -settings.cell_size, 0, "floor");
-  world.grid = std::make_shared<const Grid>(std::move(grid));
+  if (!world.grid) world.grid = std::make_shared<const Grid>(std::move(grid));
 }
 
 }  // namespace
@@ -101,9 +101,10 @@ void declare_grid(Setting setting, FileStore& files, WorldDefinition& world) {
   add_grid(settings, files, world);
 }
 
-void add_map_file(const SourceText& file, double cell_size, Vec3 origin, FileStore& files,
-                  WorldDefinition& world) {
-  add_grid({.file = file, .cell_size = cell_size, .origin = origin}, files, world);
+void add_map_file(const SourceText& file, double cell_size, Vec3 origin,
+                  std::optional<double> wall_height, FileStore& files, WorldDefinition& world) {
+  add_grid({.file = file, .cell_size = cell_size, .origin = origin, .wall_height = wall_height},
+           files, world);
 }
 
 }  // namespace feelbench

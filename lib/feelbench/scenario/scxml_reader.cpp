@@ -89,6 +89,10 @@ class ScxmlReader {
     for (Node outer = node; !outer.empty(); outer = outer.parent()) {
       const std::string_view uri = outer.attribute(binding.c_str()).value();
       if (uri == scxml::kStandardNamespace) return {Space::standard, local};
+      if (uri.starts_with("urn:feelbench") && uri != scxml::kOwnNamespace) {
+        fail(place_of(outer), "this release reads the namespace {}, not {}", scxml::kOwnNamespace,
+             uri);
+      }
       if (!uri.empty()) return {uri == scxml::kOwnNamespace ? Space::own : Space::foreign, local};
     }
     if (prefixed) fail(place_of(node), "'{}' needs the attribute {}", name, binding);
@@ -236,6 +240,10 @@ class ScxmlReader {
   }
 
   void read_actions(Node node, Json& owner, std::string_view key, int depth) const {
+    if (const Node stray = node.text().data(); !trim(stray.value()).empty()) {
+      fail(place_of(stray), "text inside <{}> would never run; put each line in an <fb:line>",
+           name_of(node).local);
+    }
     for (const Node child : elements_of(node)) {
       const Name name = name_of(child);
       if (name.space == Space::foreign && name.local == "editorinfo") continue;  // Qt Creator's.

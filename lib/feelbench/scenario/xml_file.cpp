@@ -9,6 +9,7 @@
 namespace feelbench {
 
 XmlFile::XmlFile(std::string_view text, const std::string& path) : file_(Place::in(path)) {
+  if (trim(text).empty()) fail(file_, "the file is empty");
   // Counted before parsing, which takes twenty times the memory of a short tag.
   const auto count = [&](char letter) { return std::count(text.begin(), text.end(), letter); };
   if (count('<') > 2 * limits::kJsonValues || count('=') > limits::kJsonValues) {

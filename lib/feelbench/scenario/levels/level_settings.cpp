@@ -102,8 +102,10 @@ void declare_level(Setting setting, FileStore& files, WorldDefinition& world) {
                   {Json::Kind::object, [&](Setting& object) { object.object(in_full); }}});
   if (setting.json() == nullptr) return;
   if (extension_of(settings.file.text) == ".map") {
+    setting.check(settings.rules.empty() && !settings.walkable && settings.costs.empty(),
+                  "a Moving AI map has no layers or labels to select");
     add_map_file(settings.file, settings.cell_size.value_or(settings.scale.value_or(1)),
-                 settings.origin, files, world);
+                 settings.origin, settings.wall_height, files, world);
     return;
   }
   const std::shared_ptr<const LevelFile> file = load_level_file(settings.file, files);
