@@ -3,15 +3,20 @@
 import argparse
 import json
 import re
+import resource
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 Scenario = dict[str, Any]
 Job = tuple[Scenario, list[str]]
+JUMP = Path(__file__).parents[1] / "scenarios/jump.json"
 HOPPER = {
     "update": ["if grounded: vel.y = 10", "vel.y -= gravity * dt", "vel.x = 3"],
 }
@@ -66,9 +71,13 @@ def solids(count: int) -> Job:
     return hoppers(1, 6000) | {"world": {"solids": floor}}, ["run"]
 
 
-def runs(count: int, threads: int = 1, name: str = "gravity") -> Job:
-    vary = ["--vary", f"{name}=30:90:{count}", "--threads", str(threads)]
-    return hoppers(1, 60), ["sweep", *vary, "--out", "/dev/null"]
+def sweep(scenario: Scenario, name: str, count: int, threads: int) -> Job:
+    vary = ["--vary", f"{name}=30:80:{count}", "--threads", str(threads)]
+    return scenario, ["sweep", *vary, "--out", "/dev/null"]
+
+
+def runs(count: int) -> Job:
+    return sweep(hoppers(1, 60), "gravity", count, 1)
 
 
 CASES: dict[str, tuple[Callable[[int], Job], list[int]]] = {
@@ -94,11 +103,12 @@ def execute(program: str, job: Job, tool: list[str]) -> str:
     return done.stderr
 
 
-def cost(program: str, job: Job) -> tuple[float, float, float]:
-    """Seconds by the clock, seconds of CPU, and peak megabytes."""
-    report = execute(program, job, ["time", "--format", "%e %U %S %M"])
-    wall, user, system, kilobytes = map(float, report.split()[-4:])
-    return wall, user + system, kilobytes / 1000
+def cost(program: str, job: Job) -> tuple[float, float]:
+    """Seconds of CPU, and peak megabytes."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    kilobytes = execute(program, job, ["time", "--format", "%M"]).split()[-1]
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, int(kilobytes) / 1e3
 
 
 def instructions(program: str, job: Job) -> int:
@@ -106,15 +116,36 @@ def instructions(program: str, job: Job) -> int:
     return int(re.findall(r"I +refs: +([\d,]+)", report)[0].replace(",", ""))
 
 
+def seconds_for(program: str, *jobs: Job) -> float:
+    """By the clock, for jobs that run side by side, each in a process of its own."""
+    started = time.perf_counter()
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda job: execute(program, job, []), jobs))
+    return time.perf_counter() - started
+
+
 def compare_threads(program: str) -> None:
-    """A parameter leaves the model as it is; a setting compiles it again for every run."""
-    for name, count in [("gravity", 100_000), ("clock.hz", 20_000)]:
-        job = partial(runs, count, name=name)
-        trials = [[cost(program, job(threads)) for threads in (1, 2)] for _ in range(3)]
-        one, two = (min(costs) for costs in zip(*trials, strict=True))
+    """A shared machine's speed drifts, so short trials alternate and the median ratio counts.
+
+    Two processes share nothing, and so show what the machine's two cores can give.
+    """
+    jump = json.loads(JUMP.read_text())
+    short = hoppers(1, 60)
+    for label, scenario, name, count in [
+        ("jump.json", jump, "gravity", 3000),
+        ("60 frames, one model", short, "gravity", 30_000),
+        ("60 frames, a model each", short, "clock.hz", 4000),
+    ]:
+        job = partial(sweep, scenario, name)
+        threads, processes = [], []
+        for _ in range(21):
+            two = seconds_for(program, job(count, 2))
+            one = seconds_for(program, job(count, 1))
+            threads.append(one / two)
+            processes.append(one / seconds_for(program, *[job(count // 2, 1)] * 2))
         print(
-            f"threads, varying {name}: two are {one[0] / two[0]:.2f} times as fast as one,"
-            f" for {two[1] / one[1]:.2f} times the CPU time"
+            f"{label}: two threads are {median(threads):.2f} times as fast as one,"
+            f" and two processes {median(processes):.2f} times"
         )
 
 
@@ -133,9 +164,9 @@ def main() -> None:
             continue
         make, sizes = CASES[name]
         for size in sizes:
-            _, seconds, megabytes = cost(program, make(size))
+            seconds, megabytes = min(cost(program, make(size)) for _ in range(3))
             counted = f"{instructions(program, make(size)):>16,}" if arguments.count else ""
-            print(f"{name:<9}{size:>11,}{seconds:>8.2f} s{megabytes:>8.1f} MB{counted}", flush=True)
+            print(f"{name:<9}{size:>11,}{seconds:>8.3f} s{megabytes:>8.1f} MB{counted}", flush=True)
 
 
 if __name__ == "__main__":
