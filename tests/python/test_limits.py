@@ -195,8 +195,8 @@ REFUSED = {
         *("inputs", "1000"),
     ),
     "cameras": (
-        lambda: scenario(cameras={f"c{i}": {"follow": "hero", "size": [9, 9]} for i in range(257)}),
-        *("cameras", "256"),
+        lambda: scenario(cameras={f"c{i}": {"follow": "hero", "size": [9, 9]} for i in range(1001)}),
+        *("cameras", "1000"),
     ),
     "replicas": (
         lambda: scenario(replicas={f"r{i}": {"of": "hero"} for i in range(10_001)}),

@@ -1,5 +1,7 @@
 #include "feelbench/core/files.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
@@ -106,6 +108,10 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::commit() {
+  // Otherwise a power cut could leave the earlier file's name on contents that never reached disk.
+  if (std::error_code absent; !temporary_.empty() && fs::exists(target_, absent)) {
+    if (std::fflush(file_) != 0 || fsync(fileno(file_)) != 0) fail_to_write();
+  }
   if (std::fclose(std::exchange(file_, nullptr)) != 0) fail_to_write();
   if (temporary_.empty()) return;
   std::error_code error;

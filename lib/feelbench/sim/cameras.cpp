@@ -13,7 +13,7 @@ class Cameras final : public System {
   void declare(Fields& scenario) override {
     scenario.key("cameras", "Views that follow actors or replicas, by name.")
         .map([&](const SourceText& name, Setting& camera) {
-          constexpr int kMostCameras = 256;
+          constexpr int kMostCameras = 1000;
           if (std::ssize(declared_) == kMostCameras)
             fail(name.place, "cameras: there are more than the limit of {}", kMostCameras);
           CameraSettings& settings = declared_.emplace_back(name, CameraSettings{}).second;
