@@ -24,7 +24,7 @@ TEST(CameraMeasures, LagIsTheSteadyGapOfALerp) {
     const double lag = 5 * (1.0 / 8 - 1 / hz);
     EXPECT_NEAR(run.measure("main.lag"), lag, 1e-9);
     EXPECT_EQ(run.measure("main.lead"), 0);
-    EXPECT_NEAR(run.measure("main.least_visible_ahead"), 8 - lag, 1e-9);
+    EXPECT_NEAR(run.measure("main.visible_ahead_min"), 8 - lag, 1e-9);
     EXPECT_NEAR(run.measure("main.warning_time"), (8 - lag) / 5, 1 / hz);
   }
 }
@@ -49,7 +49,7 @@ TEST(CameraMeasures, AnActorThatOutrunsTheViewHasNoWarning) {
       film({.camera = R"("smoothing": {"model": "lerp", "rate": 0})", .script = kRunning});
   EXPECT_NEAR(run.measure("main.time_off_screen"), 4 - 8.0 / 5, 1e-9);
   EXPECT_EQ(run.measure("main.warning_time"), 0);
-  EXPECT_EQ(run.measure("main.least_visible_ahead"), 0);
+  EXPECT_EQ(run.measure("main.visible_ahead_min"), 0);
 }
 
 TEST(CameraMeasures, CinemachineSettlesToOnePerCentInItsDampingTime) {
@@ -86,7 +86,7 @@ TEST(CameraMeasures, OvershootIsHowFarItPassesWhereItComesToRest) {
 TEST(CameraMeasures, JerkIsTheThirdDerivative) {
   const Played run = film({.script = along_x("2 * time * time * time")});
   EXPECT_NEAR(run.measure("main.jerk"), 12, 1e-6);
-  EXPECT_NEAR(run.measure("main.peak_jerk"), 12, 1e-6);
+  EXPECT_NEAR(run.measure("main.jerk_max"), 12, 1e-6);
 }
 
 TEST(CameraMeasures, JerkIsExactOverUnevenFrames) {

@@ -167,7 +167,7 @@ TEST(Camera, CutsOnATeleportUnlessToldNotTo) {
   const std::string teleport = R"("if frame == 30: pos.x = 100")";
   const Played cut = film({.camera = kLerp, .script = teleport});
   EXPECT_EQ(cut.column("main.pos.x"), cut.column("hero.pos.x"));
-  EXPECT_EQ(cut.measure("main.peak_jerk"), 0);
+  EXPECT_EQ(cut.measure("main.jerk_max"), 0);
   const Played panned =
       film({.camera = kLerp + R"(, "cut_on_teleport": false)", .script = teleport});
   EXPECT_NEAR(panned.column("main.pos.x")[30], 10, 1e-9);

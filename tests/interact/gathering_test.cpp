@@ -72,7 +72,7 @@ TEST(Death, DropsWhatIsCarriedForOthersAndSparesTheStash) {
   EXPECT_EQ(played.measure("hero.value_lost"), 7);
   EXPECT_NEAR(played.measure("hero.value_banked_per_minute"), 6 * 60 / 6.0, 1e-9);
   EXPECT_NEAR(played.measure("hero.value_at_risk"), (13 * 0.1 + 7 * 1.9) / 6, 1e-9);
-  EXPECT_EQ(played.measure("hero.peak_value_at_risk"), 13);
+  EXPECT_EQ(played.measure("hero.value_at_risk_max"), 13);
 }
 
 TEST(Death, WhatItsOwnerPicksUpAgainIsNotLost) {

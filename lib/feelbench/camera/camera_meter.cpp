@@ -151,11 +151,11 @@ MeterSpec camera_meter(const std::string& camera, const Rig& rig, CameraSlots sl
            {camera + ".overshoot", "length"},
            {camera + ".settling_time", "s"},
            {camera + ".jerk", "length/s^3"},
-           {camera + ".peak_jerk", "length/s^3"},
+           {camera + ".jerk_max", "length/s^3"},
            {camera + ".jitter", "length"},
            {camera + ".time_off_screen", "s"},
            {camera + ".visible_ahead", "length"},
-           {camera + ".least_visible_ahead", "length"},
+           {camera + ".visible_ahead_min", "length"},
            {camera + ".warning_time", "s"}},
           [&rig, slots, dims](std::int64_t rows) {
             return std::make_unique<CameraMeter>(rig, slots, dims, rows);

@@ -56,7 +56,7 @@ MeterSpec economy_meter(const Agent& agent) {
   return {{{prefix + "value_banked"},
            {prefix + "value_banked_per_minute", "1/min"},
            {prefix + "value_at_risk"},
-           {prefix + "peak_value_at_risk"},
+           {prefix + "value_at_risk_max"},
            {prefix + "value_lost"},
            {prefix + "queue_wait", "s"},
            {prefix + "deaths"},
