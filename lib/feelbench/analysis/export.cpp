@@ -218,7 +218,7 @@ Exported export_parameters(const Spec& spec, const std::string& path, ExportSett
   const std::string source = std::filesystem::path(spec.name()).filename().string();
   const std::string heading =
       fmt::format("Written by feelbench from {}. One {} there is {} here, and y points {}.", source,
-                  setup.model->pixels ? "px" : "m", settings.scale, y_down ? "down" : "up");
+                  setup.model->unit(), settings.scale, y_down ? "down" : "up");
   exported.text = language == kLanguages.end()
                       ? write_json(values)
                       : write_constants(values, *language, heading, settings.name);

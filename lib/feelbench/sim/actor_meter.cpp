@@ -85,8 +85,8 @@ class TopSpeed {
 
   double top_ = 0;
   Ticks rest_ = 0;
-  std::array<Record, kRecords> records_{};
   std::size_t count_ = 0;
+  std::array<Record, kRecords> records_{};
 };
 
 /// How the body answers the stick: the first start, stop and reversal that are carried through.
@@ -202,8 +202,8 @@ class ActorMeter : public Meter {
  private:
   ActorMeterSettings settings_;
   FirstJump jump_;
-  TopSpeed top_speed_;
   Responses responses_;
+  TopSpeed top_speed_;  ///< Last, as its records are large and seldom touched.
 };
 
 }  // namespace

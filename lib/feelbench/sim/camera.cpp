@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "feelbench/core/json_vector.hpp"
 #include "feelbench/sim/input.hpp"
 
 namespace feelbench {
@@ -23,15 +24,9 @@ std::vector<std::string> things_with_a_position(const Layout& layout) {
   return names;
 }
 
-Json first_parts(Vec3 vector, int count) {
-  Json parts = Json::list();
-  for (int axis = 0; axis < count; ++axis) parts.push(vector[axis]);
-  return parts;
-}
-
 Json describe_zone(const ScreenZone& zone, Vec3 centre) {
   return Json::object(
-      {{"min", first_parts(centre - zone.below, 2)}, {"max", first_parts(centre + zone.above, 2)}});
+      {{"min", json_vector(centre - zone.below, 2)}, {"max", json_vector(centre + zone.above, 2)}});
 }
 
 }  // namespace
@@ -205,9 +200,9 @@ Json Camera::describe() const {
       {"name", name()},
       {"follow", Json::list()},
       {"player", player_ != nullptr ? Json(player_->name) : Json()},
-      {"size", first_parts(first.view.half * 2, 2)},
-      {"target_offset", first_parts(settings.target_offset, dims_)},
-      {"screen_position", first_parts(settings.screen_position, 2)},
+      {"size", json_vector(first.view.half * 2, 2)},
+      {"target_offset", json_vector(settings.target_offset, dims_)},
+      {"screen_position", json_vector(settings.screen_position, 2)},
       {"update", early ? "before_target" : "after_target"},
   });
   for (const SourceText& target : settings.follow) camera["follow"].push(target.text);
@@ -215,7 +210,7 @@ Json Camera::describe() const {
   const CameraSmoothing& smoothing = settings.smoothing;
   camera["smoothing"]["model"] = smoothing.model_name;
   if (!smoothing.tuning_key.empty()) {
-    camera["smoothing"][smoothing.tuning_key] = first_parts(smoothing.tuning, dims_);
+    camera["smoothing"][smoothing.tuning_key] = json_vector(smoothing.tuning, dims_);
   }
   if (settings.dead_zone) {
     camera["dead_zone"] = describe_zone(*settings.dead_zone, settings.screen_position);
@@ -224,8 +219,8 @@ Json Camera::describe() const {
     camera["hard_limit"] = describe_zone(*settings.hard_limit, settings.screen_position);
   }
   if (settings.bounds) {
-    camera["bounds"] = Json::object({{"min", first_parts(settings.bounds->min, dims_)},
-                                     {"max", first_parts(settings.bounds->max, dims_)}});
+    camera["bounds"] = Json::object({{"min", json_vector(settings.bounds->min, dims_)},
+                                     {"max", json_vector(settings.bounds->max, dims_)}});
   }
   if (settings.fov) camera["fov"] = *settings.fov;
   if (dims_ == 3) {

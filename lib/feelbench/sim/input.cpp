@@ -45,8 +45,9 @@ InputChannel& ActorInput::find_or_make(const SourceText& name, int size) {
   const auto found =
       std::find_if(channels_.begin(), channels_.end(),
                    [&](const InputChannel& channel) { return channel.name == name.text; });
-  const bool always_vector = name.text == "move" || name.text == "mouse";
-  const int known = found != channels_.end() ? found->size : always_vector ? 2 : std::max(size, 1);
+  const int known = found != channels_.end() ? found->size
+                    : is_stick(name.text)    ? 2
+                                             : std::max(size, 1);
   if (size != 0 && size != known) {
     fail(name.place, "the input '{}' is {}, but is used here as {}", name.text,
          known == 2 ? "a 2-vector" : "a button or an axis", size == 1 ? "a number" : "a vector");

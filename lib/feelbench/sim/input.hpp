@@ -14,6 +14,9 @@ class Builder;
 struct Actor;
 struct Model;
 
+/// Whether the input is always a 2-vector, with each axis from -1 to 1.
+inline bool is_stick(std::string_view name) { return name == "move" || name == "mouse"; }
+
 /// One button, axis or 2-vector of an actor.
 struct InputChannel {
   /// Changes what the player holds. A press is seen even if it ends before the next frame.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "feelbench/core/json_vector.hpp"
 #include "feelbench/interact/functions.hpp"
 #include "feelbench/interact/meter.hpp"
 #include "feelbench/motion/grid_mover.hpp"
@@ -73,7 +74,7 @@ class Interaction final : public System {
                                  {"range", site.range},
                                  {"noise", keys.noise},
                                  {"tools", Json::list()}});
-      for (int axis = 0; axis < dims_; ++axis) entry["position"].push(site.pos[axis]);
+      entry["position"] = json_vector(site.pos, dims_);
       for (const SourceText& tool : keys.tools) entry["tools"].push(tool.text);
       if (site.stock) entry["stock"] = keys.stock.size;
       scene["sites"].push(std::move(entry));

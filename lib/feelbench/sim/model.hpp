@@ -59,6 +59,7 @@ struct Model {
   Model& operator=(const Model&) = delete;
   ~Model();
 
+  [[nodiscard]] std::string unit() const { return pixels ? "px" : "m"; }
   [[nodiscard]] const Actor* find_actor(std::string_view name) const;
   [[nodiscard]] const Parameter* find_parameter(std::string_view name) const;
   /// The parameter that an actor's lines mean by `name`: its own, or else the scenario's.

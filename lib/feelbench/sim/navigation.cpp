@@ -1,6 +1,7 @@
 #include <deque>
 #include <map>
 
+#include "feelbench/core/json_vector.hpp"
 #include "feelbench/sim/builder.hpp"
 #include "feelbench/sim/input.hpp"
 #include "feelbench/sim/navigation_script.hpp"
@@ -44,10 +45,8 @@ Json grid_picture(const Grid& grid) {
     }
     rows.push(std::move(row));
   }
-  Json origin = Json::list();
-  for (int axis = 0; axis < grid.placement.dims; ++axis) origin.push(grid.placement.origin[axis]);
   return Json::object(
-      {{"origin", origin},
+      {{"origin", json_vector(grid.placement.origin, grid.placement.dims)},
        {"cell_size", Json::list({grid.placement.cell_width, grid.placement.cell_height})},
        {"rows", rows}});
 }

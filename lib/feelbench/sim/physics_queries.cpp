@@ -110,9 +110,7 @@ void define_world_queries(Builder& builder, const PhysicsBody& body) {
   scope.define_function("raycast", raycast_function(body.world, &body));
   scope.define_function("test_move", test_move_function(body));
   scope.define_function("overlaps", overlaps_function(body));
-  for (const std::string name : {"test_move", "overlaps", "touches"}) {
-    builder.globals().define_function(body.actor.name + "." + name, *scope.find_function(name));
-  }
+  builder.globals().define_function(body.actor.name + ".test_move", test_move_function(body));
 }
 
 void define_global_raycast(Builder& builder) {

@@ -1,18 +1,16 @@
 #include "feelbench/sim/physics_scene.hpp"
 
+#include "feelbench/core/json_vector.hpp"
+
 namespace feelbench {
 namespace {
-
-Json scene_vector(Vec3 v, int dims) {
-  return dims == 2 ? Json::list({v.x, v.y}) : Json::list({v.x, v.y, v.z});
-}
 
 Json describe_track(const Track& track, int dims) {
   Json legs = Json::list();
   for (const Track::Leg& leg : track.legs()) {
     legs.push(Json::object({{"begins", leg.begins},
-                            {"from", scene_vector(leg.from, dims)},
-                            {"velocity", scene_vector(leg.velocity, dims)}}));
+                            {"from", json_vector(leg.from, dims)},
+                            {"velocity", json_vector(leg.velocity, dims)}}));
   }
   return Json::object({{"period", track.period()}, {"legs", legs}});
 }
@@ -20,12 +18,12 @@ Json describe_track(const Track& track, int dims) {
 template <class Definition>
 Json describe_piece(const Definition& definition, const Piece& piece, int dims) {
   Json shape;
-  shape["box"] = Json::object({{"min", scene_vector(piece.bounds.min, dims)},
-                               {"max", scene_vector(piece.bounds.max, dims)}});
+  shape["box"] = Json::object(
+      {{"min", json_vector(piece.bounds.min, dims)}, {"max", json_vector(piece.bounds.max, dims)}});
   if (piece.hull >= 0) {
     const std::vector<Vec3>& points = definition.outline.points;
     for (const Vec3 point : dims == 2 ? polygon_around(points) : points) {
-      shape["convex"].push(scene_vector(point, dims));
+      shape["convex"].push(json_vector(point, dims));
     }
   }
   shape["tags"] = Json::list();
@@ -59,7 +57,7 @@ Json describe_body(const Collider& collider, int dims) {
   const BodyShape& shape = collider.starting_shape();
   if (collider.kind() == BodySettings::Kind::point) return {};
   if (collider.kind() == BodySettings::Kind::box) {
-    return Json::object({{"box", scene_vector(shape.half * 2, dims)}});
+    return Json::object({{"box", json_vector(shape.half * 2, dims)}});
   }
   return Json::object(
       {{"capsule", Json::object({{"radius", shape.radius}, {"height", 2 * shape.centre}})}});

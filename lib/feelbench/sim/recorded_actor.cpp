@@ -83,7 +83,7 @@ bool RecordedActor::add_track(std::string_view channel, Track track) {
 
 void RecordedActor::add_motion(const Builder& builder) {
   const BodySlots& body = actor_.body;
-  const std::string_view unit = builder.model().pixels ? "px" : "m";
+  const std::string unit = builder.model().unit();
   bool has_position = false;
   for (int axis = 0; axis < dims_; ++axis) {
     const double factor = source_.scale.value_or(1) * source_.sign_of(axis);

@@ -103,7 +103,7 @@ std::string describe_parts(const Measures::Formula& formula, const State& state)
 
 std::string unit_in(const Model& model, std::string unit) {
   constexpr std::string_view kLength = "length";
-  if (unit.starts_with(kLength)) unit.replace(0, kLength.size(), model.pixels ? "px" : "m");
+  if (unit.starts_with(kLength)) unit.replace(0, kLength.size(), model.unit());
   return unit;
 }
 

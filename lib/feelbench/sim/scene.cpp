@@ -1,5 +1,6 @@
 #include "feelbench/sim/scene.hpp"
 
+#include "feelbench/core/json_vector.hpp"
 #include "feelbench/sim/input.hpp"
 #include "feelbench/sim/model.hpp"
 #include "feelbench/world/world.hpp"
@@ -21,7 +22,7 @@ Json actor_entry(const Actor& actor) {
 
 Json marker_entry(const Marker& marker, int dims) {
   Json entry = Json::object({{"name", marker.name}});
-  for (int axis = 0; axis < dims; ++axis) entry["position"].push(marker.position[axis]);
+  entry["position"] = json_vector(marker.position, dims);
   return entry;
 }
 
@@ -30,7 +31,7 @@ Json marker_entry(const Marker& marker, int dims) {
 Json describe_scene(const Model& model) {
   Json scene = Json::object({{"description", model.description},
                              {"dims", model.dims},
-                             {"unit", model.pixels ? "px" : "m"},
+                             {"unit", model.unit()},
                              {"hz", model.clock.hz()},
                              {"frames", model.clock.frames()},
                              {"actors", Json::list()},

@@ -9,8 +9,6 @@
 namespace feelbench {
 namespace {
 
-bool is_stick(std::string_view name) { return name == "move" || name == "mouse"; }
-
 /// A `go_to` entry as the script line that does the same.
 void declare_destination(Setting& setting, SourceText& line) {
   const auto cell = [&](Setting& list) {

@@ -111,8 +111,8 @@ class FeedbackCheck {
            fmt::format("camera '{}' runs off while the mouse is still, since it carries the mouse "
                        "along: it ends {:.3g} {} from {}, who gets {:.0f}% of the way to the "
                        "view's edge",
-                       camera_.name(), length({lead.x, lead.y, 0}), length_unit(model_),
-                       player_.name, outermost * 100),
+                       camera_.name(), length({lead.x, lead.y, 0}), model_.unit(), player_.name,
+                       outermost * 100),
            "Give the look-ahead a `max_distance` well inside the view."});
     }
   }

@@ -163,7 +163,7 @@ class Walker {
                  fmt::format("two keys held give {} {:.0f}% more speed than one: {:.4g} against "
                              "{:.4g} {}/s",
                              actor_->name, percent, gain_->diagonal, gain_->straight,
-                             length_unit(inquiry.model())),
+                             inquiry.model().unit()),
                  "Limit the direction's length, as in `clamp_length(input.move, 1)`."});
   }
 

@@ -91,8 +91,6 @@ bool Inquiry::has_found(Flaw kind) const {
 
 std::string rate_label(double hz) { return fmt::format("at {} Hz", hz); }
 
-std::string length_unit(const Model& model) { return model.pixels ? "px" : "m"; }
-
 double unseen_distance(const Model& model, const Actor& actor) {
   // Whole-pixel moves round by up to a pixel.
   if (actor.mover_model == "pixel") return 1.5;

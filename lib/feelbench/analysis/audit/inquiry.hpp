@@ -60,8 +60,6 @@ class Inquiry {
 
 /// "at 144 Hz".
 std::string rate_label(double hz);
-/// "m" or "px".
-std::string length_unit(const Model& model);
 /// A distance too small for a player to see.
 double unseen_distance(const Model& model, const Actor& actor);
 /// "1 frame", "3 frames".

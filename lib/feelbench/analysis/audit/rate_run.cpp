@@ -37,7 +37,7 @@ std::vector<Signal> signals_of(const Inquiry& inquiry) {
       }
     };
     add("pos", model.dims,
-        {.unit = length_unit(model), .least = unseen_distance(model, *actor), .share = share});
+        {.unit = model.unit(), .least = unseen_distance(model, *actor), .share = share});
     // Feedback goes round once a frame, and is the cause of whatever it does to a facing.
     if (!inquiry.has_found(Flaw::camera_feedback)) {
       for (const Signal::Form form : {Signal::Form::cosine, Signal::Form::sine})

@@ -4,14 +4,11 @@
 #include <set>
 #include <tuple>
 
+#include "feelbench/core/json_vector.hpp"
 #include "feelbench/motion/collider.hpp"
 #include "feelbench/world/grid.hpp"
 
 namespace feelbench::reach {
-
-Json point_to_json(Vec3 point, int dims) {
-  return dims == 2 ? Json::list({point.x, point.y}) : Json::list({point.x, point.y, point.z});
-}
 
 Ground::Scale Ground::scale_for(const Subject& subject, const Survey& survey, double search_cell) {
   const Model& model = subject.model();
@@ -101,9 +98,9 @@ Json Ground::describe(std::vector<const Entry*> ledge, int dims) const {
   }
   Json parts = Json::list();
   for (const Box& run : runs)
-    parts.push(Json::list({point_to_json(run.min, dims), point_to_json(run.max, dims)}));
-  return Json::object({{"min", point_to_json(whole.feet.min, dims)},
-                       {"max", point_to_json(whole.feet.max, dims)},
+    parts.push(Json::list({json_vector(run.min, dims), json_vector(run.max, dims)}));
+  return Json::object({{"min", json_vector(whole.feet.min, dims)},
+                       {"max", json_vector(whole.feet.max, dims)},
                        {"frame", whole.frame},
                        {"moving", next.carrier != kNoPiece},
                        {"parts", std::move(parts)}});

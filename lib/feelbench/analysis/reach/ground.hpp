@@ -63,7 +63,4 @@ class Ground {
   Entry* last_ = nullptr;
 };
 
-/// A list of `dims` numbers.
-Json point_to_json(Vec3 point, int dims);
-
 }  // namespace feelbench::reach

@@ -6,18 +6,18 @@
 #include "feelbench/analysis/parallel.hpp"
 #include "feelbench/analysis/reach/search.hpp"
 #include "feelbench/analysis/reach/solution.hpp"
+#include "feelbench/core/json_vector.hpp"
 #include "feelbench/sim/measures.hpp"
 #include "feelbench/sim/scene.hpp"
 
 namespace feelbench {
 namespace {
 
-using reach::point_to_json;
 
 Json resolution_to_json(const reach::Resolution& resolution, int dims) {
   return Json::object({{"hold", resolution.hold},
-                       {"position", point_to_json(resolution.cell, dims)},
-                       {"velocity", point_to_json(resolution.velocity, dims)}});
+                       {"position", json_vector(resolution.cell, dims)},
+                       {"velocity", json_vector(resolution.velocity, dims)}});
 }
 
 /// How the search went, and what it covered.
@@ -34,13 +34,13 @@ void add_search(Json& report, const reach::Subject& subject, const reach::Search
   }
   report["inputs"] = std::move(inputs);
   report["limits"] = Json::object({{"seconds", subject.seconds},
-                                   {"min", point_to_json(search.survey.bounds.min, dims)},
-                                   {"max", point_to_json(search.survey.bounds.max, dims)},
+                                   {"min", json_vector(search.survey.bounds.min, dims)},
+                                   {"max", json_vector(search.survey.bounds.max, dims)},
                                    {"budget", subject.settings().budget},
                                    {"memory", subject.settings().memory}});
   report["states"] = search.states;
   report["simulated"] = search.frames;
-  report["unit"] = subject.model().pixels ? "px" : "m";
+  report["unit"] = subject.model().unit();
 }
 
 Json ground_report(const reach::Subject& subject, const reach::Search& search,
@@ -81,7 +81,7 @@ ReachAnswer reach_goal(const Spec& spec, const Json& request, const ReachOptions
         Json::object({{"distance", nearest.shortfall.gap},
                       {"unmet", nearest.shortfall.unmet},
                       {"frame", nearest.frame},
-                      {"position", point_to_json(nearest.position, subject.model().dims)}});
+                      {"position", json_vector(nearest.position, subject.model().dims)}});
   }
   add_search(report, subject, search);
   return answer;
@@ -129,7 +129,7 @@ Json saved_map(const Json& report, const Spec& spec, const std::string& title) {
   const Vec3 start = setup.start.get(setup.model->find_actor(name)->body.pos);
   return Json::object({{"title", title},
                        {"map", report},
-                       {"start", point_to_json(start, setup.model->dims)},
+                       {"start", json_vector(start, setup.model->dims)},
                        {"scene", describe_scene(*setup.model)}});
 }
 
