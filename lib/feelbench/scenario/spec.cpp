@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <mutex>
+#include <thread>
 
 #include "feelbench/scenario/actor_reader.hpp"
 #include "feelbench/scenario/merge.hpp"
@@ -13,7 +14,10 @@
 namespace feelbench {
 namespace {
 
-constexpr std::size_t kBindingsKept = 16;
+std::size_t bindings_kept() {
+  static const std::size_t count = std::max(16U, 4 * std::thread::hardware_concurrency());
+  return count;
+}
 
 /// A model, and the overrides that it serves.
 struct Binding {
@@ -34,6 +38,7 @@ struct Binding {
   std::vector<Override> overrides;
   std::vector<Targets> targets;
   std::shared_ptr<const Model> model;
+  std::thread::id maker = std::this_thread::get_id();
 };
 
 Binding::Targets find_targets(const Model& model, const Override& change, const Place& place) {
@@ -60,9 +65,9 @@ Json without_world(const Json& document) {
 struct Spec::Shared {
   std::shared_ptr<const Binding> find(const std::vector<Override>& overrides) {
     const std::lock_guard lock(mutex);
-    const auto found = std::find_if(bindings.begin(), bindings.end(),
+    const auto found = std::find_if(bindings.rbegin(), bindings.rend(),
                                     [&](const auto& kept) { return kept->serves(overrides); });
-    return found == bindings.end() ? nullptr : *found;
+    return found == bindings.rend() ? nullptr : *found;
   }
 
   std::shared_ptr<const Binding> compile(const std::vector<Override>& overrides) {
@@ -83,12 +88,21 @@ struct Spec::Shared {
     std::shared_ptr<const Binding> dropped;  // Destroyed after the lock is released.
     const std::lock_guard lock(mutex);
     if (!own_world) built_world = source.built_world;
-    bindings.push_front(binding);
-    if (bindings.size() > kBindingsKept) {
-      dropped = std::move(bindings.back());
-      bindings.pop_back();
-    }
+    if (bindings.size() == bindings_kept()) dropped = take_old_binding();
+    bindings.push_back(binding);
     return binding;
+  }
+
+  /// One of this thread's own if it can be, since freeing another's memory takes that one's lock.
+  std::shared_ptr<const Binding> take_old_binding() {
+    const auto middle = bindings.begin() + std::ssize(bindings) / 2;
+    auto old = std::find_if(bindings.begin(), middle, [](const auto& kept) {
+      return kept->maker == std::this_thread::get_id();
+    });
+    if (old == middle) old = bindings.begin();
+    std::shared_ptr<const Binding> taken = std::move(*old);
+    bindings.erase(old);
+    return taken;
   }
 
   Json document;
@@ -96,7 +110,7 @@ struct Spec::Shared {
   std::shared_ptr<FileStore> files;
 
   std::mutex mutex;
-  std::deque<std::shared_ptr<const Binding>> bindings;
+  std::deque<std::shared_ptr<const Binding>> bindings;  ///< Oldest first.
   BuiltWorld built_world;
 };
 
