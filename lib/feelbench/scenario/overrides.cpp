@@ -6,7 +6,7 @@
 
 #include "feelbench/core/limits.hpp"
 #include "feelbench/core/text.hpp"
-#include "feelbench/scenario/actor_reader.hpp"
+#include "feelbench/scenario/machine_inlining.hpp"
 #include "feelbench/scenario/merge.hpp"
 #include "feelbench/scenario/model_reader.hpp"
 
