@@ -46,6 +46,15 @@ TEST(Statechart, MarksAnIgnoredEventInTheTrace) {
   EXPECT_EQ(run.texts("a.state"), (Texts{"x", "x", "y", "y"}));
 }
 
+TEST(Statechart, PlaysAnyNameIfItListsNoClips) {
+  const Played run = drive(R"j({"states": {
+    "x": {"enter": "play(idle)", "transitions": [{"on": "go", "to": "y", "do": "play(turn)"}]},
+    "y": {"enter": "play('run-fast')"}}})j",
+                           {"go"}, 2);
+  EXPECT_EQ(run.texts("a.clip"), (Texts{"idle", "run-fast", "run-fast"}));
+  EXPECT_EQ(run.texts("a.events"), (Texts{"", "go unseen:turn", ""}));
+}
+
 TEST(Statechart, MatchesPrefixesOnlyAtDots) {
   const Played run =
       drive(R"({"states": {"x": {"transitions": [{"on": "hit", "to": "y"}]}, "y": {}}})",
@@ -156,7 +165,7 @@ TEST(Statechart, RefusesMistakesByName) {
       {R"({"initial": "x y", "states": {"x": {}, "y": {}}})", "not in parallel"},
       {R"({"states": {"x": {}, "h": {"type": "history", "initial": "h"}}})", "initial state 'h'"},
       {R"j({"enter": "go()", "routines": {"go": "go()"}})j", "calls itself"},
-      {R"j({"enter": "play(run)"})j", "unknown clip 'run'"},
+      {R"j({"enter": "play(run)", "clips": {"idle": {}}})j", "unknown clip 'run'"},
       {R"({"clips": {"c": {"frames": 2, "cues": [{"frame": 3}]}}})", "past the end"}};
   for (const auto& entry : cases) {
     EXPECT_TRUE(fails_with([&] { drive(entry.first); }, entry.second)) << entry.first;

@@ -2,12 +2,29 @@
 #include <algorithm>
 
 #include "feelbench/core/text.hpp"
+#include "feelbench/machine/mentions.hpp"
 #include "feelbench/machine/parts.hpp"
 
 namespace feelbench {
 namespace {
 
 using Parts = Machine::Parts;
+
+/// In a machine that lists no clips, each name that it plays is a clip that holds.
+void add_unlisted_clips(Chart& chart) {
+  const auto may_play = [](const std::vector<SourceText>* lines) {
+    return std::any_of(lines->begin(), lines->end(), [](const SourceText& line) {
+      return line.text.find("play") != std::string::npos;
+    });
+  };
+  // Most machines play nothing, and are spared a second parse.
+  if (!chart.clips.empty() || std::ranges::none_of(chart.scripts(), may_play)) return;
+  const Mentions mentions(chart);
+  for (const std::string& name : mentions.played) {
+    if (!name.empty() && name.find(' ') == std::string::npos)
+      chart.clips.emplace_back().name = {name, chart.states[kRootState].id.place};
+  }
+}
 
 /// For each state, the most states that can be active at once from it down.
 std::vector<std::size_t> widths_of(const Chart& chart) {
@@ -151,6 +168,7 @@ void Machine::allocate(const std::string& actor, script::Scope& scope) {
   Parts& parts = *parts_;
   Chart& chart = parts.chart;
   chart.link_or_fail();
+  add_unlisted_clips(chart);
   for (const Clip& declared : chart.clips) declared.validate();
   parts.actor = actor;
   parts.layout = &scope.layout();

@@ -28,6 +28,8 @@ struct MentionFinder {
       for (const Syntax& child : syntax.children) visit(child);
     } else if ((syntax.text == "raise" || syntax.text == "send") && !syntax.children.empty()) {
       found.raised.insert(syntax.children.front().text);
+    } else if (syntax.text == "play" && !syntax.children.empty()) {
+      found.played.insert(syntax.children.front().text);
     }
   }
 

@@ -13,6 +13,7 @@ struct Mentions {
   explicit Mentions(const Chart& chart);
 
   std::set<std::string> raised;
+  std::set<std::string> played;
   std::set<std::string> values;  ///< Names read or assigned, with their dots. Locals are left out.
 };
 
