@@ -105,7 +105,10 @@ int run_sweep(const SweepArguments& arguments) {
     });
   } catch (const StoppedBySignal&) {
     tally.finish();
-    const std::string advice = file ? "; add --resume to go on" : "";
+    const std::string advice =
+        file
+            ? fmt::format("; their rows are in {}, and --resume goes on from them", file->growing())
+            : "";
     std::fputs(fmt::format("Stopped after {} of {} runs{}\n", tally.rows, runs, advice).c_str(),
                stderr);
     return 128 + stop_signal;
@@ -113,7 +116,7 @@ int run_sweep(const SweepArguments& arguments) {
   tally.finish();
   if (file && !arguments.json) {
     const bool expects = !setup.model->measures->expectations.empty();
-    print(fmt::format("Wrote {} runs to {}{}\n", runs, arguments.out,
+    print(fmt::format("Wrote {} run{} to {}{}\n", runs, runs == 1 ? "" : "s", arguments.out,
                       expects ? fmt::format("; {} met every expectation", tally.passed) : ""));
   }
   if (tally.failed > 0)

@@ -1,5 +1,6 @@
 #include "feelbench/analysis/sweep.hpp"
 
+#include <filesystem>
 #include <set>
 
 #include "feelbench/analysis/sweep_file.hpp"
@@ -90,6 +91,12 @@ TEST(Sweep, RepeatsOverSeedsFromTheScenariosOwn) {
   EXPECT_NE(rows[0].measures[1], rows[1].measures[1]);
 }
 
+TEST(Sweep, KeepsLargeSeedsApart) {
+  const double first = 1700000000000001;
+  EXPECT_EQ(varied(rows_of({.vary = {"seed=1700000000000001:1700000000000004:4"}}), 0),
+            (std::vector{first, first + 1, first + 2, first + 3}));
+}
+
 TEST(Sweep, TakesVectorsAndTextsAsValues) {
   const Sweep sweep(
       walker(), {.vary = {"hero.position=[1,0],[5,0]", "clock.hz=max(4, 8)"}, .measures = {"far"}});
@@ -138,6 +145,22 @@ TEST(SweepFile, ResumesFromWhereverTheFileWasCut) {
     file.append(lines_of(sweep, 1, kept));
     ASSERT_EQ(read_text(path), whole) << cut;
   }
+}
+
+TEST(SweepFile, HeedsAndKeepsAnEarlierTablesPermissions) {
+  using std::filesystem::perms;
+  const Sweep sweep(walker(), {.vary = {"speed=1,2"}});
+  const test::TempFolder folder;
+  const std::string path = folder.write("table.csv", "earlier\n");
+  std::filesystem::permissions(path, perms::owner_read);
+  EXPECT_TRUE(test::fails_with([&] { SweepFile(path, sweep); }, "read-only"));
+  EXPECT_EQ(read_text(path), "earlier\n");
+
+  const perms private_file = perms::owner_read | perms::owner_write;
+  std::filesystem::permissions(path, private_file);
+  SweepFile(path, sweep).append(lines_of(sweep));
+  EXPECT_EQ(read_text(path), sweep.header() + lines_of(sweep));
+  EXPECT_EQ(std::filesystem::status(path).permissions(), private_file);
 }
 
 TEST(SweepFile, LeavesTheTableOfAnotherSweepAlone) {

@@ -16,6 +16,7 @@ void check_table_path(const std::string& path, const Sweep& sweep) {
   if (extension != ".csv" && !extension.empty())
     fail(Place::in(path), "a sweep's table is written as .csv");
   check_not_read_from(*sweep.spec().files(), path);
+  check_not_read_only(path);
 }
 
 bool holds_table(const std::string& path) {
@@ -114,6 +115,11 @@ void SweepFile::open(const Sweep& sweep, std::uintmax_t kept_bytes) {
     --missing_lines_;
   }
   file_.open(growing_, std::ios::binary | (kept_bytes == 0 ? std::ios::trunc : std::ios::app));
+  if (file_ && growing_ != path_) {
+    std::error_code unsupported;
+    std::filesystem::permissions(growing_, std::filesystem::status(path_).permissions(),
+                                 unsupported);
+  }
   append(kept_bytes == 0 ? sweep.header() : "");
 }
 

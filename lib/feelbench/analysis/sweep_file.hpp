@@ -19,6 +19,8 @@ class SweepFile {
   SweepFile(std::string path, const Sweep& sweep, FunctionRef<void(std::string_view line)> kept);
 
   void append(std::string_view lines);
+  /// The file that holds the rows so far.
+  [[nodiscard]] const std::string& growing() const { return growing_; }
 
  private:
   void open(const Sweep& sweep, std::uintmax_t kept_bytes);

@@ -134,6 +134,10 @@ std::uint64_t shuffled_place(std::uint64_t index, std::uint64_t count, Random ke
 double spaced_value(const SweepAxis& axis, std::int64_t index) {
   if (index == 0) return axis.low;
   if (index == axis.count - 1) return axis.high;
+  // Whole steps, such as seeds take, are exact and may need 16 digits.
+  const double stride = (axis.high - axis.low) / static_cast<double>(axis.count - 1);
+  if (std::floor(axis.low) == axis.low && std::floor(stride) == stride)
+    return axis.low + stride * static_cast<double>(index);
   const double from_low = axis.low * static_cast<double>(axis.count - 1 - index);
   const double sum = from_low + axis.high * static_cast<double>(index);
   if (std::abs(sum) < 1e-15 * std::abs(from_low)) return 0;

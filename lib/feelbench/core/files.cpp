@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "feelbench/core/limits.hpp"
+#include "feelbench/core/own_files.hpp"
 #include "feelbench/core/partial_files.hpp"
 #include "feelbench/core/text.hpp"
 
@@ -80,8 +81,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
     // A pipe or a device cannot be replaced, and holds nothing to protect.
     file_ = std::fopen(path_.c_str(), "wb");
   } else {
-    if (fs::exists(status) && (status.permissions() & fs::perms::owner_write) == fs::perms::none)
-      fail({}, "cannot write {}: the file is read-only", path_);
+    check_not_read_only(path_);
     // Through a link, it is the linked file that is replaced.
     target_ = fs::exists(status) ? fs::canonical(path_, error).string() : path_;
     temporary_ = fmt::format("{}.{:08x}.partial", target_, std::random_device()());
