@@ -120,6 +120,25 @@ def test_write_overrides_a_preset_and_sets_a_setting(tmp_path):
     assert written["actors"]["hero"]["position"] == [2, 0, 0]
 
 
+@pytest.mark.parametrize(
+    ("free", "value", "other_speed"),
+    [("a.params.walk", 4, 6), ("a.params.run", 8, 6), ("a.params.dash", 24, 6), ("run", 8, 24)],
+)
+def test_write_sets_what_is_computed_for_one_actor(tmp_path, free, value, other_speed):
+    machine = {"params": {"dash": "3 * run"}, "update": ["vel.x = dash"]}
+    actors = {"a": {"machine": machine, "params": {"walk": 5}}, "b": {"machine": machine}}
+    document = {"clock": {"frames": 2}, "params": {"walk": 1, "run": "2 * walk"}, "actors": actors}
+    scenario = tmp_path / "pair.json"
+    scenario.write_text(json.dumps(document))
+
+    fb.tune(scenario, {"a.top_speed": 24}, [free]).write()
+
+    written = fb.load(scenario)
+    assert written.params[free].value == value
+    speeds = [written.run().measures[f"{actor}.top_speed"] for actor in actors]
+    assert speeds == pytest.approx([24, other_speed])
+
+
 def test_sensitivity_splits_a_sums_variance_by_its_terms(hopper):
     hopper["measures"]["sum"] = "speed + 2 * launch"
     free = {"speed": (1, 5), "launch": (8, 12), "gravity": None}

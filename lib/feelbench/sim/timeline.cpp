@@ -143,7 +143,10 @@ void Timeline::compile_value(const Written& written, std::int64_t frame, Builder
 void Timeline::compile_parameter(const SourceText& name, const SourceText& value,
                                  std::int64_t frame, Builder& builder, const Actor& actor) {
   Model& model = builder.model();
+  constexpr std::string_view kScenarios = "params.";
   const Parameter* parameter = model.find_parameter(actor.name, name.text);
+  if (parameter == nullptr && name.text.starts_with(kScenarios))
+    parameter = model.find_parameter(name.text.substr(kScenarios.size()));
   if (parameter == nullptr) {
     std::vector<std::string> known;
     for (const Parameter& other : model.parameters)

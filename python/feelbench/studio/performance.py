@@ -57,7 +57,9 @@ class Performance:
     def set_parameter(self, name: str, value: float) -> None:
         """From the next frame on. Fails, changing nothing, if it cannot change during a run."""
         pending = self.changes[-1].get("set", {}) if self.changes[-1]["frame"] == self.frame else {}
-        self._resume(self._scenario, self._with({"set": {**pending, name: value}}))
+        hidden = f"{self.actor}.params.{name}" in self._scenario.params
+        key = f"params.{name}" if hidden else name
+        self._resume(self._scenario, self._with({"set": {**pending, key: value}}))
         self.params[name] = value
 
     def follow(self, scenario: Scenario) -> None:

@@ -12,7 +12,11 @@ def arranged(scenario: Scenario) -> list[str]:
     actors = {name: actor for name, actor in written.get("actors", {}).items() if actor}
     own = list(written.get("params") or ())
     lent = {name: value_at(actor, ["machine", "params"]) or () for name, actor in actors.items()}
-    order = own + [f"{a}.params.{name}" for a in actors for name in actors[a].get("params") or ()]
+    order = list(own)
+    for actor in actors:
+        # What is computed anew from an actor's own parameters is the actor's too, and follows them.
+        names = [*(actors[actor].get("params") or ()), *own, *lent[actor]]
+        order += [f"{actor}.params.{name}" for name in names]
     order += [name for names in lent.values() for name in names]
 
     def is_overridden(name: str) -> bool:

@@ -6,6 +6,7 @@ import pytest
 import feelbench as fb
 from feelbench import text_files
 from feelbench.studio.session import Session
+from feelbench.studio.sliders import arranged
 from feelbench.studio.targeting import meet
 
 
@@ -148,6 +149,35 @@ def test_what_is_played_replays_exactly_with_its_slider_moves(session, hop):
     assert trace["hero.vel.x"][1] == 6
     assert seen[0] == pytest.approx(6 * (16 - 200) / 60)
     assert trace["hero.pos.y"].max() > 6
+
+
+@pytest.fixture
+def pair(tmp_path):
+    """Two actors that go at `run`, which is computed from a `walk` that one of them overrides."""
+    machine = {"params": {"drift": 0}, "update": ["vel.x = run + drift * input.move.x"]}
+    actors = {"a": {"machine": machine, "params": {"walk": 5}}, "b": {"machine": machine}}
+    document = {"clock": {"frames": 2}, "params": {"walk": 1, "run": "2 * walk"}, "actors": actors}
+    (tmp_path / "pair.json").write_text(json.dumps(document))
+    return Session(str(tmp_path / "pair.json"))
+
+
+def test_what_is_computed_for_one_actor_has_a_slider_beside_its_source(pair):
+    assert arranged(pair.run.scenario) == ["walk", "run", "a.params.walk", "a.params.run", "drift"]
+
+
+@pytest.mark.parametrize(
+    ("slider", "speeds"), [("walk", [10, 6]), ("a.params.walk", [6, 2]), ("a.params.run", [3, 2])]
+)
+def test_a_slider_moves_the_same_actors_in_play_as_at_rest(pair, slider, speeds):
+    performance = pair.start_playing()
+    assert performance.actor == "a"
+    pair.set_parameters({slider: 3})
+    performance.advance([{}] * 2)
+    assert [performance.simulation[f"{actor}.vel.x"] for actor in "ab"] == speeds
+
+    pair.stop_playing(keep_input=False, keep_sliders=True)
+    pair.refresh()
+    assert [pair.run.trace[f"{actor}.vel.x"][-1] for actor in "ab"] == speeds
 
 
 def test_play_takes_the_place_of_recorded_input(hop):
