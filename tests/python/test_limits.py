@@ -195,7 +195,9 @@ REFUSED = {
         *("inputs", "1000"),
     ),
     "cameras": (
-        lambda: scenario(cameras={f"c{i}": {"follow": "hero", "size": [9, 9]} for i in range(1001)}),
+        lambda: scenario(
+            cameras={f"c{i}": {"follow": "hero", "size": [9, 9]} for i in range(1001)}
+        ),
         *("cameras", "1000"),
     ),
     "replicas": (
