@@ -174,5 +174,15 @@ TEST(GridMover, RefusesAStartThatIsNoFreeCell) {
       "needs a grid"));
 }
 
+TEST(GridFunctions, PassOnAMeasureThatNeverHappened) {
+  const Played run = play(R"~({"dims": 2, "clock": {"frames": 1},
+    "world": {"grid": {"rows": [".."]}}, "actors": {"hero": {"machine": {}}},
+    "measures": {"centre": "cell_centre(vec(first(false), 0)).x",
+                 "cell": "cell_at(vec(first(false), 0)).x"}})~");
+
+  EXPECT_TRUE(std::isnan(run.measure("centre")));
+  EXPECT_TRUE(std::isnan(run.measure("cell")));
+}
+
 }  // namespace
 }  // namespace feelbench::test

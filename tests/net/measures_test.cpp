@@ -87,6 +87,11 @@ TEST(ReplicaMeasures, AReplicaThatNeverHearsHasNoLag) {
   EXPECT_TRUE(std::isnan(NetScene{.link = R"("loss": 1)"}.play().measure("ghost.lag")));
 }
 
+TEST(ReplicaMeasures, LengthsWhoseSquaresOverflowHaveNoLag) {
+  EXPECT_TRUE(
+      std::isnan(NetScene{.hero = hero_doing("vel.x = -1e300")}.play().measure("ghost.lag")));
+}
+
 TEST(ReplicaMeasures, OneRunComparesEveryModelOverARealCellularLink) {
   REQUIRE_SHARED("reference/network/cellular_drive_b.csv");
   const RunResult result = run(

@@ -22,7 +22,7 @@ class ErrorSpread {
     sum_ += error;
     highest_ = std::max(highest_, error);
     ++count_;
-    if (error <= floor_) return;
+    if (!(error > floor_)) return;
     top_.push_back(error);
     if (top_.size() < 2 * keep_) return;
     floor_ = largest(keep_);
@@ -77,6 +77,8 @@ class LagFit {
     double high = last;
     double shift = std::floor(clamp(trail_sum_ / moving_rows_ / frame, 0, last - 1));
     while (low < high) {
+      // Lengths near the largest number overflow, and then nothing fits.
+      if (std::isnan(shift)) return kNull;
       const double step = step_from(static_cast<std::size_t>(shift));
       // Only a replica that never set off fits a shift of the whole run.
       if (step >= 0 && step <= 1) return shift + step < last ? (shift + step) * frame : kNull;

@@ -96,13 +96,15 @@ void compile_go_to(script::Call& call, const script::Scope& scope, const World& 
   });
 }
 
-/// Compiles a call that turns one vector into another.
+/// Compiles a call that turns one vector into another. A measure's null passes through.
 template <class Convert>
 script::Value compile_conversion(script::Call& call, int from_size, int to_size, Convert convert) {
   const script::Value from = call.vector(0, from_size);
   script::Value to = call.result(to_size);
   call.emit([from, to, convert](State& state) {
-    const Vec3 converted = convert(from.read(state));
+    const Vec3 given = from.read(state);
+    const bool null = std::isnan(given.x) || std::isnan(given.y) || std::isnan(given.z);
+    const Vec3 converted = null ? Vec3{kNull, kNull, kNull} : convert(given);
     for (int axis = 0; axis < to.size; ++axis) state[to.slots[axis]] = converted[axis];
   });
   return to;
