@@ -179,6 +179,14 @@ void Sweep::keep_deepest(int most_points) {
   std::size_t kept = 0;
   while (kept < count_ && most_points > 0) most_points -= room_.contacts[kept++].points;
   count_ = kept;
+  // Godot meets moving solids last, and each of their points but the first overwrites a shallower
+  // one. So a wall that pushes a capsule hides the floor, and does not become its platform.
+  const Contact* found = room_.contacts;
+  const Pieces& pieces = around_.pieces();
+  if (count_ == 2 && found[1].points < found[0].points && pieces.moves(found[0].touch.piece) &&
+      !pieces.moves(found[1].touch.piece)) {
+    count_ = 1;
+  }
 }
 
 bool Sweep::holds_up(const Obstacle& one_way, const Gap& gap) const {
