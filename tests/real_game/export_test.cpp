@@ -46,6 +46,13 @@ TEST(Export, KeepsTheWordsOfACamelCaseNameApart) {
   EXPECT_TRUE(has(export_jumper({"csharp"}, dash), "float DashSpeed = 9.0f"));
 }
 
+TEST(Export, RenamesWhatGodotHasANameFor) {
+  const std::vector<Override> taken{{"params", Json::object({{"tau", 1}, {"aabb", 2}})}};
+  const Exported exported = export_jumper({"godot"}, taken);
+  EXPECT_TRUE(has(exported, "const TAU_VALUE = 1.0"));
+  EXPECT_TRUE(has(exported, "const AABB_VALUE = 2.0"));
+}
+
 TEST(Export, NegatesTheNamedParametersInstead) {
   const Exported exported = export_jumper({.format = "godot", .negate = {"gravity"}});
   EXPECT_TRUE(has(exported, "GRAVITY = -50.0"));

@@ -135,7 +135,9 @@ std::string constant_name(const ExportedValue& value, bool godot) {
     if (godot || letter != '_') name += raised ? static_cast<char>(letter - 'a' + 'A') : letter;
     before = letter;
   }
-  static const std::set<std::string> kGodotWords{"PI", "TAU", "INF", "NAN", "_"};
+  // Godot 4 refuses a constant that is named like a keyword, a type or a class.
+  static const std::set<std::string> kGodotWords{"PI",  "TAU", "INF", "NAN",  "_",   "AABB",
+                                                 "RID", "IP",  "OS",  "JSON", "UPNP"};
   if (godot && kGodotWords.contains(name)) return name + "_VALUE";
   return is_identifier(name) ? name : "Value" + name;
 }
