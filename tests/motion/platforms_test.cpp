@@ -67,6 +67,29 @@ TEST(Platforms, CarryARiderInAnyDirection) {
   }
 }
 
+TEST(Platforms, LiftABodyThatStartsExactlyOnAOneWayOne) {
+  for (const double speed : {11, 37, 53, 290}) {
+    for_each_mover([&](Stage& stage) {
+      Json& lift = stage.add(stage.slab(-40, -8, 40, 0));
+      lift["one_way"] = true;
+      lift["velocity"] = stage.point({0, speed, 0});
+      const Played played = stage.play(60, {kFall});
+      // A `godot` rider is a step behind.
+      EXPECT_NEAR(played.column("hero.pos.y").back(), speed, speed / 60 + kRestingGap) << speed;
+    });
+  }
+}
+
+TEST(Platforms, LetGoOfARiderThatIsTeleported) {
+  for_each_mover([](Stage& stage) {
+    // Godot carries it for one more step.
+    if (stage.mover == "godot") return;
+    stage.add(stage.slab(-40, -8, 40, 0))["velocity"] = stage.point({120, 0, 0});
+    const Played played = stage.play(20, {kFall, "if frame == 10: pos.x = -300"});
+    EXPECT_NEAR(played.column("hero.pos.x").back(), -300, 1e-9);
+  });
+}
+
 TEST(Platforms, TakeARiderRoundTheirWaypoints) {
   for_each_mover([](Stage& stage) {
     Json& platform = stage.add(stage.box({-20, -4, -20}, {20, 0, 20}));

@@ -23,7 +23,9 @@ class PixelMove {
 
   /// Returns the new remainder.
   Vec3 run(Vec3 remainder) {
-    if (around_.pieces().any_moves()) follow_moving_solids();
+    if (around_.pieces().any_moves()) {
+      follow_moving_solids(passage_, 0, 2 * pixel_, [&](Vec3 by) { shift(by); });
+    }
     if (around_.nearest(passage_.feet, 0)) push_out();
     const Vec3 wanted = passage_.vel;
     remainder += wanted * passage_.dt;
@@ -120,15 +122,6 @@ class PixelMove {
   /// Rounds away from zero, so that a push is never too short.
   [[nodiscard]] double pixels_in(double span) const {
     return sign(span) * std::ceil(std::abs(span) / pixel_ - 1e-9);
-  }
-
-  void follow_moving_solids() {
-    if (passage_.carrier != kNoPiece) {
-      around_.leave_out(passage_.carrier);
-      shift(passage_.shift_of(passage_.carrier));
-      around_.leave_out(kNoPiece);
-    }
-    take_shoves(passage_, 0, 0, [&](Vec3 by) { shift(by); });
   }
 
   void push_out() {

@@ -115,4 +115,20 @@ void take_shoves(Passage& passage, double clearance, double least, FunctionRef<v
   }
 }
 
+void follow_moving_solids(Passage& passage, double clearance, double reach,
+                          FunctionRef<void(Vec3)> push) {
+  Surroundings& around = passage.around;
+  if (passage.carrier != kNoPiece) {
+    const Vec3 shift = passage.shift_of(passage.carrier);
+    if (around.gap(around.obstacle(passage.carrier), passage.feet + shift, reach).size > reach) {
+      passage.carrier = kNoPiece;
+    } else {
+      around.leave_out(passage.carrier);
+      push(shift);
+      around.leave_out(kNoPiece);
+    }
+  }
+  take_shoves(passage, clearance, 0, push);
+}
+
 }  // namespace feelbench

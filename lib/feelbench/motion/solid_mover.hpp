@@ -106,4 +106,9 @@ void note_floor_tiles(Passage& passage, double gap);
 /// is over `least`. The pusher is not in the body's way meanwhile, and the carrier never pushes.
 void take_shoves(Passage& passage, double clearance, double least, FunctionRef<void(Vec3)> push);
 
+/// Calls `push` with the move of the carrier, unless a script has put the body over `reach` from
+/// it, and then takes every shove.
+void follow_moving_solids(Passage& passage, double clearance, double reach,
+                          FunctionRef<void(Vec3)> push);
+
 }  // namespace feelbench

@@ -23,7 +23,11 @@ class UnityMove {
       : settings_(settings), passage_(passage), around_(passage.around), feet_(passage.feet) {}
 
   void run() {
-    if (around_.pieces().any_moves()) follow_moving_solids();
+    if (around_.pieces().any_moves()) {
+      const double skin = settings_.skin_width;
+      follow_moving_solids(passage_, skin, 2 * skin,
+                           [&](Vec3 by) { glide(around_, feet_, by, skin); });
+    }
     const Vec3 motion = passage_.vel * passage_.dt;
     const Vec3 start = feet_;
     const std::uint32_t noted = passage_.contacts.count;
@@ -38,16 +42,6 @@ class UnityMove {
   }
 
  private:
-  void follow_moving_solids() {
-    const auto push = [&](Vec3 by) { glide(around_, feet_, by, settings_.skin_width); };
-    if (passage_.carrier != kNoPiece) {
-      around_.leave_out(passage_.carrier);
-      push(passage_.shift_of(passage_.carrier));
-      around_.leave_out(kNoPiece);
-    }
-    take_shoves(passage_, settings_.skin_width, 0, push);
-  }
-
   /// A body that rests without pressing down is not `grounded`, but still rides.
   void choose_carrier(Vec3 motion) {
     PieceId& carrier = passage_.carrier;

@@ -163,7 +163,9 @@ std::optional<Surroundings::Shove> Surroundings::shove(Vec3 feet, Ticks since, d
     if (span == 0) return;
     // Seen from the solid, the body comes the opposite way.
     const Hit hit = sweep(obstacle, feet + moved, moved * -(1 + clearance / span), 1);
-    if (!hit.found() || hit.inside || (obstacle.one_way && hit.normal.y < kOneWayFloor)) return;
+    if (!hit.found() || dot(moved, hit.normal) <= 0) return;
+    if (obstacle.one_way && hit.normal.y < kOneWayFloor) return;
+    if (hit.inside && gap(obstacle, feet + moved, 0).size < -kRestingSlack * shape().centre) return;
     const double share = std::min(1.0, (1 + clearance / span) * (1 - hit.fraction));
     const Vec3 motion = hit.normal * (dot(moved, hit.normal) * share);
     if (length_squared(motion) > (longest ? length_squared(longest->motion) : 0)) {
