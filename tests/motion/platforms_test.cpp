@@ -47,6 +47,16 @@ TEST(OneWay, CanBeDroppedThroughByIgnoringItsTag) {
   });
 }
 
+TEST(OneWay, CatchesABodyOnASlopeThatMovesSideways) {
+  for (int height = 3; height < 30; ++height) {
+    Stage stage{.start = {0, static_cast<double>(height), 0}};
+    stage.add(Json::parse(R"({"convex": [[-900, -270], [900, 270], [900, 267], [-900, -273]],
+                              "one_way": true, "velocity": [-400, 0]})",
+                          "test"));
+    EXPECT_FALSE(rows_with(stage.play(30, {kFall}), "landed").empty()) << height;
+  }
+}
+
 TEST(Platforms, CarryARiderInAnyDirection) {
   for (const Vec3 velocity : {Vec3{70, 0, 0}, {-40, 90, 20}, {25, -120, 0}, {0, 700, 0}}) {
     for (const bool one_way : {false, true}) {

@@ -191,7 +191,11 @@ void Sweep::keep_deepest(int most_points) {
 
 bool Sweep::holds_up(const Obstacle& one_way, const Gap& gap) const {
   double deepest = std::max(settings_.one_way_margin, settings_.safe_margin);
-  if (one_way.moves) deepest += std::max(0.0, passage_.shift_of(one_way.piece).y);
+  if (one_way.moves) {
+    // Godot allows only for a rise, and so drops a body through a slope that comes at it sideways.
+    const Vec3 shift = passage_.shift_of(one_way.piece);
+    deepest += std::max({0.0, shift.y, dot(shift, gap.normal)});
+  }
   return gap.normal.y >= kEpsilon && settings_.safe_margin - gap.size <= deepest;
 }
 
