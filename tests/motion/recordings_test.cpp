@@ -80,7 +80,7 @@ TEST(Recordings, GroundedFlickersAsInPhysXWhenTheScriptDoesNotPressDown) {
 
 TEST(Recordings, TheGodotMoverStaysWithinAQuarterPixelOrACentimetreOfGodot) {
   const std::vector<std::string> names = recordings_in("godot");
-  ASSERT_EQ(names.size(), 21U);
+  ASSERT_EQ(names.size(), 23U);
   for (const std::string& name : names) {
     const Replay replay(name);
     const double usual = replay.played.setup.model->pixels ? 0.25 : 0.01;

@@ -40,10 +40,12 @@ Survey survey(const GodotSettings& settings, Passage& passage) {
     level = level && obstacle.hull < 0 && gap >= least && (found.solids == 0 || gap == found.gap);
     found.gap = gap;
     ++found.solids;
-    if (lies_under(obstacle, area)) {
-      found.floor = obstacle.piece;
-      found.points += points_each;
-    }
+    if (!lies_under(obstacle, area)) return;
+    found.points += points_each;
+    const bool may_slip =
+        obstacle.one_way && radius == 0 &&
+        !lies_under(obstacle, area.grown(godot::most_overshoot(passage.around.shape())));
+    if (!may_slip) found.floor = obstacle.piece;
   });
   if (!level) found.floor = kNoPiece;
   return found;

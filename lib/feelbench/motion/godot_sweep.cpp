@@ -4,6 +4,8 @@ namespace feelbench::godot {
 namespace {
 
 constexpr int kMostRecoveryPoints = 32;
+/// As a share of the motion.
+constexpr double kOneWayOvershoot = 0.3;
 
 constexpr int zeros_in(Vec3 v) {
   return (v.x == 0 ? 1 : 0) + (v.y == 0 ? 1 : 0) + (v.z == 0 ? 1 : 0);
@@ -100,10 +102,33 @@ inline Hit Sweep::cast(Vec3 feet, Vec3 motion) {
     if (obstacle.one_way) {
       if (hit.normal.y < kEpsilon || motion.y > 0) return;
       if (hit.inside && !holds_up(obstacle, around_.gap(obstacle, feet, 0))) return;
+      if (!hit.inside && slips_past(obstacle, feet, motion, hit)) return;
     }
     first = hit;
   });
   return first;
+}
+
+/// Godot 2D judges a one-way solid by the shortest way out of it for a body that is swept a little
+/// past the hit. Near an end of the solid that way is not up, and the body goes on.
+bool Sweep::slips_past(const Obstacle& one_way, Vec3 feet, Vec3 motion, const Hit& hit) const {
+  if (around_.pieces().dims() != 2) return false;
+  const double span = length(motion);
+  const double beyond = std::min(kOneWayOvershoot * span, most_overshoot(around_.shape()));
+  const Vec3 along = motion / span;
+  const Vec3 end = feet + motion * hit.fraction + along * beyond;
+  const Vec3 across{along.y, -along.x, 0};
+  const Vec3 from_end = around_.gap(one_way, end, kInfinity).normal;
+  double shortest = kInfinity;
+  bool leads_up = true;
+  for (const Vec3 way : {kUp, from_end, across, -across, {1, 0, 0}, {-1, 0, 0}}) {
+    const double depth = reach_along(around_.pieces(), one_way, around_.shape(), way) -
+                         std::min(dot(way, feet), dot(way, end));
+    if (depth >= shortest) continue;
+    shortest = depth;
+    leads_up = way.y >= kEpsilon;
+  }
+  return !leads_up;
 }
 
 /// A one-way solid that the body was passing through at `came_from` is left out.

@@ -6,6 +6,9 @@
 
 namespace feelbench::godot {
 
+/// A body that is further than this over a one-way solid lands on it at any speed.
+constexpr double most_overshoot(const BodyShape& shape) { return 0.5 * shape.girth(); }
+
 /// One motion test of Godot Physics: push the body out of what is within its margin, cast it, and
 /// collect the contacts where it was stopped.
 class Sweep : public Outcome {
@@ -38,6 +41,8 @@ class Sweep : public Outcome {
   void recover_in_rounds(Vec3& feet);
   bool escape(Vec3& feet, const Contact& deepest);
   Hit cast(Vec3 feet, Vec3 motion);
+  [[nodiscard]] bool slips_past(const Obstacle& one_way, Vec3 feet, Vec3 motion,
+                                const Hit& hit) const;
   void collect(Vec3 feet, double least_depth, const Vec3* came_from);
   void add(const Contact& contact);
   void drop_seams();
