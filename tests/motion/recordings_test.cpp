@@ -60,6 +60,17 @@ TEST(Recordings, TheUnityMoverStaysWithinAMillimetreOfPhysX) {
   }
 }
 
+// Each passes an edge where a second face is met within a millimetre of the first.
+TEST(Recordings, TheUnityMoverPrefersTheFaceThatMostOpposesItAsPhysXDoes) {
+  const std::vector<std::string> names = recordings_in("physx_edges");
+  ASSERT_EQ(names.size(), 3U);
+  for (const std::string& name : names) {
+    const Replay replay(name);
+    EXPECT_LE(replay.deviation("hero.pos", ""), 0.001) << name;
+    EXPECT_EQ(replay.played.column("hero.grounded"), replay.column("grounded")) << name;
+  }
+}
+
 // With no downward speed on the ground, rounding decides single rows while the body runs.
 TEST(Recordings, GroundedFlickersAsInPhysXWhenTheScriptDoesNotPressDown) {
   for (const std::string name : {"physx/blog_flat_run", "physx/blog_flat_run_144hz"}) {

@@ -9,6 +9,8 @@ constexpr int kMostPushesOut = 4;
 constexpr double kNoSideways = 1e-6;
 /// Rounding must not decide whether a face that stands exactly at a limit is over it.
 constexpr double kLimitSlack = 1e-9;
+/// PhysX takes faces of one solid that are met within this distance to be met together.
+constexpr double kSameReach = 1e-3;
 
 /// The last thing that a pass met.
 struct Bump {
@@ -87,19 +89,20 @@ class UnityMove {
     const Vec3 sideways = level_part(motion);
     const bool walks = std::abs(motion.x) > kNoSideways || std::abs(motion.z) > kNoSideways;
     const bool rises = motion.y > 0;
+    const double least = settings_.min_move_distance;
     double lift = walks && !rises ? settings_.step_offset : 0;
 
     if (climbs_) {
-      const Vec3 up = kUp * (rises ? motion.y : lift);
-      contacts.ceiling = pass(up, walks ? 1 : kMostSweepsInPass).touch;
+      const double up = rises ? motion.y : lift;
+      contacts.ceiling = (walks ? upright_pass(up, least) : sliding_pass(kUp * up)).touch;
       if (contacts.ceiling.found()) lift = std::min(lift, feet_.y - start_height);
     }
-    const Bump side = pass(sideways, kMostSweepsInPass);
+    const Bump side = sliding_pass(sideways);
     contacts.wall = side.touch;
     if (rises) return true;
 
     const Vec3 raised = feet_;
-    const Bump down = pass(kUp * (motion.y - lift), 1);
+    const Bump down = upright_pass(motion.y - lift, least);
     contacts.floor = down.touch;
     if (!down.touch.found()) return true;
 
@@ -113,7 +116,7 @@ class UnityMove {
     if (!steep(face) || face.top <= start_height + settings_.step_offset + kLimitSlack) return true;
     if (climbs_) return false;
     const double fall = std::max(0.0, feet_.y - start_height) - motion.y;
-    pass(kUp * -fall, 1, fall < settings_.min_move_distance ? 0 : settings_.min_move_distance);
+    upright_pass(-fall, fall < least ? 0 : least);
     return true;
   }
 
@@ -125,10 +128,53 @@ class UnityMove {
     const double span = length(sideways);
     if (span == 0 || span >= radius) return false;
     const Vec3 direction = sideways / span;
-    const Vec3 ahead = direction * (radius + settings_.skin_width);
-    const Hit hit = around_.cast(from, ahead);
+    const Hit hit = cast(from, direction, radius + settings_.skin_width);
     return hit.found() &&
-           steep(face_of({{hit.normal, hit.piece}, from + ahead * hit.fraction, direction}));
+           steep(face_of({{hit.normal, hit.piece}, from + direction * hit.fraction, direction}));
+  }
+
+  /// The first solid within `range`, with its distance as the fraction.
+  [[gnu::always_inline]] Hit cast(Vec3 from, Vec3 direction, double range) {
+    Hit hit = around_.cast(from, direction * range);
+    if (!hit.found()) return hit;
+    hit.fraction *= range;
+    if (!is_squarest(hit, direction)) prefer_squarer_faces(hit, from, direction, range);
+    return hit;
+  }
+
+  /// A quick test that no face of the solid can oppose `direction` more than those touched.
+  [[nodiscard]] bool is_squarest(const Hit& hit, Vec3 direction) const {
+    if (around_.pieces()[hit.piece].hull >= 0) return hit.normal == -direction;
+    const double x = std::abs(direction.x);
+    const double y = std::abs(direction.y);
+    const double z = std::abs(direction.z);
+    if (y >= std::max(x, z)) return hit.normal.y * direction.y < 0;
+    return (x >= z ? hit.normal.x * direction.x : hit.normal.z * direction.z) < 0;
+  }
+
+  /// Of the faces that are met together, the one that most opposes the motion gives the distance
+  /// and the normal. That can leave another solid nearer.
+  [[gnu::noinline]] void prefer_squarer_faces(Hit& hit, Vec3 from, Vec3 direction, double range) {
+    if (!take_squarer_face(hit, from, direction, range)) return;
+    around_.leave_out(hit.piece);
+    Hit other = around_.cast(from, direction * hit.fraction);
+    around_.leave_out(kNoPiece);
+    if (!other.found()) return;
+    other.fraction *= hit.fraction;
+    take_squarer_face(other, from, direction, range);
+    if (other.fraction < hit.fraction) hit = other;
+  }
+
+  /// False if `hit` stays as it is. The skin keeps the body clear of the face that is passed over.
+  bool take_squarer_face(Hit& hit, Vec3 from, Vec3 direction, double range) const {
+    if (around_.shape().radius == 0 || hit.inside) return false;
+    const double leeway = std::min({kSameReach, settings_.skin_width / 2, range - hit.fraction});
+    const Hit later = squarer_face(around_.pieces(), around_.obstacle(hit.piece), around_.shape(),
+                                   from + direction * hit.fraction, hit.normal, direction, leeway);
+    if (!later.found()) return false;
+    hit.fraction += later.fraction;
+    hit.normal = later.normal;
+    return true;
   }
 
   [[nodiscard]] Face face_of(const Bump& bump) const {
@@ -140,29 +186,44 @@ class UnityMove {
     return face.normal.y >= 0 && face.normal.y < settings_.steep_below - kLimitSlack;
   }
 
-  Bump pass(Vec3 motion, int sweeps) { return pass(motion, sweeps, settings_.min_move_distance); }
+  [[nodiscard]] bool too_short(double span, double least) const {
+    return span <= least || span < kLimitSlack * settings_.skin_width;
+  }
 
-  Bump pass(Vec3 motion, int sweeps, double least) {
-    const double skin = settings_.skin_width;
+  /// Makes `motion`, or stops a skin short of a solid. Returns the distance that is left.
+  [[gnu::always_inline]] double sweep(Vec3 motion, Vec3 direction, double span, Bump& bump) {
+    swept_ = true;
+    const Hit hit = cast(feet_, direction, span + settings_.skin_width);
+    if (!hit.found()) {
+      feet_ += motion;
+      return 0;
+    }
+    bump = {{hit.normal, hit.piece}, feet_ + direction * hit.fraction, direction};
+    passage_.contacts.note(bump.touch);
+    const double gone = std::max(0.0, hit.fraction - settings_.skin_width);
+    feet_ += direction * gone;
+    return span - gone;
+  }
+
+  /// One sweep, straight up or down.
+  [[gnu::always_inline]] Bump upright_pass(double rise, double least) {
     Bump bump;
-    for (Vec3 left = motion; sweeps > 0; --sweeps) {
+    const double span = std::abs(rise);
+    if (!too_short(span, least)) sweep(kUp * rise, rise > 0 ? kUp : -kUp, span, bump);
+    return bump;
+  }
+
+  Bump sliding_pass(Vec3 motion) {
+    Bump bump;
+    Vec3 left = motion;
+    for (int sweeps = 0; sweeps < kMostSweepsInPass; ++sweeps) {
       const double span = length(left);
-      if (span <= least || span < kLimitSlack * skin || dot(left, motion) <= 0) break;
-      swept_ = true;
+      if (too_short(span, settings_.min_move_distance) || dot(left, motion) <= 0) break;
       const Vec3 direction = left * (1 / span);
-      const Hit hit = around_.cast(feet_, direction * (span + skin));
-      if (!hit.found()) {
-        feet_ += left;
-        break;
-      }
-      const double reach = hit.fraction * (span + skin);
-      bump = {{hit.normal, hit.piece}, feet_ + direction * reach, direction};
-      passage_.contacts.note(bump.touch);
-      const double gone = std::max(0.0, reach - skin);
-      feet_ += direction * gone;
-      if (sweeps == 1) break;
-      left = flatten(direction * (span - gone),
-                     climbs_ ? hit.normal : normalize(level_part(hit.normal)));
+      const double unused = sweep(left, direction, span, bump);
+      if (unused == 0) break;
+      const Vec3 normal = bump.touch.normal;
+      left = flatten(direction * unused, climbs_ ? normal : normalize(level_part(normal)));
     }
     return bump;
   }

@@ -7,6 +7,8 @@ namespace {
 
 /// As a share of the radius: a rounded sweep has arrived once it is this near.
 constexpr double kArrived = 1e-10;
+/// As a share of the radius: a point this near a face's plane lies on it.
+constexpr double kOnFace = 1e-6;
 /// Each step at least halves what is left, even of a grazing approach.
 constexpr int kMostApproachSteps = 48;
 
@@ -25,14 +27,19 @@ double height_over(const Hull::Plane& plane, Vec3 half, Vec3 point) {
   return dot(plane.normal, point) - plane.offset - dot(magnitudes(plane.normal), half);
 }
 
+/// The shortest way to `point` from an edge.
+Vec3 apart_from(const Hull::Edge& edge, const BodyShape& shape, Vec3 point) {
+  Vec3 apart = point - edge.start;
+  apart.y -= edge.side * shape.half.y;
+  const double span = edge.length + edge.stretch * shape.half.y;
+  return apart - edge.direction * clamp(dot(apart, edge.direction), 0, span);
+}
+
 Gap nearest_edge(const Hull& hull, const BodyShape& shape, Vec3 point) {
   Vec3 shortest;
   double least = kInfinity;
   for (const Hull::Edge& edge : hull.edges) {
-    Vec3 apart = point - edge.start;
-    apart.y -= edge.side * shape.half.y;
-    const double span = edge.length + edge.stretch * shape.half.y;
-    apart -= edge.direction * clamp(dot(apart, edge.direction), 0, span);
+    const Vec3 apart = apart_from(edge, shape, point);
     const double squared = length_squared(apart);
     if (squared < least) {
       least = squared;
@@ -123,7 +130,7 @@ Face box_face(const Box& core, const BodyShape& shape, Vec3 normal, Vec3 directi
 const Hull::Plane* capsule_face(const Hull& hull, const BodyShape& shape, Vec3 touch, Vec3 normal,
                                 Vec3 direction) {
   const std::span<const Hull::Plane> faces(hull.planes.data(), hull.face_count);
-  const double slack = shape.radius * 1e-6;
+  const double slack = shape.radius * kOnFace;
   // A cap touches at a point; the straight side may touch along a line, which the faces trim.
   double low = normal.y < -kArrived ? shape.half.y : -shape.half.y;
   double high = normal.y > kArrived ? -shape.half.y : shape.half.y;
@@ -142,6 +149,74 @@ const Hull::Plane* capsule_face(const Hull& hull, const BodyShape& shape, Vec3 t
     }
   }
   return chosen;
+}
+
+/// How far from its first contact a capsule can touch something after going `leeway` further,
+/// squared.
+double spread_squared(const BodyShape& shape, double leeway) { return 2 * shape.radius * leeway; }
+
+Hit squarer_box_face(const Obstacle& box, const BodyShape& shape, Vec3 feet, Vec3 normal,
+                     Vec3 direction, double leeway) {
+  Hit best;
+  double opposed = -1;
+  for (const int axis : {0, 1, 2}) {
+    if (normal[axis] != 0) opposed = std::max(opposed, -sign(normal[axis]) * direction[axis]);
+  }
+  for (const int axis : {0, 1, 2}) {
+    if (std::abs(direction[axis]) <= opposed) continue;
+    const double side = direction[axis] > 0 ? box.core.min[axis] : box.core.max[axis];
+    if ((feet[axis] - side) * (feet[axis] - side) > spread_squared(shape, leeway)) continue;
+    Box face = box.core;
+    face.min[axis] = face.max[axis] = side;
+    const auto gap_at = [&](Vec3 by) { return box_gap(face, feet + by, shape.radius); };
+    const Hit hit = approach(gap_at, box.piece, direction, leeway, shape.radius * kArrived);
+    if (!hit.found()) continue;
+    best = hit;
+    opposed = std::abs(direction[axis]);
+  }
+  return best;
+}
+
+/// Where a capsule first meets an edge of one face.
+Hit meet_rim(const Hull& hull, const Hull::Plane& face, PieceId piece, const BodyShape& shape,
+             Vec3 point, Vec3 direction, double limit) {
+  const auto on_face = [&](Vec3 corner) {
+    return height_over(face, {}, corner) > -shape.radius * kOnFace;
+  };
+  Hit first;
+  for (const Hull::Edge& edge : hull.edges) {
+    if (!on_face(edge.start) || !on_face(edge.start + edge.direction * edge.length)) continue;
+    const auto gap_at = [&](Vec3 by) {
+      const Vec3 apart = apart_from(edge, shape, point + by);
+      return Gap{length(apart) - shape.radius, normalize(apart)};
+    };
+    const Hit hit = approach(gap_at, piece, direction, limit, shape.radius * kArrived);
+    if (hit.fraction < first.fraction) first = hit;
+  }
+  return first;
+}
+
+Hit squarer_hull_face(const Hull& hull, PieceId piece, const BodyShape& shape, Vec3 point,
+                      Vec3 normal, Vec3 direction, double leeway) {
+  Hit best;
+  const Vec3 touch = point - normal * shape.radius;
+  const bool on_cap = std::abs(normal.y) > kArrived;
+  const Hull::Plane* chosen = nullptr;
+  for (const Hull::Plane& face : std::span(hull.planes.data(), hull.face_count)) {
+    const double along = dot(face.normal, direction);
+    if (along >= 0 || face.normal == normal) continue;
+    const double rise = on_cap ? -sign(normal.y) * face.normal.y : std::abs(face.normal.y);
+    const double height = height_over(face, {}, touch) + rise * shape.half.y;
+    if (on_cap && height >= -shape.radius * kOnFace) continue;
+    if (height < 0 && height * height > spread_squared(shape, leeway)) continue;
+    if (chosen == nullptr) chosen = capsule_face(hull, shape, touch, normal, direction);
+    if (chosen == nullptr || along >= dot(chosen->normal, direction)) continue;
+    const Hit hit = meet_rim(hull, face, piece, shape, point, direction, leeway);
+    if (!hit.found()) continue;
+    best = hit;
+    chosen = &face;
+  }
+  return best;
 }
 
 }  // namespace
@@ -199,6 +274,13 @@ Face face_touched(const Pieces& pieces, const Obstacle& obstacle, const BodyShap
                                        feet - centre - normal * shape.radius, normal, direction);
   if (plane == nullptr) return {normal, boxy.top};
   return {plane->normal, plane->top + centre.y + shape.centre};
+}
+
+Hit squarer_face(const Pieces& pieces, const Obstacle& obstacle, const BodyShape& shape, Vec3 feet,
+                 Vec3 normal, Vec3 direction, double leeway) {
+  if (obstacle.hull < 0) return squarer_box_face(obstacle, shape, feet, normal, direction, leeway);
+  return squarer_hull_face(pieces.hull(obstacle.hull), obstacle.piece, shape,
+                           feet - obstacle.core.centre(), normal, direction, leeway);
 }
 
 double reach_along(const Pieces& pieces, const Obstacle& obstacle, const BodyShape& shape,

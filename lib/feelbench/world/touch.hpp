@@ -116,6 +116,12 @@ Hit sweep_against(const Pieces& pieces, const Obstacle& obstacle, const BodyShap
 Face face_touched(const Pieces& pieces, const Obstacle& obstacle, const BodyShape& shape, Vec3 feet,
                   Vec3 normal, Vec3 direction);
 
+/// Of the faces that a capsule would go on to meet within `leeway` of touching a piece at `feet`,
+/// the one that most opposes the unit `direction`, if it does so more than those touched. The
+/// result's fraction is a distance.
+Hit squarer_face(const Pieces& pieces, const Obstacle& obstacle, const BodyShape& shape, Vec3 feet,
+                 Vec3 normal, Vec3 direction, double leeway);
+
 constexpr Vec3 corner_towards(const Box& box, Vec3 direction) {
   return {direction.x > 0 ? box.max.x : box.min.x, direction.y > 0 ? box.max.y : box.min.y,
           direction.z > 0 ? box.max.z : box.min.z};
