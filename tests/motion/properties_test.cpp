@@ -162,6 +162,26 @@ TEST(Properties, NothingSnagsWhereARampIsCutIntoPieces) {
   });
 }
 
+TEST(Properties, TheUnityMoverWalksFromARampOntoAPlatformThatSharesItsEdge) {
+  for (int seed = 0; seed < 4 * kSeeds; ++seed) {
+    Random random(static_cast<std::uint64_t>(seed), "ramp");
+    const double height = random.uniform(6, 12);
+    const double edge = 10 + height * random.uniform(0.6, 0.8);
+    Stage stage{.mover = "unity", .dims = 3, .capsule = true, .start = {0, 1, 0}};
+    stage.give("mover", R"({"slope_limit": 60, "step_offset": 1.2, "skin_width": 0.4})");
+    stage.add_floor();
+    stage.add(stage.slab(edge, 0, 500, height));
+    Json corners;
+    for (const double z : {-50.0, 50.0}) {
+      for (const Vec3 corner : {Vec3{10, 0, z}, {edge, 0, z}, {edge, height, z}}) {
+        corners.push(stage.point(corner));
+      }
+    }
+    stage.add(Json::object({{"convex", corners}}));
+    EXPECT_GT(stage.play(60, {kFall, "vel.x = 45"}).last("hero.pos.x"), edge) << "seed " << seed;
+  }
+}
+
 TEST(Properties, ABodyThatStartsInsideSolidsComesOutOfThem) {
   for_each_mover([](const Stage& empty) {
     for (int seed = 0; seed < 4 * kSeeds; ++seed) {

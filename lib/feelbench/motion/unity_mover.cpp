@@ -11,6 +11,8 @@ constexpr double kNoSideways = 1e-6;
 constexpr double kLimitSlack = 1e-9;
 /// PhysX takes faces of one solid that are met within this distance to be met together.
 constexpr double kSameReach = 1e-3;
+/// As a share of the radius: two solids that a capsule touches this close together share an edge.
+constexpr double kSameTouch = 1e-6;
 
 /// The last thing that a pass met.
 struct Bump {
@@ -124,13 +126,30 @@ class UnityMove {
   bool faces_steep(const Bump& side, Vec3 from, Vec3 sideways) {
     const double radius = around_.shape().radius;
     if (radius == 0) return false;
-    if (side.touch.found()) return steep(face_of(side));
+    if (side.touch.found()) return bars_the_way(side);
     const double span = length(sideways);
     if (span == 0 || span >= radius) return false;
     const Vec3 direction = sideways / span;
     const Hit hit = cast(from, direction, radius + settings_.skin_width);
     return hit.found() &&
-           steep(face_of({{hit.normal, hit.piece}, from + direction * hit.fraction, direction}));
+           bars_the_way({{hit.normal, hit.piece}, from + direction * hit.fraction, direction});
+  }
+
+  /// Where a ramp ends on the edge of a platform, both are met at once. PhysX leaves it to rounding
+  /// whether the platform's hidden side counts as steep; here it never does.
+  bool bars_the_way(const Bump& bump) {
+    const Face face = face_of(bump);
+    if (!steep(face)) return false;
+    if (face.normal == bump.touch.normal) return true;
+    const double slack = around_.shape().radius * kSameTouch;
+    bool hidden = false;
+    around_.each(area_around(bump.feet, slack), [&](const Obstacle& other) {
+      if (other.hull < 0 || other.one_way || other.piece == bump.touch.piece) return;
+      const Gap gap = around_.gap(other, bump.feet, slack);
+      if (gap.size > slack || distance(gap.normal, bump.touch.normal) > kSameTouch) return;
+      hidden |= !steep(face_of({{gap.normal, other.piece}, bump.feet, bump.direction}));
+    });
+    return !hidden;
   }
 
   /// The first solid within `range`, with its distance as the fraction.
