@@ -13,7 +13,6 @@
 namespace feelbench {
 namespace {
 
-
 Json resolution_to_json(const reach::Resolution& resolution, int dims) {
   return Json::object({{"hold", resolution.hold},
                        {"position", json_vector(resolution.cell, dims)},
