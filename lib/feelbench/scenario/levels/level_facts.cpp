@@ -2,12 +2,12 @@
 
 #include <array>
 
+#include "feelbench/core/json_vector.hpp"
 #include "feelbench/scenario/levels/level_world.hpp"
 
 namespace feelbench::levels {
 namespace {
 
-Json xy_list(Vec3 point) { return Json::list({point.x, point.y}); }
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 Json tally_object(const std::map<std::string, std::int64_t>& counts) {
@@ -99,9 +99,9 @@ Json layer_facts(const Layer& layer, std::size_t index) {
                              {"index", index},
                              {"kind", kKinds.at(static_cast<std::size_t>(layer.kind))},
                              {"visible", layer.visible},
-                             {"offset", xy_list(layer.offset)},
+                             {"offset", json_vector(layer.offset, 2)},
                              {"size", Json::list({layer.size.x, layer.size.y})},
-                             {"cell_size", xy_list(layer.cell_size)}});
+                             {"cell_size", json_vector(layer.cell_size, 2)}});
   if (layer.has_cells()) write_cell_facts(layer, facts);
   if (layer.kind == Layer::Kind::objects) {
     ObjectTally tally;
@@ -133,7 +133,8 @@ void write_default_world(const LevelFile& file, const Level& level, Json& facts)
 Json marker_facts(const Level& level) {
   Json markers = Json::list();
   for (const Marker& marker : markers_in_pixels(level)) {
-    markers.push(Json::object({{"name", marker.name}, {"position", xy_list(marker.position)}}));
+    markers.push(
+        Json::object({{"name", marker.name}, {"position", json_vector(marker.position, 2)}}));
   }
   return markers;
 }
@@ -142,8 +143,8 @@ Json one_level_facts(const LevelFile& file, const Level& level) {
   Json facts = Json::object({{"name", level.name},
                              {"world", text_or_null(level.world)},
                              {"source", text_or_null(level.source)},
-                             {"position", xy_list(level.position)},
-                             {"size", xy_list(level.size)},
+                             {"position", json_vector(level.position, 2)},
+                             {"size", json_vector(level.size, 2)},
                              {"infinite", level.infinite},
                              {"layers", Json::list()},
                              {"other_layers", Json::list()},
@@ -163,7 +164,7 @@ Json level_facts(const LevelFile& file) {
                              {"version", text_or_null(file.version)},
                              {"orientation", file.orientation},
                              {"world_layout", text_or_null(file.world_layout)},
-                             {"tile_size", xy_list(file.tile_size)},
+                             {"tile_size", json_vector(file.tile_size, 2)},
                              {"tilesets", Json::list()}});
   for (const TilesetUse& use : file.tilesets) facts["tilesets"].push(tileset_facts(use));
   for (const Level& level : file.levels) facts["levels"].push(one_level_facts(file, level));
