@@ -2,8 +2,8 @@
 
 #include "frame_bench.hpp"
 
+#include "feelbench/kernel/model.hpp"
 #include "feelbench/scenario/spec.hpp"
-#include "feelbench/sim/model.hpp"
 #include "feelbench/world/world.hpp"
 
 namespace feelbench::bench {

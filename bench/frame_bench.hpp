@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "feelbench/core/json.hpp"
+#include "feelbench/settings/json.hpp"
 #include "feelbench/world/definition.hpp"
 
 namespace feelbench::bench {

@@ -2,9 +2,9 @@
 
 #include <benchmark/benchmark.h>
 
-#include "feelbench/core/random.hpp"
+#include "feelbench/base/random.hpp"
+#include "feelbench/kernel/step.hpp"
 #include "feelbench/scenario/spec.hpp"
-#include "feelbench/sim/step.hpp"
 
 namespace feelbench {
 namespace {

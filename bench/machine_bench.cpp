@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
+#include "feelbench/kernel/step.hpp"
 #include "feelbench/scenario/spec.hpp"
-#include "feelbench/sim/step.hpp"
 
 namespace feelbench {
 namespace {

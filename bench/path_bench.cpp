@@ -7,10 +7,10 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "feelbench/core/files.hpp"
-#include "feelbench/core/random.hpp"
-#include "feelbench/path/pathfinder.hpp"
-#include "feelbench/scenario/movingai.hpp"
+#include "feelbench/base/files.hpp"
+#include "feelbench/base/random.hpp"
+#include "feelbench/grid/path/pathfinder.hpp"
+#include "feelbench/world/movingai.hpp"
 
 namespace feelbench::bench {
 namespace {

@@ -1,8 +1,8 @@
-#include "feelbench/analysis/audit/audit.hpp"
+#include "feelbench/audit/audit.hpp"
 
 #include <memory>
 
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/text.hpp"
 #include "output.hpp"
 #include "scenario_options.hpp"
 

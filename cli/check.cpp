@@ -2,9 +2,9 @@
 #include <memory>
 
 #include "command.hpp"
-#include "feelbench/analysis/golden.hpp"
-#include "feelbench/core/files.hpp"
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/files.hpp"
+#include "feelbench/base/text.hpp"
+#include "feelbench/check/golden.hpp"
 #include "output.hpp"
 
 namespace feelbench::cli {

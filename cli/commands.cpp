@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "feelbench/core/error.hpp"
+#include "feelbench/base/error.hpp"
 
 namespace feelbench::cli {
 

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "command.hpp"
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/text.hpp"
 #include "output.hpp"
 
 namespace feelbench::cli {

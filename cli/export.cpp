@@ -1,4 +1,4 @@
-#include "feelbench/analysis/export.hpp"
+#include "feelbench/export/export.hpp"
 
 #include "output.hpp"
 #include "scenario_options.hpp"

@@ -1,8 +1,8 @@
-#include "feelbench/scenario/levels/level.hpp"
+#include "feelbench/world/levels/level.hpp"
 
 #include "command.hpp"
-#include "feelbench/core/text.hpp"
-#include "feelbench/scenario/levels/level_facts.hpp"
+#include "feelbench/base/text.hpp"
+#include "feelbench/world/levels/level_facts.hpp"
 #include "output.hpp"
 
 namespace feelbench::cli {

@@ -1,8 +1,8 @@
 #include <memory>
 
 #include "command.hpp"
-#include "feelbench/core/own_files.hpp"
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/own_files.hpp"
+#include "feelbench/base/text.hpp"
 #include "feelbench/scenario/machine_file.hpp"
 #include "feelbench/scenario/machine_trial.hpp"
 #include "output.hpp"

@@ -4,8 +4,8 @@
 #include <new>
 
 #include "commands.hpp"
-#include "feelbench/core/partial_files.hpp"
-#include "feelbench/feelbench.hpp"
+#include "feelbench/api/feelbench.hpp"
+#include "feelbench/base/partial_files.hpp"
 #include "output.hpp"
 #include "python.hpp"
 

@@ -1,7 +1,7 @@
 #include <filesystem>
 
 #include "command.hpp"
-#include "feelbench/core/files.hpp"
+#include "feelbench/base/files.hpp"
 #include "feelbench/scenario/presets.hpp"
 #include "feelbench/scenario/starter.hpp"
 #include "output.hpp"

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "feelbench/core/json.hpp"
+#include "feelbench/settings/json.hpp"
 
 namespace feelbench::cli {
 

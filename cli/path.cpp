@@ -5,12 +5,12 @@
 #include <memory>
 
 #include "command.hpp"
-#include "feelbench/core/files.hpp"
-#include "feelbench/core/text.hpp"
-#include "feelbench/path/pathfinder.hpp"
-#include "feelbench/path/smoothing.hpp"
-#include "feelbench/scenario/grid_reader.hpp"
-#include "feelbench/scenario/movingai.hpp"
+#include "feelbench/base/files.hpp"
+#include "feelbench/base/text.hpp"
+#include "feelbench/grid/path/pathfinder.hpp"
+#include "feelbench/grid/path/smoothing.hpp"
+#include "feelbench/world/grid_reader.hpp"
+#include "feelbench/world/movingai.hpp"
 #include "output.hpp"
 
 namespace feelbench::cli {

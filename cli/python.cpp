@@ -7,8 +7,8 @@
 #include <filesystem>
 
 #include "command.hpp"
-#include "feelbench/core/error.hpp"
-#include "feelbench/feelbench.hpp"
+#include "feelbench/api/feelbench.hpp"
+#include "feelbench/base/error.hpp"
 #include "output.hpp"
 
 namespace feelbench::cli {

@@ -1,13 +1,13 @@
-#include "feelbench/analysis/reach/reach.hpp"
+#include "feelbench/reach/reach.hpp"
 
 #include <unistd.h>
 
 #include <filesystem>
 #include <utility>
 
-#include "feelbench/core/own_files.hpp"
-#include "feelbench/core/text.hpp"
-#include "feelbench/sim/goal.hpp"
+#include "feelbench/base/own_files.hpp"
+#include "feelbench/base/text.hpp"
+#include "feelbench/measures/goal.hpp"
 #include "output.hpp"
 #include "python.hpp"
 #include "scenario_options.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "feelbench/sim/run.hpp"
+#include "feelbench/measures/run.hpp"
 
 namespace feelbench::cli {
 

@@ -1,7 +1,7 @@
 #include <memory>
 
-#include "feelbench/core/own_files.hpp"
-#include "feelbench/sim/model.hpp"
+#include "feelbench/base/own_files.hpp"
+#include "feelbench/kernel/model.hpp"
 #include "feelbench/trace/trace_hash.hpp"
 #include "feelbench/trace/trace_writer.hpp"
 #include "output.hpp"

@@ -1,6 +1,6 @@
 #include "scenario_options.hpp"
 
-#include "feelbench/sim/model.hpp"
+#include "feelbench/kernel/model.hpp"
 #include "output.hpp"
 
 namespace feelbench::cli {

@@ -1,12 +1,12 @@
-#include "feelbench/analysis/sweep.hpp"
+#include "feelbench/sweep/sweep.hpp"
 
 #include <csignal>
 #include <cstdio>
 
-#include "feelbench/analysis/parallel.hpp"
-#include "feelbench/analysis/sweep_file.hpp"
-#include "feelbench/sim/measures.hpp"
-#include "feelbench/sim/model.hpp"
+#include "feelbench/base/parallel.hpp"
+#include "feelbench/kernel/model.hpp"
+#include "feelbench/measures/measures.hpp"
+#include "feelbench/sweep/sweep_file.hpp"
 #include "output.hpp"
 #include "scenario_options.hpp"
 

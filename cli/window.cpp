@@ -1,7 +1,7 @@
 #include <memory>
 
-#include "feelbench/analysis/timing.hpp"
-#include "feelbench/core/maths.hpp"
+#include "feelbench/audit/timing.hpp"
+#include "feelbench/base/maths.hpp"
 #include "output.hpp"
 #include "scenario_options.hpp"
 

@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/feelbench)
 install(TARGETS feelbench_cli)
 install(TARGETS feelbench EXPORT feelbenchTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(FILES lib/feelbench/feelbench.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/feelbench)
+install(FILES lib/feelbench/api/feelbench.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/feelbench)
 install(EXPORT feelbenchTargets NAMESPACE feelbench:: DESTINATION ${package_folder})
 # The API only grows, so any later release serves.
 write_basic_package_version_file(feelbenchConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

@@ -1,5 +1,6 @@
-# Compiles a target's sources a few at a time, each batch from one folder. Headers are then parsed
-# far less often, and calls between the files of a batch can be inlined.
+# Compiles each folder of a target's sources as one batch. Headers are then parsed far less often,
+# and calls within a folder can be inlined. A batch depends on no other file's name or on a count, so
+# adding a file never brings two untouched ones together.
 function(feelbench_use_unity target)
   if(NOT FEELBENCH_UNITY)
     return()
@@ -7,10 +8,9 @@ function(feelbench_use_unity target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source ${sources})
-    get_filename_component(folder ${source} DIRECTORY)
-    get_filename_component(folder "${folder}" NAME)
-    math(EXPR seen_${folder} "${seen_${folder}} + 1")
-    math(EXPR batch "(${seen_${folder}} - 1) / 16")
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder}_${batch})
+    cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)
+    cmake_path(GET path PARENT_PATH folder)
+    cmake_path(GET folder FILENAME batch)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${batch})
   endforeach()
 endfunction()

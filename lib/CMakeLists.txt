@@ -10,12 +10,15 @@ add_library(feelbench STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/preset_table
 add_library(feelbench::feelbench ALIAS feelbench)
 feelbench_set_options(feelbench)
 target_compile_features(feelbench PUBLIC cxx_std_20)
-target_include_directories(feelbench PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+# The public header has the same name in a build as it has once installed.
+configure_file(feelbench/api/feelbench.hpp include/feelbench/feelbench.hpp COPYONLY)
+target_include_directories(feelbench PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
+                                            $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>)
 # An installed copy gets its dependencies from feelbenchConfig.cmake.
 set(private_libraries Eigen3::Eigen nlohmann_json::nlohmann_json pugixml::pugixml ZLIB::ZLIB
                       ${FEELBENCH_ZSTD})
 target_link_libraries(feelbench PUBLIC "$<BUILD_INTERFACE:fmt::fmt;Threads::Threads>"
                                 PRIVATE "$<BUILD_INTERFACE:${private_libraries}>")
-set_property(SOURCE feelbench/version.cpp
+set_property(SOURCE feelbench/api/version.cpp
              PROPERTY COMPILE_DEFINITIONS FEELBENCH_VERSION="${PROJECT_VERSION}")
 feelbench_use_unity(feelbench)

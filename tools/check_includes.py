@@ -6,12 +6,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 LAYERS = [
-    ["core"],
-    ["script", "world", "trace"],
-    ["motion", "machine", "camera", "path", "net", "interact"],
-    ["sim"],
+    ["base"],
+    ["settings", "state"],
+    ["script", "geometry", "trace"],
+    ["world", "machine"],
+    ["kernel"],
+    ["motion"],
+    ["grid", "combat", "cameras", "network", "replay"],
+    ["interaction"],
+    ["measures"],
     ["scenario"],
-    ["analysis"],
+    ["game"],
+    ["profile", "audit", "reach", "sweep", "check", "export"],
+    ["api"],
 ]
 LEVELS = {folder: level for level, layer in enumerate(LAYERS) for folder in layer}
 LIBRARY = Path(__file__).parents[1] / "lib" / "feelbench"
@@ -23,7 +30,7 @@ def faults() -> Iterator[str]:
         for used in re.findall(r'#include "feelbench/(\w+)/', path.read_text(encoding="utf-8")):
             if used != own and LEVELS[used] >= LEVELS[own]:
                 yield f"{path}: {own}/ may not include from {used}/"
-    public = (LIBRARY / "feelbench.hpp").read_text(encoding="utf-8")
+    public = (LIBRARY / "api" / "feelbench.hpp").read_text(encoding="utf-8")
     for header in re.findall(r'#include [<"](\S*[./]\S*)[>"]', public):
         yield f"feelbench.hpp may include only standard headers, not {header}"
 

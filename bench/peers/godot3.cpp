@@ -8,7 +8,7 @@
 #include <fstream>
 
 #include "../frame_bench.hpp"
-#include "feelbench/core/files.hpp"
+#include "feelbench/base/files.hpp"
 
 namespace feelbench::bench {
 namespace {

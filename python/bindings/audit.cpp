@@ -1,7 +1,7 @@
-#include "feelbench/analysis/audit/audit.hpp"
+#include "feelbench/audit/audit.hpp"
 
 #include "bindings.hpp"
-#include "feelbench/analysis/timing.hpp"
+#include "feelbench/audit/timing.hpp"
 
 namespace feelbench::python {
 namespace {

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <future>
 
-#include "feelbench/sim/model.hpp"
+#include "feelbench/kernel/model.hpp"
 #include "recorder.hpp"
 
 namespace feelbench::python {

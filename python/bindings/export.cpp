@@ -1,4 +1,4 @@
-#include "feelbench/analysis/export.hpp"
+#include "feelbench/export/export.hpp"
 
 #include "bindings.hpp"
 

@@ -1,8 +1,8 @@
 #include <pybind11/numpy.h>
 
 #include "bindings.hpp"
-#include "feelbench/core/maths.hpp"
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/maths.hpp"
+#include "feelbench/base/text.hpp"
 #include "feelbench/trace/stored_trace.hpp"
 
 namespace feelbench::python {

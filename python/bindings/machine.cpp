@@ -3,10 +3,10 @@
 #include <tuple>
 
 #include "bindings.hpp"
-#include "feelbench/core/files.hpp"
+#include "feelbench/base/files.hpp"
+#include "feelbench/machine/scxml/scxml.hpp"
 #include "feelbench/scenario/machine_file.hpp"
 #include "feelbench/scenario/presets.hpp"
-#include "feelbench/scenario/scxml.hpp"
 
 namespace feelbench::python {
 namespace {

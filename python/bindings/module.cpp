@@ -1,5 +1,5 @@
 #include "bindings.hpp"
-#include "feelbench/feelbench.hpp"
+#include "feelbench/api/feelbench.hpp"
 
 namespace feelbench::python {
 

@@ -1,10 +1,10 @@
 #include <pybind11/numpy.h>
 
 #include "bindings.hpp"
-#include "feelbench/path/distance_field.hpp"
-#include "feelbench/path/pathfinder.hpp"
-#include "feelbench/path/smoothing.hpp"
-#include "feelbench/scenario/grid_reader.hpp"
+#include "feelbench/grid/path/distance_field.hpp"
+#include "feelbench/grid/path/pathfinder.hpp"
+#include "feelbench/grid/path/smoothing.hpp"
+#include "feelbench/world/grid_reader.hpp"
 
 namespace feelbench::python {
 namespace {

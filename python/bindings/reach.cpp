@@ -1,7 +1,7 @@
-#include "feelbench/analysis/reach/reach.hpp"
+#include "feelbench/reach/reach.hpp"
 
 #include "bindings.hpp"
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/text.hpp"
 
 namespace feelbench::python {
 namespace {

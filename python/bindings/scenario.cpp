@@ -1,5 +1,5 @@
-#include "feelbench/sim/model.hpp"
-#include "feelbench/sim/scene.hpp"
+#include "feelbench/kernel/model.hpp"
+#include "feelbench/kernel/scene.hpp"
 #include "feelbench/trace/trace_hash.hpp"
 #include "recorder.hpp"
 

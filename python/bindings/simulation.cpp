@@ -1,7 +1,7 @@
-#include "feelbench/core/limits.hpp"
-#include "feelbench/sim/input.hpp"
-#include "feelbench/sim/live_input.hpp"
-#include "feelbench/sim/step.hpp"
+#include "feelbench/base/limits.hpp"
+#include "feelbench/kernel/input.hpp"
+#include "feelbench/kernel/live_input.hpp"
+#include "feelbench/kernel/step.hpp"
 #include "recorder.hpp"
 
 namespace feelbench::python {

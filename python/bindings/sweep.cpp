@@ -1,10 +1,10 @@
-#include "feelbench/analysis/sweep.hpp"
+#include "feelbench/sweep/sweep.hpp"
 
 #include <pybind11/numpy.h>
 
 #include "bindings.hpp"
-#include "feelbench/analysis/sweep_file.hpp"
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/text.hpp"
+#include "feelbench/sweep/sweep_file.hpp"
 
 namespace feelbench::python {
 namespace {

@@ -1,4 +1,4 @@
-#include "feelbench/analysis/audit/audit.hpp"
+#include "feelbench/audit/audit.hpp"
 
 #include <filesystem>
 #include <set>

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "feelbench/analysis/timing.hpp"
+#include "feelbench/audit/timing.hpp"
 #include "support/played.hpp"
 #include "support/support.hpp"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "feelbench/core/random.hpp"
-#include "feelbench/sim/combat_shapes.hpp"
+#include "feelbench/base/random.hpp"
+#include "feelbench/combat/shapes.hpp"
 #include "support/played.hpp"
 #include "support/support.hpp"
 

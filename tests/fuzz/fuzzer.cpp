@@ -1,6 +1,6 @@
 // libFuzzer's entry points. It leaves flags with two dashes to us: --kind=NAME picks the target.
 
-#include "feelbench/core/error.hpp"
+#include "feelbench/base/error.hpp"
 #include "targets.hpp"
 
 namespace {

@@ -6,15 +6,15 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "feelbench/core/text.hpp"
-#include "feelbench/path/pathfinder.hpp"
-#include "feelbench/scenario/levels/level_facts.hpp"
+#include "feelbench/base/text.hpp"
+#include "feelbench/grid/path/pathfinder.hpp"
+#include "feelbench/kernel/step.hpp"
 #include "feelbench/scenario/machine_file.hpp"
 #include "feelbench/scenario/machine_trial.hpp"
-#include "feelbench/scenario/movingai.hpp"
-#include "feelbench/sim/step.hpp"
 #include "feelbench/trace/diff.hpp"
 #include "feelbench/trace/trace_hash.hpp"
+#include "feelbench/world/levels/level_facts.hpp"
+#include "feelbench/world/movingai.hpp"
 
 namespace feelbench::fuzz {
 namespace {

@@ -2,7 +2,7 @@
 #include <set>
 #include <thread>
 
-#include "feelbench/sim/step.hpp"
+#include "feelbench/kernel/step.hpp"
 #include "grid/walkers.hpp"
 
 namespace feelbench::test {

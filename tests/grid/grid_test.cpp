@@ -1,6 +1,6 @@
-#include "feelbench/scenario/grid_reader.hpp"
-#include "feelbench/scenario/world_reader.hpp"
-#include "path/maps.hpp"
+#include "feelbench/world/grid_reader.hpp"
+#include "feelbench/world/world_reader.hpp"
+#include "grid/maps.hpp"
 #include "support/support.hpp"
 
 namespace feelbench::test {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "feelbench/sim/model.hpp"
+#include "feelbench/kernel/model.hpp"
 #include "support/played.hpp"
 #include "support/support.hpp"
 

@@ -1,11 +1,11 @@
 #include <filesystem>
 #include <set>
 
-#include "feelbench/analysis/coverage.hpp"
+#include "feelbench/check/coverage.hpp"
+#include "feelbench/machine/scxml/scxml.hpp"
 #include "feelbench/scenario/machine_file.hpp"
 #include "feelbench/scenario/machine_trial.hpp"
 #include "feelbench/scenario/presets.hpp"
-#include "feelbench/scenario/scxml.hpp"
 #include "support/played.hpp"
 #include "support/support.hpp"
 

@@ -1,4 +1,4 @@
-#include "feelbench/sim/step.hpp"
+#include "feelbench/kernel/step.hpp"
 #include "support/played.hpp"
 #include "support/support.hpp"
 

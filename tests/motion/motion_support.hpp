@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "feelbench/sim/model.hpp"
+#include "feelbench/kernel/model.hpp"
 #include "support/played.hpp"
 #include "support/support.hpp"
 

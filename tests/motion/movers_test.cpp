@@ -1,4 +1,4 @@
-#include "feelbench/motion/godot_probes.hpp"
+#include "feelbench/motion/godot/probes.hpp"
 #include "motion_support.hpp"
 
 namespace feelbench::test {

@@ -1,5 +1,5 @@
-#include "feelbench/core/random.hpp"
-#include "feelbench/world/surroundings.hpp"
+#include "feelbench/base/random.hpp"
+#include "feelbench/geometry/shape_queries.hpp"
 #include "feelbench/world/world.hpp"
 #include "motion_support.hpp"
 
@@ -40,12 +40,12 @@ void add_clutter(Stage& stage, Random& random) {
 
 /// How far the hero ever was inside a solid.
 double deepest_overlap(const Played& played, const Stage& stage) {
-  const Pieces& solids = played.setup.model->world->solids();
+  const ShapeSet& solids = played.setup.model->world->solids();
   const BodyShape shape = stage.capsule ? BodyShape::capsule(4, 16)
                                         : BodyShape::box({8, 16, stage.dims == 3 ? 8.0 : 0.0});
   double deepest = 0;
   for (const Vec3 feet : vectors(played, "hero.pos")) {
-    for (PieceId id = 0; id < solids.size(); ++id) {
+    for (ShapeId id = 0; id < solids.size(); ++id) {
       const Obstacle obstacle = make_obstacle(solids[id], id, shape, {});
       deepest = std::max(deepest, -gap_between(solids, obstacle, shape, feet, 0).size);
     }

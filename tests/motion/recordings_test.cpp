@@ -1,7 +1,7 @@
 #include <filesystem>
 #include <set>
 
-#include "feelbench/sim/model.hpp"
+#include "feelbench/kernel/model.hpp"
 #include "feelbench/trace/table.hpp"
 #include "motion_support.hpp"
 

@@ -1,7 +1,7 @@
 #include "feelbench/scenario/starter.hpp"
 
+#include "feelbench/kernel/model.hpp"
 #include "feelbench/scenario/presets.hpp"
-#include "feelbench/sim/model.hpp"
 #include "preset_support.hpp"
 
 namespace feelbench::test {

@@ -28,7 +28,7 @@ def recording(tuned, scenarios, tmp_path_factory):
     project = tmp_path_factory.mktemp("godot")
     (project / "project.godot").write_text("config_version=4\n")
     shutil.copy(Path(__file__).parent / "godot" / "jump.gd", project)
-    shutil.copy(scenarios.parent / "recorders" / "godot3" / "feelbench_recorder.gd", project)
+    shutil.copy(scenarios.parent / "engines/godot/recorder/godot3/feelbench_recorder.gd", project)
     fb.export(tuned, project / "feel.gd", scale=PIXELS)
     done = subprocess.run(
         [godot, "--path", project, "--fixed-fps", "60", "--script", "jump.gd"],

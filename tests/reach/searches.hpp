@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "feelbench/analysis/reach/reach.hpp"
+#include "feelbench/reach/reach.hpp"
 #include "support/played.hpp"
 
 namespace feelbench::test {

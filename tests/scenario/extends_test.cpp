@@ -1,4 +1,4 @@
-#include "feelbench/sim/model.hpp"
+#include "feelbench/kernel/model.hpp"
 #include "support/played.hpp"
 #include "support/support.hpp"
 

@@ -1,6 +1,6 @@
 #include "support/played.hpp"
 
-#include "feelbench/sim/model.hpp"
+#include "feelbench/kernel/model.hpp"
 
 namespace feelbench::test {
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <random>
 
-#include "feelbench/core/files.hpp"
+#include "feelbench/base/files.hpp"
 
 namespace feelbench::test {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "feelbench/core/function_ref.hpp"
+#include "feelbench/base/function_ref.hpp"
 
 // Tests run in the repository's root, so they name its files by relative paths.
 

@@ -1,9 +1,9 @@
-#include "feelbench/analysis/parallel.hpp"
+#include "feelbench/base/parallel.hpp"
 
 #include <atomic>
 #include <thread>
 
-#include "feelbench/core/error.hpp"
+#include "feelbench/base/error.hpp"
 #include "support/support.hpp"
 
 namespace feelbench {

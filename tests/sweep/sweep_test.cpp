@@ -1,10 +1,10 @@
-#include "feelbench/analysis/sweep.hpp"
+#include "feelbench/sweep/sweep.hpp"
 
 #include <filesystem>
 #include <set>
 
-#include "feelbench/analysis/sweep_file.hpp"
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/text.hpp"
+#include "feelbench/sweep/sweep_file.hpp"
 #include "support/played.hpp"
 #include "support/support.hpp"
 

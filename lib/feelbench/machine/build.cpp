@@ -1,7 +1,7 @@
 // Turns a chart into tables, programs and places in the state.
 #include <algorithm>
 
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/text.hpp"
 #include "feelbench/machine/mentions.hpp"
 #include "feelbench/machine/parts.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/text.hpp"
 
 namespace feelbench {
 namespace {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/text.hpp"
 #include "feelbench/machine/chart.hpp"
 
 namespace feelbench {

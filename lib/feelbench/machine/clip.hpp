@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "feelbench/core/settings.hpp"
-#include "feelbench/core/vec.hpp"
+#include "feelbench/base/vec.hpp"
+#include "feelbench/settings/settings.hpp"
 
 namespace feelbench {
 

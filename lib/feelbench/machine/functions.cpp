@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "feelbench/core/limits.hpp"
+#include "feelbench/base/limits.hpp"
 #include "feelbench/machine/interpreter.hpp"
 
 namespace feelbench {

@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "feelbench/core/settings.hpp"
 #include "feelbench/machine/chart.hpp"
 #include "feelbench/script/scope.hpp"
+#include "feelbench/settings/settings.hpp"
 
 namespace feelbench {
 

@@ -41,7 +41,7 @@ Collider::Collider(BodySettings settings, Layout& layout, const std::string& act
     : floor_normal(layout.vector(actor + ".floor_normal", {}, {.traced = meets_solids})),
       wall_normal(layout.vector(actor + ".wall_normal", {}, {.traced = meets_solids})),
       contacts(layout.scratch_block<Contacts>()),
-      vicinity(Vicinity::allocate(layout, world.solids())),
+      broad_phase(BroadPhase::allocate(layout, world.solids())),
       settings_(std::move(settings)),
       prefix_(actor + ".body."),
       assigned_(layout.slot()) {
@@ -80,8 +80,8 @@ BodyShape Collider::shape_of(Vec3 size) const {
                                                    : BodyShape::capsule(size.x, size.y);
 }
 
-Viewpoint Collider::assigned_view(const State& state) const {
-  Viewpoint view;
+QueryFilter Collider::assigned_view(const State& state) const {
+  QueryFilter view;
   if (sizes_ > 0) {
     const Vec3 size = state.get(size_);
     for (int axis = 0; axis < sizes_; ++axis) {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "feelbench/core/settings.hpp"
-#include "feelbench/world/surroundings.hpp"
+#include "feelbench/geometry/shape_queries.hpp"
+#include "feelbench/settings/settings.hpp"
 #include "feelbench/world/world.hpp"
 
 namespace feelbench {
@@ -26,9 +26,9 @@ struct BodySettings {
 /// A solid that a body met.
 struct Touch {
   Vec3 normal{};
-  PieceId piece = kNoPiece;
+  ShapeId piece = kNoShape;
 
-  [[nodiscard]] bool found() const { return piece != kNoPiece; }
+  [[nodiscard]] bool found() const { return piece != kNoShape; }
 };
 
 /// What one move met.
@@ -65,7 +65,7 @@ class Collider {
   [[nodiscard]] BodySettings::Kind kind() const { return settings_.kind; }
   [[nodiscard]] const BodyShape& starting_shape() const { return start_.shape; }
   /// Its time and pixel are left for the caller to set.
-  [[nodiscard]] Viewpoint view(const State& state) const {
+  [[nodiscard]] QueryFilter view(const State& state) const {
     return state.flag(assigned_) ? assigned_view(state) : start_;
   }
   [[nodiscard]] bool collides(const State& state) const { return state.flag(collides_); }
@@ -73,17 +73,17 @@ class Collider {
   VecSlot floor_normal;
   VecSlot wall_normal;
   Block<Contacts> contacts;
-  Vicinity vicinity;
+  BroadPhase broad_phase;
 
  private:
   void allocate_size(Layout& layout, const ChannelUse& use);
   void allocate_filters(Layout& layout, const World& world, const ChannelUse& use);
   [[nodiscard]] BodyShape shape_of(Vec3 size) const;
-  [[nodiscard]] Viewpoint assigned_view(const State& state) const;
+  [[nodiscard]] QueryFilter assigned_view(const State& state) const;
 
   BodySettings settings_;
   std::string prefix_;
-  Viewpoint start_;
+  QueryFilter start_;
   Slot assigned_ = 0;  ///< Whether a script has ever changed the size or what is ignored.
   VecSlot size_;
   int sizes_ = 0;  ///< How many parts of `size_` are in use.

@@ -1,7 +1,7 @@
 #include "feelbench/motion/movers.hpp"
 
-#include "feelbench/motion/godot_mover.hpp"
-#include "feelbench/motion/grid_mover.hpp"
+#include "feelbench/grid/grid_mover.hpp"
+#include "feelbench/motion/godot/mover.hpp"
 #include "feelbench/motion/pixel_mover.hpp"
 #include "feelbench/motion/translate_mover.hpp"
 #include "feelbench/motion/unity_mover.hpp"

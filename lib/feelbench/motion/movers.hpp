@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "feelbench/motion/mover.hpp"
+#include "feelbench/kernel/mover.hpp"
 
 namespace feelbench {
 

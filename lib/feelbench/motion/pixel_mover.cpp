@@ -14,21 +14,21 @@ constexpr Vec3 along_axis(int axis, double span) {
 
 class PixelMove {
  public:
-  PixelMove(const PixelSettings& settings, double pixel, Passage& passage)
+  PixelMove(const PixelSettings& settings, double pixel, MoveContext& context)
       : settings_(settings),
         pixel_(pixel),
-        passage_(passage),
-        around_(passage.around),
-        contacts_(passage.contacts) {}
+        context_(context),
+        around_(context.around),
+        contacts_(context.contacts) {}
 
   /// Returns the new remainder.
   Vec3 run(Vec3 remainder) {
     if (around_.pieces().any_moves()) {
-      follow_moving_solids(passage_, 0, 2 * pixel_, [&](Vec3 by) { shift(by); });
+      follow_moving_solids(context_, 0, 2 * pixel_, [&](Vec3 by) { shift(by); });
     }
-    if (around_.nearest(passage_.feet, 0)) push_out();
-    const Vec3 wanted = passage_.vel;
-    remainder += wanted * passage_.dt;
+    if (around_.nearest(context_.feet, 0)) push_out();
+    const Vec3 wanted = context_.vel;
+    remainder += wanted * context_.dt;
     for (const int axis : {0, 2, 1}) {
       const double pixels = std::nearbyint(remainder[axis] / pixel_);
       remainder[axis] -= pixels * pixel_;
@@ -36,12 +36,12 @@ class PixelMove {
       if (!stop.found()) continue;
       remainder[axis] = 0;
       if (axis == 1 && pixels > 0 && round_corner(wanted)) continue;
-      passage_.vel[axis] = 0;
+      context_.vel[axis] = 0;
       note(axis != 1 ? contacts_.wall : pixels > 0 ? contacts_.ceiling : contacts_.floor, stop);
     }
     feel_around(wanted);
-    note_floor_tiles(passage_, pixel_);
-    passage_.carrier = contacts_.floor.piece;
+    note_floor_tiles(context_, pixel_);
+    context_.carrier = contacts_.floor.piece;
     return remainder;
   }
 
@@ -61,33 +61,33 @@ class PixelMove {
   }
 
   Touch neighbour(int axis, double sense) {
-    Vec3 feet = passage_.feet;
+    Vec3 feet = context_.feet;
     return advance(feet, axis, sense);
   }
 
   /// Takes the two moves only if both are free.
   bool dodge(int first_axis, double pixels, int second_axis, double sense) {
-    Vec3 feet = passage_.feet;
+    Vec3 feet = context_.feet;
     if (advance(feet, first_axis, pixels).found() || advance(feet, second_axis, sense).found()) {
       return false;
     }
-    passage_.feet = feet;
+    context_.feet = feet;
     return true;
   }
 
-  Touch move_upright(double pixels) { return advance(passage_.feet, 1, pixels); }
+  Touch move_upright(double pixels) { return advance(context_.feet, 1, pixels); }
 
   Touch move_level(int axis, double pixels) {
-    const double goal = passage_.feet[axis] + pixels * pixel_;
+    const double goal = context_.feet[axis] + pixels * pixel_;
     for (int steps = 0;; ++steps) {
-      const Touch stop = advance(passage_.feet, axis, pixels);
+      const Touch stop = advance(context_.feet, axis, pixels);
       if (!stop.found() || steps == kMostStepsUp || !step_up(axis, sign(pixels))) return stop;
-      pixels = std::nearbyint((goal - passage_.feet[axis]) / pixel_);
+      pixels = std::nearbyint((goal - context_.feet[axis]) / pixel_);
     }
   }
 
   bool step_up(int axis, double sense) {
-    if (!passage_.was_grounded) return false;
+    if (!context_.was_grounded) return false;
     for (int pixels = 1; pixels <= settings_.step_height; ++pixels) {
       if (dodge(1, pixels, axis, sense)) return true;
     }
@@ -116,7 +116,7 @@ class PixelMove {
   }
 
   void shift(Vec3 by) {
-    for (const int axis : {1, 0, 2}) advance(passage_.feet, axis, pixels_in(by[axis]));
+    for (const int axis : {1, 0, 2}) advance(context_.feet, axis, pixels_in(by[axis]));
   }
 
   /// Rounds away from zero, so that a push is never too short.
@@ -125,15 +125,15 @@ class PixelMove {
   }
 
   void push_out() {
-    const auto out = around_.way_out(passage_.feet);
+    const auto out = around_.way_out(context_.feet);
     if (out)
-      passage_.feet += Vec3{pixels_in(out->x), pixels_in(out->y), pixels_in(out->z)} * pixel_;
+      context_.feet += Vec3{pixels_in(out->x), pixels_in(out->y), pixels_in(out->z)} * pixel_;
   }
 
   const PixelSettings& settings_;
   double pixel_;
-  Passage& passage_;
-  Surroundings& around_;
+  MoveContext& context_;
+  ShapeQueries& around_;
   Contacts& contacts_;
 };
 
@@ -155,9 +155,9 @@ void PixelMover::allocate(Layout& layout, const std::string& actor, const BodySl
   remainder_ = layout.vector(actor + ".remainder", {}, {.traced = false, .writable = true});
 }
 
-void PixelMover::resolve(State& state, Passage& passage) const {
+void PixelMover::resolve(State& state, MoveContext& context) const {
   with_settings(state, [&](const PixelSettings& settings) {
-    state.set(remainder_, PixelMove(settings, pixel_, passage).run(state.get(remainder_)));
+    state.set(remainder_, PixelMove(settings, pixel_, context).run(state.get(remainder_)));
   });
 }
 

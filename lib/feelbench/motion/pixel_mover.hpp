@@ -23,7 +23,7 @@ class PixelMover final : public TunedMover<PixelSettings> {
   [[nodiscard]] double touching_gap(const State& /*state*/) const override { return pixel_; }
 
  private:
-  void resolve(State& state, Passage& passage) const override;
+  void resolve(State& state, MoveContext& context) const override;
 
   VecSlot remainder_;
 };

@@ -28,8 +28,8 @@ void SolidMover::allocate(Layout& layout, const std::string& actor, const BodySl
   tunables_.allocate(layout, actor);
 }
 
-inline Viewpoint SolidMover::view_at(const State& state, Ticks time) const {
-  Viewpoint view = collider_->view(state);
+inline QueryFilter SolidMover::view_at(const State& state, Ticks time) const {
+  QueryFilter view = collider_->view(state);
   view.time = time;
   if (pixel_ > 0) {
     view.pixel = pixel_;
@@ -38,33 +38,35 @@ inline Viewpoint SolidMover::view_at(const State& state, Ticks time) const {
   return view;
 }
 
-Viewpoint SolidMover::view(const State& state) const { return view_at(state, state[riding_].seen); }
+QueryFilter SolidMover::view(const State& state) const {
+  return view_at(state, state[riding_].seen);
+}
 
 void SolidMover::move(State& state, double dt) const {
   const Ticks time = lags_ ? state.moment.move_begin : state.moment.move_end;
   Contacts& contacts = state[collider_->contacts];
   contacts.clear();
   Riding& riding = state[riding_];
-  Passage passage{{*solids_, state, collider_->vicinity, view_at(state, time)},
-                  contacts,
-                  state.get(body_.pos),
-                  state.get(body_.vel),
-                  dt,
-                  state.flag(body_.grounded),
-                  riding.seen,
-                  static_cast<PieceId>(riding.carrier)};
+  MoveContext context{{*solids_, state, collider_->broad_phase, view_at(state, time)},
+                      contacts,
+                      state.get(body_.pos),
+                      state.get(body_.vel),
+                      dt,
+                      state.flag(body_.grounded),
+                      riding.seen,
+                      static_cast<ShapeId>(riding.carrier)};
   if (collider_->collides(state)) {
-    resolve(state, passage);
+    resolve(state, context);
   } else {
-    passage.feet += passage.vel * dt;
-    passage.carrier = kNoPiece;
+    context.feet += context.vel * dt;
+    context.carrier = kNoShape;
   }
   if (solids_->any_moves()) {
-    const bool rides = passage.carrier != kNoPiece && solids_->moves(passage.carrier);
-    riding = {time, rides ? passage.carrier : kNoPiece};
+    const bool rides = context.carrier != kNoShape && solids_->moves(context.carrier);
+    riding = {time, rides ? context.carrier : kNoShape};
   }
-  state.set(body_.pos, passage.feet);
-  state.set(body_.vel, passage.vel);
+  state.set(body_.pos, context.feet);
+  state.set(body_.vel, context.vel);
   state.set_flag(body_.grounded, contacts.floor.found());
   state.set_flag(body_.on_wall, contacts.wall.found());
   state.set_flag(body_.on_ceiling, contacts.ceiling.found());
@@ -72,7 +74,7 @@ void SolidMover::move(State& state, double dt) const {
   state.set(collider_->wall_normal, contacts.wall.normal);
 }
 
-void glide(Surroundings& around, Vec3& feet, Vec3 motion, double clearance) {
+void glide(ShapeQueries& around, Vec3& feet, Vec3 motion, double clearance) {
   for (int slide = 0; slide < kMostGlides; ++slide) {
     const double span = length(motion);
     if (span <= clearance * 1e-6) return;
@@ -88,47 +90,48 @@ void glide(Surroundings& around, Vec3& feet, Vec3 motion, double clearance) {
   }
 }
 
-void note_floor_tiles(Passage& passage, double gap) {
-  if (passage.contacts.floor.normal != kUp) return;
-  const Vec3 feet = passage.feet;
-  const double sole = feet.y - passage.around.shape().radius;
-  passage.around.each({feet - kUp * gap, feet}, [&](const Obstacle& tile) {
+void note_floor_tiles(MoveContext& context, double gap) {
+  if (context.contacts.floor.normal != kUp) return;
+  const Vec3 feet = context.feet;
+  const double sole = feet.y - context.around.shape().radius;
+  context.around.each({feet - kUp * gap, feet}, [&](const Obstacle& tile) {
     if (tile.hull < 0 && std::abs(sole - tile.core.max.y) <= gap &&
         lies_under(tile, {feet, feet})) {
-      passage.contacts.note({kUp, tile.piece});
+      context.contacts.note({kUp, tile.piece});
     }
   });
 }
 
-void take_shoves(Passage& passage, double clearance, double least, FunctionRef<void(Vec3)> push) {
-  Surroundings& around = passage.around;
-  std::array<PieceId, kMostShoves + 1> done{};
-  done[0] = passage.carrier;
+void take_shoves(MoveContext& context, double clearance, double least,
+                 FunctionRef<void(Vec3)> push) {
+  ShapeQueries& around = context.around;
+  std::array<ShapeId, kMostShoves + 1> done{};
+  done[0] = context.carrier;
   for (std::size_t count = 1; count < done.size(); ++count) {
-    const auto shove = around.shove(passage.feet, passage.since, clearance, {done.data(), count});
+    const auto shove = around.shove(context.feet, context.since, clearance, {done.data(), count});
     if (!shove || length(shove->motion) <= least) return;
     around.leave_out(shove->piece);
     push(shove->motion);
-    around.leave_out(kNoPiece);
-    passage.contacts.note({shove->normal, shove->piece});
+    around.leave_out(kNoShape);
+    context.contacts.note({shove->normal, shove->piece});
     done[count] = shove->piece;
   }
 }
 
-void follow_moving_solids(Passage& passage, double clearance, double reach,
+void follow_moving_solids(MoveContext& context, double clearance, double reach,
                           FunctionRef<void(Vec3)> push) {
-  Surroundings& around = passage.around;
-  if (passage.carrier != kNoPiece) {
-    const Vec3 shift = passage.shift_of(passage.carrier);
-    if (around.gap(around.obstacle(passage.carrier), passage.feet + shift, reach).size > reach) {
-      passage.carrier = kNoPiece;
+  ShapeQueries& around = context.around;
+  if (context.carrier != kNoShape) {
+    const Vec3 shift = context.shift_of(context.carrier);
+    if (around.gap(around.obstacle(context.carrier), context.feet + shift, reach).size > reach) {
+      context.carrier = kNoShape;
     } else {
-      around.leave_out(passage.carrier);
+      around.leave_out(context.carrier);
       push(shift);
-      around.leave_out(kNoPiece);
+      around.leave_out(kNoShape);
     }
   }
-  take_shoves(passage, clearance, 0, push);
+  take_shoves(context, clearance, 0, push);
 }
 
 }  // namespace feelbench

@@ -1,24 +1,24 @@
 #pragma once
 
+#include "feelbench/kernel/mover.hpp"
 #include "feelbench/motion/collider.hpp"
-#include "feelbench/motion/mover.hpp"
 #include "feelbench/motion/tunables.hpp"
 
 namespace feelbench {
 
 /// One move, as a mover works on it.
-struct Passage {
-  Surroundings around;
+struct MoveContext {
+  ShapeQueries around;
   Contacts& contacts;
   Vec3 feet;
   Vec3 vel;
   double dt = 0;
   bool was_grounded = false;
   Ticks since = 0;             ///< The time at which the last move saw the moving solids.
-  PieceId carrier = kNoPiece;  ///< The solid that it rides, before and then after the move.
+  ShapeId carrier = kNoShape;  ///< The solid that it rides, before and then after the move.
 
   /// How far a solid has moved since the last move.
-  [[nodiscard]] Vec3 shift_of(PieceId piece) const {
+  [[nodiscard]] Vec3 shift_of(ShapeId piece) const {
     return around.offset(piece, around.time()) - around.offset(piece, since);
   }
 };
@@ -33,7 +33,7 @@ class SolidMover : public Mover {
   void move(State& state, double dt) const final;
 
   /// How the body saw the solids in its last move.
-  [[nodiscard]] Viewpoint view(const State& state) const;
+  [[nodiscard]] QueryFilter view(const State& state) const;
   /// The gap that it keeps from a solid that it moves straight at.
   [[nodiscard]] virtual double clearance(const State& state) const = 0;
   /// A solid that it has met counts as touched until it is further than this.
@@ -45,7 +45,7 @@ class SolidMover : public Mover {
   /// One that `lags` meets moving solids where they stand at the start of a move, not at its end.
   explicit SolidMover(bool lags) : lags_(lags) {}
   [[nodiscard]] const Collider& collider() const { return *collider_; }
-  virtual void resolve(State& state, Passage& passage) const = 0;
+  virtual void resolve(State& state, MoveContext& context) const = 0;
 
   Tunables tunables_;
   double pixel_ = 0;  ///< The size of the whole pixels in which everything moves, if any.
@@ -53,14 +53,14 @@ class SolidMover : public Mover {
  private:
   struct Riding {
     Ticks seen = 0;
-    std::uint64_t carrier = kNoPiece;  ///< Wide, so that the block has no padding.
+    std::uint64_t carrier = kNoShape;  ///< Wide, so that the block has no padding.
   };
 
-  [[nodiscard]] Viewpoint view_at(const State& state, Ticks time) const;
+  [[nodiscard]] QueryFilter view_at(const State& state, Ticks time) const;
 
   bool lags_;
   BodySlots body_;
-  const Pieces* solids_ = nullptr;
+  const ShapeSet* solids_ = nullptr;
   const Collider* collider_ = nullptr;
   Block<Riding> riding_;
 };
@@ -97,18 +97,19 @@ constexpr bool lies_under(const Obstacle& obstacle, const Box& area) {
 }
 
 /// Moves the body by `motion`, sliding along what it meets and keeping `clearance` ahead of it.
-void glide(Surroundings& around, Vec3& feet, Vec3 motion, double clearance);
+void glide(ShapeQueries& around, Vec3& feet, Vec3 motion, double clearance);
 
 /// Adds the solids that lie flush with the floor, within `gap` under the body, to its contacts.
-void note_floor_tiles(Passage& passage, double gap);
+void note_floor_tiles(MoveContext& context, double gap);
 
 /// Lets the moving solids that run into the body push it, by calling `push` with each shove that
 /// is over `least`. The pusher is not in the body's way meanwhile, and the carrier never pushes.
-void take_shoves(Passage& passage, double clearance, double least, FunctionRef<void(Vec3)> push);
+void take_shoves(MoveContext& context, double clearance, double least,
+                 FunctionRef<void(Vec3)> push);
 
 /// Calls `push` with the move of the carrier, unless a script has put the body over `reach` from
 /// it, and then takes every shove.
-void follow_moving_solids(Passage& passage, double clearance, double reach,
+void follow_moving_solids(MoveContext& context, double clearance, double reach,
                           FunctionRef<void(Vec3)> push);
 
 }  // namespace feelbench

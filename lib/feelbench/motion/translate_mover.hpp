@@ -1,6 +1,6 @@
 #pragma once
 
-#include "feelbench/motion/mover.hpp"
+#include "feelbench/kernel/mover.hpp"
 
 namespace feelbench {
 

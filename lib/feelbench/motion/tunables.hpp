@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "feelbench/core/layout.hpp"
-#include "feelbench/core/settings.hpp"
+#include "feelbench/settings/settings.hpp"
+#include "feelbench/state/layout.hpp"
 
 namespace feelbench {
 

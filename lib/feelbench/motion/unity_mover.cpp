@@ -23,37 +23,37 @@ struct Bump {
 
 class UnityMove {
  public:
-  UnityMove(const UnitySettings& settings, Passage& passage)
-      : settings_(settings), passage_(passage), around_(passage.around), feet_(passage.feet) {}
+  UnityMove(const UnitySettings& settings, MoveContext& context)
+      : settings_(settings), context_(context), around_(context.around), feet_(context.feet) {}
 
   void run() {
     if (around_.pieces().any_moves()) {
       const double skin = settings_.skin_width;
-      follow_moving_solids(passage_, skin, 2 * skin,
+      follow_moving_solids(context_, skin, 2 * skin,
                            [&](Vec3 by) { glide(around_, feet_, by, skin); });
     }
-    const Vec3 motion = passage_.vel * passage_.dt;
+    const Vec3 motion = context_.vel * context_.dt;
     const Vec3 start = feet_;
-    const std::uint32_t noted = passage_.contacts.count;
+    const std::uint32_t noted = context_.contacts.count;
     move(motion, noted);
     if (swept_ ? around_.overlapped() : around_.nearest(start, 0).has_value()) [[unlikely]] {
       feet_ = start;
       push_out();
       move(motion, noted);
     }
-    if (around_.shape().radius == 0) note_floor_tiles(passage_, 2 * settings_.skin_width);
+    if (around_.shape().radius == 0) note_floor_tiles(context_, 2 * settings_.skin_width);
     if (around_.pieces().any_moves()) choose_carrier(motion);
   }
 
  private:
   /// A body that rests without pressing down is not `grounded`, but still rides.
   void choose_carrier(Vec3 motion) {
-    PieceId& carrier = passage_.carrier;
-    if (passage_.contacts.floor.found() || motion.y > 0) {
-      carrier = passage_.contacts.floor.piece;
-    } else if (carrier != kNoPiece) {
+    ShapeId& carrier = context_.carrier;
+    if (context_.contacts.floor.found() || motion.y > 0) {
+      carrier = context_.contacts.floor.piece;
+    } else if (carrier != kNoShape) {
       const Vec3 reach = kUp * (-1.5 * settings_.skin_width);
-      if (!around_.sweep(around_.obstacle(carrier), feet_, reach, 1).found()) carrier = kNoPiece;
+      if (!around_.sweep(around_.obstacle(carrier), feet_, reach, 1).found()) carrier = kNoShape;
     }
   }
 
@@ -77,8 +77,8 @@ class UnityMove {
     const Vec3 start = feet_;
     for (const bool climbs : {true, false}) {
       feet_ = start;
-      passage_.contacts.clear();
-      passage_.contacts.count = noted;
+      context_.contacts.clear();
+      context_.contacts.count = noted;
       climbs_ = climbs;
       if (attempt(motion)) return;
     }
@@ -86,7 +86,7 @@ class UnityMove {
 
   /// False if the move is rejected.
   bool attempt(Vec3 motion) {
-    Contacts& contacts = passage_.contacts;
+    Contacts& contacts = context_.contacts;
     const double start_height = feet_.y;
     const Vec3 sideways = level_part(motion);
     const bool walks = std::abs(motion.x) > kNoSideways || std::abs(motion.z) > kNoSideways;
@@ -177,7 +177,7 @@ class UnityMove {
     if (!take_squarer_face(hit, from, direction, range)) return;
     around_.leave_out(hit.piece);
     Hit other = around_.cast(from, direction * hit.fraction);
-    around_.leave_out(kNoPiece);
+    around_.leave_out(kNoShape);
     if (!other.found()) return;
     other.fraction *= hit.fraction;
     take_squarer_face(other, from, direction, range);
@@ -218,7 +218,7 @@ class UnityMove {
       return 0;
     }
     bump = {{hit.normal, hit.piece}, feet_ + direction * hit.fraction, direction};
-    passage_.contacts.note(bump.touch);
+    context_.contacts.note(bump.touch);
     const double gone = std::max(0.0, hit.fraction - settings_.skin_width);
     feet_ += direction * gone;
     return span - gone;
@@ -248,8 +248,8 @@ class UnityMove {
   }
 
   const UnitySettings& settings_;
-  Passage& passage_;
-  Surroundings& around_;
+  MoveContext& context_;
+  ShapeQueries& around_;
   Vec3& feet_;
   bool climbs_ = true;
   bool swept_ = false;
@@ -275,8 +275,8 @@ double UnityMover::clearance(const State& state) const {
   return with_settings(state, [](const UnitySettings& settings) { return settings.skin_width; });
 }
 
-void UnityMover::resolve(State& state, Passage& passage) const {
-  with_settings(state, [&](const UnitySettings& settings) { UnityMove(settings, passage).run(); });
+void UnityMover::resolve(State& state, MoveContext& context) const {
+  with_settings(state, [&](const UnitySettings& settings) { UnityMove(settings, context).run(); });
 }
 
 }  // namespace feelbench

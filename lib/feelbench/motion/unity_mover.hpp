@@ -24,7 +24,7 @@ class UnityMover final : public TunedMover<UnitySettings> {
   [[nodiscard]] double clearance(const State& state) const override;
 
  private:
-  void resolve(State& state, Passage& passage) const override;
+  void resolve(State& state, MoveContext& context) const override;
 };
 
 }  // namespace feelbench

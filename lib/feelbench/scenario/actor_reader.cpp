@@ -1,10 +1,10 @@
 #include "feelbench/scenario/actor_reader.hpp"
 
+#include "feelbench/kernel/actor_scripts.hpp"
+#include "feelbench/kernel/input.hpp"
 #include "feelbench/motion/movers.hpp"
 #include "feelbench/scenario/machine_file.hpp"
 #include "feelbench/scenario/parameters.hpp"
-#include "feelbench/sim/actor_scripts.hpp"
-#include "feelbench/sim/input.hpp"
 
 namespace feelbench {
 namespace {

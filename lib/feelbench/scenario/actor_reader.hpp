@@ -1,7 +1,7 @@
 #pragma once
 
-#include "feelbench/core/settings.hpp"
-#include "feelbench/sim/model.hpp"
+#include "feelbench/kernel/model.hpp"
+#include "feelbench/settings/settings.hpp"
 
 namespace feelbench {
 

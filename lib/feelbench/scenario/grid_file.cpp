@@ -1,8 +1,8 @@
-#include "feelbench/scenario/grid_reader.hpp"
-#include "feelbench/scenario/movingai.hpp"
+#include "feelbench/kernel/model.hpp"
 #include "feelbench/scenario/spec.hpp"
-#include "feelbench/scenario/world_reader.hpp"
-#include "feelbench/sim/model.hpp"
+#include "feelbench/world/grid_reader.hpp"
+#include "feelbench/world/movingai.hpp"
+#include "feelbench/world/world_reader.hpp"
 
 namespace feelbench {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "feelbench/core/text.hpp"
-#include "feelbench/scenario/document.hpp"
+#include "feelbench/base/text.hpp"
 #include "feelbench/scenario/machine_file.hpp"
+#include "feelbench/settings/document.hpp"
 
 namespace feelbench {
 namespace {

@@ -5,9 +5,9 @@
 
 #include "feelbench/machine/diagram.hpp"
 #include "feelbench/machine/lint.hpp"
+#include "feelbench/machine/scxml/scxml.hpp"
 #include "feelbench/scenario/parameters.hpp"
 #include "feelbench/scenario/presets.hpp"
-#include "feelbench/scenario/scxml.hpp"
 
 namespace feelbench {
 namespace {

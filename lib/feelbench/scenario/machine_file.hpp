@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "feelbench/core/files.hpp"
-#include "feelbench/core/settings.hpp"
+#include "feelbench/base/files.hpp"
 #include "feelbench/machine/chart.hpp"
+#include "feelbench/settings/settings.hpp"
 
 namespace feelbench {
 

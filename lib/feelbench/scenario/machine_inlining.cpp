@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "feelbench/core/limits.hpp"
+#include "feelbench/base/limits.hpp"
 #include "feelbench/scenario/machine_file.hpp"
 #include "feelbench/scenario/merge.hpp"
 #include "feelbench/scenario/variants.hpp"

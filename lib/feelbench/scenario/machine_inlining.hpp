@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "feelbench/core/files.hpp"
-#include "feelbench/core/json.hpp"
+#include "feelbench/base/files.hpp"
+#include "feelbench/settings/json.hpp"
 
 namespace feelbench {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/text.hpp"
+#include "feelbench/kernel/model.hpp"
 #include "feelbench/machine/mentions.hpp"
 #include "feelbench/scenario/machine_file.hpp"
-#include "feelbench/sim/model.hpp"
 
 namespace feelbench {
 namespace {

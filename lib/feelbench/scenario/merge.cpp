@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
-#include "feelbench/core/limits.hpp"
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/limits.hpp"
+#include "feelbench/base/text.hpp"
 
 namespace feelbench {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "feelbench/core/files.hpp"
-#include "feelbench/scenario/document.hpp"
+#include "feelbench/base/files.hpp"
+#include "feelbench/settings/document.hpp"
 
 namespace feelbench {
 

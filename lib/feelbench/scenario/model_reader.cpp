@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "feelbench/kernel/builder.hpp"
+#include "feelbench/measures/measures.hpp"
+#include "feelbench/replay/recordings.hpp"
 #include "feelbench/scenario/actor_reader.hpp"
 #include "feelbench/scenario/merge.hpp"
-#include "feelbench/scenario/world_reader.hpp"
-#include "feelbench/sim/builder.hpp"
-#include "feelbench/sim/measures.hpp"
-#include "feelbench/sim/recordings.hpp"
+#include "feelbench/world/world_reader.hpp"
 
 namespace feelbench {
 namespace {

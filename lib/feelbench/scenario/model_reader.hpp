@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
-#include "feelbench/core/files.hpp"
+#include "feelbench/base/files.hpp"
+#include "feelbench/kernel/model.hpp"
 #include "feelbench/scenario/parameters.hpp"
-#include "feelbench/sim/model.hpp"
 
 namespace feelbench {
 

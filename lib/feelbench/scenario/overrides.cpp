@@ -4,8 +4,8 @@
 #include <array>
 #include <numeric>
 
-#include "feelbench/core/limits.hpp"
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/limits.hpp"
+#include "feelbench/base/text.hpp"
 #include "feelbench/scenario/machine_inlining.hpp"
 #include "feelbench/scenario/merge.hpp"
 #include "feelbench/scenario/model_reader.hpp"

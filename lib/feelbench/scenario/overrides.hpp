@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "feelbench/core/files.hpp"
+#include "feelbench/base/files.hpp"
 #include "feelbench/scenario/spec.hpp"
 
 namespace feelbench {

@@ -4,8 +4,8 @@
 #include <set>
 #include <utility>
 
-#include "feelbench/core/limits.hpp"
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/limits.hpp"
+#include "feelbench/base/text.hpp"
 #include "feelbench/scenario/merge.hpp"
 #include "feelbench/script/scope.hpp"
 #include "feelbench/script/tokens.hpp"

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "feelbench/core/settings.hpp"
-#include "feelbench/sim/model.hpp"
+#include "feelbench/kernel/model.hpp"
+#include "feelbench/settings/settings.hpp"
 
 namespace feelbench {
 

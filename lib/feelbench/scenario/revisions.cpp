@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "feelbench/core/limits.hpp"
+#include "feelbench/base/limits.hpp"
 
 namespace feelbench {
 namespace {

@@ -5,12 +5,12 @@
 #include <mutex>
 #include <thread>
 
+#include "feelbench/kernel/step.hpp"
 #include "feelbench/scenario/machine_inlining.hpp"
 #include "feelbench/scenario/merge.hpp"
 #include "feelbench/scenario/model_reader.hpp"
 #include "feelbench/scenario/overrides.hpp"
 #include "feelbench/scenario/revisions.hpp"
-#include "feelbench/sim/step.hpp"
 
 namespace feelbench {
 namespace {

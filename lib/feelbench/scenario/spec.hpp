@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "feelbench/core/files.hpp"
-#include "feelbench/core/json.hpp"
-#include "feelbench/sim/run.hpp"
+#include "feelbench/base/files.hpp"
+#include "feelbench/measures/run.hpp"
+#include "feelbench/settings/json.hpp"
 
 namespace feelbench {
 

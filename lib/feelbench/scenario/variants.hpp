@@ -1,6 +1,6 @@
 #pragma once
 
-#include "feelbench/core/json.hpp"
+#include "feelbench/settings/json.hpp"
 
 namespace feelbench {
 

@@ -1,6 +1,6 @@
 #include "feelbench/script/assembler.hpp"
 
-#include "feelbench/core/limits.hpp"
+#include "feelbench/base/limits.hpp"
 
 namespace feelbench::script {
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "feelbench/core/layout.hpp"
 #include "feelbench/script/ops.hpp"
+#include "feelbench/state/layout.hpp"
 
 namespace feelbench::script {
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/text.hpp"
 #include "feelbench/script/compiler.hpp"
 
 namespace feelbench::script {

@@ -1,6 +1,6 @@
 #include <array>
 
-#include "feelbench/core/maths.hpp"
+#include "feelbench/base/maths.hpp"
 #include "feelbench/script/compiler.hpp"
 
 namespace feelbench::script {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "feelbench/core/maths.hpp"
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/maths.hpp"
+#include "feelbench/base/text.hpp"
 #include "feelbench/script/ops.hpp"
 
 namespace feelbench::script {

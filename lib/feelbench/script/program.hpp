@@ -4,8 +4,8 @@
 #include <functional>
 #include <vector>
 
-#include "feelbench/core/error.hpp"
-#include "feelbench/core/state.hpp"
+#include "feelbench/base/error.hpp"
+#include "feelbench/state/state.hpp"
 
 namespace feelbench::script {
 

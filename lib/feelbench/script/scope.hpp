@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "feelbench/core/layout.hpp"
 #include "feelbench/script/program.hpp"
+#include "feelbench/state/layout.hpp"
 
 namespace feelbench::script {
 

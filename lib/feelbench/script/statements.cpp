@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "feelbench/core/limits.hpp"
+#include "feelbench/base/limits.hpp"
 #include "feelbench/script/compiler.hpp"
 
 namespace feelbench::script {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "feelbench/core/limits.hpp"
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/limits.hpp"
+#include "feelbench/base/text.hpp"
 #include "feelbench/script/tokens.hpp"
 
 namespace feelbench::script {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "feelbench/core/text.hpp"
-#include "feelbench/core/utf8.hpp"
+#include "feelbench/base/text.hpp"
+#include "feelbench/base/utf8.hpp"
 #include "feelbench/script/syntax.hpp"
 
 namespace feelbench::script {

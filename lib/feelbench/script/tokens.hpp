@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "feelbench/core/error.hpp"
+#include "feelbench/base/error.hpp"
 
 namespace feelbench::script {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/text.hpp"
 
 namespace feelbench {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "feelbench/core/layout.hpp"
-#include "feelbench/core/settings.hpp"
+#include "feelbench/settings/settings.hpp"
+#include "feelbench/state/layout.hpp"
 
 namespace feelbench {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "feelbench/core/function_ref.hpp"
-#include "feelbench/core/json.hpp"
+#include "feelbench/base/function_ref.hpp"
+#include "feelbench/settings/json.hpp"
 #include "feelbench/trace/stored_trace.hpp"
 
 namespace feelbench {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "feelbench/core/limits.hpp"
-#include "feelbench/core/text.hpp"
-#include "feelbench/core/utf8.hpp"
+#include "feelbench/base/limits.hpp"
+#include "feelbench/base/text.hpp"
+#include "feelbench/base/utf8.hpp"
 #include "feelbench/trace/table.hpp"
 
 namespace feelbench {

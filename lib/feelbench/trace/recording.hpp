@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "feelbench/core/error.hpp"
-#include "feelbench/core/time.hpp"
+#include "feelbench/base/error.hpp"
+#include "feelbench/base/time.hpp"
 
 namespace feelbench {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "feelbench/core/files.hpp"
-#include "feelbench/core/json.hpp"
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/files.hpp"
+#include "feelbench/base/text.hpp"
+#include "feelbench/settings/json.hpp"
 
 namespace feelbench {
 namespace {

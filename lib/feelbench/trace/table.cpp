@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "feelbench/core/limits.hpp"
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/limits.hpp"
+#include "feelbench/base/text.hpp"
 
 namespace feelbench {
 namespace {

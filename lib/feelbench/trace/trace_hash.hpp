@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "feelbench/core/hash.hpp"
+#include "feelbench/base/hash.hpp"
 #include "feelbench/trace/columns.hpp"
 
 namespace feelbench {

@@ -1,6 +1,6 @@
 #include "feelbench/trace/trace_writer.hpp"
 
-#include "feelbench/core/text.hpp"
+#include "feelbench/base/text.hpp"
 #include "feelbench/trace/table.hpp"
 
 namespace feelbench {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "feelbench/core/files.hpp"
+#include "feelbench/base/files.hpp"
 #include "feelbench/trace/columns.hpp"
 
 namespace feelbench {

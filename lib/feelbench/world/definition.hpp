@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "feelbench/core/error.hpp"
-#include "feelbench/world/box.hpp"
+#include "feelbench/base/error.hpp"
+#include "feelbench/geometry/box.hpp"
 
 namespace feelbench {
 

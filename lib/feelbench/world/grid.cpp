@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "feelbench/core/limits.hpp"
+#include "feelbench/base/limits.hpp"
 
 namespace feelbench {
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "feelbench/core/error.hpp"
-#include "feelbench/core/maths.hpp"
+#include "feelbench/base/error.hpp"
+#include "feelbench/base/maths.hpp"
 
 namespace feelbench {
 

@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "feelbench/world/touch.hpp"
+#include "feelbench/geometry/narrow_phase.hpp"
 
 namespace feelbench {
 namespace {
@@ -47,9 +47,9 @@ World::World(WorldDefinition definition)
     const auto name = std::lower_bound(trigger_names_.begin(), trigger_names_.end(), trigger.name);
     name_of_.push_back(static_cast<std::uint32_t>(name - trigger_names_.begin()));
   }
-  for (Pieces* pieces : {&solids_, &triggers_}) {
+  for (ShapeSet* pieces : {&solids_, &triggers_}) {
     pieces->build_index();
-    for (PieceId id = 0; id < pieces->size(); ++id) {
+    for (ShapeId id = 0; id < pieces->size(); ++id) {
       bounds_ = bounds_.value_or((*pieces)[id].bounds).joined((*pieces)[id].bounds);
     }
   }
@@ -87,7 +87,7 @@ std::optional<RayHit> World::raycast(Vec3 from, Vec3 offset, Ticks time, Tags ig
                       offset.y == 0 ? kRayWidth : 0};
   Hit best;
   double limit = 1;
-  const auto test = [&](PieceId id) {
+  const auto test = [&](ShapeId id) {
     if ((solids_[id].tags & ignored) != 0) return true;
     const Obstacle obstacle = make_obstacle(solids_[id], id, ray, solids_.offset(id, time, pixel));
     const Hit hit = sweep_against(solids_, obstacle, ray, from, offset, limit);

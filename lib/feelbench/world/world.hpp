@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "feelbench/core/time.hpp"
-#include "feelbench/world/pieces.hpp"
+#include "feelbench/base/time.hpp"
+#include "feelbench/geometry/shape_set.hpp"
 
 namespace feelbench {
 
@@ -15,7 +15,7 @@ struct RayHit {
   double distance = 0;
   Vec3 point;
   Vec3 normal;
-  PieceId solid = kNoPiece;
+  ShapeId solid = kNoShape;
 };
 
 /// The level: solids, triggers, markers and the grid. It never changes, so runs share it; where a
@@ -35,8 +35,8 @@ class World {
   /// Sorted, each once.
   [[nodiscard]] std::vector<std::string> marker_names() const;
 
-  [[nodiscard]] const Pieces& solids() const { return solids_; }
-  [[nodiscard]] const Pieces& triggers() const { return triggers_; }
+  [[nodiscard]] const ShapeSet& solids() const { return solids_; }
+  [[nodiscard]] const ShapeSet& triggers() const { return triggers_; }
   /// In the order of their bits.
   [[nodiscard]] const std::vector<std::string>& tags() const { return tags_; }
   /// Fails, with the nearest tag, if nothing has it.
@@ -46,7 +46,7 @@ class World {
   /// Sorted, each once.
   [[nodiscard]] const std::vector<std::string>& trigger_names() const { return trigger_names_; }
   /// An index in `trigger_names`.
-  [[nodiscard]] std::uint32_t name_of(PieceId trigger) const { return name_of_[trigger]; }
+  [[nodiscard]] std::uint32_t name_of(ShapeId trigger) const { return name_of_[trigger]; }
 
   /// The first solid between `from` and `from + offset`, as solids stand at `time`. A ray passes
   /// out of a solid that it starts in, and meets a one-way solid only from above. Never allocates.
@@ -58,8 +58,8 @@ class World {
   Tags tags_of(const std::vector<std::string>& names, const Place& place);
 
   WorldDefinition definition_;
-  Pieces solids_;
-  Pieces triggers_;
+  ShapeSet solids_;
+  ShapeSet triggers_;
   std::vector<std::string> tags_{"one_way"};
   std::vector<std::string> trigger_names_;
   std::vector<std::uint32_t> name_of_;

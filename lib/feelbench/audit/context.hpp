@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+
+#include "feelbench/audit/audit.hpp"
+#include "feelbench/kernel/model.hpp"
+
+namespace feelbench::auditing {
+
+/// The scenario on some clock.
+struct Variation {
+  [[nodiscard]] const Model& model() const { return *setup.model; }
+  [[nodiscard]] bool as_written() const { return label.empty(); }
+  /// Shows every row to `see`.
+  void play(FunctionRef<void(const State&)> see) const;
+
+  std::string label;  ///< Such as "at 144 Hz".
+  Setup setup;
+  Observer* onlooker = nullptr;
+};
+
+/// A clock to put in place of the scenario's. Input keeps its times, even if given in frames.
+struct OtherClock {
+  double hz = 60;
+  double jitter = 0;
+  std::optional<Ticks> hitch_at{};
+  std::optional<double> seconds{};
+  /// If not 0, input waits for a frame whose number this divides.
+  int input_every = 0;
+};
+
+/// One audit: what its checks share, and what they have found.
+class AuditContext {
+ public:
+  AuditContext(const Spec& spec, Observer* onlooker);
+
+  [[nodiscard]] const Spec& spec() const { return spec_; }
+  [[nodiscard]] const Variation& written() const { return written_; }
+  [[nodiscard]] const Model& model() const { return written_.model(); }
+  [[nodiscard]] const AuditSettings& settings() const;
+  [[nodiscard]] double seconds() const;
+  [[nodiscard]] Variation vary(std::string label, const OtherClock& clock) const;
+
+  /// Keeps the first finding of each kind, subject and `detail`.
+  void add(Finding finding, const std::string& variation = {}, const std::string& detail = {});
+  [[nodiscard]] bool has_found(Flaw kind) const;
+
+  AuditReport report;
+
+ private:
+  [[nodiscard]] Json retimed_input(const Actor& actor, const OtherClock& clock) const;
+
+  Spec spec_;
+  Variation written_;
+  std::set<std::tuple<Flaw, std::string, std::string>> found_;
+};
+
+/// "at 144 Hz".
+std::string rate_label(double hz);
+/// A distance too small for a player to see.
+double unseen_distance(const Model& model, const Actor& actor);
+/// "1 frame", "3 frames".
+std::string counted(std::int64_t count, std::string_view noun);
+
+}  // namespace feelbench::auditing

@@ -1,0 +1,202 @@
+#include <algorithm>
+
+#include "feelbench/audit/checks.hpp"
+#include "feelbench/kernel/input.hpp"
+#include "feelbench/kernel/step.hpp"
+#include "feelbench/measures/presses.hpp"
+
+namespace feelbench::auditing {
+namespace {
+
+/// How long after its release a press may still take effect, and the longest hold that is followed.
+constexpr Ticks kPatience = kTicksPerSecond / 2;
+constexpr Ticks kLongestHold = 3 * kTicksPerSecond;
+
+/// The channels that a press changed. A change of `vars` alone may be mere bookkeeping, such as a
+/// buffer's timer.
+struct Effect {
+  bool visible = false;
+  std::set<const Channel*> variables{};
+};
+
+/// What came of a press, and what would have.
+struct Fate {
+  bool visible = false;
+  /// If it did nothing, the least shift in frames with which it does something.
+  std::optional<std::int64_t> near_miss{};
+};
+
+/// Tries the presses of one button, in order, against runs without them.
+class PressTrials {
+ public:
+  PressTrials(const Setup& setup, const Actor& actor, const InputChannel& input, double near_miss)
+      : model_(*setup.model),
+        presses_(actor, input),
+        reach_(std::llround(near_miss * model_.clock.hz())),
+        before_(setup.start) {
+    for (const Channel& channel : model_.layout.channels()) {
+      const bool echoes =
+          channel.name.find(".input.") != std::string::npos || channel.name.ends_with(".events");
+      if (channel.use.traced && !echoes) watched_.push_back(&channel);
+    }
+  }
+
+  [[nodiscard]] const Presses& presses() const { return presses_; }
+
+  Fate fate_of(std::size_t press) {
+    const Clock& clock = model_.clock;
+    const std::int64_t frame = presses_.frame(press);
+    while (before_.moment.frame < frame - reach_) step(model_, before_);
+    const Ticks held_until =
+        std::min(clock.time_of(presses_.release(press).value_or(clock.frames())),
+                 clock.time_of(frame) + kLongestHold);
+    const std::int64_t last = clock.frame_at(held_until + kPatience);
+
+    // The longer look tells an effect that is merely slow from none.
+    const Effect written = effect(press, 0, last + 2 * reach_ + 1);
+    if (written.visible) return {.visible = true};
+    for (std::int64_t away = 1; away <= reach_; ++away) {
+      for (const std::int64_t shift : {away, -away}) {
+        if (!is_clear(press, shift)) continue;
+        const Effect moved = effect(press, shift, last + shift);
+        if (moved.visible || !std::includes(written.variables.begin(), written.variables.end(),
+                                            moved.variables.begin(), moved.variables.end()))
+          return {.near_miss = shift};
+      }
+    }
+    return {};
+  }
+
+ private:
+  /// Whether the moved press is in the run, and leaves the one before it whole.
+  [[nodiscard]] bool is_clear(std::size_t press, std::int64_t shift) const {
+    const std::int64_t frame = presses_.frame(press) + shift;
+    return presses_.can_move(press, shift) && frame < model_.clock.frames() &&
+           (press == 0 || frame > presses_.release(press - 1).value_or(0));
+  }
+
+  Effect effect(std::size_t press, std::int64_t shift, std::int64_t last) {
+    const MovedPress moved(presses_, press, shift);
+    const MovedPress left_out(presses_, press, std::nullopt);
+    Effect effect;
+    with_ = without_ = before_;
+    while (with_.moment.frame < last && !effect.visible) {
+      moved.apply(with_);
+      left_out.apply(without_);
+      step(model_, with_);
+      step(model_, without_);
+      for (const Channel* channel : watched_) {
+        if (!differs(*channel)) continue;
+        if (channel->use.user) {
+          effect.variables.insert(channel);
+        } else {
+          effect.visible = true;
+        }
+      }
+    }
+    return effect;
+  }
+
+  [[nodiscard]] bool differs(const Channel& channel) const {
+    if (channel.size > 0) {
+      const auto first = with_.slots.begin() + channel.slot;
+      return !std::equal(first, first + channel.size, without_.slots.begin() + channel.slot);
+    }
+    std::string with;
+    std::string without;
+    channel.text(with_, with);
+    channel.text(without_, without);
+    return with != without;
+  }
+
+  const Model& model_;
+  Presses presses_;
+  std::int64_t reach_;
+  std::vector<const Channel*> watched_;
+  State before_;  ///< The run as written, up to the earliest that the present press is tried.
+  State with_;
+  State without_;
+};
+
+/// One button of one actor, which each variation has its own copy of.
+class ButtonCheck {
+ public:
+  ButtonCheck(AuditContext& audit, std::string actor, std::string button)
+      : audit_(audit), actor_(std::move(actor)), button_(std::move(button)) {}
+
+  /// The run as written must come first.
+  void run(const Variation& variation) {
+    const Clock& clock = variation.model().clock;
+    const Actor& actor = *variation.model().find_actor(actor_);
+    PressTrials trials(variation.setup, actor, *actor.input->find(button_),
+                       audit_.settings().near_miss);
+    // Another rate moves both a press and its chance by up to a frame, which is only sampling.
+    const double sampling =
+        variation.as_written() ? 0 : 2 * std::max(1.0, clock.hz() / audit_.model().clock.hz());
+    std::vector<Miss> lost;
+    for (std::size_t press = 0;
+         press < trials.presses().count() && trials.presses().frame(press) < clock.frames();
+         ++press) {
+      if (!variation.as_written() && !visible_as_written_.contains(press)) continue;
+      const Fate fate = trials.fate_of(press);
+      if (fate.visible && variation.as_written()) visible_as_written_.insert(press);
+      if (static_cast<double>(std::abs(fate.near_miss.value_or(0))) > sampling)
+        lost.push_back({trials.presses().frame(press), *fate.near_miss});
+    }
+    if (!lost.empty()) report(variation, lost);
+  }
+
+ private:
+  struct Miss {
+    std::int64_t frame = 0;
+    std::int64_t shift = 0;
+  };
+
+  void report(const Variation& variation, const std::vector<Miss>& lost) {
+    const Clock& clock = variation.model().clock;
+    const auto [frame, shift] = lost.front();
+    const double gap = std::abs(to_seconds(clock.time_of(frame + shift) - clock.time_of(frame)));
+    std::string symptom =
+        fmt::format("{}'s press of '{}' does nothing, though it would {} {}", actor_, button_,
+                    counted(std::abs(shift), "frame"), shift > 0 ? "later" : "earlier");
+    if (lost.size() > 1) symptom += fmt::format("; {} of its presses are lost so", lost.size());
+    std::string fix = shift > 0
+                          ? fmt::format(
+                                "Buffer the press for {:.3g} s longer, as `since(pressed({})) <= "
+                                "TIME` does.",
+                                gap, button_)
+                          : fmt::format(
+                                "Allow the action for {:.3g} s longer, as the coyote time "
+                                "`since(grounded) <= TIME` does.",
+                                gap);
+    if (!variation.as_written()) fix += " Count that time in seconds, and not in frames.";
+    audit_.add({Flaw::lost_input, actor_, clock.time_of(frame),
+                static_cast<double>(std::abs(shift)), "frames", symptom, fix},
+               variation.label, button_);
+  }
+
+  AuditContext& audit_;
+  std::string actor_;
+  std::string button_;
+  std::set<std::size_t> visible_as_written_;
+};
+
+}  // namespace
+
+void check_lost_input(AuditContext& audit) {
+  std::vector<ButtonCheck> buttons;
+  for (const auto& actor : audit.model().actors) {
+    for (const InputChannel& input : actor->input->channels()) {
+      if (input.set && input.read && input.is_button && input.size == 1)
+        buttons.emplace_back(audit, actor->name, input.name);
+    }
+  }
+  if (buttons.empty()) return;
+  for (ButtonCheck& button : buttons) button.run(audit.written());
+  for (const double hz : audit.settings().rates) {
+    const Variation variation = audit.vary(rate_label(hz), {hz});
+    for (ButtonCheck& button : buttons) button.run(variation);
+  }
+}
+
+}  // namespace feelbench::auditing

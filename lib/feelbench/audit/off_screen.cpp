@@ -1,0 +1,58 @@
+#include "feelbench/audit/checks.hpp"
+#include "feelbench/cameras/camera.hpp"
+
+namespace feelbench::auditing {
+namespace {
+
+class OffScreenWatcher final : public Watcher {
+ public:
+  OffScreenWatcher(const Camera& camera, const std::string& target, VecSlot pos)
+      : camera_(camera), target_(target), pos_(pos) {}
+
+  void observe(const State& state) override {
+    const CameraView& view = camera_.view(state);
+    if (view.contains(state.get(pos_))) return;
+    if (!first_) first_ = state.moment.now;
+    hidden_for_ += state.moment.now - state.moment.before;
+  }
+
+  void report(AuditContext& audit, const Variation& variation) override {
+    if (!first_) return;
+    const double seconds = to_seconds(hidden_for_);
+    audit.add({Flaw::off_screen, camera_.name(), *first_, seconds, "s",
+               fmt::format("{} is outside the view of camera '{}' for {:.3g} s", target_,
+                           camera_.name(), seconds),
+               fix()},
+              variation.label, target_);
+  }
+
+ private:
+  [[nodiscard]] std::string fix() const {
+    const CameraSettings& settings = camera_.settings();
+    if (settings.follow.size() > 1)
+      return "Give the camera `zoom_to_fit`, with room to zoom, or a larger `size`.";
+    if (settings.hard_limit && settings.bounds) return "Widen the camera's `bounds`.";
+    return fmt::format(
+        "Give the camera a `hard_limit` below 1, quicker smoothing or a shorter look-ahead{}.",
+        settings.bounds ? ", or widen its `bounds`" : "");
+  }
+
+  const Camera& camera_;
+  const std::string& target_;
+  VecSlot pos_;
+  std::optional<Ticks> first_;
+  Ticks hidden_for_ = 0;
+};
+
+}  // namespace
+
+void watch_off_screen(const Variation& variation, Watchers& watchers) {
+  for (const Camera& camera : cameras_of(variation.model())) {
+    for (const SourceText& target : camera.settings().follow) {
+      const VecSlot pos{variation.model().layout.find(target.text + ".pos")->slot};
+      watchers.push_back(std::make_unique<OffScreenWatcher>(camera, target.text, pos));
+    }
+  }
+}
+
+}  // namespace feelbench::auditing

@@ -1,0 +1,137 @@
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+#include "feelbench/cameras/camera.hpp"
+#include "feelbench/kernel/input.hpp"
+
+namespace feelbench {
+namespace {
+
+class Cameras final : public System {
+ public:
+  void declare(Fields& scenario) override {
+    scenario.key("cameras", "Views that follow actors or replicas, by name.")
+        .map([&](const SourceText& name, Setting& camera) {
+          constexpr int kMostCameras = 1000;
+          if (std::ssize(declared_) == kMostCameras)
+            fail(name.place, "cameras: there are more than the limit of {}", kMostCameras);
+          CameraSettings& settings = declared_.emplace_back(name, CameraSettings{}).second;
+          camera.object([&](Fields& fields) { settings.declare(fields); });
+        });
+  }
+
+  void allocate(Builder& builder) override {
+    for (auto& [name, settings] : declared_) {
+      if (settings.bounds) settings.bounds->complete(*builder.model().world);
+      cameras_.emplace_back(name, std::move(settings), builder);
+    }
+    declared_.clear();
+    builder.globals().define_function("sees", [this](script::Call& call) { return sees(call); });
+    for (const auto& owned : builder.model().actors) {
+      const Actor* actor = owned.get();
+      script::Scope& scope = builder.scope(*actor);
+      scope.define_function("aim", [this, actor](script::Call& call) { return aim(*actor, call); });
+      scope.define_function("add_trauma",
+                            [this, actor](script::Call& call) { return add_trauma(*actor, call); });
+    }
+  }
+
+  void link(Builder& builder) override {
+    for (Camera& camera : cameras_) camera.link(builder);
+  }
+
+  [[nodiscard]] bool active() const override { return !cameras_.empty(); }
+
+  void start(State& state) const override {
+    for (const Camera& camera : cameras_) camera.start(state);
+  }
+
+  void before_actors(State& state) const override {
+    for (const Camera& camera : cameras_) camera.place_mouse(state);
+  }
+
+  void step(State& state) const override {
+    for (const Camera& camera : cameras_) camera.step(state);
+  }
+
+  // Adds "cameras": a list of what `Camera::describe` gives.
+  void describe(Json& scene) const override {
+    Json& list = scene["cameras"] = Json::list();
+    for (const Camera& camera : cameras_) list.push(camera.describe());
+  }
+
+  [[nodiscard]] const std::deque<Camera>& all() const { return cameras_; }
+
+ private:
+  Camera& camera_named(const SourceText& name) {
+    std::vector<std::string> known;
+    for (Camera& camera : cameras_) {
+      if (camera.name() == name.text) return camera;
+      known.push_back(camera.name());
+    }
+    fail(name.place, "there is no camera '{}'{}", name.text, suggest(name.text, known));
+  }
+
+  /// The mouse's place in the world, for scripts that do not know their camera's name.
+  script::Value aim(const Actor& actor, script::Call& call) const {
+    call.expect(0, 0, "aim()");
+    const int dims = call.layout().dims();
+    for (const Camera& camera : cameras_) {
+      if (camera.player() == &actor) return script::Value::vector(camera.mouse(), dims);
+    }
+    const Slot mouse = actor.input->use({"mouse", call.place()}, 2).value;
+    script::Value result = call.result(dims);
+    call.emit([pos = actor.body.pos, out = result.slots, mouse, dims](State& state) {
+      Vec3 point = state.get(pos);
+      point.x += state[mouse];
+      point[dims - 1] += state[mouse + 1];
+      for (int axis = 0; axis < dims; ++axis) state[out[axis]] = point[axis];
+    });
+    return result;
+  }
+
+  script::Value add_trauma(const Actor& actor, script::Call& call) {
+    call.expect(1, 2, "add_trauma(amount) or add_trauma(amount, camera)");
+    const Slot amount = call.number(0);
+    std::vector<Camera*> shaken;
+    if (call.count() == 2) {
+      shaken.push_back(&camera_named(call.name(1)));
+    } else {
+      for (Camera& camera : cameras_) {
+        if (camera.player() == &actor || camera.follows(actor)) shaken.push_back(&camera);
+      }
+    }
+    if (shaken.empty()) return script::Value::none();
+
+    const Layout::Owner owner(call.layout(), actor.name);
+    const Slot total = call.layout().slot();
+    for (Camera* camera : shaken) camera->take_trauma_from(total);
+    call.emit([total, amount](State& state) { state[total] += clamp(state[amount], -1, 1); });
+    return script::Value::none();
+  }
+
+  script::Value sees(script::Call& call) {
+    call.expect(2, 2, "sees(camera, point)");
+    const Camera* camera = &camera_named(call.name(0));
+    const script::Value point = call.vector(1);
+    script::Value result = call.result(1);
+    call.emit([camera, point, out = result.slots[0]](State& state) {
+      state.set_flag(out, camera->view(state).contains(point.read(state)));
+    });
+    return result;
+  }
+
+  std::vector<std::pair<SourceText, CameraSettings>> declared_;
+  std::deque<Camera> cameras_;
+};
+
+}  // namespace
+
+std::unique_ptr<System> make_cameras() { return std::make_unique<Cameras>(); }
+
+const std::deque<Camera>& cameras_of(const Model& model) {
+  return static_cast<const Cameras&>(*model.cameras).all();
+}
+
+}  // namespace feelbench

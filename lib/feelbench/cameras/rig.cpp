@@ -1,0 +1,233 @@
+#include "feelbench/cameras/rig.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "feelbench/geometry/box.hpp"
+
+namespace feelbench {
+namespace {
+
+using Clamp = CameraBounds::Clamp;
+
+/// Keeps a perspective view open when the eye is at its target, as in the first person.
+constexpr double kLeastDepth = 0.01;
+
+/// Moves a view's centre across the screen by the least that brings `point` into the zone. Both are
+/// in the view's axes.
+Vec3 dragged(Vec3 centre, Vec3 point, const ScreenZone& zone, Vec3 half) {
+  for (const int axis : {0, 1}) {
+    centre[axis] = clamp(centre[axis], point[axis] - zone.above[axis] * half[axis],
+                         point[axis] + zone.below[axis] * half[axis]);
+  }
+  return centre;
+}
+
+LeadCues cues_of(const RigState& state, const RigInput& input) {
+  const Vec3 target = middle_of(input.targets);
+  return {target, target - state.target, input.targets[0].facing, input.mouse, state.axes.right};
+}
+
+void aim_axes(RigState& state) {
+  state.axes = ViewAxes::turned(state.yaw, state.pitch);
+  state.level = ViewAxes::turned(state.yaw, 0);
+}
+
+}  // namespace
+
+Vec3 middle_of(std::span<const Sighting> targets) {
+  Box box{targets[0].pos, targets[0].pos};
+  for (const Sighting& target : targets.subspan(1)) box = box.joined({target.pos, target.pos});
+  return box.centre();
+}
+
+Rig::Rig(CameraSettings settings, Random noise)
+    : settings_(std::move(settings)), noise_(noise), half_(settings_.size / 2) {
+  if (settings_.fov) half_ *= maths::tan_degrees(*settings_.fov / 2) / half_.y;
+}
+
+void Rig::start(RigState& state, std::span<const Sighting> targets) const {
+  state = {};
+  turn(state, {}, 0);
+  settle(state, {targets});
+  show(state, 0);
+}
+
+void Rig::advance(RigState& state, const RigInput& input) const {
+  turn(state, input.stick, input.dt);
+  if (cuts_for(input.targets)) {
+    ++state.cuts;
+    settle(state, input);
+  } else {
+    follow(state, input);
+  }
+  if (settings_.shake) {
+    state.trauma = settings_.shake->next_trauma(state.trauma, input.trauma, input.dt);
+  }
+  show(state, input.time);
+}
+
+bool Rig::cuts_for(std::span<const Sighting> targets) const {
+  const auto teleported = [](const Sighting& target) { return target.teleported != 0; };
+  return settings_.cut_on_teleport && std::any_of(targets.begin(), targets.end(), teleported);
+}
+
+void Rig::turn(RigState& state, Vec3 stick, double dt) const {
+  double yaw = settings_.yaw;
+  double pitch = settings_.pitch;
+  if (const auto& orbit = settings_.orbit) {
+    state.orbited.x = wrap_degrees(state.orbited.x + stick.x * orbit->speed.x * dt);
+    state.orbited.y = clamp(state.orbited.y - stick.y * orbit->speed.y * dt,
+                            orbit->min_pitch - pitch, orbit->max_pitch - pitch);
+    yaw = wrap_degrees(yaw + state.orbited.x);
+    pitch += state.orbited.y;
+  }
+  if (yaw == state.yaw && pitch == state.pitch) return;
+  state.yaw = yaw;
+  state.pitch = pitch;
+  aim_axes(state);
+}
+
+void Rig::settle(RigState& state, const RigInput& input) const {
+  const LeadCues cues = cues_of(state, input);
+  state.target = cues.target;
+  settings_.look_ahead.settle(state.look_ahead, cues);
+  state.anchor = home(state, state.target) + state.look_ahead.lead;
+  if (clamps(Clamp::goal)) state.anchor = in_bounds(state, state.anchor);
+  state.focus = in_hard_limit(state, state.anchor);
+  state.velocity = {};
+  zoom(state, input.targets, 0);
+}
+
+void Rig::follow(RigState& state, const RigInput& input) const {
+  const LeadCues cues = cues_of(state, input);
+  state.target = cues.target;
+  settings_.look_ahead.advance(state.look_ahead, cues, input.dt);
+  const Vec3 wanted = home(state, state.target) + state.look_ahead.lead;
+
+  Vec3 goal = wanted;
+  if (settings_.dead_zone || settings_.dead_zone_depth > 0) {
+    // Godot drags a point that the camera then chases; Cinemachine measures from the camera.
+    const bool chases = settings_.smoothing.model == CameraSmoothing::Model::godot;
+    const Vec3 point = state.axes.to_local(wanted);
+    Vec3 centre = state.axes.to_local(chases ? state.anchor : state.focus);
+    const double reach = settings_.dead_zone_depth / 2;
+    centre.z = clamp(centre.z, point.z - reach, point.z + reach);
+    goal = state.axes.to_world(
+        dragged(centre, point, settings_.dead_zone.value_or(ScreenZone{}), half_view(state)));
+    if (settings_.recentre_on_landing && input.targets[0].grounded != 0) goal.y = wanted.y;
+  }
+  state.anchor = clamps(Clamp::goal) ? in_bounds(state, goal) : goal;
+
+  Vec3 eased = state.anchor;
+  if (settings_.smoothing.model != CameraSmoothing::Model::none) {
+    const ViewAxes& axes = settings_.smoothing.along_view ? state.axes : state.level;
+    Vec3 velocity = axes.to_local(state.velocity);
+    eased = axes.to_world(settings_.smoothing.advance(
+        axes.to_local(state.focus), axes.to_local(state.anchor), velocity, input.dt));
+    state.velocity = axes.to_world(velocity);
+  }
+  state.focus = in_hard_limit(state, eased);
+
+  if (const auto& fit = settings_.zoom_to_fit) {
+    zoom(state, input.targets, fit->half_life > 0 ? maths::pow(0.5, input.dt / fit->half_life) : 0);
+  }
+}
+
+/// `kept` is the share of the gap to the fitting scale that remains afterwards.
+void Rig::zoom(RigState& state, std::span<const Sighting> targets, double kept) const {
+  if (!settings_.zoom_to_fit) return;
+  const ZoomToFit& fit = *settings_.zoom_to_fit;
+  const Vec3 half = half_view(state) / state.scale;
+  // A perspective camera zooms by backing away, and a nearer target needs it further back.
+  const double spread = settings_.fov ? state.scale / depth(state) : 0;
+  double needed = 0;
+  for (const Sighting& target : targets) {
+    const Vec3 local = state.axes.to_local(target.pos + settings_.target_offset - state.focus);
+    for (const int axis : {0, 1}) {
+      needed =
+          std::max(needed, (std::abs(local[axis]) + fit.margin) / half[axis] - local.z * spread);
+    }
+  }
+  state.scale = lerp(clamp(needed, fit.min_scale, fit.max_scale), state.scale, kept);
+}
+
+void Rig::show(RigState& state, double time) const {
+  state.centre =
+      settings_.bounds && !clamps(Clamp::goal) ? in_bounds(state, state.focus) : state.focus;
+  if (clamps(Clamp::camera)) state.focus = state.centre;
+
+  CameraView& view = state.view;
+  view.axes = state.axes;
+  view.half = half_view(state);
+  view.depth = depth(state);
+  view.spread = settings_.fov ? 1 / view.depth : 0;
+  const Vec3 arm = state.level.to_world(settings_.offset) - state.axes.look * settings_.distance;
+  view.eye = state.centre + arm * (settings_.fov ? state.scale : 1);
+  if (settings_.shake) {
+    const CameraShake::Jolt jolt = settings_.shake->at(time, state.trauma, noise_);
+    view.eye += state.axes.to_world(jolt.offset);
+    view.axes = state.axes.rolled(jolt.roll);
+    state.roll = jolt.roll;
+  }
+  if (const double pixel = settings_.pixel_snap; pixel > 0) {
+    Vec3 local = state.axes.to_local(view.eye);
+    for (const int axis : {0, 1}) local[axis] = std::floor(local[axis] / pixel + 0.5) * pixel;
+    view.eye = state.axes.to_world(local);
+  }
+}
+
+double Rig::depth(const RigState& state) const {
+  const double back =
+      settings_.distance - dot(state.level.to_world(settings_.offset), state.axes.look);
+  return settings_.fov ? std::max(back, kLeastDepth) * state.scale : back;
+}
+
+Vec3 Rig::half_view(const RigState& state) const {
+  return half_ * (settings_.fov ? depth(state) : state.scale);
+}
+
+bool Rig::clamps(Clamp what) const { return settings_.bounds && settings_.bounds->clamp == what; }
+
+Vec3 Rig::in_bounds(const RigState& state, Vec3 centre) const {
+  if (!settings_.bounds) return centre;
+  // A perspective view has no edge to keep inside, as it may reach the horizon.
+  const Vec3 half = settings_.fov ? Vec3{} : half_view(state);
+  for (int axis = 0; axis < 3; ++axis) {
+    const double reach =
+        std::abs(state.axes.right[axis]) * half.x + std::abs(state.axes.up[axis]) * half.y;
+    const double low = settings_.bounds->min[axis] + reach;
+    const double high = settings_.bounds->max[axis] - reach;
+    centre[axis] = low <= high ? clamp(centre[axis], low, high) : (low + high) / 2;
+  }
+  return centre;
+}
+
+Vec3 Rig::in_hard_limit(const RigState& state, Vec3 centre) const {
+  if (!settings_.hard_limit) return centre;
+  Vec3 point = home(state, state.target);
+  if (clamps(Clamp::goal)) point = in_bounds(state, point);
+  const ViewAxes& axes = state.axes;
+  return axes.to_world(dragged(axes.to_local(centre), axes.to_local(point), *settings_.hard_limit,
+                               half_view(state)));
+}
+
+Vec3 Rig::home(const RigState& state, Vec3 target) const {
+  const Vec3 followed = target + settings_.target_offset;
+  const Vec3 held = settings_.screen_position;
+  if (held == Vec3{}) return followed;
+  const Vec3 half = half_view(state);
+  return followed - state.axes.to_world({held.x * half.x, held.y * half.y, 0});
+}
+
+Vec3 Rig::resting_place(const RigState& state) const {
+  return in_bounds(state, in_hard_limit(state, state.anchor));
+}
+
+Vec3 Rig::point_under(const RigState& state, Vec3 screen) const {
+  return settings_.mouse_plane == CameraSettings::MousePlane::ground
+             ? state.view.on_ground(screen, state.target.y, settings_.far)
+             : state.view.on_view_plane(screen);
+}
+
+}  // namespace feelbench

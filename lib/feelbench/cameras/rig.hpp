@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "feelbench/cameras/camera_settings.hpp"
+#include "feelbench/cameras/view.hpp"
+
+namespace feelbench {
+
+/// One target, as a camera saw it. The flags are wide so that the state has no padding.
+struct Sighting {
+  Vec3 pos;
+  double facing = 0;
+  std::int32_t grounded = 0;
+  std::int32_t teleported = 0;
+};
+
+/// What moves a camera in one frame.
+struct RigInput {
+  std::span<const Sighting> targets;  ///< The first gives the facing and the footing.
+  Vec3 mouse{};                       ///< In the world.
+  Vec3 stick{};
+  double trauma = 0;  ///< Added in this frame.
+  double time = 0;
+  double dt = 0;
+};
+
+/// A camera's part of the state. The points are places for the view's centre, before `offset`.
+struct RigState {
+  Vec3 target;  ///< The middle of the targets.
+  LeadState look_ahead;
+  Vec3 anchor;  ///< The goal, after the dead zone.
+  Vec3 focus;   ///< After smoothing and the hard limit.
+  Vec3 velocity;
+  Vec3 centre;  ///< After the bounds.
+
+  double yaw = 0;
+  double pitch = 0;
+  Vec3 orbited;  ///< The yaw and pitch that the player has added.
+  ViewAxes axes;
+  ViewAxes level;  ///< Turned by the yaw alone.
+  double scale = 1;
+  double trauma = 0;
+  double roll = 0;
+  std::int64_t cuts = 0;
+  CameraView view;
+};
+
+/// The middle of the box that holds the targets.
+Vec3 middle_of(std::span<const Sighting> targets);
+
+/// A camera's pipeline: target, look-ahead, zones, smoothing, bounds, shake.
+class Rig {
+ public:
+  Rig(CameraSettings settings, Random noise);
+
+  [[nodiscard]] const CameraSettings& settings() const { return settings_; }
+
+  /// Puts the camera at rest on its targets.
+  void start(RigState& state, std::span<const Sighting> targets) const;
+  void advance(RigState& state, const RigInput& input) const;
+
+  [[nodiscard]] bool cuts_for(std::span<const Sighting> targets) const;
+  /// The point in the world under a position on the screen.
+  [[nodiscard]] Vec3 point_under(const RigState& state, Vec3 screen) const;
+  /// Where the centre would be for a target, with no look-ahead, zones, smoothing or bounds.
+  [[nodiscard]] Vec3 home(const RigState& state, Vec3 target) const;
+  /// Where the centre will end up if its goal stays put.
+  [[nodiscard]] Vec3 resting_place(const RigState& state) const;
+
+ private:
+  void turn(RigState& state, Vec3 stick, double dt) const;
+  void settle(RigState& state, const RigInput& input) const;
+  void follow(RigState& state, const RigInput& input) const;
+  void zoom(RigState& state, std::span<const Sighting> targets, double kept) const;
+  void show(RigState& state, double time) const;
+
+  [[nodiscard]] double depth(const RigState& state) const;
+  [[nodiscard]] Vec3 half_view(const RigState& state) const;
+  [[nodiscard]] bool clamps(CameraBounds::Clamp what) const;
+  [[nodiscard]] Vec3 in_bounds(const RigState& state, Vec3 centre) const;
+  [[nodiscard]] Vec3 in_hard_limit(const RigState& state, Vec3 centre) const;
+
+  CameraSettings settings_;
+  Random noise_;
+  Vec3 half_;  ///< Half the view at scale 1; in perspective, at a depth of 1.
+};
+
+}  // namespace feelbench

@@ -1,0 +1,178 @@
+#include "feelbench/geometry/shape_queries.hpp"
+
+namespace feelbench {
+namespace {
+
+constexpr std::size_t kBroadPhaseObstacles = 32;
+constexpr Ticks kBroadPhaseLasts = kTicksPerSecond / 2;
+/// Hits whose fractions differ by less are at one place.
+constexpr double kSameFraction = 1e-9;
+/// As a share of a body's half height: rounding may sink it this far into what it rests on.
+constexpr double kRestingSlack = 1e-7;
+constexpr int kMostPiecesToEscape = 4096;
+
+/// Where two hits fall together, as at a seam, the squarer one counts.
+bool comes_first(const Hit& hit, const Hit& best, Vec3 motion) {
+  if (std::abs(hit.fraction - best.fraction) > kSameFraction) return hit.fraction < best.fraction;
+  const double lead = dot(best.normal, motion) - dot(hit.normal, motion);
+  return lead != 0 ? lead > 0 : hit.piece < best.piece;
+}
+
+}  // namespace
+
+BroadPhase BroadPhase::allocate(Layout& layout, const ShapeSet& pieces) {
+  return {layout.scratch_block<Header>(),
+          layout.scratch_block<Obstacle>(std::min(pieces.size(), kBroadPhaseObstacles))};
+}
+
+std::uint32_t ShapeQueries::gather_around(const Box& wanted) {
+  near_.from = time() - kBroadPhaseLasts / 4;
+  near_.until = time() + kBroadPhaseLasts;
+  const double size = 2 * std::max(shape().centre, shape().half.x);
+  for (const double padding : {size * 0.75, size * 0.125}) {
+    const Box region = wanted.grown(padding);
+    if (gather(region, 0) == kDone) {
+      near_.region = region;
+      return kDone;
+    }
+  }
+  return gather(wanted, 0);
+}
+
+std::uint32_t ShapeQueries::gather(const Box& region, std::uint32_t cursor) {
+  const QueryFilter& view = near_.view;
+  near_.region = BroadPhase::Header{}.region;
+  near_.count = 0;
+  // The last term outweighs any rounding, so that only the test in `each` decides.
+  const double spare = view.pixel + 1e-5;
+  const Box searched = region.moved({0, view.shape.centre, 0}).grown(view.shape.half).grown(spare);
+  const auto keep = [&](ShapeId piece) {
+    if ((pieces_[piece].tags & view.ignored) != 0) return true;
+    if (near_.count == room_.size()) return false;
+    room_[near_.count++] = obstacle(piece);
+    return true;
+  };
+  cursor = pieces_.tree().walk(
+      cursor, to_seconds(near_.from), to_seconds(near_.until),
+      [&](const Box& box) { return box.meets(searched); }, keep);
+  return cursor == pieces_.tree().end() ? kDone : cursor;
+}
+
+void ShapeQueries::reposition(Ticks time) {
+  near_.view.time = time;
+  if (time < near_.from || time > near_.until) {
+    near_.region = BroadPhase::Header{}.region;
+    return;
+  }
+  for (Obstacle& kept : room_.first(near_.count)) {
+    if (kept.moves) kept = obstacle(kept.piece);
+  }
+}
+
+Hit ShapeQueries::cast(Vec3 feet, Vec3 motion) {
+  Hit best;
+  each(area_swept(feet, motion), [&](const Obstacle& obstacle) {
+    const Hit hit = sweep(obstacle, feet, motion, std::min(1.0, best.fraction + kSameFraction));
+    if (!hit.found()) return;
+    if (!obstacle.one_way) {
+      overlapped_ |= hit.fraction == 0;
+    } else if (hit.normal.y < kOneWayFloor ||
+               (hit.inside && gap(obstacle, feet, 0).size < -kRestingSlack * shape().centre)) {
+      return;
+    }
+    if (hit.inside && dot(motion, hit.normal) >= 0) return;
+    const double nearest = std::min(hit.fraction, best.fraction);
+    if (comes_first(hit, best, motion)) best = hit;
+    best.fraction = nearest;
+  });
+  return best;
+}
+
+std::optional<ShapeQueries::Overlap> ShapeQueries::nearest(Vec3 feet, double within) {
+  Overlap best{{within, {}}, kNoShape};
+  each(area_around(feet, std::max(within, 0.0)), [&](const Obstacle& obstacle) {
+    if (obstacle.one_way) return;
+    const Gap found = gap(obstacle, feet, within);
+    if (found.size < best.gap.size) best = {found, obstacle.piece};
+  });
+  return best.piece == kNoShape ? std::nullopt : std::optional(best);
+}
+
+double ShapeQueries::distance_out(Vec3 feet, Vec3 direction, double limit) {
+  const double slack = shape().centre * kRestingSlack;
+  double gone = 0;
+  for (int passed = 0; passed < kMostPiecesToEscape && gone < limit; ++passed) {
+    const Vec3 at = feet + direction * gone;
+    double further = 0;
+    each({at, at}, [&](const Obstacle& obstacle) {
+      if (obstacle.one_way || gap(obstacle, at, 0).size >= -slack) return;
+      // The way out ends where a body coming back from beyond the piece would hit it.
+      const double beyond =
+          reach_along(pieces_, obstacle, shape(), direction) - dot(direction, at) + shape().centre;
+      const Hit back = sweep(obstacle, at + direction * beyond, direction * -beyond, 1);
+      further = std::max(further, back.found() ? beyond * (1 - back.fraction) : slack);
+    });
+    if (further == 0) return gone;
+    gone += further;
+  }
+  return kInfinity;
+}
+
+bool ShapeQueries::enters_fixed_solid(Vec3 feet, Vec3 motion) {
+  bool enters = false;
+  each(area_swept(feet, motion), [&](const Obstacle& obstacle) {
+    if (obstacle.moves || obstacle.one_way) return;
+    const Hit hit = sweep(obstacle, feet, motion, 1);
+    enters |= hit.found() && dot(motion, hit.normal) < 0;
+  });
+  return enters;
+}
+
+std::optional<Vec3> ShapeQueries::way_out(Vec3 feet) {
+  bool buried = false;
+  bool crushed = false;
+  each({feet, feet}, [&](const Obstacle& obstacle) {
+    if (obstacle.one_way) return;
+    crushed |= obstacle.moves && gap(obstacle, feet, 0).size < 0;
+    const Obstacle bare =
+        make_obstacle(pieces_[obstacle.piece], obstacle.piece, {}, offset(obstacle.piece, time()));
+    buried |= gap_between(pieces_, bare, {}, feet + kUp * shape().centre, 0).size <= 0;
+  });
+  std::optional<Vec3> shortest;
+  double limit = buried ? kInfinity : shape().centre;
+  for (const Vec3 direction : {kUp, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}, -kUp}) {
+    if (direction.z != 0 && pieces_.dims() == 2) continue;
+    const double gone = distance_out(feet, direction, limit);
+    if (gone >= limit || (crushed && enters_fixed_solid(feet, direction * gone))) continue;
+    limit = gone;
+    shortest = direction * gone;
+  }
+  return shortest;
+}
+
+std::optional<ShapeQueries::Shove> ShapeQueries::shove(Vec3 feet, Ticks since, double clearance,
+                                                       std::span<const ShapeId> done) {
+  const double reach =
+      pieces_.top_speed() * to_seconds(time() - since) + clearance + 2 * near_.view.pixel;
+  std::optional<Shove> longest;
+  each(area_around(feet, reach), [&](const Obstacle& obstacle) {
+    if (!obstacle.moves || std::find(done.begin(), done.end(), obstacle.piece) != done.end())
+      return;
+    const Vec3 moved = offset(obstacle.piece, time()) - offset(obstacle.piece, since);
+    const double span = length(moved);
+    if (span == 0) return;
+    // Seen from the solid, the body comes the opposite way.
+    const Hit hit = sweep(obstacle, feet + moved, moved * -(1 + clearance / span), 1);
+    if (!hit.found() || dot(moved, hit.normal) <= 0) return;
+    if (obstacle.one_way && hit.normal.y < kOneWayFloor) return;
+    if (hit.inside && gap(obstacle, feet + moved, 0).size < -kRestingSlack * shape().centre) return;
+    const double share = std::min(1.0, (1 + clearance / span) * (1 - hit.fraction));
+    const Vec3 motion = hit.normal * (dot(moved, hit.normal) * share);
+    if (length_squared(motion) > (longest ? length_squared(longest->motion) : 0)) {
+      longest = {motion, hit.normal, obstacle.piece};
+    }
+  });
+  return longest;
+}
+
+}  // namespace feelbench

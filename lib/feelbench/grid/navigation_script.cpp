@@ -1,0 +1,147 @@
+#include "feelbench/grid/navigation_script.hpp"
+
+#include <mutex>
+
+#include "feelbench/script/syntax.hpp"
+
+namespace feelbench {
+namespace {
+
+/// Prepared once for each grid and set of rules, since a sweep builds many models on one world.
+std::shared_ptr<const path::Pathfinder> shared_pathfinder(const std::shared_ptr<const Grid>& grid,
+                                                          StepRules rules) {
+  struct Prepared {
+    std::weak_ptr<const Grid> grid;
+    std::shared_ptr<const path::Pathfinder> finder;
+  };
+  static std::mutex mutex;
+  static std::vector<Prepared> all;
+  const std::scoped_lock lock(mutex);
+  std::erase_if(all, [](const Prepared& prepared) { return prepared.grid.expired(); });
+  for (const Prepared& prepared : all) {
+    if (prepared.grid.lock() == grid && prepared.finder->map().rules() == rules)
+      return prepared.finder;
+  }
+  // Few routes are planned in a run, compared with what would repay a table of jumps.
+  all.push_back({grid, std::make_shared<const path::Pathfinder>(*grid, rules, std::nullopt, 1)});
+  return all.back().finder;
+}
+
+Cell nearest_cell(Vec3 value) {
+  const auto whole = [](double x) {
+    return static_cast<int>(std::floor(clamp(x, -1e9, 1e9) + 0.5));
+  };
+  return {whole(value.x), whole(value.y)};
+}
+
+std::vector<std::string> place_names(const Layout& layout, const World& world) {
+  std::vector<std::string> names = world.marker_names();
+  for (const TriggerDefinition& trigger : world.definition().triggers)
+    names.push_back(trigger.name);
+  for (const Channel& channel : layout.channels()) {
+    if (channel.name.ends_with(".pos"))
+      names.push_back(channel.name.substr(0, channel.name.size() - 4));
+  }
+  return names;
+}
+
+Vec3 middle_of(const Outline& outline) {
+  if (outline.points.empty()) return outline.box.centre();
+  Vec3 sum;
+  for (const Vec3& point : outline.points) sum += point;
+  return sum / static_cast<double>(outline.points.size());
+}
+
+std::optional<Destination> find_place(const std::string& name, const Layout& layout,
+                                      const World& world) {
+  if (const Channel* pos = layout.find(name + ".pos"); pos != nullptr && pos->size > 1) {
+    const Channel* range = layout.find(name + ".range");
+    return Destination{.follows = pos->slot,
+                       .range = range != nullptr && !range->use.user ? range->slot : 0};
+  }
+  if (const std::optional<Vec3> marker = world.find_marker(name)) {
+    return Destination{world.grid()->cell_at(*marker)};
+  }
+  for (const TriggerDefinition& trigger : world.definition().triggers) {
+    if (trigger.name == name) return Destination{world.grid()->cell_at(middle_of(trigger.outline))};
+  }
+  return std::nullopt;
+}
+
+void compile_go_to(script::Call& call, const script::Scope& scope, const World& world,
+                   RouteFollower& follower) {
+  call.expect(1, 1, "go_to(vec(column, row)) or go_to('name')");
+  follower.use(shared_pathfinder(world.definition().grid, follower.mover().rules()));
+  const Layout& layout = call.layout();
+  if (call.is_name(0)) {
+    const SourceText name = call.name(0);
+    const bool is_value = call.argument(0).kind != script::Syntax::Kind::quoted && scope.find(name);
+    if (!is_value) {
+      const std::optional<Destination> place = find_place(name.text, layout, world);
+      if (!place) {
+        fail(name.place, "go_to: no actor, node, marker or trigger is named '{}'{}", name.text,
+             suggest(name.text, place_names(layout, world)));
+      }
+      call.emit([&follower, to = *place](State& state) { follower.go_to(state, to); });
+      return;
+    }
+  }
+  const script::Value cell = call.vector(0, 2);
+  if (layout.is_constant(cell.slots[0]) && layout.is_constant(cell.slots[1])) {
+    require_open(*world.grid(), nearest_cell(cell.read(layout.initial())), "go_to: the goal",
+                 call.place());
+  }
+  call.emit([&follower, cell](State& state) {
+    follower.go_to(state, {.cell = nearest_cell(cell.read(state)), .exact = 1});
+  });
+}
+
+/// Compiles a call that turns one vector into another. A measure's null passes through.
+template <class Convert>
+script::Value compile_conversion(script::Call& call, int from_size, int to_size, Convert convert) {
+  const script::Value from = call.vector(0, from_size);
+  script::Value to = call.result(to_size);
+  call.emit([from, to, convert](State& state) {
+    const Vec3 given = from.read(state);
+    const bool null = std::isnan(given.x) || std::isnan(given.y) || std::isnan(given.z);
+    const Vec3 converted = null ? Vec3{kNull, kNull, kNull} : convert(given);
+    for (int axis = 0; axis < to.size; ++axis) state[to.slots[axis]] = converted[axis];
+  });
+  return to;
+}
+
+}  // namespace
+
+void define_grid_functions(script::Scope& globals, const Grid& grid) {
+  globals.define_function("cell_at", [&grid](script::Call& call) {
+    call.expect(1, 1, "cell_at(position)");
+    return compile_conversion(call, grid.placement.dims, 2, [&grid](Vec3 position) {
+      const Cell cell = grid.cell_at(position);
+      return Vec3{static_cast<double>(cell.x), static_cast<double>(cell.y)};
+    });
+  });
+  globals.define_function("cell_centre", [&grid](script::Call& call) {
+    call.expect(1, 1, "cell_centre(cell)");
+    return compile_conversion(call, 2, grid.placement.dims,
+                              [&grid](Vec3 cell) { return grid.centre(nearest_cell(cell)); });
+  });
+}
+
+void define_route_functions(script::Scope& scope, const World& world, RouteFollower* follower) {
+  const auto required = [follower](const script::Call& call) -> RouteFollower& {
+    if (follower == nullptr)
+      fail(call.place(), "{} needs an actor whose mover is 'grid'", call.function());
+    return *follower;
+  };
+  scope.define_function("go_to", [&scope, &world, required](script::Call& call) {
+    compile_go_to(call, scope, world, required(call));
+    return script::Value::none();
+  });
+  scope.define_function("stop_walking", [required](script::Call& call) {
+    call.expect(0, 0, "stop_walking()");
+    call.emit([walker = &required(call)](State& state) { walker->stop(state); });
+    return script::Value::none();
+  });
+}
+
+}  // namespace feelbench

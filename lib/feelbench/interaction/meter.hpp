@@ -1,0 +1,11 @@
+#pragma once
+
+#include "feelbench/interaction/agent.hpp"
+#include "feelbench/kernel/meter.hpp"
+
+namespace feelbench::interact {
+
+/// What an agent banked, risked and lost, and how long it only waited for its queue.
+MeterSpec economy_meter(const Agent& agent);
+
+}  // namespace feelbench::interact

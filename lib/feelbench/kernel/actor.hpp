@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "feelbench/kernel/mover.hpp"
+#include "feelbench/machine/machine.hpp"
+
+namespace feelbench {
+
+class ActorInput;
+struct ActorScripts;
+
+/// What was touched, or what hit: `other.*`. Whoever sends such an event fills these first.
+struct OtherSlots {
+  VecSlot pos;
+  VecSlot vel;
+  VecSlot normal;
+};
+
+/// One character: a body, a mover, a machine and its input.
+struct Actor {
+  Actor();
+  Actor(const Actor&) = delete;
+  Actor& operator=(const Actor&) = delete;
+  ~Actor();
+
+  std::string name;
+  Place place;
+  int index = 0;  ///< In name order.
+  BodySlots body;
+  const Collider* collider = nullptr;  ///< Its shape, which the physics allocates.
+  OtherSlots other;
+  /// Frames for which the actor stands frozen, as in hitlag. Presses wait for it.
+  Slot frozen = 0;
+
+  std::string mover_model;
+  std::unique_ptr<Mover> mover;
+  bool moves_on_fixed_step = false;
+  Machine machine;
+  std::unique_ptr<ActorInput> input;
+  std::unique_ptr<ActorScripts> scripts;
+
+  /// If set, this produces the actor's row in place of all simulation, row 0 included.
+  script::HostAction playback;
+  /// Systems' work around each move. `after_move` comes before the machine's list of that name.
+  std::vector<script::HostAction> before_move;
+  std::vector<script::HostAction> after_move;
+};
+
+}  // namespace feelbench

@@ -1,0 +1,153 @@
+#include "feelbench/kernel/builder.hpp"
+
+#include "feelbench/base/text.hpp"
+#include "feelbench/kernel/actor_functions.hpp"
+#include "feelbench/kernel/actor_scripts.hpp"
+#include "feelbench/kernel/input.hpp"
+#include "feelbench/kernel/script_random.hpp"
+#include "feelbench/kernel/timeline.hpp"
+#include "feelbench/measures/actor_meter.hpp"
+#include "feelbench/measures/measures.hpp"
+#include "feelbench/replay/recordings.hpp"
+
+namespace feelbench {
+namespace {
+
+MeterSpec meter_for(const Model& model, const Actor& actor) {
+  const InputChannel* move = actor.input->find("move");
+  const bool steps = !actor.playback && actor.moves_on_fixed_step && model.clock.fixed_hz() &&
+                     !model.clock.interpolates();
+  return actor_meter(
+      {.name = actor.name,
+       .dims = model.dims,
+       .body = actor.body,
+       .move = move != nullptr ? std::optional(VecSlot{move->raw}) : std::nullopt,
+       .top_down = actor.mover_model == "grid" || model.recordings->top_down(actor.name),
+       .speed_from_vel = actor.mover_model == "pixel",
+       .fixed_dt = steps ? model.clock.fixed_dt() : 0,
+       .least_speed = actor.playback ? kLeastRecordedSpeed : 0});
+}
+
+}  // namespace
+
+Builder::Builder(Model& model, FileStore& files)
+    : model_(model), files_(files), globals_(model.layout) {}
+
+script::Scope& Builder::scope(const Actor& actor) {
+  return scopes_[static_cast<std::size_t>(actor.index)];
+}
+
+Actor& Builder::actor(const SourceText& name) const {
+  if (const Actor* found = model_.find_actor(name.text))
+    return *model_.actors[static_cast<std::size_t>(found->index)];
+  std::vector<std::string> known;
+  known.reserve(model_.actors.size());
+  for (const auto& other : model_.actors) known.push_back(other->name);
+  fail(name.place, "there is no actor '{}'{}", name.text, suggest(name.text, known));
+}
+
+void Builder::claim_name(const SourceText& name, std::string_view kind) {
+  if (!is_identifier(name.text)) {
+    fail(name.place,
+         "'{}' cannot name {}: use letters, digits and underscores, and start with a letter",
+         name.text, kind);
+  }
+  const auto [entry, added] = claimed_.try_emplace(name.text, kind);
+  if (!added) fail(name.place, "'{}' names both {} and {}", name.text, entry->second, kind);
+}
+
+Block<Random> Builder::random_stream(std::string_view name) const {
+  return layout().block(1, Random(model_.seed, name));
+}
+
+void Builder::add_meter(MeterSpec meter) const { model_.meters.push_back(std::move(meter)); }
+
+void Builder::warn(const Place& place, std::string_view message) const {
+  model_.warnings.push_back(fmt::format("{}: {}", place.text(), message));
+}
+
+void Builder::define_parameters() {
+  for (Parameter& parameter : model_.parameters) {
+    parameter.slot = layout().slot(parameter.value);
+    const script::Symbol symbol{.value = script::Value::number(parameter.slot), .user = true};
+    globals_.define(parameter.name, {.value = symbol.value, .user = parameter.lent_to.empty()});
+    for (const std::string& name : parameter.lent_to) {
+      const Parameter* seen = model_.find_parameter(name, parameter.name);
+      if (seen == &parameter) scope(*model_.find_actor(name)).define(parameter.name, symbol);
+    }
+    const std::vector<std::string_view> parts = split(parameter.name, '.');
+    if (parts.size() == 3)
+      scope(*model_.find_actor(parts[0])).define(std::string(parts[2]), symbol);
+  }
+}
+
+void Builder::define_global_names() {
+  globals_.define("dims", {script::Value::number(layout().constant(model_.dims))});
+  const Slot zero = layout().constant(0);
+  globals_.define("up", {{model_.dims, {zero, layout().constant(1), zero}, {}}});
+  globals_.define_function("since", model_.timers.function("$scenario"));
+  globals_.define_function("random", random_function(random_stream("$scenario")));
+  // Outside an actor's own lines: hero.input.jump, and hero.params.gravity where it has none of its
+  // own.
+  globals_.set_resolver([this](const SourceText& name) -> std::optional<script::Symbol> {
+    const std::size_t dot = name.text.find('.');
+    const Actor* owner =
+        dot == std::string::npos ? nullptr : model_.find_actor(name.text.substr(0, dot));
+    if (owner == nullptr) return std::nullopt;
+    const std::string rest = name.text.substr(dot + 1);
+    if (auto input = owner->input->resolve({rest, name.place})) return input;
+    const Parameter* parameter = rest.starts_with("params.")
+                                     ? model_.find_parameter(rest.substr(rest.find('.') + 1))
+                                     : nullptr;
+    if (parameter == nullptr) return std::nullopt;
+    return script::Symbol{script::Value::number(parameter->slot)};
+  });
+}
+
+void Builder::build() {
+  const auto each_actor = [&](FunctionRef<void(Actor&)> work) {
+    for (const auto& actor : model_.actors) {
+      const Layout::Owner owner(layout(), actor->name);
+      work(*actor);
+    }
+  };
+  for (const auto& actor : model_.actors) {
+    claim_name({actor->name, actor->place}, "an actor");
+    scopes_.emplace_back(globals_, actor->name);
+  }
+  // Parameters come second, so that they replace built-in names.
+  define_global_names();
+  define_parameters();
+  each_actor([&](Actor& actor) {
+    actor.scripts->allocate(*this, actor);
+    actor.machine.allocate(actor.name, scope(actor));
+    actor.input->allocate(*this, actor);
+    actor.mover->allocate(layout(), actor.name, actor.body, *model_.world);
+  });
+  for (System* system : model_.systems()) system->allocate(*this);
+  share_actor_functions(*this);
+
+  each_actor([&](Actor& actor) { actor.input->timeline().compile(*this, actor); });
+  each_actor([&](Actor& actor) {
+    actor.scripts->compile(*this, actor);
+    actor.machine.compile(scope(actor));
+  });
+  each_actor([&](Actor& actor) { add_meter(meter_for(model_, actor)); });
+  for (System* system : model_.systems()) system->link(*this);
+  model_.measures->compile(*this);
+
+  each_actor([&](Actor& actor) {
+    actor.input->finish(*this);
+    actor.machine.finish();
+    for (std::size_t phase = 0; phase < actor.scripts->has_phase.size(); ++phase) {
+      actor.scripts->has_phase[phase] = actor.machine.has(static_cast<Phase>(phase));
+    }
+  });
+  for (System* system : model_.systems()) {
+    system->finish(*this);
+    const bool shows = system == model_.network.get() || system == model_.cameras.get();
+    if (system->active()) (shows ? model_.showing : model_.acting).push_back(system);
+  }
+}
+
+}  // namespace feelbench

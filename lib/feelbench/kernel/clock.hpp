@@ -1,0 +1,77 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "feelbench/base/files.hpp"
+#include "feelbench/base/random.hpp"
+#include "feelbench/settings/settings.hpp"
+#include "feelbench/state/state.hpp"
+
+namespace feelbench {
+
+/// When frames and fixed steps fall.
+class Clock {
+ public:
+  void declare(Fields& clock);
+  /// Whether the scenario, or a recording in its place, has said when frames fall.
+  [[nodiscard]] bool has_rate() const { return has_rate_; }
+  void take_rate(double hz);
+  void take_times(const std::vector<Ticks>& row_times);
+  /// Reads any recorded frame times and counts the frames. `fallback_end` serves a clock that gives
+  /// no length, when a recording does; it may ask for frames' times.
+  void finish(std::uint64_t seed, FileStore& files,
+              FunctionRef<std::optional<Ticks>()> fallback_end);
+
+  [[nodiscard]] double hz() const { return hz_; }
+  [[nodiscard]] std::optional<double> fixed_hz() const { return fixed_hz_; }
+  [[nodiscard]] double fixed_dt() const { return fixed_dt_; }
+  [[nodiscard]] bool interpolates() const { return interpolate_ && fixed_hz_; }
+  /// Steps in the run; the trace has one row more.
+  [[nodiscard]] std::int64_t frames() const { return frames_; }
+  /// Bounds on a frame's length, for sizing buffers.
+  [[nodiscard]] Ticks shortest_frame() const;
+  [[nodiscard]] Ticks longest_frame() const;
+  /// The time of a row, also past the run's end.
+  [[nodiscard]] Ticks time_of(std::int64_t frame) const;
+  /// The first row at or after a time.
+  [[nodiscard]] std::int64_t frame_at(Ticks time) const;
+
+  /// Makes the state's moment, and `frame`, `time` and `dt`, those of the step that produces a row.
+  void set_frame(State& state, std::int64_t frame) const;
+  /// As `set_frame` for the next row, but quicker.
+  void advance(State& state) const;
+
+ private:
+  struct Hitch {
+    double at = 0;
+    std::int64_t frame = -1;  ///< The row after which time stalls.
+    double seconds = 0;
+  };
+
+  [[nodiscard]] Ticks steady_time_of(std::int64_t frame) const;
+  [[nodiscard]] std::int64_t fixed_steps_by(Ticks time) const;
+  void fill_moment(State& state) const;
+  void read_frame_times(FileStore& files);
+
+  Place place_;
+  double hz_ = 60;
+  bool has_rate_ = false;
+  std::optional<double> seconds_;
+  std::int64_t frames_ = -1;
+  std::optional<double> fixed_hz_;
+  bool interpolate_ = false;
+  double jitter_ = 0;
+  std::optional<double> script_dt_;
+  std::vector<Hitch> hitches_;
+  std::vector<double> frame_lengths_;
+  SourceText frame_times_file_;
+
+  std::vector<Ticks> recorded_;
+  Random jitter_stream_;
+  Ticks period_ = 0;  ///< Set if every frame is this long.
+  double steady_dt_ = 0;
+  double fixed_dt_ = 0;
+};
+
+}  // namespace feelbench

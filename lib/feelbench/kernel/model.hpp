@@ -1,0 +1,105 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "feelbench/kernel/actor.hpp"
+#include "feelbench/kernel/clock.hpp"
+#include "feelbench/kernel/meter.hpp"
+#include "feelbench/kernel/system.hpp"
+#include "feelbench/kernel/timers.hpp"
+#include "feelbench/trace/columns.hpp"
+
+namespace feelbench {
+
+class Measures;
+class Recordings;
+struct Model;
+
+/// A tunable number. Scripts read it from its slot, so changing it needs no new model.
+struct Parameter {
+  /// Fails unless `number` is within the bounds.
+  void check(double number, const Place& given_at) const;
+
+  std::string name;  ///< "gravity", or "hero.params.gravity" for an actor's own.
+  /// The value that the model was built with. A setup's own is in its `start`, at `slot`.
+  double value = 0;
+  double min = -kInfinity;
+  double max = kInfinity;
+  std::string unit{};
+  std::string description{};
+  Place place{};  ///< Of the value that counts.
+  Slot slot = 0;
+  bool in_settings = false;    ///< Whether a setting was computed from it.
+  bool fixed_for_run = false;  ///< Whether the clock or the world was.
+  /// If only machines define it, their actors. Others may use the name for something else.
+  std::vector<std::string> lent_to{};
+};
+
+/// A `set` in a timeline, of a parameter that settings depend on.
+struct SettingChange {
+  std::int64_t frame = 0;  ///< The first row that it affects.
+  std::string parameter;
+  double value = 0;
+  Place place;
+};
+
+/// The model as it is from some row on, after `set` changed a parameter that settings depend on.
+struct Revision {
+  std::int64_t frame = 0;
+  std::shared_ptr<const Model> model;
+  std::vector<std::pair<Slot, double>> changed_slots;
+};
+
+/// A compiled scenario. It never changes once built, so any number of runs and threads share it.
+struct Model {
+  Model();
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+  ~Model();
+
+  [[nodiscard]] std::string unit() const { return pixels ? "px" : "m"; }
+  [[nodiscard]] const Actor* find_actor(std::string_view name) const;
+  [[nodiscard]] const Parameter* find_parameter(std::string_view name) const;
+  /// The parameter that an actor's lines mean by `name`: its own, or else the scenario's.
+  [[nodiscard]] const Parameter* find_parameter(std::string_view actor,
+                                                std::string_view name) const;
+  /// In the order in which they are built and started.
+  [[nodiscard]] std::vector<System*> systems() const;
+
+  std::string description;
+  int dims = 3;
+  bool pixels = false;
+  std::uint64_t seed = 0;
+  Clock clock;
+  Layout layout;
+  std::vector<Parameter> parameters;  ///< In name order.
+  std::shared_ptr<const World> world;
+  std::vector<std::unique_ptr<Actor>> actors;
+
+  std::unique_ptr<Recordings> recordings;
+  std::unique_ptr<System> physics;
+  std::unique_ptr<System> navigation;
+  std::unique_ptr<System> combat;
+  std::unique_ptr<System> interaction;
+  std::unique_ptr<System> network;
+  std::unique_ptr<System> cameras;
+  std::unique_ptr<System> audit;
+  /// The active systems that step before and after bodies take their drawn positions.
+  std::vector<const System*> acting;
+  std::vector<const System*> showing;
+
+  /// The `since` conditions that belong to no actor.
+  Timers timers;
+  std::vector<SettingChange> setting_changes;
+  std::vector<Revision> revisions;
+
+  std::vector<MeterSpec> meters;
+  std::unique_ptr<Measures> measures;
+  TraceSettings trace;
+  bool golden = true;
+  std::vector<std::string> warnings;
+};
+
+}  // namespace feelbench

@@ -1,0 +1,32 @@
+#include "feelbench/kernel/timers.hpp"
+
+namespace feelbench {
+
+script::Function Timers::function(std::string owner) {
+  return [this, owner = std::move(owner)](script::Call& call) {
+    call.expect(1, 1, "since(condition)");
+    const Layout::Owner owned(call.layout(), owner);
+    // Compiled first, so that a `since` inside it is sampled first.
+    Timer timer{call.deferred(0)};
+    timer.ticks = call.layout().slot(-1);
+    timer.seconds = call.layout().slot(kLongAgo);
+    timers_.push_back(std::move(timer));
+    return script::Value::number(timers_.back().seconds);
+  };
+}
+
+void Timers::advance(State& state) const {
+  for (const Timer& timer : timers_) {
+    double& ticks = state[timer.ticks];
+    if (timer.condition.holds(state)) {
+      ticks = 0;
+    } else if (ticks >= 0) {
+      ticks += static_cast<double>(state.moment.now - state.moment.before);
+    } else {
+      continue;
+    }
+    state[timer.seconds] = ticks / kTicksPerSecond;
+  }
+}
+
+}  // namespace feelbench

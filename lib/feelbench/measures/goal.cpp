@@ -1,0 +1,129 @@
+#include "feelbench/measures/goal.hpp"
+
+#include "feelbench/base/text.hpp"
+#include "feelbench/kernel/builder.hpp"
+#include "feelbench/script/compiler.hpp"
+
+namespace feelbench {
+namespace {
+
+class GoalSplitter {
+ public:
+  GoalSplitter(const SourceText& text, const script::Scope& scope) : text_(text), scope_(scope) {}
+
+  /// The condition that `syntax` has the truth `wanted`.
+  [[nodiscard]] GoalPart take_apart(const script::Syntax& syntax, bool wanted) const {
+    const std::vector<script::Syntax>& children = syntax.children;
+    if (syntax.kind == Kind::unary && syntax.text == "not") return take_apart(children[0], !wanted);
+    if (syntax.kind == Kind::binary && (syntax.text == "and" || syntax.text == "or")) {
+      GoalPart group = group_of((syntax.text == "and") == wanted);
+      for (const script::Syntax& child : children) group.parts.push_back(take_apart(child, wanted));
+      return group;
+    }
+    if (syntax.kind == Kind::comparison && children.size() > 2) {
+      GoalPart group = group_of(wanted);
+      std::size_t left = 0;
+      for (const std::string_view operation : split(syntax.text, ' ')) {
+        const script::Syntax link =
+            joined(Kind::comparison, std::string(operation), {children[left], children[left + 1]});
+        group.parts.push_back(take_apart(link, wanted));
+        ++left;
+      }
+      return group;
+    }
+    return leaf(syntax, wanted);
+  }
+
+ private:
+  using Kind = script::Syntax::Kind;
+
+  static GoalPart group_of(bool all) { return {all ? GoalPart::Kind::all : GoalPart::Kind::any}; }
+
+  static script::Syntax joined(Kind kind, std::string text, std::vector<script::Syntax> children) {
+    const int offset = children[0].offset;
+    return {
+        .kind = kind, .text = std::move(text), .children = std::move(children), .offset = offset};
+  }
+
+  [[nodiscard]] script::Expression compile(FunctionRef<Slot(script::Compiler&)> emit) const {
+    script::Compiler compiler(scope_);
+    compiler.code.begin_line(text_);
+    const Slot result = emit(compiler);
+    return {compiler.code.finish(), result};
+  }
+
+  [[nodiscard]] GoalPart leaf(const script::Syntax& syntax, bool wanted) const {
+    GoalPart part;
+    part.holds = compile([&](script::Compiler& compiler) {
+      return compiler.number(wanted ? syntax : joined(Kind::unary, "not", {syntax}));
+    });
+    const bool calls = wanted && syntax.kind == Kind::call;
+    const std::string_view function = calls ? split(syntax.text, '.').back() : "";
+    if (function == "overlaps" || function == "touches") {
+      part.kind = GoalPart::Kind::region;
+      part.region = syntax.children[0].text;
+    } else if (function == "near" || syntax.kind == Kind::comparison) {
+      part.kind = GoalPart::Kind::gap;
+      part.gap = compile([&](script::Compiler& compiler) { return gap_of(syntax, compiler); });
+    }
+    return part;
+  }
+
+  /// How far apart the first two operands are, less any third.
+  static Slot gap_of(const script::Syntax& syntax, script::Compiler& compiler) {
+    const std::vector<script::Syntax>& sides = syntax.children;
+    const script::Value apart = compiler.value(joined(Kind::binary, "-", {sides[0], sides[1]}));
+    const auto part = [&](int axis) {
+      return axis < apart.size ? apart.slots.at(static_cast<std::size_t>(axis))
+                               : compiler.constant(0);
+    };
+    const Slot size = compiler.code.compute(script::Op::length, part(0), part(1), part(2));
+    if (sides.size() < 3) return size;
+    return compiler.code.compute(script::Op::subtract, size, compiler.number(sides[2]));
+  }
+
+  const SourceText& text_;
+  const script::Scope& scope_;
+};
+
+}  // namespace
+
+void ReachSettings::declare(Fields& fields) {
+  fields.key("actor", "Whose input is searched; by default the goal's, or the only player.")
+      .text(actor);
+  fields.key("inputs", "The only inputs to try; by default all that its scripts read.")
+      .texts(inputs);
+  fields.key("axes", "Inputs to try at -1 as well, where the scripts do not show that.")
+      .texts(axes);
+  fields.key("seconds", "The longest play to try.").number(seconds, between(0, 1e6, "s"));
+  fields.key("hold", "Frames between changes of input in the finest pass; 0 lets it choose.")
+      .integer(hold, between(0, 10'000));
+  fields.key("budget", "The most frames to simulate.").integer(budget, at_least(1));
+  fields.key("memory", "The most that the search may store.")
+      .integer(memory, between(1, 65'536, "MiB"));
+}
+
+void declare_goals(Fields& scenario, std::vector<Goal>& goals) {
+  scenario.key("reach", "Goals that some input must reach, or that none may. `check` searches.")
+      .list([&](Setting& item) {
+        Goal& goal = goals.emplace_back();
+        const auto keys = [&](Setting& object) {
+          object.object([&](Fields& fields) {
+            fields.required("goal", "A condition on one row.").expression(goal.text);
+            fields.key("reachable", "Whether it must be reachable, or must not.")
+                .flag(goal.reachable);
+            goal.settings.declare(fields);
+          });
+        };
+        item.either({{Json::Kind::text, [&](Setting& text) { text.text(goal.text); }},
+                     {Json::Kind::object, keys}});
+      });
+}
+
+void compile_goal(Goal& goal, Builder& builder) {
+  goal.holds = script::compile_expression(goal.text, builder.globals());
+  goal.whole = GoalSplitter(goal.text, builder.globals())
+                   .take_apart(script::parse_expression(goal.text), true);
+}
+
+}  // namespace feelbench

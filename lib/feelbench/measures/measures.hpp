@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "feelbench/measures/aggregate.hpp"
+#include "feelbench/measures/goal.hpp"
+#include "feelbench/measures/window.hpp"
+#include "feelbench/settings/settings.hpp"
+
+namespace feelbench {
+
+class Builder;
+
+/// A scenario's `measures`, `expect` and `reach`, compiled. Results pass in scratch slots.
+class Measures {
+ public:
+  /// A value that an expression was computed from.
+  struct Part {
+    std::string text;
+    script::Value value;
+  };
+  /// A measure or an expectation.
+  struct Formula {
+    SourceText name;
+    SourceText text{};
+    script::Program program{};
+    Slot result = 0;
+    int pass = 0;  ///< After which it can be computed.
+    std::vector<Part> parts{};
+  };
+  struct BuiltIn {
+    std::string name;
+    std::string unit;
+    Slot slot = 0;
+    bool hidden = false;  ///< By a user's measure of the same name.
+  };
+
+  void declare(Fields& scenario);
+  void compile(Builder& builder);
+
+  std::vector<Formula> measures;   ///< In name order.
+  std::vector<std::size_t> order;  ///< Of `measures`, each after those that it uses.
+  std::vector<Formula> expectations;
+  std::vector<Goal> goals;
+  std::vector<Aggregate> aggregates;
+  std::vector<BuiltIn> built_in;  ///< In the order of the model's meters, then of the windows.
+  std::vector<Window> windows;
+  int passes = 1;
+};
+
+}  // namespace feelbench

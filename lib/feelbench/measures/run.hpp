@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "feelbench/settings/json.hpp"
+#include "feelbench/state/state.hpp"
+
+namespace feelbench {
+
+struct Model;
+
+/// A model and its row 0. Setups that differ only in what scripts read share their model.
+struct Setup {
+  std::shared_ptr<const Model> model;
+  State start;
+};
+
+/// Sees every row of a run, from row 0.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  virtual void observe(const State& state) = 0;
+  /// Whether it also sees the further passes that some measures take, so as to be able to stop
+  /// them.
+  [[nodiscard]] virtual bool sees_every_pass() const { return false; }
+};
+
+/// An observer that calls a function.
+class RowCallback : public Observer {
+ public:
+  explicit RowCallback(std::function<void(const State&)> call) : call_(std::move(call)) {}
+  void observe(const State& state) override { call_(state); }
+
+ private:
+  std::function<void(const State&)> call_;
+};
+
+struct MeasureResult {
+  std::string name;
+  double value = 0;  ///< NaN if it never happened.
+  std::string unit{};
+  bool built_in = false;
+};
+
+struct ExpectResult {
+  std::string text;
+  bool passed = false;
+  std::string detail{};  ///< For a failure, the values that it compared.
+};
+
+struct RunResult {
+  /// Fails, with the nearest name, if there is no such measure.
+  [[nodiscard]] double measure(std::string_view name) const;
+  [[nodiscard]] bool passed() const;
+  /// `frames`, `measures` and `expect`, as `run --json` prints them.
+  [[nodiscard]] Json to_json() const;
+
+  std::int64_t frames = 0;
+  std::vector<MeasureResult> measures;
+  std::vector<ExpectResult> expect;
+};
+
+/// Runs to the clock's end. Nothing is stored but what the observers keep.
+RunResult run(const Setup& setup, const std::vector<Observer*>& observers = {});
+
+}  // namespace feelbench

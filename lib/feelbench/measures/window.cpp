@@ -1,0 +1,200 @@
+#include "feelbench/measures/window.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "feelbench/kernel/builder.hpp"
+#include "feelbench/kernel/input.hpp"
+#include "feelbench/kernel/step.hpp"
+
+namespace feelbench {
+namespace {
+
+/// The first and last frames of an unbroken run of successes.
+struct FrameSpan {
+  std::int64_t first = 0;
+  std::int64_t last = 0;
+};
+
+/// How long the window reaches past the ground, from its end `from` towards its other end `to`.
+/// Null unless that end is in the air, or the frame beyond it is.
+double time_off_ground(const Clock& clock, const std::vector<bool>& grounded, std::int64_t from,
+                       std::int64_t to, std::int64_t inwards) {
+  const auto on_ground = [&](std::int64_t frame) {
+    return grounded[static_cast<std::size_t>(std::max<std::int64_t>(frame, 0))];
+  };
+  if (on_ground(from)) return on_ground(from - inwards) ? kNull : 0;
+  for (std::int64_t frame = from; frame != to + inwards; frame += inwards) {
+    if (on_ground(frame)) return std::abs(to_seconds(clock.time_of(frame) - clock.time_of(from)));
+  }
+  return kNull;
+}
+
+}  // namespace
+
+/// Whether the press succeeds on a frame. Each frame is tried once, and only if it is asked about.
+class Window::Outcomes {
+ public:
+  Outcomes(const Window& window, const Clock& clock, Trial trial)
+      : presses_(*window.presses_), press_(window.press_), clock_(clock), trial_(trial) {}
+
+  [[nodiscard]] std::int64_t written() const { return presses_.frame(press_); }
+
+  bool succeeds(std::int64_t frame) {
+    const std::int64_t shift = frame - written();
+    if (frame >= clock_.frames() || !presses_.can_move(press_, shift)) return false;
+    const auto [known, added] = tried_.try_emplace(frame);
+    if (added) known->second = trial_(MovedPress(presses_, press_, shift));
+    return known->second;
+  }
+
+  /// The successes around the written frame or, if that fails, the nearest ones.
+  std::optional<FrameSpan> nearest(Ticks range) {
+    const Ticks time = clock_.time_of(written());
+    const std::int64_t earliest = clock_.frame_at(time - range);
+    const std::int64_t latest = clock_.frame_at(time + range + 1) - 1;
+    const auto works = [&](std::int64_t frame) {
+      return frame >= earliest && frame <= latest && succeeds(frame);
+    };
+    for (std::int64_t away = 0; written() - away >= earliest || written() + away <= latest;
+         ++away) {
+      for (const std::int64_t frame : {written() - away, written() + away}) {
+        if (!works(frame)) continue;
+        FrameSpan span{frame, frame};
+        while (works(span.first - 1)) --span.first;
+        while (works(span.last + 1)) ++span.last;
+        return span;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  const Presses& presses_;
+  std::size_t press_;
+  const Clock& clock_;
+  Trial trial_;
+  std::map<std::int64_t, bool> tried_;
+};
+
+void Window::declare(Fields& window) {
+  window.required("press", "The input whose press is moved, together with its release.")
+      .text(input_);
+  window.key("actor", "Whose press it is; needed only if several actors set that input.")
+      .text(actor_name_);
+  window.key("nth", "Which of the timeline's presses of that input, counted from 1.")
+      .integer(nth_, at_least(1));
+  window
+      .required("goal",
+                "What success is: a condition that must hold on some row, or an expression over "
+                "the run, as in `expect`.")
+      .expression(goal_text);
+  window.key("range", "How far the search goes on each side of the press.")
+      .number(range_, between(0, 60, "s"));
+  window
+      .key("timing_error",
+           "The standard deviation of players' timing. With it, a success rate is measured.")
+      .number(timing_error_, between(0, 10, "s"));
+  window.key("players", "How many errors are drawn for the success rate.")
+      .integer(players_, between(1, 1'000'000));
+  window.key("aim", "What players aim at: the press as written, or the window's middle.")
+      .choice(aim_, {"press", "middle"});
+}
+
+void Window::find_press(Builder& builder) {
+  const Actor* named = actor_name_.text.empty() ? nullptr : &builder.actor(actor_name_);
+  std::vector<std::string> known;
+  for (const auto& actor : builder.model().actors) {
+    if (named != nullptr && named != actor.get()) continue;
+    for (const InputChannel& input : actor->input->channels()) {
+      if (input.set) known.push_back(input.name);
+      if (!input.set || input.name != input_.text) continue;
+      if (actor_ != nullptr) {
+        fail(input_.place, "window '{}': both {} and {} set '{}'; choose one with `actor`",
+             name_.text, actor_->name, actor->name, input.name);
+      }
+      actor_ = actor.get();
+      presses_.emplace(*actor, input);
+    }
+  }
+  if (!presses_) {
+    fail(input_.place, "window '{}': no `input` list{} sets '{}'{}", name_.text,
+         named != nullptr ? " of " + named->name : "", input_.text, suggest(input_.text, known));
+  }
+  press_ = static_cast<std::size_t>(nth_) - 1;
+  if (press_ >= presses_->count()) {
+    fail(input_.place, "window '{}' asks for press {} of '{}', but {}'s `input` has {}{}",
+         name_.text, nth_, input_.text, actor_->name, presses_->count(),
+         presses_->count() == 0 ? "; an expression is no press" : "");
+  }
+}
+
+void Window::link(Builder& builder) {
+  builder.claim_name(name_, "a window");
+  find_press(builder);
+  if (!timing_error_) return;
+  Random stream(builder.model().seed, name_.text);
+  errors_.resize(static_cast<std::size_t>(players_));
+  for (Ticks& error : errors_) error = to_ticks(stream.normal() * *timing_error_);
+  std::sort(errors_.begin(), errors_.end());
+}
+
+std::vector<MeasureName> Window::measure_names() const {
+  std::vector<MeasureName> names{{"frames", "frames"}, {"seconds", "s"},     {"early", "frames"},
+                                 {"late", "frames"},   {"opens", "s"},       {"closes", "s"},
+                                 {"coyote_time", "s"}, {"jump_buffer", "s"}, {"success_rate"}};
+  for (MeasureName& name : names) name.name.insert(0, name_.text + ".");
+  return names;
+}
+
+/// A player's press falls on the frame nearest to it.
+double Window::success_rate(const Clock& clock, Ticks aim, Outcomes& outcomes) const {
+  std::int64_t successes = 0;
+  for (auto player = errors_.begin(); player != errors_.end();) {
+    const Ticks time = aim + *player;
+    std::int64_t frame = clock.frame_at(time);
+    if (frame > 0 && 2 * time < clock.time_of(frame - 1) + clock.time_of(frame)) --frame;
+    const Ticks next = (clock.time_of(frame) + clock.time_of(frame + 1)) / 2;
+    const auto later = std::lower_bound(player + 1, errors_.end(), next - aim);
+    if (outcomes.succeeds(frame)) successes += later - player;
+    player = later;
+  }
+  return static_cast<double>(successes) / players_;
+}
+
+/// `grounded` in each row up to `last` without the press: what a press on that frame would find.
+std::vector<bool> Window::footing(const Model& model, State state, std::int64_t last) const {
+  const MovedPress left_out(*presses_, press_, std::nullopt);
+  std::vector<bool> grounded{state.flag(actor_->body.grounded)};
+  while (state.moment.frame < last) {
+    left_out.apply(state);
+    step(model, state);
+    grounded.push_back(state.flag(actor_->body.grounded));
+  }
+  return grounded;
+}
+
+void Window::measure(const Model& model, State& start, Trial trial) const {
+  const Clock& clock = model.clock;
+  Outcomes outcomes(*this, clock, trial);
+  Ticks aim = clock.time_of(outcomes.written());
+  std::array values{0.0, 0.0, kNull, kNull, kNull, kNull, kNull, kNull};
+  if (const std::optional<FrameSpan> span = outcomes.nearest(to_ticks(range_))) {
+    const auto [first, last] = *span;
+    const std::vector<bool> grounded = footing(model, start, last + 1);
+    values = {static_cast<double>(last - first + 1),
+              to_seconds(clock.time_of(last + 1) - clock.time_of(first)),
+              static_cast<double>(outcomes.written() - first),
+              static_cast<double>(last - outcomes.written()),
+              to_seconds(clock.time_of(first)),
+              to_seconds(clock.time_of(last)),
+              time_off_ground(clock, grounded, last, first, -1),
+              time_off_ground(clock, grounded, first, last, 1)};
+    if (aim_ == Aim::middle) aim = (clock.time_of(first) + clock.time_of(last)) / 2;
+  }
+  for (std::size_t i = 0; i < values.size(); ++i) start[results[i]] = values[i];
+  start[results.back()] = timing_error_ ? success_rate(clock, aim, outcomes) : kNull;
+}
+
+}  // namespace feelbench

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "feelbench/kernel/meter.hpp"
+#include "feelbench/measures/presses.hpp"
+
+namespace feelbench {
+
+class Clock;
+struct Model;
+
+/// One entry of `windows`: the frames on which a press of the timeline still reaches a goal.
+class Window {
+ public:
+  /// Runs the whole scenario with the press moved, and says whether the goal was reached.
+  using Trial = FunctionRef<bool(const MovedPress&)>;
+
+  explicit Window(SourceText name) : name_(std::move(name)) {}
+  [[nodiscard]] const std::string& name() const { return name_.text; }
+  void declare(Fields& window);
+  /// Finds the press, and draws the players' errors.
+  void link(Builder& builder);
+  [[nodiscard]] std::vector<MeasureName> measure_names() const;
+  /// Writes the measures into `results` of a state at row 0.
+  void measure(const Model& model, State& start, Trial trial) const;
+
+  SourceText goal_text;
+  script::Expression goal;
+  std::vector<Slot> results;  ///< In the order of `measure_names`.
+
+ private:
+  enum class Aim : std::uint8_t { press, middle };
+  class Outcomes;
+
+  void find_press(Builder& builder);
+  [[nodiscard]] double success_rate(const Clock& clock, Ticks aim, Outcomes& outcomes) const;
+  [[nodiscard]] std::vector<bool> footing(const Model& model, State state, std::int64_t last) const;
+
+  SourceText name_;
+  SourceText actor_name_;
+  SourceText input_;
+  int nth_ = 1;
+  double range_ = 1;
+  std::optional<double> timing_error_;
+  int players_ = 10'000;
+  Aim aim_ = Aim::press;
+
+  const Actor* actor_ = nullptr;
+  std::optional<Presses> presses_;
+  std::size_t press_ = 0;
+  std::vector<Ticks> errors_;  ///< One for each player, in rising order.
+};
+
+}  // namespace feelbench

@@ -1,0 +1,129 @@
+#include <algorithm>
+
+#include "feelbench/kernel/builder.hpp"
+#include "feelbench/motion/physics_body.hpp"
+
+namespace feelbench {
+namespace {
+
+/// What the last move left the body touching.
+struct Touched {
+  [[nodiscard]] bool has(ShapeId piece) const {
+    for (std::uint32_t i = 0; i < count; ++i) {
+      if (pieces[i] == piece) return true;
+    }
+    return false;
+  }
+
+  std::uint32_t count = 0;
+  std::uint32_t kinds = 0;
+  std::array<ShapeId, Contacts::kMost> pieces{};
+};
+
+constexpr std::uint32_t kOnFloor = 1;
+constexpr std::uint32_t kOnWall = 2;
+constexpr std::uint32_t kOnCeiling = 4;
+
+class ContactEvents {
+ public:
+  ContactEvents(Builder& builder, const PhysicsBody& body)
+      : body_(body),
+        touched_(builder.layout().block<Touched>()),
+        landed_(body.actor.machine.event("landed")),
+        left_ground_(body.actor.machine.event("left_ground")),
+        hit_wall_(body.actor.machine.event("hit_wall")),
+        hit_ceiling_(body.actor.machine.event("hit_ceiling")),
+        collision_enter_(body.actor.machine.event("collision_enter")) {}
+
+  [[nodiscard]] Block<Touched> touched() const { return touched_; }
+
+  void operator()(State& state) const {
+    const Contacts& now = state[body_.collider.contacts];
+    const Touched& before = state[touched_];
+    const std::uint32_t kinds = (now.floor.found() ? kOnFloor : 0) |
+                                (now.wall.found() ? kOnWall : 0) |
+                                (now.ceiling.found() ? kOnCeiling : 0);
+    bool same = kinds == before.kinds && now.count == before.count;
+    for (std::uint32_t i = 0; same && i < now.count; ++i)
+      same = now.all[i].piece == before.pieces[i];
+    if (!same) report(state, kinds);
+  }
+
+ private:
+  void report(State& state, std::uint32_t kinds) const {
+    const Contacts& now = state[body_.collider.contacts];
+    const Touched before = state[touched_];
+    const QueryFilter view = body_.view(state);
+    state[touched_] = still_touched(state, view, before);
+    state[touched_].kinds = kinds;
+
+    const auto send = [&](EventId event, const Touch& touch) {
+      body_.send(state, event, body_.world.solids(), touch, view.time);
+    };
+    for (const Touch& touch : std::span(now.all).first(now.count)) {
+      if (!before.has(touch.piece)) send(collision_enter_, touch);
+    }
+    const std::uint32_t begun = kinds & ~before.kinds;
+    if ((begun & kOnFloor) != 0) send(landed_, now.floor);
+    if ((before.kinds & ~kinds & kOnFloor) != 0) body_.actor.machine.dispatch(state, left_ground_);
+    if ((begun & kOnWall) != 0) send(hit_wall_, now.wall);
+    if ((begun & kOnCeiling) != 0) send(hit_ceiling_, now.ceiling);
+  }
+
+  /// A body that rests against a solid without pushing into it has not left it.
+  [[nodiscard]] Touched still_touched(State& state, const QueryFilter& view,
+                                      const Touched& before) const {
+    const Contacts& now = state[body_.collider.contacts];
+    Touched after;
+    for (const Touch& touch : std::span(now.all).first(now.count)) {
+      after.pieces[after.count++] = touch.piece;
+    }
+    if (!body_.collider.collides(state)) return after;
+    const ShapeSet& solids = body_.world.solids();
+    const double within = body_.mover->touching_gap(state);
+    const Vec3 feet = state.get(body_.actor.body.pos);
+    for (const ShapeId piece : std::span(before.pieces).first(before.count)) {
+      if (after.has(piece) || after.count == Contacts::kMost) continue;
+      const Obstacle obstacle = make_obstacle(solids[piece], piece, view.shape,
+                                              solids.offset(piece, view.time, view.pixel));
+      if (std::abs(gap_between(solids, obstacle, view.shape, feet, within).size) < within) {
+        after.pieces[after.count++] = piece;
+      }
+    }
+    return after;
+  }
+
+  const PhysicsBody& body_;
+  Block<Touched> touched_;
+  EventId landed_;
+  EventId left_ground_;
+  EventId hit_wall_;
+  EventId hit_ceiling_;
+  EventId collision_enter_;
+};
+
+script::Function touches_function(const World& world, Block<Touched> touched) {
+  return [&world, touched](script::Call& call) {
+    call.expect(1, 1, "touches(tag)");
+    const Tags tag = world.tag(call.name(0));
+    script::Value result = call.result(1);
+    call.emit([&world, touched, tag, slot = result.slots[0]](State& state) {
+      Tags tags = 0;
+      const Touched& all = state[touched];
+      for (std::uint32_t i = 0; i < all.count; ++i) tags |= world.solids()[all.pieces[i]].tags;
+      state.set_flag(slot, (tags & tag) != 0);
+    });
+    return result;
+  };
+}
+
+}  // namespace
+
+void watch_contacts(Builder& builder, const PhysicsBody& body) {
+  const ContactEvents events(builder, body);
+  builder.scope(body.actor)
+      .define_function("touches", touches_function(body.world, events.touched()));
+  if (body.mover != nullptr) body.actor.after_move.emplace_back(events);
+}
+
+}  // namespace feelbench

@@ -1,0 +1,185 @@
+#include "feelbench/motion/godot/mover.hpp"
+
+#include "feelbench/motion/godot/motion_test.hpp"
+#include "feelbench/motion/godot/plain_motion_test.hpp"
+#include "feelbench/motion/godot/slide.hpp"
+
+namespace feelbench {
+namespace {
+
+using godot::PlainSweep;
+using godot::Slide;
+using godot::Standstill;
+using godot::Stride;
+using godot::Sweep;
+
+/// What lies within reach of a whole move.
+struct Survey {
+  int solids = 0;
+  /// If not `kNoShape`, every solid is a box with this one's top, and this one is always underfoot.
+  ShapeId floor = kNoShape;
+  double gap = 0;
+  int points = 0;  ///< That Godot would find on the floor.
+};
+
+Survey survey(const GodotSettings& settings, MoveContext& context) {
+  const Vec3 feet = context.feet;
+  const double margin = settings.safe_margin;
+  const Box area = area_swept(feet, context.vel * context.dt).grown(3 * margin);
+  Box reach = area;
+  if (context.was_grounded) reach.min.y -= settings.floor_snap_length;
+
+  const double radius = context.around.shape().radius;
+  const int points_each = radius > 0 ? 1 : 2 * (context.around.pieces().dims() - 1);
+  Survey found;
+  bool level = true;
+  context.around.each(reach, [&](const Obstacle& obstacle) {
+    const double gap = feet.y - obstacle.core.max.y - radius;
+    const double least =
+        obstacle.one_way ? std::max(-margin, margin - settings.one_way_margin) : -margin;
+    level = level && obstacle.hull < 0 && gap >= least && (found.solids == 0 || gap == found.gap);
+    found.gap = gap;
+    ++found.solids;
+    if (!lies_under(obstacle, area)) return;
+    found.points += points_each;
+    const bool may_slip =
+        obstacle.one_way && radius == 0 &&
+        !lies_under(obstacle, area.grown(godot::most_overshoot(context.around.shape())));
+    if (!may_slip) found.floor = obstacle.piece;
+  });
+  if (!level) found.floor = kNoShape;
+  return found;
+}
+
+Stride make_stride(const GodotSettings& settings, const Stride::Given& given, bool flat,
+                   Contacts& contacts) {
+  PlainSweep sweep(settings.safe_margin, given.girth, given.points);
+  const Vec3 start = kUp * given.gap;
+  Slide<PlainSweep> slide(settings, sweep, contacts,
+                          {start, given.vel, given.dt, given.was_grounded, flat, kUp});
+  slide.run();
+  return {given, slide.feet() - start, slide.vel(), contacts.floor.found()};
+}
+
+Slide<Sweep>::Start start_of(const MoveContext& context, Vec3 last_floor) {
+  return {context.feet,
+          context.vel,
+          context.dt,
+          context.was_grounded,
+          context.around.pieces().dims() == 2,
+          last_floor};
+}
+
+void slide_among_solids(const GodotSettings& settings, MoveContext& context, Vec3 last_floor) {
+  Sweep sweep(settings, context);
+  Slide<Sweep> slide(settings, sweep, context.contacts, start_of(context, last_floor));
+  slide.run();
+  context.feet = slide.feet();
+  context.vel = slide.vel();
+  context.carrier = slide.carrier();
+}
+
+/// Returns the velocity of the platform that carried the body.
+Vec3 ride_platforms(const GodotSettings& settings, MoveContext& context) {
+  ShapeQueries& around = context.around;
+  const Vec3 shift = context.carrier == kNoShape ? Vec3{} : context.shift_of(context.carrier);
+  if (shift != Vec3{}) {
+    Sweep sweep(settings, context);
+    Slide<Sweep> slide(settings, sweep, context.contacts, start_of(context, {}));
+    around.leave_out(context.carrier);
+    slide.advance(shift, 1, false);
+    around.leave_out(kNoShape);
+    context.feet = slide.feet();
+  }
+  // Recovery copes with a slow solid, as in Godot. A fast one would pass through the body.
+  take_shoves(context, 0, 0.5 * around.shape().girth(),
+              [&](Vec3 by) { glide(around, context.feet, by, settings.safe_margin); });
+  context.carrier = kNoShape;
+  return shift == Vec3{} ? shift : shift / to_seconds(around.time() - context.since);
+}
+
+void leave_platform(const GodotSettings& settings, MoveContext& context, Vec3 carried) {
+  if (context.contacts.floor.found() || context.contacts.wall.found()) return;
+  if (settings.platform_on_leave == GodotSettings::kDoNothing) return;
+  const bool upward_only = settings.platform_on_leave == GodotSettings::kAddUpwardVelocity;
+  context.vel += upward_only && carried.y < 0 ? level_part(carried) : carried;
+}
+
+double touching_gap_of(const GodotSettings& settings) {
+  return std::max(2 * settings.safe_margin, settings.one_way_margin);
+}
+
+}  // namespace
+
+void GodotMover::allocate(Layout& layout, const std::string& actor, const BodySlots& body,
+                          const World& world) {
+  SolidMover::allocate(layout, actor, body, world);
+  last_stride_ = layout.scratch_block<Stride>();
+  last_standstill_ = layout.scratch_block<Standstill>();
+}
+
+double GodotMover::touching_gap(const State& state) const {
+  return with_settings(state, touching_gap_of);
+}
+
+void GodotMover::resolve(State& state, MoveContext& context) const {
+  with_settings(state, [&](const GodotSettings& settings) {
+    if (!context.around.pieces().any_moves()) return move_with(settings, state, context);
+    const Vec3 carried = ride_platforms(settings, context);
+    move_with(settings, state, context);
+    leave_platform(settings, context, carried);
+  });
+}
+
+void GodotMover::move_with(const GodotSettings& settings, State& state,
+                           MoveContext& context) const {
+  const Survey near = survey(settings, context);
+  Contacts& contacts = context.contacts;
+  if (near.solids == 0 && contacts.count == 0) {
+    context.feet += context.vel * context.dt;
+    return;
+  }
+  if (near.floor == kNoShape || contacts.count > 0 || settings.motion_mode != 0 ||
+      (settings.floor_constant_speed != 0 && state.get(collider().floor_normal) != kUp)) {
+    return move_among_solids(settings, state, context);
+  }
+  const Stride::Given given{
+      near.gap,    context.vel,          context.dt,    context.around.shape().girth(),
+      near.points, context.was_grounded, state.revision};
+  Stride& stride = state[last_stride_];
+  if (stride.given != given || tunables_.assigned(state)) {
+    stride = make_stride(settings, given, context.around.pieces().dims() == 2, contacts);
+    if (tunables_.assigned(state)) stride.given = {};
+  }
+  context.feet += stride.shift;
+  context.vel = stride.vel;
+  if (!stride.grounded) return;
+  contacts.floor = {kUp, near.floor};
+  context.carrier = near.floor;
+  if (near.solids == 1) {
+    contacts.all[contacts.count++] = contacts.floor;
+  } else {
+    note_floor_tiles(context, touching_gap_of(settings));
+  }
+}
+
+void GodotMover::move_among_solids(const GodotSettings& settings, State& state,
+                                   MoveContext& context) const {
+  const ShapeQueries& around = context.around;
+  const Vec3 last_floor = state.get(collider().floor_normal);
+  const Standstill::Given given{context.feet,         context.vel,    context.dt,
+                                last_floor,           around.shape(), around.ignored(),
+                                context.was_grounded, state.revision};
+  const bool repeatable = !around.pieces().any_moves() && !tunables_.assigned(state);
+  Standstill& last = state[last_standstill_];
+  if (repeatable && last.given == given) {
+    context.vel = last.vel;
+    context.contacts = last.contacts;
+    return;
+  }
+  slide_among_solids(settings, context, last_floor);
+  note_floor_tiles(context, touching_gap_of(settings));
+  if (repeatable && context.feet == given.feet) last = {given, context.vel, context.contacts};
+}
+
+}  // namespace feelbench

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "feelbench/motion/godot/settings.hpp"
+#include "feelbench/motion/solid_mover.hpp"
+
+namespace feelbench {
+
+namespace godot {
+
+/// A move over a level floor. A body that stands, or runs at a steady speed, makes the same one in
+/// every frame, so the last is kept.
+struct Stride {
+  /// All that the result depends on.
+  struct Given {
+    bool operator==(const Given&) const = default;
+
+    double gap = 0;
+    Vec3 vel;
+    double dt = 0;
+    double girth = 0;
+    int points = 0;
+    bool was_grounded = false;
+    std::uint32_t revision = 0;
+  };
+
+  Given given;
+  Vec3 shift;
+  Vec3 vel;
+  bool grounded = false;
+};
+
+/// A move among fixed solids that ended where it began, as when a body leans on a wall or stands on
+/// a slope. It too is kept, since the next is likely to be the same.
+struct Standstill {
+  /// All that the result depends on.
+  struct Given {
+    bool operator==(const Given&) const = default;
+
+    Vec3 feet;
+    Vec3 vel;
+    double dt = 0;
+    Vec3 last_floor;
+    BodyShape shape;
+    Tags ignored = 0;
+    bool was_grounded = false;
+    std::uint32_t revision = 0;
+  };
+
+  Given given;
+  Vec3 vel;
+  Contacts contacts;
+};
+
+}  // namespace godot
+
+/// Godot 4's `move_and_slide`, on Godot Physics. It changes `vel` as Godot does.
+class GodotMover final : public TunedMover<GodotSettings> {
+ public:
+  GodotMover() : TunedMover(true) {}
+  void declare(Fields& mover) override { settings_.declare(mover, tunables_); }
+  void allocate(Layout& layout, const std::string& actor, const BodySlots& body,
+                const World& world) override;
+  [[nodiscard]] double clearance(const State& /*state*/) const override { return 0; }
+  [[nodiscard]] double touching_gap(const State& state) const override;
+
+ private:
+  void resolve(State& state, MoveContext& context) const override;
+  void move_with(const GodotSettings& settings, State& state, MoveContext& context) const;
+  void move_among_solids(const GodotSettings& settings, State& state, MoveContext& context) const;
+
+  Block<godot::Stride> last_stride_;
+  Block<godot::Standstill> last_standstill_;
+};
+
+}  // namespace feelbench

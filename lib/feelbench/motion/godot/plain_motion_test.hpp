@@ -1,0 +1,40 @@
+#pragma once
+
+#include "feelbench/motion/godot/probes.hpp"
+
+namespace feelbench::godot {
+
+/// The motion test of `Sweep`, where all that a move can meet is one level floor at height 0. Most
+/// moves are like that, and then a single number, the gap, stands for the whole world.
+class PlainSweep : public Outcome {
+ public:
+  static constexpr bool kOnlyFloor = true;
+
+  PlainSweep(double margin, double girth, int points)
+      : margin_(margin), girth_(girth), points_(points) {}
+
+  bool test(Vec3 feet, Vec3 motion, int /*most_points*/, bool straightens) {
+    const double resting = margin_ * kRestingDepth;
+    const double push = recovery_push(margin_ - feet.y - resting, kRecoveryRounds * points_);
+    const double gap = feet.y + push;
+    const double span = length(motion);
+    const bool hit = gap < 0 || (motion.y < 0 && gap <= -motion.y);
+    Bracket found;
+    if (hit) found = gap < 0 ? Bracket{0, 0} : bracket_hit(gap / -motion.y, span, girth_, margin_);
+    const double depth = margin_ - (gap + motion.y * found.unsafe);
+    const bool met = hit || (feet.y < margin_ && depth > std::min(span, resting));
+    finish(motion, kUp * push, found);
+    if (straightens) straighten(motion, span, slight_travel(margin_, span, found), met ? depth : 0);
+    return met;
+  }
+
+  /// Which piece the floor is does not matter here.
+  [[nodiscard]] static Touch deepest() { return {kUp, 0}; }
+
+ private:
+  double margin_;
+  double girth_;
+  int points_;
+};
+
+}  // namespace feelbench::godot

@@ -1,0 +1,52 @@
+#include <deque>
+#include <map>
+
+#include "feelbench/kernel/builder.hpp"
+#include "feelbench/kernel/system.hpp"
+#include "feelbench/motion/physics_body.hpp"
+#include "feelbench/motion/physics_scene.hpp"
+
+namespace feelbench {
+namespace {
+
+class Physics final : public System {
+ public:
+  void declare_actor(const std::string& name, Fields& actor) override {
+    settings_[name].declare(actor.key(
+        "body", "Its shape. Without one it is a point, or Unity's capsule if its mover collides."));
+  }
+
+  void allocate(Builder& builder) override {
+    world_ = builder.model().world.get();
+    define_global_raycast(builder);
+    for (const auto& actor : builder.model().actors) {
+      const Layout::Owner owner(builder.layout(), actor->name);
+      const PhysicsBody& body = bodies_.emplace_back(builder, *actor, settings_[actor->name]);
+      // Triggers first: they sweep the move, which a contact's handler may follow with a teleport.
+      watch_triggers(builder, body);
+      watch_contacts(builder, body);
+      define_world_queries(builder, body);
+    }
+  }
+
+  void describe(Json& scene) const override {
+    describe_world(*world_, scene);
+    Json bodies = Json::object();
+    for (const PhysicsBody& body : bodies_) {
+      Json shape = describe_body(body.collider, world_->dims());
+      if (!shape.is_null()) bodies[body.actor.name] = std::move(shape);
+    }
+    scene["bodies"] = std::move(bodies);
+  }
+
+ private:
+  std::map<std::string, BodySettings> settings_;
+  const World* world_ = nullptr;
+  std::deque<PhysicsBody> bodies_;
+};
+
+}  // namespace
+
+std::unique_ptr<System> make_physics() { return std::make_unique<Physics>(); }
+
+}  // namespace feelbench

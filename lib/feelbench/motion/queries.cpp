@@ -1,0 +1,121 @@
+#include <algorithm>
+
+#include "feelbench/kernel/builder.hpp"
+#include "feelbench/motion/physics_body.hpp"
+
+namespace feelbench {
+namespace {
+
+using script::Call;
+using script::Value;
+
+/// Without a `body`, the ray ignores nothing.
+script::Function raycast_function(const World& world, const PhysicsBody* body) {
+  return [&world, body](Call& call) {
+    call.expect(2, 2, "raycast(from, offset)");
+    const Value from = call.vector(0);
+    const Value offset = call.vector(1);
+    const Slot hit = call.result(1).slots[0];
+    const Slot distance = call.result(1).slots[0];
+    const VecSlot normal{call.result(world.dims()).slots[0]};
+    const VecSlot point{call.result(world.dims()).slots[0]};
+    call.emit([=, &world](State& state) {
+      const QueryFilter view =
+          body != nullptr ? body->view(state) : QueryFilter{.time = state.moment.now};
+      const Vec3 start = from.read(state);
+      const Vec3 line = offset.read(state);
+      const auto found = world.raycast(start, line, view.time, view.ignored, view.pixel);
+      state.set_flag(hit, found.has_value());
+      state[distance] = found ? found->distance : length(line);
+      state.set(normal, found ? found->normal : Vec3{});
+      state.set(point, found ? found->point : start + line);
+    });
+    Value record;
+    record.members = {{"hit", Value::number(hit)},
+                      {"distance", Value::number(distance)},
+                      {"normal", Value::vector(normal, world.dims())},
+                      {"point", Value::vector(point, world.dims())}};
+    return record;
+  };
+}
+
+bool is_blocked(const PhysicsBody& body, State& state, Vec3 offset) {
+  ShapeQueries around(body.world.solids(), state, body.collider.broad_phase, body.view(state));
+  const Vec3 feet = state.get(body.actor.body.pos);
+  if (offset == Vec3{}) return around.nearest(feet, 0).has_value();
+  const double clearance = body.mover != nullptr ? body.mover->clearance(state) : 0;
+  return around.cast(feet, offset + normalize(offset) * clearance).fraction < 1;
+}
+
+script::Function test_move_function(const PhysicsBody& body) {
+  return [&body](Call& call) {
+    call.expect(1, 1, "test_move(offset)");
+    const Value offset = call.vector(0);
+    Value result = call.result(1);
+    call.emit([&body, offset, slot = result.slots[0]](State& state) {
+      state.set_flag(slot, is_blocked(body, state, offset.read(state)));
+    });
+    return result;
+  };
+}
+
+/// Whether the body overlaps any of the pieces that `wanted` picks.
+template <class Wanted>
+bool overlaps_any(const ShapeSet& pieces, const QueryFilter& view, Vec3 feet,
+                  const Wanted& wanted) {
+  const Box bounds = bounds_of(view.shape, feet).grown(view.pixel);
+  const double time = to_seconds(view.time);
+  const auto clear_of = [&](ShapeId id) {
+    if (!wanted(id)) return true;
+    const Vec3 offset = pieces.offset(id, view.time, view.pixel);
+    return !overlap(pieces, make_obstacle(pieces[id], id, view.shape, offset), view.shape, feet);
+  };
+  const auto near = [&](const Box& box) { return box.meets(bounds); };
+  return pieces.tree().walk(0, time, time, near, clear_of) != pieces.tree().end();
+}
+
+script::Function overlaps_function(const PhysicsBody& body) {
+  return [&body](Call& call) {
+    call.expect(1, 1, "overlaps(tag)");
+    const World& world = body.world;
+    const SourceText written = call.name(0);
+    std::vector<std::string> known = world.trigger_names();
+    const auto name = static_cast<std::size_t>(std::find(known.begin(), known.end(), written.text) -
+                                               known.begin());
+    const Tags tag = world.find_tag(written.text);
+    if (tag == 0 && name == known.size()) {
+      known.insert(known.end(), world.tags().begin(), world.tags().end());
+      fail(written.place, "there is no tag or trigger '{}'{}", written.text,
+           suggest(written.text, known));
+    }
+    Value result = call.result(1);
+    call.emit([&body, &world, tag, name, slot = result.slots[0]](State& state) {
+      const QueryFilter view = body.view(state);
+      const Vec3 feet = state.get(body.actor.body.pos);
+      const auto trigger = [&](ShapeId id) {
+        return (world.triggers()[id].tags & tag) != 0 || world.name_of(id) == name;
+      };
+      const auto solid = [&](ShapeId id) { return (world.solids()[id].tags & tag) != 0; };
+      const QueryFilter now{.shape = view.shape, .time = state.moment.now};
+      state.set_flag(slot, overlaps_any(world.triggers(), now, feet, trigger) ||
+                               (tag != 0 && overlaps_any(world.solids(), view, feet, solid)));
+    });
+    return result;
+  };
+}
+
+}  // namespace
+
+void define_world_queries(Builder& builder, const PhysicsBody& body) {
+  script::Scope& scope = builder.scope(body.actor);
+  scope.define_function("raycast", raycast_function(body.world, &body));
+  scope.define_function("test_move", test_move_function(body));
+  scope.define_function("overlaps", overlaps_function(body));
+  builder.globals().define_function(body.actor.name + ".test_move", test_move_function(body));
+}
+
+void define_global_raycast(Builder& builder) {
+  builder.globals().define_function("raycast", raycast_function(*builder.model().world, nullptr));
+}
+
+}  // namespace feelbench

@@ -1,0 +1,151 @@
+#include "feelbench/reach/subject.hpp"
+
+#include <algorithm>
+#include <climits>
+
+#include "feelbench/audit/mention.hpp"
+#include "feelbench/base/limits.hpp"
+#include "feelbench/base/text.hpp"
+#include "feelbench/kernel/live_input.hpp"
+#include "feelbench/kernel/step.hpp"
+#include "feelbench/measures/measures.hpp"
+#include "feelbench/scenario/merge.hpp"
+#include "feelbench/world/world.hpp"
+
+namespace feelbench::reach {
+namespace {
+
+// The more that time matters, the more each second of play costs.
+constexpr double kSecondsByClock = 10;
+constexpr double kSecondsWithMovers = 60;
+constexpr double kSecondsTimeless = 600;
+
+bool reads_input(const Actor& actor) {
+  const auto& channels = actor.input->channels();
+  return std::any_of(channels.begin(), channels.end(),
+                     [](const InputChannel& input) { return input.read && input.name != "mouse"; });
+}
+
+const Actor& choose_actor(const Model& model, const Goal& goal) {
+  std::vector<const Actor*> players;
+  std::vector<std::string> known;
+  for (const auto& actor : model.actors) {
+    if (actor->playback) continue;
+    known.push_back(actor->name);
+    if (reads_input(*actor)) players.push_back(actor.get());
+  }
+  if (const SourceText& name = goal.settings.actor; !name.text.empty()) {
+    if (std::find(known.begin(), known.end(), name.text) == known.end())
+      fail(name.place, "there is no simulated actor '{}'{}", name.text, suggest(name.text, known));
+    return *model.find_actor(name.text);
+  }
+  if (known.empty()) fail(goal.text.place, "a search needs an actor that is not a recording");
+  if (players.size() == 1) return *players[0];
+  if (players.empty()) {
+    for (const std::string& name : known) players.push_back(model.find_actor(name));
+  }
+  const auto mention = [&](const Actor* actor) {
+    return first_mention(goal.text, actor->name).value_or(INT_MAX);
+  };
+  const Actor* first = *std::min_element(players.begin(), players.end(),
+                                         [&](auto* a, auto* b) { return mention(a) < mention(b); });
+  if (players.size() > 1 && mention(first) == INT_MAX)
+    fail(goal.text.place, "say which `actor` is to be played: {}", join(known, ", "));
+  return *first;
+}
+
+/// Events, parameter changes and other inputs stay.
+void remove_controls(Json& actor, const std::vector<Control>& controls) {
+  Json kept = Json::list();
+  if (const Json* timeline = find_given(actor, "input")) {
+    for (Json entry : timeline->items()) {
+      for (const Control& control : controls) entry.erase(control.name);
+      entry.erase("go_to");
+      if (entry.members().size() > 1) kept.push(std::move(entry));
+    }
+  }
+  actor["input"] = std::move(kept);
+  actor.erase("recorded_input");
+}
+
+/// An input's type may come from the timeline alone, so each is set once, when no search is left.
+Json typed_entry(const std::vector<Control>& controls) {
+  Json entry = Json::object({{"frame", limits::kFrames}});
+  for (const Control& control : controls) entry[control.name] = control.written({});
+  return entry;
+}
+
+void find_times(Subject& subject, const Model& model, const SlotUses& uses) {
+  const auto time_of = [&](double frame) {
+    const double within = clamp(frame, 0, static_cast<double>(limits::kFrames));
+    return to_seconds(model.clock.time_of(static_cast<std::int64_t>(within)));
+  };
+  std::vector<double>& times = subject.turning_points;
+  times = uses[kTimeSlot].thresholds;
+  for (const double frame : uses[kFrameSlot].thresholds) times.push_back(time_of(frame));
+  subject.follows_clock = uses[kTimeSlot].computed || uses[kFrameSlot].computed;
+  for (const Actor* actor : uses.actors) {
+    const Json& written = subject.document.at("actors").at(actor->name);
+    subject.follows_clock |= actor->playback || find_given(written, "recorded_input") != nullptr;
+    const Json* timeline = find_given(written, "input");
+    if (timeline == nullptr) continue;
+    for (const Json& entry : timeline->items()) {
+      const Json* at = find_given(entry, "at");
+      const Json& when = at != nullptr ? *at : entry.at("frame");
+      subject.follows_clock |= !when.is_number();
+      if (when.is_number()) times.push_back(at != nullptr ? when.number() : time_of(when.number()));
+    }
+  }
+  std::erase_if(times, [](double time) { return time <= 0; });
+  std::sort(times.begin(), times.end());
+  times.erase(std::unique(times.begin(), times.end()), times.end());
+}
+
+double usual_seconds(const Subject& subject, const Model& model) {
+  const bool moves = model.world->solids().any_moves() || model.world->triggers().any_moves();
+  const double least = subject.follows_clock ? kSecondsByClock
+                       : moves               ? kSecondsWithMovers
+                                             : kSecondsTimeless;
+  return std::max(least, to_seconds(model.clock.time_of(model.clock.frames())));
+}
+
+}  // namespace
+
+Subject::Subject(const Spec& spec, const Json& request)
+    : document(spec.document()), files(spec.files()) {
+  // These speak of the input as written, and measures may use windows.
+  if (find_given(document, "windows") != nullptr) document.erase("measures");
+  for (const std::string_view key : {"expect", "windows", "trace"}) document.erase(key);
+  document["reach"] = Json::list({request});
+  const Setup written = Spec::from_json(document, spec.name(), files).bind();
+  const Goal& asked = written.model->measures->goals[0];
+  const Actor& player = choose_actor(*written.model, asked);
+  const SlotUses written_uses(written, player, asked);
+  Json& entry = document["actors"][player.name];
+  controls =
+      find_controls(*written.model, written_uses, asked.settings, find_given(entry, "input"));
+  actions = combine(controls);
+  chords = find_chords(controls, actions);
+  remove_controls(entry, controls);
+  find_times(*this, *written.model, written_uses);
+  seconds = asked.settings.seconds.value_or(usual_seconds(*this, *written.model));
+
+  document["clock"].erase("seconds");
+  document["clock"]["frames"] =
+      std::min(written.model->clock.frame_at(to_ticks(seconds)), limits::kFrames);
+  Json searched = document;
+  searched["actors"][player.name]["input"].push(typed_entry(controls));
+  setup = Spec::from_json(std::move(searched), spec.name(), files).bind();
+  actor = model().find_actor(player.name);
+  goal = model().measures->goals.data();
+  uses = std::make_unique<SlotUses>(setup, *actor, *goal);
+  for (const Control& control : controls)
+    inputs.push_back(&find_input(model(), actor->name, control.name));
+}
+
+void Subject::play(const Stretch& stretch, State& state) const {
+  if (stretch.frames > 0) hold(stretch.action, state);
+  for (std::uint32_t left = stretch.frames; left > 0; --left) step(model(), state);
+}
+
+}  // namespace feelbench::reach

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "feelbench/kernel/input.hpp"
+#include "feelbench/kernel/model.hpp"
+#include "feelbench/reach/controls.hpp"
+#include "feelbench/scenario/spec.hpp"
+
+namespace feelbench::reach {
+
+/// One action, held for some frames.
+struct Stretch {
+  std::uint32_t action = 0;
+  std::uint32_t frames = 0;
+};
+
+/// A scenario made ready for a search: one actor's controls are taken out of its timeline.
+struct Subject {
+  /// `request` is an entry of a scenario's `reach`.
+  Subject(const Spec& spec, const Json& request);
+
+  [[nodiscard]] const Model& model() const { return *setup.model; }
+  [[nodiscard]] const ReachSettings& settings() const { return goal->settings; }
+  [[nodiscard]] bool on_grid() const { return actor->mover_model == "grid"; }
+
+  void hold(std::uint32_t action, State& state) const {
+    const Action& values = actions[action];
+    for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i]->write(state, values[i]);
+  }
+
+  void play(const Stretch& stretch, State& state) const;
+
+  /// The scenario, with what is left of the actor's timeline.
+  Json document;
+  std::shared_ptr<FileStore> files;
+  Setup setup;
+  const Actor* actor = nullptr;
+  const Goal* goal = nullptr;
+  std::unique_ptr<SlotUses> uses;
+  std::vector<Control> controls;
+  std::vector<const InputChannel*> inputs;  ///< For each control.
+  std::vector<Action> actions;              ///< The first is to touch nothing.
+  std::vector<Chord> chords;                ///< For each action.
+
+  /// Whether any moment may differ from the next, as when a script computes with `time`.
+  bool follows_clock = false;
+  /// Otherwise, the times at which scripts, the goal or timelines change their behaviour. Sorted.
+  std::vector<double> turning_points;
+  double seconds = 0;  ///< The longest play to try.
+};
+
+}  // namespace feelbench::reach

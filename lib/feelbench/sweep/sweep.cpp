@@ -1,0 +1,246 @@
+#include "feelbench/sweep/sweep.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "feelbench/base/parallel.hpp"
+#include "feelbench/base/text.hpp"
+#include "feelbench/kernel/model.hpp"
+#include "feelbench/measures/measures.hpp"
+#include "feelbench/trace/table.hpp"
+
+namespace feelbench {
+namespace {
+
+/// Some milliseconds of work: long beside the cost of handing it over, short beside a key press.
+constexpr std::int64_t kWorkPerBatch = 50'000;
+
+struct AbandonedRun {};
+
+/// Ends a long run once its row is no longer wanted.
+class AbandonWatch : public Observer {
+ public:
+  explicit AbandonWatch(const std::atomic<bool>& abandoned) : abandoned_(abandoned) {}
+  void observe(const State& /*state*/) override {
+    if (abandoned_.load(std::memory_order_relaxed)) throw AbandonedRun{};
+  }
+  [[nodiscard]] bool sees_every_pass() const override { return true; }
+
+ private:
+  const std::atomic<bool>& abandoned_;
+};
+
+std::int64_t work_of(const Model& model) {
+  constexpr std::int64_t kStartInFrames = 100;
+  return (model.clock.frames() + kStartInFrames) *
+         std::max<std::int64_t>(std::ssize(model.actors), 1);
+}
+
+std::string on_one_line(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; }, ' ');
+  return text;
+}
+
+void append_values(std::string& out, const std::vector<Override>& values) {
+  for (const auto& [name, value] : values) {
+    if (value.is_number()) {
+      append_number(out, value.number());
+    } else {
+      append_csv_text(out, on_one_line(value.is_text() ? value.text() : value.dump()));
+    }
+    out += ',';
+  }
+}
+
+void append_row(std::string& out, const SweepRow& row) {
+  append_values(out, row.values);
+  for (const double measure : row.measures) {
+    if (!std::isnan(measure)) append_number(out, measure);
+    out += ',';
+  }
+  out += row.passed ? "1," : "0,";
+  append_csv_text(out, row.error);
+  out += '\n';
+}
+
+std::string unquoted(std::string_view cell) {
+  if (!cell.starts_with('"')) return std::string(cell);
+  std::string text;
+  for (std::size_t i = 1; i + 1 < cell.size(); i += cell[i] == '"' ? 2 : 1) text += cell[i];
+  return text;
+}
+
+/// Binds trial values, to learn which measures the runs have and whether any can start.
+class Survey {
+ public:
+  explicit Survey(const Spec& spec) : spec_(spec) { note(*spec.bind().model); }
+
+  /// Tries some of `count` choices, evenly spread, until one binds; with `all`, every choice.
+  bool any_binds(std::int64_t count, bool all,
+                 FunctionRef<std::vector<Override>(std::int64_t)> choice) {
+    constexpr std::int64_t kTrials = 33;
+    const std::int64_t trials = all ? count : std::min(count, kTrials);
+    bool bound = false;
+    for (std::int64_t i = 0; i < trials && (all || !bound); ++i) {
+      try {
+        note(*spec_.bind(choice(i * (count - 1) / std::max<std::int64_t>(trials - 1, 1))).model);
+        bound = true;
+      } catch (const Error& error) {
+        if (i == 0) first_error = error.what();
+      }
+    }
+    return bound;
+  }
+
+  std::vector<std::string> measures;
+  std::int64_t most_work = 1;
+  std::string first_error;
+
+ private:
+  void note(const Model& model) {
+    most_work = std::max(most_work, work_of(model));
+    const auto add = [&](const std::string& name) {
+      if (seen_.insert(name).second) measures.push_back(name);
+    };
+    for (const Measures::Formula& measure : model.measures->measures) add(measure.name.text);
+    for (const Measures::BuiltIn& measure : model.measures->built_in) add(measure.name);
+  }
+
+  const Spec& spec_;
+  std::set<std::string> seen_;
+};
+
+}  // namespace
+
+Sweep::Sweep(Spec spec, const SweepSettings& settings)
+    : spec_(std::move(spec)), plan_(settings, *spec_.bind().model) {
+  survey();
+  choose_columns(settings.measures);
+}
+
+void Sweep::survey() {
+  Survey survey(spec_);
+  const bool some_run_binds =
+      survey.any_binds(plan_.runs(), false, [&](std::int64_t run) { return plan_.values(run); });
+  for (const SweepAxis& axis : plan_.axes()) {
+    // Another model or machine may bring measures of its own.
+    const bool names_things =
+        !std::all_of(axis.values.begin(), axis.values.end(), std::mem_fn(&Json::is_number));
+    const auto alone = [&](std::int64_t i) {
+      return std::vector<Override>{{axis.name, axis.value(i)}};
+    };
+    if (!survey.any_binds(axis.count, names_things, alone) && !some_run_binds)
+      throw Error(survey.first_error);
+  }
+  measures_ = std::move(survey.measures);
+  work_per_run_ = survey.most_work;
+}
+
+void Sweep::choose_columns(const std::vector<std::string>& patterns) {
+  for (const std::string& pattern : patterns) {
+    if (std::none_of(measures_.begin(), measures_.end(),
+                     [&](const std::string& name) { return matches_pattern(name, pattern); })) {
+      fail({}, "no measure matches '{}'{}", pattern, suggest(pattern, measures_));
+    }
+  }
+  std::erase_if(measures_, [&](const std::string& name) {
+    return !patterns.empty() && std::none_of(patterns.begin(), patterns.end(), [&](const auto& p) {
+      return matches_pattern(name, p);
+    });
+  });
+
+  std::set<std::string> taken;
+  const auto add = [&](std::string name) {
+    while (!taken.insert(name).second) name.insert(0, "run.");
+    columns_.push_back(name);
+  };
+  for (const SweepAxis& axis : plan_.axes()) add(axis.name);
+  for (const std::string& name : measures_) {
+    measure_index_.emplace(name, measure_index_.size());
+    add(name);
+  }
+  add("passed");
+  add("error");
+}
+
+std::string Sweep::header() const {
+  std::string line;
+  for (const std::string& name : columns_) {
+    append_csv_text(line, on_one_line(name));
+    line += &name == &columns_.back() ? '\n' : ',';
+  }
+  return line;
+}
+
+SweepRow Sweep::perform(std::int64_t run, const std::atomic<bool>& abandoned) const {
+  SweepRow row{plan_.values(run), std::vector<double>(measures_.size(), kNull), false, {}};
+  AbandonWatch watch(abandoned);
+  try {
+    const Setup setup = spec_.bind(row.values);
+    const RunResult result = work_of(*setup.model) > kWorkPerBatch ? feelbench::run(setup, {&watch})
+                                                                   : feelbench::run(setup);
+    for (const MeasureResult& measure : result.measures) {
+      const auto column = measure_index_.find(measure.name);
+      if (column != measure_index_.end()) row.measures[column->second] = measure.value;
+    }
+    row.passed = result.passed();
+  } catch (const Error& error) {
+    row.error = on_one_line(error.what());
+  }
+  return row;
+}
+
+void Sweep::run(std::int64_t first, std::int64_t end, std::int64_t threads,
+                FunctionRef<void(std::string_view)> take) const {
+  OrderedLoop loop(threads);
+  const std::int64_t fair_share = (end - first) / (std::int64_t{16} * loop.threads());
+  const std::int64_t batch =
+      std::max<std::int64_t>(std::min(kWorkPerBatch / work_per_run_, fair_share), 1);
+  std::atomic<bool> abandoned = false;
+  const auto hand_over = [&](std::string_view lines) {
+    try {
+      take(lines);
+    } catch (...) {
+      abandoned = true;
+      throw;
+    }
+  };
+  loop.while_waiting = [&] { hand_over({}); };
+  loop.run<std::string>((end - first + batch - 1) / batch,
+                        [&](std::int64_t index) {
+                          std::string lines;
+                          const std::int64_t begin = first + index * batch;
+                          for (std::int64_t i = begin;
+                               i < std::min(begin + batch, end) && !abandoned; ++i)
+                            append_row(lines, perform(i, abandoned));
+                          return lines;
+                        },
+                        [&](std::int64_t, const std::string& lines) {
+                          hand_over(lines);
+                          return true;
+                        });
+}
+
+std::optional<SweepRow> Sweep::decode(std::int64_t run, std::string_view line) const {
+  if (run < 0 || run >= plan_.runs()) return std::nullopt;
+  SweepRow row{plan_.values(run), {}, false, {}};
+  std::string start;
+  append_values(start, row.values);
+  if (!line.starts_with(start)) return std::nullopt;
+  line.remove_prefix(start.size());
+  row.measures.reserve(measures_.size());
+  while (row.measures.size() < measures_.size()) {
+    const std::size_t comma = line.find(',');
+    const std::optional<double> number = comma == 0 ? kNull : parse_number(line.substr(0, comma));
+    if (comma == std::string_view::npos || !number) return std::nullopt;
+    row.measures.push_back(*number);
+    line.remove_prefix(comma + 1);
+  }
+  if (!line.starts_with("0,") && !line.starts_with("1,")) return std::nullopt;
+  row.passed = line[0] == '1';
+  row.error = unquoted(line.substr(2));
+  return row;
+}
+
+}  // namespace feelbench

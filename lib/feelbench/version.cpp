@@ -1,7 +1,0 @@
-#include "feelbench/feelbench.hpp"
-
-namespace feelbench {
-
-const char* version() { return FEELBENCH_VERSION; }
-
-}  // namespace feelbench

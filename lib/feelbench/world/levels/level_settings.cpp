@@ -1,0 +1,115 @@
+// The scenario's `world.level`.
+
+#include "feelbench/base/text.hpp"
+#include "feelbench/world/grid_reader.hpp"
+#include "feelbench/world/levels/level_world.hpp"
+
+namespace feelbench::levels {
+namespace {
+
+void declare_selectors(Setting& setting, Selectors& selectors) {
+  // A value may be written as a bare number.
+  const auto one = [&](Setting& item) { item.expression(selectors.emplace_back()); };
+  setting.either(
+      {{Json::Kind::number, one}, {Json::Kind::list, [&](Setting& all) { all.list(one); }}});
+}
+
+void declare_rule(Setting& setting, RoleRule rule, std::vector<RoleRule>& rules) {
+  declare_selectors(setting, rule.selectors);
+  if (setting.given()) rules.push_back(std::move(rule));
+}
+
+void declare_roles(Fields& fields, std::vector<RoleRule>& rules) {
+  const auto declare = [&](std::string_view key, Role role, std::string_view meaning) {
+    Setting setting = fields.key(key, meaning);
+    declare_rule(setting, {role}, rules);
+  };
+  declare("solid", Role::solid,
+          "The layers, values or objects that are solid, each as LAYER, LABEL or LAYER:LABEL. "
+          "Without it, the level's own names and collision shapes decide.");
+  declare("one_way", Role::one_way, "Those that stop only what comes down on them from above.");
+  declare("ignore", Role::none, "Those to leave out.");
+  const auto by_label = [&](Setting& setting) { declare_rule(setting, {Role::trigger}, rules); };
+  const auto by_name = [&](Setting& setting) {
+    setting.map([&](const SourceText& name, Setting& entry) {
+      declare_rule(entry, {Role::trigger, {}, name.text}, rules);
+    });
+  };
+  fields
+      .key("triggers",
+           "Those that are triggers, named by their labels or, in an object, by its keys.")
+      .either({{Json::Kind::number, by_label},
+               {Json::Kind::list, by_label},
+               {Json::Kind::object, by_name}});
+}
+
+void declare_level_grid(Fields& fields, LevelSettings& settings) {
+  Setting walkable =
+      fields.key("walkable", "If given, the grid is all wall except where these are.");
+  if (walkable.given()) declare_selectors(walkable, settings.walkable.emplace());
+  fields.key("costs", "The grid's terrain cost under each of these layers, values or objects.")
+      .map([&](const SourceText& selector, Setting& cost) {
+        settings.costs.push_back({{selector}});
+        cost.number(settings.costs.back().cost, between(Grid::kLeastCost, Grid::kMostCost));
+      });
+}
+
+void declare_level_placement(Fields& fields, LevelSettings& settings) {
+  constexpr Range kLength = between(1e-6, 1e6, "length");
+  fields
+      .key("scale",
+           "The length of one of the level's pixels. By default it is 1 px, or a cell is 1 m.")
+      .number(settings.scale, kLength);
+  fields.key("cell_size", "The width of one of the level's cells, in place of scale.")
+      .number(settings.cell_size, kLength);
+  fields.self().check(!settings.scale || !settings.cell_size,
+                      "give either scale or cell_size, not both");
+  fields.key("origin", "Where the level's bottom-left corner lies.")
+      .vector(settings.origin, between(-1e9, 1e9, "length"));
+  fields.key("wall_height", "In 3D, the height of solids and triggers. By default it is 3 cells.")
+      .number(settings.wall_height, kLength);
+}
+
+const Level& chosen_level(const LevelFile& file, const SourceText& name) {
+  std::vector<std::string> names;
+  for (const Level& level : file.levels) {
+    names.push_back(level.world.empty() ? level.name : level.world + "/" + level.name);
+    if (name.text.empty() || name.text == level.name || name.text == names.back()) return level;
+  }
+  fail(name.place, "{} has no level '{}'; it has {}{}", file.path, name.text, join(names, ", "),
+       suggest(name.text, names));
+}
+
+}  // namespace
+
+void declare_level(Setting setting, FileStore& files, WorldDefinition& world) {
+  LevelSettings settings{.pixels = setting.context().pixels};
+  const auto in_full = [&](Fields& fields) {
+    fields.required("file", "A Tiled map or an LDtk project.").file(settings.file);
+    fields
+        .key("name", "Which of a project's levels, as LEVEL or WORLD/LEVEL. By default, the first.")
+        .text(settings.name);
+    declare_roles(fields, settings.rules);
+    fields
+        .key("tiles",
+             "What a tile collides with: its own shapes, its whole cell, or the cell only if it "
+             "has no shapes.")
+        .choice(settings.tiles, {"shapes_or_cell", "shapes", "cell"});
+    declare_level_grid(fields, settings);
+    declare_level_placement(fields, settings);
+  };
+  setting.either({{Json::Kind::text, [&](Setting& path) { path.file(settings.file); }},
+                  {Json::Kind::object, [&](Setting& object) { object.object(in_full); }}});
+  if (setting.json() == nullptr) return;
+  if (extension_of(settings.file.text) == ".map") {
+    setting.check(settings.rules.empty() && !settings.walkable && settings.costs.empty(),
+                  "a Moving AI map has no layers or labels to select");
+    add_map_file(settings.file, settings.cell_size.value_or(settings.scale.value_or(1)),
+                 settings.origin, settings.wall_height, files, world);
+    return;
+  }
+  const std::shared_ptr<const LevelFile> file = load_level_file(settings.file, files);
+  add_level(*file, chosen_level(*file, settings.name), settings, world);
+}
+
+}  // namespace feelbench::levels
