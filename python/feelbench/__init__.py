@@ -8,22 +8,24 @@
 from feelbench import paths
 from feelbench._core import __version__
 from feelbench.auditing import Audit, Finding, Window, audit, window
-from feelbench.batch import Batch
 from feelbench.errors import Error, MissingExtraError, ScenarioWarning, UnknownNameError
 from feelbench.exporting import export
-from feelbench.plotting import plot, plot_sweep, plot_trace
+from feelbench.model.batch import Batch
+from feelbench.model.run import Expectation, Run
+from feelbench.model.scenario import Parameter, Scenario, load
+from feelbench.model.simulation import Simulation
+from feelbench.model.trace import Trace, read_trace
+from feelbench.notebook import interact
+from feelbench.pictures.plotting import plot, plot_sweep, plot_trace
+from feelbench.pictures.reporting import report
 from feelbench.reaching import GroundMap, Ledge, Route, reach
-from feelbench.reporting import report
-from feelbench.run import Expectation, Run
-from feelbench.scenario import Parameter, Scenario, load
-from feelbench.simulation import Simulation
-from feelbench.sweep_table import SweepTable
-from feelbench.sweeping import SweepInterrupted, sweep
-from feelbench.trace import Trace, read_trace
+from feelbench.sweeping.sweeper import SweepInterrupted, sweep
+from feelbench.sweeping.table import SweepTable
 from feelbench.tuning.fitting import Fit, fit
 from feelbench.tuning.sobol import sensitivity
 from feelbench.tuning.tuner import Tuning, tune
-from feelbench.widgets import interact
+
+Run.plot = plot
 
 __all__ = [
     "Audit",

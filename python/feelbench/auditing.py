@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from feelbench import _core
-from feelbench.scenario import Source, Values, load
+from feelbench.model.scenario import Source, Values, load
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from typing import Literal
 
 from feelbench import _core
 from feelbench.errors import ScenarioWarning
-from feelbench.scenario import Source, Values, load
-from feelbench.trace import as_names
+from feelbench.model.scenario import Source, Values, load
+from feelbench.model.trace import as_names
 
 
 def export(

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+from feelbench.editing.slider_scale import span, step
 from feelbench.errors import Error, require
-from feelbench.plotting import plot
-from feelbench.reporting import expectations_table, measures_table
-from feelbench.scenario import Parameter, Source, load
-from feelbench.slider_scale import span, step
-from feelbench.trace import as_names
+from feelbench.model.scenario import Parameter, Source, load
+from feelbench.model.trace import as_names
+from feelbench.pictures.plotting import plot
+from feelbench.pictures.reporting import expectations_table, measures_table
 
 if TYPE_CHECKING:
     import ipywidgets

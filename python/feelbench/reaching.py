@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, TypedDict, overload
 
 from feelbench import _core
 from feelbench.errors import Error
-from feelbench.scenario import Scenario, Source, Values, load
+from feelbench.model.scenario import Scenario, Source, Values, load
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from feelbench.pictures.picture import Picture
+    from feelbench.pictures.figures.picture import Picture
 
 
 class Settings(TypedDict, total=False):
@@ -96,7 +96,7 @@ class GroundMap(_Searched):
 
     def plot(self, view: str | None = None) -> Picture:
         """Draws it over the level. `view` is as for `feelbench.plot`."""
-        from feelbench.pictures.ground import ground_picture
+        from feelbench.pictures.figures.ground import ground_picture
 
         return ground_picture(self._saved, view)
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import feelbench as fb
-from feelbench import geometry
-from feelbench.take import Take
+from feelbench.pictures import geometry
+from feelbench.pictures.take import Take
 
 
 def test_a_hull_keeps_only_corners():

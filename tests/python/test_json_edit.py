@@ -3,7 +3,8 @@ import random
 
 import pytest
 
-from feelbench import _core, json_edit
+from feelbench import _core
+from feelbench.editing import json_edit
 
 TEXT = """\
 // A jump.

@@ -6,7 +6,7 @@ from playwright.sync_api import sync_playwright
 
 import feelbench as fb
 from feelbench.commands import main
-from feelbench.replay import replay_data, replay_script, replay_steps
+from feelbench.pictures.replay import replay_data, replay_script, replay_steps
 
 MARKUP = '</script><img src=x onerror="document.title=1"><!-- $title'
 

@@ -1,7 +1,7 @@
 import pytest
 
 import feelbench as fb
-from feelbench import text_files
+from feelbench.editing import text_files
 
 
 def test_saving_keeps_links_and_modes(tmp_path):

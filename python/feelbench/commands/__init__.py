@@ -15,8 +15,8 @@ from typing import Any
 
 from feelbench import _core
 from feelbench.errors import Error
-from feelbench.run import Run
-from feelbench.scenario import Scenario, load
+from feelbench.model.run import Run
+from feelbench.model.scenario import Scenario, load
 
 SUCCESS = 0
 FAILED = 1

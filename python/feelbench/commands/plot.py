@@ -13,8 +13,8 @@ from typing import Any
 from feelbench import _core
 from feelbench.commands import SUCCESS, add_comparison_options, compared_runs
 from feelbench.errors import Error
-from feelbench.plotting import KINDS, plot, plot_sweep, plot_trace
-from feelbench.trace import FORMATS, read_trace
+from feelbench.model.trace import FORMATS, read_trace
+from feelbench.pictures.plotting import KINDS, plot, plot_sweep, plot_trace
 
 EXAMPLE = "feelbench plot scenarios/jump.json --after gravity=30 --out jump.png"
 
@@ -52,8 +52,8 @@ def _saved_map(path: str) -> dict[str, Any] | None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    from feelbench.pictures.ground import ground_picture
-    from feelbench.pictures.picture import image_format
+    from feelbench.pictures.figures.ground import ground_picture
+    from feelbench.pictures.figures.picture import image_format
 
     first, last = arguments.file, arguments.other or arguments.file
     out = arguments.out or f"{Path(last).stem}.png"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from feelbench.commands import SUCCESS, add_comparison_options, compared_runs
 from feelbench.errors import Error
-from feelbench.reporting import report
+from feelbench.pictures.reporting import report
 
 EXAMPLE = "feelbench report scenarios/jump.json --after gravity=30 --out jump.html"
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from feelbench.json_layout import Excerpt, Key, Source, inline
+from feelbench.editing.json_layout import Excerpt, Key, Source, inline
 
 
 def update(text: str, value: Any) -> str:

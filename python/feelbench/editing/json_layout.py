@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from feelbench import _core
-from feelbench.pairing import pair_up
+from feelbench.editing.pairing import pair_up
 
 Key = str | int
 

@@ -2,7 +2,7 @@
 
 import math
 
-from feelbench.scenario import Parameter
+from feelbench.model.scenario import Parameter
 
 
 def span(parameter: Parameter, usual: float) -> tuple[float, float]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from feelbench import _core
 from feelbench.errors import Error, Named
-from feelbench.trace import Trace, as_names
+from feelbench.model.trace import Trace, as_names
 
 
 @dataclass(frozen=True)

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from feelbench import _core
 from feelbench.errors import Named
-from feelbench.trace import Trace, as_names
+from feelbench.model.trace import Trace, as_names
 
 if TYPE_CHECKING:
-    from feelbench.pictures.picture import Picture
-    from feelbench.scenario import Scenario
+    from feelbench.model.scenario import Scenario
 
 
 @dataclass(frozen=True)
@@ -41,6 +40,8 @@ class Run:
     units: dict[str, str]
     """Of the measures that have one."""
     expect: list[Expectation]
+    plot: ClassVar[Callable[..., Any]]
+    """`feelbench.plot` as a method. The package sets it, since pictures are a layer above runs."""
 
     def __init__(self, scenario: Scenario, params: dict[str, Any], setup: _core.Setup) -> None:
         self.scenario = scenario
@@ -79,12 +80,6 @@ class Run:
     def record(self, channels: str | Sequence[str] = "*", every: int = 1) -> Trace:
         """Every nth row of some channels (names or patterns), whatever the scenario's `trace`."""
         return Trace(self._setup.record(as_names(channels), every))
-
-    def plot(self, kind: str = "overview", **options: Any) -> Picture:
-        """Draws the run. See `feelbench.plot`."""
-        from feelbench.plotting import plot
-
-        return plot(self, kind, **options)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.scenario.run, (self.params,)

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from feelbench import _core
-from feelbench.batch import Batch, run_batch
 from feelbench.errors import Error, Named, ScenarioWarning
-from feelbench.run import Run
+from feelbench.model.batch import Batch, run_batch
+from feelbench.model.run import Run
 
 Values: TypeAlias = Mapping[str, Any]
 """New values by parameter name, or by the dotted path of any setting, such as "clock.hz"."""

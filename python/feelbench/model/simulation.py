@@ -10,8 +10,8 @@ import numpy as np
 
 from feelbench import _core
 from feelbench.errors import Error, UnknownNameError
-from feelbench.scenario import Source, Values, load
-from feelbench.trace import Trace, as_names
+from feelbench.model.scenario import Source, Values, load
+from feelbench.model.trace import Trace, as_names
 
 Input: TypeAlias = bool | float | Sequence[float]
 """A button, an axis or a 2-vector."""

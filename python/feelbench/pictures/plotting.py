@@ -12,13 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from feelbench.errors import Error, Named, require, unknown_name
-from feelbench.run import Run
-from feelbench.scenario import Source, load
-from feelbench.take import Take
-from feelbench.trace import Trace, as_names
+from feelbench.model.run import Run
+from feelbench.model.scenario import Source, load
+from feelbench.model.trace import Trace, as_names
+from feelbench.pictures.take import Take
 
 if TYPE_CHECKING:
-    from feelbench.pictures.picture import Picture
+    from feelbench.pictures.figures.picture import Picture
 
 KINDS = ("overview", "path", "channels", "camera", "replicas", "grid")
 
@@ -55,9 +55,9 @@ def plot(
     or "isometric". `show` names the actors, replicas and cameras to draw, if not all. `time` keeps
     only the part of the run between two times.
     """
-    from feelbench.pictures.picture import house_style
-    from feelbench.pictures.request import Request
-    from feelbench.pictures.runs import PANELS, stack
+    from feelbench.pictures.figures.picture import house_style
+    from feelbench.pictures.figures.request import Request
+    from feelbench.pictures.figures.runs import PANELS, stack
 
     if kind not in KINDS:
         raise unknown_name("kind of picture", kind, KINDS)
@@ -91,9 +91,9 @@ def plot_trace(
     title: str = "",
 ) -> Picture:
     """Draws channels of a trace over time: by default its positions, velocities and states."""
-    from feelbench.pictures.channels import trace_panel
-    from feelbench.pictures.picture import house_style
-    from feelbench.pictures.runs import stack
+    from feelbench.pictures.figures.channels import trace_panel
+    from feelbench.pictures.figures.picture import house_style
+    from feelbench.pictures.figures.runs import stack
 
     def matching(pattern: str) -> list[str]:
         return [name for name in trace if fnmatchcase(f"{name}.", f"{pattern}.*")]
@@ -130,8 +130,8 @@ def plot_sweep(
     What `sweep` gives knows its own `x` and `y`. Runs that share a cell, as repeats over seeds do,
     are averaged.
     """
-    from feelbench.pictures.picture import house_style
-    from feelbench.pictures.sweeps import sweep_picture
+    from feelbench.pictures.figures.picture import house_style
+    from feelbench.pictures.figures.sweeps import sweep_picture
 
     measures = as_names(measures)
     if x is None:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from feelbench.geometry import turned_boxes
-from feelbench.run import Run
-from feelbench.simulation import Simulation
-from feelbench.take import COLOURS, PALETTE, TERRAIN, Camera, Take, Thing, taken_events
+from feelbench.model.run import Run
+from feelbench.model.simulation import Simulation
+from feelbench.pictures.geometry import turned_boxes
+from feelbench.pictures.take import COLOURS, PALETTE, TERRAIN, Camera, Take, Thing, taken_events
 
 
 def asset(name: str) -> str:

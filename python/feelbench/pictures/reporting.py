@@ -11,10 +11,10 @@ from string import Template
 
 from feelbench import _core
 from feelbench.errors import require
-from feelbench.plotting import as_run, plot, title_of
-from feelbench.replay import asset, replay_data, replay_script
-from feelbench.run import Run
-from feelbench.scenario import Source
+from feelbench.model.run import Run
+from feelbench.model.scenario import Source
+from feelbench.pictures.plotting import as_run, plot, title_of
+from feelbench.pictures.replay import asset, replay_data, replay_script
 
 _START_REPLAY = """
 new FeelbenchReplay(document.getElementById("replay"))

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from feelbench import geometry
 from feelbench.errors import unknown_name
-from feelbench.geometry import Floats, in_3d
-from feelbench.run import Run
-from feelbench.simulation import Simulation
-from feelbench.trace import Trace, listed_events
+from feelbench.model.run import Run
+from feelbench.model.simulation import Simulation
+from feelbench.model.trace import Trace, listed_events
+from feelbench.pictures import geometry
+from feelbench.pictures.geometry import Floats, in_3d
 
 PALETTE = (
     *("#2b6cb0", "#dd6b20", "#2f9e6b", "#c53064", "#805ad5", "#0aa2b8"),

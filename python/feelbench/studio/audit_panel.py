@@ -9,7 +9,7 @@ from nicegui import background_tasks, ui
 
 from feelbench.auditing import audit
 from feelbench.errors import Error
-from feelbench.run import Run
+from feelbench.model.run import Run
 from feelbench.studio.outline import Object
 from feelbench.studio.session import Session
 

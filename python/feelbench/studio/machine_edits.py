@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from feelbench.json_layout import Key
+from feelbench.editing.json_layout import Key
 from feelbench.studio.outline import ROOT, Object, State, names_in, states_of
 from feelbench.studio.renaming import Renaming
 from feelbench.studio.workspace import RefusedError

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from feelbench import _core, json_edit
+from feelbench import _core
+from feelbench.editing import json_edit
+from feelbench.editing.json_layout import Key
 from feelbench.errors import Error
-from feelbench.json_layout import Key
 from feelbench.studio import scxml_edit
 from feelbench.studio.ancestry import beside
 from feelbench.studio.machine_edits import unused_name

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import cycle
 from typing import Any
 
-from feelbench.json_layout import Key
-from feelbench.take import PALETTE
+from feelbench.editing.json_layout import Key
+from feelbench.pictures.take import PALETTE
 
 Object = dict[str, Any]
 

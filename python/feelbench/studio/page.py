@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from nicegui import ui
 
-from feelbench.replay import replay_script
+from feelbench.pictures.replay import replay_script
 from feelbench.studio.hub import Hub
 from feelbench.studio.machine_panel import MachinePanel
 from feelbench.studio.results_panel import ResultsPanel

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from feelbench.replay import replay_steps
-from feelbench.scenario import Scenario
-from feelbench.simulation import Simulation
+from feelbench.model.scenario import Scenario
+from feelbench.model.simulation import Simulation
+from feelbench.pictures.replay import replay_steps
 from feelbench.studio.outline import Object
 
 MOST_FRAMES = 36_000

@@ -9,10 +9,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from feelbench import _core, json_edit
+from feelbench import _core
+from feelbench.editing import json_edit
 from feelbench.errors import Error, ScenarioWarning
-from feelbench.run import Run
-from feelbench.scenario import load
+from feelbench.model.run import Run
+from feelbench.model.scenario import load
 from feelbench.studio import sources
 from feelbench.studio.ancestry import beside
 from feelbench.studio.machine_edits import MachineEditor

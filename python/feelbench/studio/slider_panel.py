@@ -5,8 +5,8 @@ from __future__ import annotations
 from nicegui import ui
 from nicegui.events import GenericEventArguments
 
-from feelbench.scenario import Parameter
-from feelbench.slider_scale import span, step
+from feelbench.editing.slider_scale import span, step
+from feelbench.model.scenario import Parameter
 from feelbench.studio.hub import Hub
 from feelbench.studio.outline import Object
 from feelbench.studio.sliders import arranged

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from feelbench.scenario import Scenario
+from feelbench.model.scenario import Scenario
 from feelbench.studio.sources import value_at
 
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from feelbench import _core, json_edit
+from feelbench import _core
+from feelbench.editing import json_edit
 from feelbench.studio.ancestry import ancestry
 from feelbench.studio.outline import Object
 from feelbench.studio.workspace import Workspace

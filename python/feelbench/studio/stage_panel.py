@@ -10,8 +10,8 @@ from nicegui import ui
 from nicegui.events import GenericEventArguments
 
 from feelbench.errors import Error
-from feelbench.replay import replay_data
-from feelbench.run import Run
+from feelbench.model.run import Run
+from feelbench.pictures.replay import replay_data
 from feelbench.studio.hub import Hub
 from feelbench.studio.outline import Object, state_colours
 from feelbench.studio.performance import Performance

@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from feelbench.run import Run
-from feelbench.slider_scale import span
+from feelbench.editing.slider_scale import span
+from feelbench.model.run import Run
 from feelbench.studio.workspace import RefusedError
 from feelbench.tuning.targets import Wish
 from feelbench.tuning.tuner import Tuning, tune

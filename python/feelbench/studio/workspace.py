@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from feelbench import text_files
+from feelbench.editing import text_files
 from feelbench.errors import Error
 
 _UNDO_STEPS = 500

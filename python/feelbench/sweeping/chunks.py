@@ -9,7 +9,7 @@ from typing import Any
 
 from feelbench import _core
 from feelbench.errors import Error
-from feelbench.scenario import Scenario
+from feelbench.model.scenario import Scenario
 
 _WORK_PER_CHUNK = 3_000_000  # Frames of one actor: about half a second.
 _MOST_RUNS_PER_CHUNK = 1000

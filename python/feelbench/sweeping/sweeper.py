@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 from feelbench import _core
 from feelbench.errors import Error
-from feelbench.scenario import Source, load
-from feelbench.sweep_chunks import run_on_executor
-from feelbench.sweep_table import SweepTable
-from feelbench.trace import as_names
+from feelbench.model.scenario import Source, load
+from feelbench.model.trace import as_names
+from feelbench.sweeping.chunks import run_on_executor
+from feelbench.sweeping.table import SweepTable
 
 
 class SweepInterrupted(KeyboardInterrupt):

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from feelbench.errors import Error, ScenarioWarning, require, unknown_name
-from feelbench.run import Run
-from feelbench.scenario import Scenario, Source, Values, load
-from feelbench.trace import Trace
+from feelbench.model.run import Run
+from feelbench.model.scenario import Scenario, Source, Values, load
+from feelbench.model.trace import Trace
 from feelbench.tuning.search import Search, has_stalled
 from feelbench.tuning.space import Array, Free, Space
 from feelbench.tuning.write_back import write_values

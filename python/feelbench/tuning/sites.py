@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from feelbench import _core
+from feelbench.editing.json_layout import Key
 from feelbench.errors import Error
-from feelbench.json_layout import Key
-from feelbench.scenario import Parameter, Scenario
+from feelbench.model.scenario import Parameter, Scenario
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from feelbench.errors import Error, require
-from feelbench.scenario import Source, load
-from feelbench.trace import as_names
+from feelbench.model.scenario import Source, load
+from feelbench.model.trace import as_names
 from feelbench.tuning.space import Free, Space
 
 if TYPE_CHECKING:

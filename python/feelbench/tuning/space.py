@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from feelbench.errors import Error, UnknownNameError
-from feelbench.scenario import Scenario
-from feelbench.trace import as_names
+from feelbench.model.scenario import Scenario
+from feelbench.model.trace import as_names
 from feelbench.tuning.sites import Site, sites_of
 
 Array: TypeAlias = NDArray[np.float64]

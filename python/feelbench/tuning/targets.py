@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 
 from feelbench.errors import Error, unknown_name
-from feelbench.run import Run
+from feelbench.model.run import Run
 from feelbench.tuning.space import Array
 
 Wish: TypeAlias = float | Sequence[float | None] | str

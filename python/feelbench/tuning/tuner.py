@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from feelbench.errors import Named
-from feelbench.run import Run
-from feelbench.scenario import Scenario, Source, load
+from feelbench.model.run import Run
+from feelbench.model.scenario import Scenario, Source, load
 from feelbench.tuning.search import Search, has_stalled
 from feelbench.tuning.space import Array, Free, Space
 from feelbench.tuning.targets import Target, Tolerance, Wish, read_targets, scenario_labels

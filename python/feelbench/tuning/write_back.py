@@ -8,10 +8,11 @@ from functools import reduce
 from operator import getitem
 from typing import Any
 
-from feelbench import _core, json_edit, text_files
+from feelbench import _core
+from feelbench.editing import json_edit, text_files
+from feelbench.editing.json_layout import Key
 from feelbench.errors import Error
-from feelbench.json_layout import Key
-from feelbench.scenario import Scenario, load
+from feelbench.model.scenario import Scenario, load
 from feelbench.tuning.sites import sites_of
 
 

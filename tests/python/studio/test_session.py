@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 import feelbench as fb
-from feelbench import text_files
+from feelbench.editing import text_files
 from feelbench.studio.session import Session
 from feelbench.studio.sliders import arranged
 from feelbench.studio.targeting import meet

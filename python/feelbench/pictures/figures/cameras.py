@@ -7,12 +7,12 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import SubFigure
 
-from feelbench import geometry
 from feelbench.errors import Error
-from feelbench.pictures import level
-from feelbench.pictures.picture import FAINT, GHOST, WIDTH, add_legend, swatch
-from feelbench.pictures.request import Panel, Request
-from feelbench.take import COLOURS, PALETTE, Camera, Take
+from feelbench.pictures import geometry
+from feelbench.pictures.figures import level
+from feelbench.pictures.figures.picture import FAINT, GHOST, WIDTH, add_legend, swatch
+from feelbench.pictures.figures.request import Panel, Request
+from feelbench.pictures.take import COLOURS, PALETTE, Camera, Take
 
 _SHOTS = 4
 _MOST_FILMED = 4

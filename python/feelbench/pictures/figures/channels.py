@@ -10,11 +10,11 @@ from matplotlib.figure import SubFigure
 from numpy.typing import NDArray
 
 from feelbench.errors import Error
-from feelbench.pictures.picture import FAINT, GHOST, WIDTH, add_legend, swatch
-from feelbench.pictures.request import Panel, Request
-from feelbench.run import Run
-from feelbench.take import PALETTE, Take, state_colours, taken_events
-from feelbench.trace import Trace, spans
+from feelbench.model.run import Run
+from feelbench.model.trace import Trace, spans
+from feelbench.pictures.figures.picture import FAINT, GHOST, WIDTH, add_legend, swatch
+from feelbench.pictures.figures.request import Panel, Request
+from feelbench.pictures.take import PALETTE, Take, state_colours, taken_events
 
 _MOST_ACTORS = 3
 _MOST_PLOTS = 16

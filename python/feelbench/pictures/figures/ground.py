@@ -7,12 +7,12 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgb
 
-from feelbench import geometry
-from feelbench.geometry import Floats, in_3d
-from feelbench.pictures import level
-from feelbench.pictures.picture import WIDTH, Picture, add_legend, house_style, swatch
-from feelbench.take import COLOURS, Take
-from feelbench.trace import Trace
+from feelbench.model.trace import Trace
+from feelbench.pictures import geometry
+from feelbench.pictures.figures import level
+from feelbench.pictures.figures.picture import WIDTH, Picture, add_legend, house_style, swatch
+from feelbench.pictures.geometry import Floats, in_3d
+from feelbench.pictures.take import COLOURS, Take
 
 _INKS = {"in reach": "#2b6cb0", "lost": "#e53e3e", "gained": "#f0a500"}
 

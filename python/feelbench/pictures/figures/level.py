@@ -6,9 +6,9 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgba, to_rgba_array
 from matplotlib.transforms import Affine2D
 
-from feelbench import geometry
-from feelbench.geometry import Floats
-from feelbench.take import COLOURS, TERRAIN, Shape, Take
+from feelbench.pictures import geometry
+from feelbench.pictures.geometry import Floats
+from feelbench.pictures.take import COLOURS, TERRAIN, Shape, Take
 
 _MOST_RULED_CELLS = 80
 _FLATTEST = 9.0

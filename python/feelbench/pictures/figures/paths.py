@@ -7,14 +7,14 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import SubFigure
 
-from feelbench import geometry
 from feelbench.errors import Error
-from feelbench.geometry import Floats
-from feelbench.pictures import level
-from feelbench.pictures.picture import GHOST, WIDTH, add_legend, swatch
-from feelbench.pictures.request import Panel, Request
-from feelbench.take import COLOURS, Take, Thing, state_colours
-from feelbench.trace import spans
+from feelbench.model.trace import spans
+from feelbench.pictures import geometry
+from feelbench.pictures.figures import level
+from feelbench.pictures.figures.picture import GHOST, WIDTH, add_legend, swatch
+from feelbench.pictures.figures.request import Panel, Request
+from feelbench.pictures.geometry import Floats
+from feelbench.pictures.take import COLOURS, Take, Thing, state_colours
 
 _MOST_NAMED = 12
 

@@ -17,7 +17,7 @@ from PIL import Image
 
 from feelbench import _core
 from feelbench.errors import Error
-from feelbench.take import COLOURS
+from feelbench.pictures.take import COLOURS
 
 WIDTH = 10.0
 FAINT = "#718096"

@@ -5,9 +5,9 @@ from matplotlib.artist import Artist
 from matplotlib.figure import SubFigure
 
 from feelbench.errors import Error
-from feelbench.pictures.picture import GHOST, add_legend
-from feelbench.pictures.request import Panel, Request
-from feelbench.take import Take, Thing
+from feelbench.pictures.figures.picture import GHOST, add_legend
+from feelbench.pictures.figures.request import Panel, Request
+from feelbench.pictures.take import Take, Thing
 
 _MOST_ACTORS = 3
 _TRUTH = "#1a202c"

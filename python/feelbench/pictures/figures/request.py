@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from matplotlib.figure import SubFigure
 
-from feelbench.run import Run
-from feelbench.take import Take, Thing
+from feelbench.model.run import Run
+from feelbench.pictures.take import Take, Thing
 
 
 @dataclass(frozen=True)

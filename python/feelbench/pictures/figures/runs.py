@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from feelbench.pictures.cameras import camera_panels
-from feelbench.pictures.channels import channel_panels
-from feelbench.pictures.paths import grid_panels, path_panels
-from feelbench.pictures.picture import Picture
-from feelbench.pictures.replicas import replica_panels
-from feelbench.pictures.request import Panel, Request
+from feelbench.pictures.figures.cameras import camera_panels
+from feelbench.pictures.figures.channels import channel_panels
+from feelbench.pictures.figures.paths import grid_panels, path_panels
+from feelbench.pictures.figures.picture import Picture
+from feelbench.pictures.figures.replicas import replica_panels
+from feelbench.pictures.figures.request import Panel, Request
 
 
 def _overview_panels(request: Request) -> list[Panel]:

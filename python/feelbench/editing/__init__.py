@@ -1,0 +1,1 @@
+"""Changes to a user's files that leave the rest of their text as it was."""

@@ -1,0 +1,1 @@
+"""Scenarios, and the runs, simulations and traces that come of them."""
