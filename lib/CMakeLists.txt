@@ -22,3 +22,5 @@ target_link_libraries(feelbench PUBLIC "$<BUILD_INTERFACE:fmt::fmt;Threads::Thre
 set_property(SOURCE feelbench/api/version.cpp
              PROPERTY COMPILE_DEFINITIONS FEELBENCH_VERSION="${PROJECT_VERSION}")
 feelbench_use_unity(feelbench)
+# The system's headers define macros, such as `near`, that must not reach other files.
+set_property(SOURCE feelbench/base/platform.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)

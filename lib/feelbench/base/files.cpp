@@ -1,7 +1,5 @@
 #include "feelbench/base/files.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
@@ -12,6 +10,7 @@
 #include "feelbench/base/limits.hpp"
 #include "feelbench/base/own_files.hpp"
 #include "feelbench/base/partial_files.hpp"
+#include "feelbench/base/platform.hpp"
 #include "feelbench/base/text.hpp"
 
 namespace feelbench {
@@ -110,7 +109,7 @@ void OutputFile::write(std::string_view bytes) {
 void OutputFile::commit() {
   // Otherwise a power cut could leave the earlier file's name on contents that never reached disk.
   if (std::error_code absent; !temporary_.empty() && fs::exists(target_, absent)) {
-    if (std::fflush(file_) != 0 || fsync(fileno(file_)) != 0) fail_to_write();
+    if (!platform::flush_to_disk(file_)) fail_to_write();
   }
   if (std::fclose(std::exchange(file_, nullptr)) != 0) fail_to_write();
   if (temporary_.empty()) return;

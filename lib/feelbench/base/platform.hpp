@@ -1,0 +1,74 @@
+#pragma once
+
+// Every call to the operating system that standard C++ lacks. No other file includes a POSIX or a
+// Windows header. Paths are UTF-8.
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+namespace feelbench::platform {
+
+// Files
+
+/// `std::filesystem` would take a plain string in the local code page on Windows.
+std::filesystem::path to_path(std::string_view utf8);
+/// UTF-8, with forward slashes.
+std::string to_text(const std::filesystem::path& path);
+
+struct FileCloser {
+  void operator()(std::FILE* file) const;
+};
+using File = std::unique_ptr<std::FILE, FileCloser>;
+
+/// As `fopen`, but child processes do not inherit the file. Null on failure, with `errno` set.
+File open_file(const std::string& path, std::string_view mode);
+/// Waits until what was written has reached the disk. False on failure, with `errno` set.
+bool flush_to_disk(std::FILE* file);
+/// Renames `from` in one step, replacing any file at `to`.
+std::error_code replace_file(const std::string& from, const std::string& to);
+/// Safe in a signal handler.
+void remove_file(const char* path);
+/// Whether this user may change the file at `path`.
+bool may_write(const std::string& path);
+/// Gives `to` the permissions of `from` and, as far as this user may, its owner and group.
+void copy_permissions(const std::string& from, std::FILE* to);
+/// Takes an exclusive advisory lock, held until `file` is closed or the process ends. False if
+/// another open file holds it, or if `path` has ceased to name `file`.
+bool try_lock(std::FILE* file, const std::string& path);
+
+// The process and its terminal
+
+std::int64_t process_id();
+/// The running program's own file; empty if the system does not say.
+std::string program_path();
+bool is_terminal(std::FILE* stream);
+/// Makes standard output pass bytes unchanged, and a closed pipe or a file size cap an ordinary
+/// write error instead of a fatal signal.
+void prepare_output();
+
+// Stop signals: Ctrl-C, a closed terminal and `kill`
+
+/// Has `handler` called for each, except those that the parent process chose to have ignored.
+void on_stop_signals(void (*handler)(int signal));
+/// Ends the process as `signal` would have with no handler. Safe in a signal handler.
+void end_by_signal(int signal);
+
+/// While one lives, stop signals wait instead of interrupting this thread or those that it starts.
+class StopSignalBlock {
+ public:
+  StopSignalBlock();
+  StopSignalBlock(const StopSignalBlock&) = delete;
+  StopSignalBlock& operator=(const StopSignalBlock&) = delete;
+  ~StopSignalBlock();
+
+ private:
+  struct Mask;
+  std::unique_ptr<Mask> before_;
+};
+
+}  // namespace feelbench::platform
