@@ -41,11 +41,11 @@ int audit_scenario(const ScenarioArguments& arguments) {
 
 }  // namespace
 
-Command audit_command() {
+void add_audit_command(CLI::App& program) {
   const auto arguments = std::make_shared<ScenarioArguments>();
-  return {"audit", "Name what is wrong with the feel, and what to change.",
-          "feelbench audit scenarios/jump.json", arguments->options(),
-          [arguments] { return audit_scenario(*arguments); }};
+  arguments->add_to(add_command(
+      program, "audit", "Name what is wrong with the feel, and what to change.",
+      "feelbench audit scenarios/jump.json", [arguments] { return audit_scenario(*arguments); }));
 }
 
 }  // namespace feelbench::cli

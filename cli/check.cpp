@@ -49,7 +49,6 @@ Json checks_to_json(const std::vector<CheckResult>& results, const Coverage& cov
 }
 
 int check_paths(const CheckArguments& arguments) {
-  if (!(arguments.options.tolerance >= 0)) fail({}, "--tolerance must be at least 0");
   // "--junit a.json b.json" is an easy slip, and would replace a scenario.
   if (const std::string extension = extension_of(arguments.junit.value_or(""));
       extension == ".json" || extension == ".csv") {
@@ -81,18 +80,21 @@ int check_paths(const CheckArguments& arguments) {
 
 }  // namespace
 
-Command check_command() {
+void add_check_command(CLI::App& program) {
   const auto arguments = std::make_shared<CheckArguments>();
-  return {"check",
-          "Run scenarios against their expectations and golden traces.",
-          "feelbench check scenarios --junit report.xml",
-          {{"paths", &arguments->paths, "Scenario files, or folders to search.", true},
-           {"--update", &arguments->options.update, "Write the golden traces anew."},
-           {"--tolerance", &arguments->options.tolerance,
-            "The largest difference from a golden trace to accept; 0 by default."},
-           {"--junit", &arguments->junit, "Also write the results as JUnit XML."},
-           json_option(arguments->json)},
-          [arguments] { return check_paths(*arguments); }};
+  CLI::App& command =
+      add_command(program, "check", "Run scenarios against their expectations and golden traces.",
+                  "feelbench check scenarios --junit report.xml",
+                  [arguments] { return check_paths(*arguments); });
+  command.add_option("paths", arguments->paths, "Scenario files, or folders to search.")
+      ->required();
+  command.add_flag("--update", arguments->options.update, "Write the golden traces anew.");
+  command
+      .add_option("--tolerance", arguments->options.tolerance,
+                  "The largest difference from a golden trace to accept; 0 by default.")
+      ->check(not_negative());
+  command.add_option("--junit", arguments->junit, "Also write the results as JUnit XML.");
+  add_json_flag(command, arguments->json);
 }
 
 }  // namespace feelbench::cli

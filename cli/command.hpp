@@ -1,10 +1,11 @@
 #pragma once
 
+#include <CLI/CLI.hpp>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
 namespace feelbench::cli {
@@ -14,44 +15,29 @@ inline constexpr int kSuccess = 0;
 inline constexpr int kFailure = 1;
 inline constexpr int kBadInput = 2;
 
-/// A positional argument ("scenario") or a flag ("--out"), and the variable that receives it.
-struct Option {
-  std::string name;
-  std::variant<bool*, std::string*, std::vector<std::string>*, double*, std::int64_t*,
-               std::optional<double>*, std::optional<std::string>*>
-      target;
-  std::string help;
-  bool required = false;
-};
+/// Adds a subcommand, to which the caller adds options. `run` is called once they are parsed, and
+/// returns the exit status; it must own the variables that receive them.
+CLI::App& add_command(CLI::App& program, const std::string& name, const std::string& summary,
+                      const std::string& example, std::function<int()> run);
 
-inline Option json_option(bool& json) { return {"--json", &json, "Print JSON."}; }
-inline Option threads_option(std::int64_t& threads) {
-  return {"--threads", &threads, "How many threads to use; every core by default."};
-}
+void add_json_flag(CLI::App& command, bool& json);
+void add_threads_option(CLI::App& command, std::int64_t& threads);
+/// CLI11's `NonNegativeNumber` lets NaN pass, and its message has 300 digits.
+CLI::Validator not_negative();
 
-/// One subcommand. Only main.cpp includes CLI11, which is slow to compile.
-struct Command {
-  std::string name;
-  std::string summary;
-  std::string example;
-  std::vector<Option> options;
-  /// Returns the exit status. It keeps the options' variables alive.
-  std::function<int()> run;
-};
-
-// Each is defined in the file of its name.
-Command run_command();
-Command check_command();
-Command diff_command();
-Command sweep_command();
-Command reach_command();
-Command export_command();
-Command audit_command();
-Command window_command();
-Command schema_command();
-Command level_command();
-Command path_command();
-Command machine_command();
-Command new_command();
+// Each is defined in the file of its command's name, and listed in main.cpp.
+void add_audit_command(CLI::App& program);
+void add_check_command(CLI::App& program);
+void add_diff_command(CLI::App& program);
+void add_export_command(CLI::App& program);
+void add_level_command(CLI::App& program);
+void add_machine_command(CLI::App& program);
+void add_new_command(CLI::App& program);
+void add_path_command(CLI::App& program);
+void add_reach_command(CLI::App& program);
+void add_run_command(CLI::App& program);
+void add_schema_command(CLI::App& program);
+void add_sweep_command(CLI::App& program);
+void add_window_command(CLI::App& program);
 
 }  // namespace feelbench::cli

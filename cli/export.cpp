@@ -32,23 +32,28 @@ int export_scenario(const ExportArguments& arguments) {
 
 }  // namespace
 
-Command export_command() {
+void add_export_command(CLI::App& program) {
   const auto arguments = std::make_shared<ExportArguments>();
   ExportSettings& settings = arguments->settings;
-  return {
-      "export", "Write the parameters as a Godot script, a C# class, a C++ header or JSON.",
-      "feelbench export scenarios/jump.json --scale 32 --out feel.gd",
-      arguments->scenario.options(
-          {{"--out", &arguments->out, "A .gd, .cs, .h, .hpp or .json file; else standard output."},
-           {"--format", &settings.format, "godot, csharp, cpp or json; by default from --out."},
-           {"--scale", &settings.scale, "The engine's units in one of the scenario's."},
-           {"--y", &settings.y, "up or down, in the engine; down by default for Godot in 2D."},
-           {"--negate", &settings.negate,
-            "With y down, a parameter that changes sign, or none; by default those that the "
-            "scripts assign or add to a y."},
-           {"--actor", &settings.actor, "Write only this actor's parameters."},
-           {"--name", &settings.name, "The class or namespace; Feel by default."}}),
-      [arguments] { return export_scenario(*arguments); }};
+  CLI::App& command =
+      add_command(program, "export",
+                  "Write the parameters as a Godot script, a C# class, a C++ header or JSON.",
+                  "feelbench export scenarios/jump.json --scale 32 --out feel.gd",
+                  [arguments] { return export_scenario(*arguments); });
+  arguments->scenario.add_to(command);
+  command.add_option("--out", arguments->out,
+                     "A .gd, .cs, .h, .hpp or .json file; else standard output.");
+  command.add_option("--format", settings.format,
+                     "godot, csharp, cpp or json; by default from --out.");
+  command.add_option("--scale", settings.scale, "The engine's units in one of the scenario's.");
+  command.add_option("--y", settings.y,
+                     "up or down, in the engine; down by default for Godot in 2D.");
+  command.add_option(
+      "--negate", settings.negate,
+      "With y down, a parameter that changes sign, or none; by default those that the "
+      "scripts assign or add to a y.");
+  command.add_option("--actor", settings.actor, "Write only this actor's parameters.");
+  command.add_option("--name", settings.name, "The class or namespace; Feel by default.");
 }
 
 }  // namespace feelbench::cli

@@ -95,18 +95,18 @@ int show_level(const std::string& path, bool json) {
 
 }  // namespace
 
-Command level_command() {
+void add_level_command(CLI::App& program) {
   struct Arguments {
     std::string file;
     bool json = false;
   };
   const auto arguments = std::make_shared<Arguments>();
-  return {"level",
-          "Show the layers, markers and solids of a Tiled or LDtk file.",
-          "feelbench level scenarios/levels/cave.tmx",
-          {{"file", &arguments->file, "A Tiled map or an LDtk project.", true},
-           json_option(arguments->json)},
-          [arguments] { return show_level(arguments->file, arguments->json); }};
+  CLI::App& command =
+      add_command(program, "level", "Show the layers, markers and solids of a Tiled or LDtk file.",
+                  "feelbench level scenarios/levels/cave.tmx",
+                  [arguments] { return show_level(arguments->file, arguments->json); });
+  command.add_option("file", arguments->file, "A Tiled map or an LDtk project.")->required();
+  add_json_flag(command, arguments->json);
 }
 
 }  // namespace feelbench::cli

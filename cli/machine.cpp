@@ -85,18 +85,22 @@ int run_machine(const MachineArguments& arguments) {
 
 }  // namespace
 
-Command machine_command() {
+void add_machine_command(CLI::App& program) {
   const auto arguments = std::make_shared<MachineArguments>();
-  return {"machine",
-          "Send events to a state machine, lint it, convert it or draw it.",
-          "feelbench machine fighter --events jump.pressed --lint --out fighter.dot",
-          {{"file", &arguments->file, "A preset, a .json or .scxml machine, or a scenario.", true},
-           {"--actor", &arguments->actor, "Whose machine, if a scenario has several."},
-           {"--events", &arguments->events, "Events to send, parted by commas."},
-           {"--lint", &arguments->lint, "List suspect states and transitions; status 1 if any."},
-           {"--out", &arguments->out, "Write it as .json, .scxml, .dot, or Mermaid .mmd or .md."},
-           json_option(arguments->json)},
-          [arguments] { return run_machine(*arguments); }};
+  CLI::App& command = add_command(
+      program, "machine", "Send events to a state machine, lint it, convert it or draw it.",
+      "feelbench machine fighter --events jump.pressed --lint --out fighter.dot",
+      [arguments] { return run_machine(*arguments); });
+  command
+      .add_option("file", arguments->file, "A preset, a .json or .scxml machine, or a scenario.")
+      ->required();
+  command.add_option("--actor", arguments->actor, "Whose machine, if a scenario has several.");
+  command.add_option("--events", arguments->events, "Events to send, parted by commas.");
+  command.add_flag("--lint", arguments->lint,
+                   "List suspect states and transitions; status 1 if any.");
+  command.add_option("--out", arguments->out,
+                     "Write it as .json, .scxml, .dot, or Mermaid .mmd or .md.");
+  add_json_flag(command, arguments->json);
 }
 
 }  // namespace feelbench::cli

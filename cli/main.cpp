@@ -1,85 +1,85 @@
-#include <CLI/CLI.hpp>
-#include <csignal>
+#include <algorithm>
+#include <array>
 #include <cstdio>
 #include <new>
 
-#include "commands.hpp"
+#include "command.hpp"
 #include "feelbench/api/feelbench.hpp"
 #include "feelbench/base/partial_files.hpp"
+#include "feelbench/base/platform.hpp"
 #include "output.hpp"
 #include "python.hpp"
 
 namespace feelbench::cli {
 namespace {
 
-void add_option(CLI::App& app, const Option& option) {
-  const auto add = [&]<class T>(T* target) {
-    if constexpr (std::is_same_v<T, bool>) {
-      return app.add_flag(option.name, *target, option.help);
-    } else {
-      return app.add_option(option.name, *target, option.help);
-    }
-  };
-  CLI::Option* added = std::visit(add, option.target)->required(option.required);
-  // One value for each use of a flag, so that "--set a=1 FILE" leaves FILE alone.
-  if (option.name.starts_with('-')) added->allow_extra_args(false);
+/// In the order in which `--help` lists them.
+constexpr std::array kNativeCommands{
+    add_run_command,    add_check_command,  add_diff_command,    add_sweep_command,
+    add_reach_command,  add_export_command, add_audit_command,   add_window_command,
+    add_level_command,  add_path_command,   add_machine_command, add_new_command,
+    add_schema_command,
+};
+
+/// Each use of a flag takes one value, so that "--set a=1 FILE" leaves FILE alone.
+void limit_flags_to_one_value(CLI::App& command) {
+  for (CLI::Option* option : command.get_options()) {
+    if (option->nonpositional()) option->allow_extra_args(false);
+  }
+}
+
+int run_command_line(const std::vector<std::string>& words) {
+  CLI::App program("Simulates how a game feels: movement, cameras and networking.", "feelbench");
+  program.set_version_flag("--version", version());
+  program.footer("Example: feelbench run scenarios/jump.json --set gravity=40");
+  program.require_subcommand(1);
+  for (const auto add : kNativeCommands) add(program);
+  for (const auto& [name, summary] : kPythonCommands) {
+    if (!words.empty() && words[0] == name) hand_to_python(words);
+    program.add_subcommand(std::string(name), std::string(summary));
+  }
+
+  std::vector<std::string> names;
+  for (CLI::App* command : program.get_subcommands({})) {
+    limit_flags_to_one_value(*command);
+    names.push_back(command->get_name());
+  }
+  if (!words.empty() && !words[0].starts_with('-') &&
+      std::count(names.begin(), names.end(), words[0]) == 0)
+    fail({}, "unknown command '{}'{}", words[0], suggest(words[0], names));
+
+  try {
+    // CLI11 takes the words last first.
+    program.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+  } catch (const CLI::RuntimeError& verdict) {
+    return verdict.get_exit_code();
+  } catch (const CLI::Success& help_or_version) {
+    return program.exit(help_or_version);
+  } catch (const CLI::ParseError& error) {
+    fail({}, "{}; --help shows the usage", error.what());
+  }
+  return kSuccess;
 }
 
 void stop_cleanly(int signal) {
   remove_partial_files();
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-}
-
-int run_program(int count, char** arguments) {
-  const std::vector<std::string> words(arguments, arguments + count);
-  const std::vector<Command> commands = native_commands();
-  CLI::App app("Simulates how a game feels: movement, cameras and networking.", "feelbench");
-  app.set_version_flag("--version", version());
-  app.footer("Example: feelbench run scenarios/jump.json --set gravity=40");
-  app.require_subcommand(1);
-  for (const Command& command : commands) {
-    CLI::App* sub = app.add_subcommand(command.name, command.summary);
-    sub->footer("Example: " + command.example);
-    for (const Option& option : command.options) add_option(*sub, option);
-  }
-  for (const auto& [name, summary] : python_commands()) {
-    if (count > 1 && words[1] == name) hand_to_python(words);
-    app.add_subcommand(name, summary);
-  }
-  if (count > 1) check_command_name(words[1]);
-  try {
-    app.parse(count, arguments);
-  } catch (const CLI::ParseError& error) {
-    // CLI11 also throws to end with --help or --version.
-    if (error.get_exit_code() == kSuccess) return app.exit(error);
-    fail({}, "{}; --help shows the usage", error.what());
-  }
-  for (const Command& command : commands) {
-    if (app.got_subcommand(command.name)) return command.run();
-  }
-  return kBadInput;
+  platform::end_by_signal(signal);
 }
 
 }  // namespace
 }  // namespace feelbench::cli
 
 int main(int count, char** arguments) {
-#ifdef SIGPIPE
-  // A closed pipe or a file size cap becomes a write error, with a message.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-#endif
-  for (const int signal : {SIGINT, SIGTERM}) {
-    // A shell starts its background jobs with Ctrl-C ignored.
-    if (std::signal(signal, feelbench::cli::stop_cleanly) == SIG_IGN) std::signal(signal, SIG_IGN);
-  }
+  namespace cli = feelbench::cli;
+  namespace platform = feelbench::platform;
+  platform::prepare_output();
+  platform::on_stop_signals(cli::stop_cleanly);
   try {
-    return feelbench::cli::run_program(count, arguments);
+    return cli::run_command_line(platform::program_arguments(count, arguments));
   } catch (const std::bad_alloc&) {
     std::fputs("error: out of memory\n", stderr);
   } catch (const std::exception& error) {
-    feelbench::cli::print_error(error.what());
+    cli::print_error(error.what());
   }
-  return feelbench::cli::kBadInput;
+  return cli::kBadInput;
 }

@@ -47,16 +47,15 @@ int write_starter(const NewOptions& options) {
 
 }  // namespace
 
-Command new_command() {
+void add_new_command(CLI::App& program) {
   const auto options = std::make_shared<NewOptions>();
-  return {"new",
-          "Write a scenario to start from, or list the presets.",
-          "feelbench new platformer --out jump.json",
-          {{"preset", &options->preset, "The preset that its character uses."},
-           {"--expand", &options->expand, "Include the preset's machine, to edit."},
-           {"--out", &options->out, "Write this file, in place of standard output."},
-           {"--force", &options->force, "Replace the file if it exists."}},
-          [options] { return write_starter(*options); }};
+  CLI::App& command = add_command(
+      program, "new", "Write a scenario to start from, or list the presets.",
+      "feelbench new platformer --out jump.json", [options] { return write_starter(*options); });
+  command.add_option("preset", options->preset, "The preset that its character uses.");
+  command.add_flag("--expand", options->expand, "Include the preset's machine, to edit.");
+  command.add_option("--out", options->out, "Write this file, in place of standard output.");
+  command.add_flag("--force", options->force, "Replace the file if it exists.");
 }
 
 }  // namespace feelbench::cli

@@ -1,13 +1,13 @@
 #include "output.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <system_error>
+
+#include "feelbench/base/platform.hpp"
 
 namespace feelbench::cli {
 namespace {
@@ -63,7 +63,7 @@ void print_error(std::string_view message) {
 
 std::string paint(std::string_view text, Colour colour) {
   const char* no_colour = std::getenv("NO_COLOR");
-  if (isatty(STDOUT_FILENO) == 0 || (no_colour != nullptr && *no_colour != '\0')) {
+  if (!platform::is_terminal(stdout) || (no_colour != nullptr && *no_colour != '\0')) {
     return std::string(text);
   }
   const int code = colour == Colour::good ? 32 : colour == Colour::bad ? 31 : 2;
@@ -85,7 +85,7 @@ void Progress::show(std::int64_t done, std::int64_t total) {
   const double share =
       std::clamp(static_cast<double>(done) / std::max(1.0, static_cast<double>(total)), 0.0, 1.0);
   const int thousandths = static_cast<int>(share * 1000);
-  if (thousandths == shown_ || isatty(STDERR_FILENO) == 0) return;
+  if (thousandths == shown_ || !platform::is_terminal(stderr)) return;
   shown_ = thousandths;
   const std::string bar(static_cast<std::size_t>(share * kWidth), '#');
   std::fputs(fmt::format("\r{} [{:<{}}] {}/{}\x1b[K", label_, bar, kWidth, done, total).c_str(),

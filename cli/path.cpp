@@ -44,7 +44,6 @@ Cell parse_cell(std::string_view flag, const std::string& text) {
 }
 
 path::Pathfinder prepare(Grid grid, const PathOptions& options, std::size_t queries) {
-  if (options.neighbours != 4 && options.neighbours != 8) fail({}, "--neighbours is 4 or 8");
   std::optional<path::Algorithm> algorithm;
   if (options.algorithm) algorithm = path::algorithm_named(*options.algorithm);
   const StepRules rules{options.neighbours == 8, path::corners_named(options.corners)};
@@ -140,12 +139,8 @@ int answer_queries(Grid grid, const std::string& file, const PathOptions& option
 }
 
 int run_path(const PathOptions& options) {
-  if (options.scen && !options.from && !options.to) {
-    if (options.smooth) fail({}, "--smooth applies to one route, from --from and --to");
-    return answer_queries(load_grid(options.map), *options.scen, options);
-  }
-  if (options.scen || !options.from || !options.to)
-    fail({}, "give either --from and --to, or --scen");
+  if (options.scen) return answer_queries(load_grid(options.map), *options.scen, options);
+  if (!options.from || !options.to) fail({}, "give either --from and --to, or --scen");
   const Cell start = parse_cell("--from", *options.from);
   const Cell goal = parse_cell("--to", *options.to);
   return find_one_route(load_grid(options.map), start, goal, options);
@@ -153,24 +148,30 @@ int run_path(const PathOptions& options) {
 
 }  // namespace
 
-Command path_command() {
+void add_path_command(CLI::App& program) {
   const auto options = std::make_shared<PathOptions>();
-  return {"path",
-          "Find shortest routes on a grid.",
-          "feelbench path scenarios/grid/errand.json --from 1,1 --to 9,1",
-          {{"map", &options->map, "A Moving AI .map file, a level, or a scenario that has a grid.",
-            true},
-           {"--from", &options->from, "The start, as COLUMN,ROW. Row 0 is on top."},
-           {"--to", &options->to, "The goal, as COLUMN,ROW."},
-           {"--scen", &options->scen, "A Moving AI .scen file of queries to answer."},
-           {"--algorithm", &options->algorithm,
-            "astar, jps or jps+. By default, the fastest that is optimal."},
-           {"--neighbours", &options->neighbours, "4 or 8 (the default)."},
-           {"--corners", &options->corners,
-            "When diagonals cut corners: never (the default), one_wall or always."},
-           {"--smooth", &options->smooth, "Also straighten the route by line of sight."},
-           json_option(options->json)},
-          [options] { return run_path(*options); }};
+  CLI::App& command = add_command(program, "path", "Find shortest routes on a grid.",
+                                  "feelbench path scenarios/grid/errand.json --from 1,1 --to 9,1",
+                                  [options] { return run_path(*options); });
+  command
+      .add_option("map", options->map,
+                  "A Moving AI .map file, a level, or a scenario that has a grid.")
+      ->required();
+  CLI::Option* from =
+      command.add_option("--from", options->from, "The start, as COLUMN,ROW. Row 0 is on top.");
+  CLI::Option* to = command.add_option("--to", options->to, "The goal, as COLUMN,ROW.");
+  CLI::Option* scen =
+      command.add_option("--scen", options->scen, "A Moving AI .scen file of queries to answer.");
+  command.add_option("--algorithm", options->algorithm,
+                     "astar, jps or jps+. By default, the fastest that is optimal.");
+  command.add_option("--neighbours", options->neighbours, "8 by default.")
+      ->check(CLI::IsMember({4, 8}));
+  command.add_option("--corners", options->corners,
+                     "When diagonals cut corners: never (the default), one_wall or always.");
+  CLI::Option* smooth =
+      command.add_flag("--smooth", options->smooth, "Also straighten the route by line of sight.");
+  add_json_flag(command, options->json);
+  scen->excludes(from, to, smooth);
 }
 
 }  // namespace feelbench::cli

@@ -1,77 +1,52 @@
 #include "python.hpp"
 
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <cstdlib>
 #include <filesystem>
+#include <system_error>
 
-#include "command.hpp"
 #include "feelbench/api/feelbench.hpp"
 #include "feelbench/base/error.hpp"
-#include "output.hpp"
+#include "feelbench/base/platform.hpp"
 
 namespace feelbench::cli {
 namespace {
 
-constexpr const char* kHowToInstall =
-    "in a clone of the feelbench repository, run: pip install \".[all]\"";
+/// pip installs this script beside the program, bound to the interpreter that has the package.
+constexpr const char* kPythonProgram = "feelbench-python";
 
-/// Python that checks the package against this program, and then runs it as `-m` would.
-std::string launcher() {
-  return fmt::format(R"(import importlib.util, runpy, sys
-sys.path[:] = filter(None, sys.path)
-def stop(cause):
-    print(f'error: {{cause}}; {1}', file=sys.stderr)
-    sys.exit(2)
-spec = importlib.util.find_spec('feelbench')
-if spec is None or spec.origin is None:
-    stop(f'{{sys.argv[1]}} needs the feelbench package, which {{sys.executable}} lacks')
-from feelbench import __version__
-if __version__ != '{0}':
-    stop(f'this program is version {0}, but the Python package is {{__version__}}')
-runpy.run_module('feelbench', run_name='__main__', alter_sys=True))",
-                     version(), kHowToInstall);
+std::vector<std::string> python_command_line(const std::vector<std::string>& words) {
+  std::filesystem::path beside = platform::to_path(platform::program_path());
+  const std::filesystem::path extension = beside.extension();
+  beside.replace_filename(kPythonProgram);
+  if (extension == ".exe") beside += extension;
+  std::error_code absent;
+  std::vector<std::string> line{
+      std::filesystem::exists(beside, absent) ? platform::to_text(beside) : kPythonProgram,
+      fmt::format("--program-version={}", version())};
+  line.insert(line.end(), words.begin(), words.end());
+  return line;
+}
+
+[[noreturn]] void fail_to_start(const std::string& command, const std::string& program,
+                                std::error_code cause) {
+  fail({},
+       "{} needs Python 3 with the feelbench package, but {} cannot be started: {}; in a clone of "
+       "the feelbench repository, run: pip install \".[all]\"",
+       command, program, cause.message());
 }
 
 }  // namespace
 
 void hand_to_python(const std::vector<std::string>& words) {
-  namespace fs = std::filesystem;
-  std::error_code unknown;
-  fs::path program = fs::read_symlink("/proc/self/exe", unknown);
-  if (unknown) program = words[0];
-
-  std::vector<std::string> arguments{"", "-c", launcher()};
-  arguments.insert(arguments.end(), words.begin() + 1, words.end());
-  for (const fs::path& folder : {program.parent_path(), fs::path()}) {
-    for (const char* name : {"python3", "python"}) {
-      arguments[0] = (folder / name).string();
-      std::vector<char*> pointers;
-      pointers.reserve(arguments.size() + 1);
-      for (std::string& argument : arguments) pointers.push_back(argument.data());
-      pointers.push_back(nullptr);
-      execvp(pointers[0], pointers.data());
-    }
-  }
-  fail({}, "{} needs Python 3, which is not on the PATH; install it and then, {}", words[1],
-       kHowToInstall);
+  const std::vector<std::string> line = python_command_line(words);
+  fail_to_start(words[0], line[0], platform::become_program(line));
 }
 
 bool call_python(const std::vector<std::string>& words) {
-  const pid_t child = fork();
-  if (child == 0) {
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-    try {
-      hand_to_python(words);
-    } catch (const Error& error) {
-      print_error(error.what());
-    }
-    _exit(kBadInput);
-  }
-  int status = -1;
-  if (child > 0) waitpid(child, &status, 0);
-  return status == 0;
+  const std::vector<std::string> line = python_command_line(words);
+  std::error_code cause;
+  const bool succeeded = platform::run_program(line, cause);
+  if (cause) fail_to_start(words[0], line[0], cause);
+  return succeeded;
 }
 
 }  // namespace feelbench::cli

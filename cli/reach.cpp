@@ -1,11 +1,10 @@
 #include "feelbench/reach/reach.hpp"
 
-#include <unistd.h>
-
 #include <filesystem>
 #include <utility>
 
 #include "feelbench/base/own_files.hpp"
+#include "feelbench/base/platform.hpp"
 #include "feelbench/base/text.hpp"
 #include "feelbench/measures/goal.hpp"
 #include "output.hpp"
@@ -91,19 +90,22 @@ int find_goal(const ReachArguments& arguments) {
   return reached ? kSuccess : kFailure;
 }
 
+std::string check_picture_name(const std::string& name) {
+  const std::string ending = extension_of(name);
+  if (ending == ".png" || ending == ".svg" || ending == ".pdf") return "";
+  return fmt::format("a picture's name must end in .png, .svg or .pdf, unlike {}", name);
+}
+
 /// Has the Python package draw a saved map.
 bool draw_map(const Json& saved, const std::string& picture) {
-  const std::string map = fmt::format("{}.{}.json", picture, getpid());
+  const std::string map = fmt::format("{}.{}.json", picture, platform::process_id());
   write_text(map, saved.dump());
-  const bool drawn = call_python({"feelbench", "plot", map, "--out", picture});
-  std::filesystem::remove(map);
-  return drawn;
+  const std::unique_ptr<const char, void (*)(const char*)> removal(map.c_str(),
+                                                                   platform::remove_file);
+  return call_python({"plot", map, "--out", picture});
 }
 
 int find_ground(const ReachArguments& arguments) {
-  if (const std::string ending = extension_of(arguments.picture.value_or("map.png"));
-      ending != ".png" && ending != ".svg" && ending != ".pdf")
-    fail({}, "{}: a picture's name must end in .png, .svg or .pdf", *arguments.picture);
   const Spec spec = load_for_reach(arguments);
   std::optional<Spec> after;
   if (arguments.other || !arguments.after.empty()) {
@@ -129,31 +131,38 @@ int find_ground(const ReachArguments& arguments) {
 
 }  // namespace
 
-Command reach_command() {
+void add_reach_command(CLI::App& program) {
   const auto arguments = std::make_shared<ReachArguments>();
   ReachArguments& given = *arguments;
-  return {
-      "reach", "Search for input that reaches a goal; or, without one, map the ground in reach.",
+  CLI::App& command = add_command(
+      program, "reach",
+      "Search for input that reaches a goal; or, without one, map the ground in reach.",
       "feelbench reach scenarios/reach/gap.json --goal \"hero.pos.x > 16 and hero.grounded\" --out "
       "solution.json",
-      given.options(
-          {{"other", &given.other, "A second scenario, whose ground is compared with the first's."},
-           {"--goal", &given.goal, "A condition on one row, such as hero.overlaps(exit)."},
-           {"--after", &given.after,
-            "NAME=VALUE: compare the ground with what this change leaves."},
-           {"--out", &given.out, "Write the solution, a scenario; or the map, which plot draws."},
-           {"--picture", &given.picture, "Draw the map as .png, .svg or .pdf; needs Python."},
-           {"--actor", &given.actor, "Whose input to search, if there are several players."},
-           {"--inputs", &given.inputs, "A,B: the only inputs to try."},
-           {"--axes", &given.axes, "A,B: inputs to try at -1 as well."},
-           {"--seconds", &given.seconds, "The longest play to try."},
-           {"--hold", &given.hold, "Frames between changes of input in the finest pass."},
-           {"--budget", &given.budget,
-            fmt::format("The most frames to simulate; {} by default.", ReachSettings{}.budget)},
-           {"--memory", &given.memory,
-            fmt::format("The most MiB to store; {} by default.", ReachSettings{}.memory)},
-           threads_option(given.threads)}),
-      [arguments] { return arguments->goal ? find_goal(*arguments) : find_ground(*arguments); }};
+      [arguments] { return arguments->goal ? find_goal(*arguments) : find_ground(*arguments); });
+  given.add_to(command);
+  command.add_option("other", given.other,
+                     "A second scenario, whose ground is compared with the first's.");
+  command.add_option("--goal", given.goal, "A condition on one row, such as hero.overlaps(exit).");
+  command.add_option("--after", given.after,
+                     "NAME=VALUE: compare the ground with what this change leaves.");
+  command.add_option("--out", given.out,
+                     "Write the solution, a scenario; or the map, which plot draws.");
+  command
+      .add_option("--picture", given.picture, "Draw the map as .png, .svg or .pdf; needs Python.")
+      ->check(check_picture_name);
+  command.add_option("--actor", given.actor,
+                     "Whose input to search, if there are several players.");
+  command.add_option("--inputs", given.inputs, "A,B: the only inputs to try.");
+  command.add_option("--axes", given.axes, "A,B: inputs to try at -1 as well.");
+  command.add_option("--seconds", given.seconds, "The longest play to try.");
+  command.add_option("--hold", given.hold, "Frames between changes of input in the finest pass.");
+  command.add_option(
+      "--budget", given.budget,
+      fmt::format("The most frames to simulate; {} by default.", ReachSettings{}.budget));
+  command.add_option("--memory", given.memory,
+                     fmt::format("The most MiB to store; {} by default.", ReachSettings{}.memory));
+  add_threads_option(command, given.threads);
 }
 
 }  // namespace feelbench::cli

@@ -44,12 +44,14 @@ int run_scenario(const RunArguments& arguments) {
 
 }  // namespace
 
-Command run_command() {
+void add_run_command(CLI::App& program) {
   const auto arguments = std::make_shared<RunArguments>();
-  return {"run", "Run a scenario, and print its measures and expectations.",
-          "feelbench run scenarios/jump.json --set gravity=40 --out jump.csv",
-          arguments->options({{"--out", &arguments->out, "Write the trace: .csv or .jsonl."}}),
-          [arguments] { return run_scenario(*arguments); }};
+  CLI::App& command =
+      add_command(program, "run", "Run a scenario, and print its measures and expectations.",
+                  "feelbench run scenarios/jump.json --set gravity=40 --out jump.csv",
+                  [arguments] { return run_scenario(*arguments); });
+  arguments->add_to(command);
+  command.add_option("--out", arguments->out, "Write the trace: .csv or .jsonl.");
 }
 
 }  // namespace feelbench::cli

@@ -5,13 +5,11 @@
 
 namespace feelbench::cli {
 
-std::vector<Option> ScenarioArguments::options(std::vector<Option> own) {
-  own.insert(own.begin(),
-             {{"scenario", &scenario, "A scenario file.", true},
-              {"--set", &assignments,
-               "NAME=VALUE: change a parameter, or the setting at a path such as clock.hz."}});
-  own.push_back(json_option(json));
-  return own;
+void ScenarioArguments::add_to(CLI::App& command) {
+  command.add_option("scenario", scenario, "A scenario file.")->required();
+  command.add_option("--set", assignments,
+                     "NAME=VALUE: change a parameter, or the setting at a path such as clock.hz.");
+  add_json_flag(command, json);
 }
 
 LoadedScenario ScenarioArguments::load() const {

@@ -15,8 +15,8 @@ struct LoadedScenario {
 
 /// The arguments of every command that runs one scenario: its path, `--set` and `--json`.
 struct ScenarioArguments {
-  /// Those three options, followed by the command's own.
-  std::vector<Option> options(std::vector<Option> own = {});
+  /// Call it before adding any other positional argument.
+  void add_to(CLI::App& command);
   /// The scenario with every `--set` written in. Its warnings go to standard error.
   [[nodiscard]] LoadedScenario load() const;
 

@@ -77,8 +77,6 @@ class SweepTally {
 
 int run_sweep(const SweepArguments& arguments) {
   const int threads = thread_count(arguments.threads);
-  if (arguments.resume && arguments.out.empty())
-    fail({}, "--resume needs --out, the table to go on with");
   const auto [spec, setup] = arguments.load();
   const Sweep sweep(spec, arguments.settings);
   const std::int64_t runs = sweep.plan().runs();
@@ -126,28 +124,35 @@ int run_sweep(const SweepArguments& arguments) {
 
 }  // namespace
 
-Command sweep_command() {
+void add_sweep_command(CLI::App& program) {
   const auto arguments = std::make_shared<SweepArguments>();
   SweepSettings& settings = arguments->settings;
-  return {
-      "sweep", "Run a scenario over many values, on every core, and write a row for each run.",
+  CLI::App& command = add_command(
+      program, "sweep",
+      "Run a scenario over many values, on every core, and write a row for each run.",
       "feelbench sweep scenarios/jump.json --vary gravity=20:80:13 --vary clock.hz=30,60 --out "
       "table.csv",
-      arguments->options(
-          {{"--vary", &settings.vary,
-            "NAME=A,B,C or NAME=LOW:HIGH:COUNT; with --samples also NAME=LOW:HIGH, or NAME for its "
-            "bounds. Repeat it for a grid."},
-           {"--samples", &settings.samples,
-            "How many points to draw from the ranges without a count."},
-           {"--sampling", &settings.sampling, "latin (a Latin hypercube, the default) or random."},
-           {"--sample-seed", &settings.sample_seed, "Draws another set of samples."},
-           {"--seeds", &settings.seeds, "Repeat every run with this many seeds."},
-           {"--measure", &settings.measures, "Keep only the measures that match this pattern."},
-           threads_option(arguments->threads),
-           {"--out", &arguments->out, "The table, as CSV; standard output by default."},
-           {"--resume", &arguments->resume,
-            "Keep the rows that the table has, and go on from them."}}),
-      [arguments] { return run_sweep(*arguments); }};
+      [arguments] { return run_sweep(*arguments); });
+  arguments->add_to(command);
+  command.add_option(
+      "--vary", settings.vary,
+      "NAME=A,B,C or NAME=LOW:HIGH:COUNT; with --samples also NAME=LOW:HIGH, or NAME for its "
+      "bounds. Repeat it for a grid.");
+  command.add_option("--samples", settings.samples,
+                     "How many points to draw from the ranges without a count.");
+  command.add_option("--sampling", settings.sampling,
+                     "latin (a Latin hypercube, the default) or random.");
+  command.add_option("--sample-seed", settings.sample_seed, "Draws another set of samples.");
+  command.add_option("--seeds", settings.seeds, "Repeat every run with this many seeds.");
+  command.add_option("--measure", settings.measures,
+                     "Keep only the measures that match this pattern.");
+  add_threads_option(command, arguments->threads);
+  CLI::Option* out =
+      command.add_option("--out", arguments->out, "The table, as CSV; standard output by default.");
+  command
+      .add_flag("--resume", arguments->resume,
+                "Keep the rows that the table has, and go on from them.")
+      ->needs(out);
 }
 
 }  // namespace feelbench::cli

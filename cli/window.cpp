@@ -58,24 +58,25 @@ int measure_windows(const WindowArguments& arguments) {
 
 }  // namespace
 
-Command window_command() {
+void add_window_command(CLI::App& program) {
   const auto arguments = std::make_shared<WindowArguments>();
-  return {"window", "Find how much earlier or later a press could come and still succeed.",
-          "feelbench window scenarios/timing/gap.json --press jump --goal \"hero.grounded and "
-          "hero.pos.x > 9\" --timing-error 0.04",
-          arguments->options({
-              {"--press", &arguments->press,
-               "The input whose press is moved. Without it, the scenario's `windows` are shown."},
-              {"--goal", &arguments->goal,
-               "A condition that must hold on some row, or an expression over the run."},
-              {"--actor", &arguments->actor, "Whose press it is, if several actors have one."},
-              {"--nth", &arguments->nth, "Which press of that input; by default the first."},
-              {"--range", &arguments->range, "Seconds to search on each side; by default 1."},
-              {"--timing-error", &arguments->timing_error,
-               "The standard deviation of players' timing in seconds, for a success rate."},
-              {"--aim", &arguments->aim, "What players aim at: press (as written) or middle."},
-          }),
-          [arguments] { return measure_windows(*arguments); }};
+  CLI::App& command = add_command(
+      program, "window", "Find how much earlier or later a press could come and still succeed.",
+      "feelbench window scenarios/timing/gap.json --press jump --goal \"hero.grounded and "
+      "hero.pos.x > 9\" --timing-error 0.04",
+      [arguments] { return measure_windows(*arguments); });
+  arguments->add_to(command);
+  command.add_option(
+      "--press", arguments->press,
+      "The input whose press is moved. Without it, the scenario's `windows` are shown.");
+  command.add_option("--goal", arguments->goal,
+                     "A condition that must hold on some row, or an expression over the run.");
+  command.add_option("--actor", arguments->actor, "Whose press it is, if several actors have one.");
+  command.add_option("--nth", arguments->nth, "Which press of that input; by default the first.");
+  command.add_option("--range", arguments->range, "Seconds to search on each side; by default 1.");
+  command.add_option("--timing-error", arguments->timing_error,
+                     "The standard deviation of players' timing in seconds, for a success rate.");
+  command.add_option("--aim", arguments->aim, "What players aim at: press (as written) or middle.");
 }
 
 }  // namespace feelbench::cli

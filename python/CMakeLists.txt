@@ -18,4 +18,11 @@ endforeach()
 if(SKBUILD)
   install(TARGETS _core DESTINATION feelbench COMPONENT python)
   install(TARGETS feelbench_cli DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+elseif(UNIX)
+  # pip makes feelbench-python, which the program hands its Python commands to. A build gets this
+  # one instead, once there is an extension to import. Given a folder, Python runs its __main__.py.
+  configure_file(feelbench/__main__.py __main__.py COPYONLY)
+  configure_file(feelbench-python.in feelbench-python @ONLY USE_SOURCE_PERMISSIONS)
+  add_custom_command(TARGET _core POST_BUILD VERBATIM
+                     COMMAND ${CMAKE_COMMAND} -E copy feelbench-python ${PROJECT_BINARY_DIR})
 endif()

@@ -65,7 +65,7 @@ print(*sum([*groups, *project["optional-dependencies"].values()], []), sep="\n")
 END
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile \
       --requirement "$venv/requirements.txt" >&2
-    ln -sf ../../build/feelbench "$venv/bin/feelbench"
+    ln -sf ../../build/feelbench ../../build/feelbench-python "$venv/bin"
     cp "$root/pyproject.toml" "$venv/installed.toml"
   fi
   export PATH=$venv/bin:$PATH

@@ -1,12 +1,19 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[2]
+
+
+def pytest_configure():
+    # A background job inherits an ignored Ctrl-C, and would pass that on to every program that a
+    # test means to interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -168,12 +168,10 @@ def test_ctrl_c_from_another_thread_stops_a_long_call(hopper, call):
     """That thread can run only because the call has released the GIL."""
     scenario = fb.load(hopper | {"clock": {"hz": 50, "frames": 10**9}})
     timer = threading.Timer(0.05, signal.raise_signal, [signal.SIGINT])
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     started = time.process_time()
 
     with pytest.raises(KeyboardInterrupt):
         timer.start()
         call(scenario)
 
-    signal.signal(signal.SIGINT, previous)
     assert time.process_time() - started < 5, "it ran to the end"

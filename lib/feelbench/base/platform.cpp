@@ -3,6 +3,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <tuple>
 
 #ifdef _WIN32
@@ -10,11 +11,19 @@
 #define WIN32_LEAN_AND_MEAN
 #include <fcntl.h>
 #include <io.h>
+#include <process.h>
 #include <windows.h>
+// This one needs windows.h first.
+#include <shellapi.h>
 #else
+#include <spawn.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
+
+// NOLINTNEXTLINE(readability-redundant-declaration): only glibc declares it.
+extern char** environ;
 #endif
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -46,6 +55,32 @@ constexpr std::array kStopSignals{SIGINT, SIGTERM, SIGBREAK};
 
 HANDLE handle_of(std::FILE* file) {
   return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(file)));
+}
+
+/// A Windows program gets one line of text, which its C runtime splits again. Backslashes are
+/// special only before a quote.
+std::wstring quoted_argument(const std::string& argument) {
+  std::wstring quoted = L"\"";
+  std::size_t backslashes = 0;
+  for (const wchar_t letter : to_path(argument).wstring()) {
+    if (letter == L'"') quoted.append(backslashes + 1, L'\\');
+    backslashes = letter == L'\\' ? backslashes + 1 : 0;
+    quoted += letter;
+  }
+  return quoted.append(backslashes, L'\\') + L'"';
+}
+
+/// The program's exit status.
+int spawn_and_wait(const std::vector<std::string>& command, std::error_code& cause) {
+  std::vector<std::wstring> words;
+  std::vector<const wchar_t*> pointers;
+  for (const std::string& word : command) words.push_back(quoted_argument(word));
+  for (const std::wstring& word : words) pointers.push_back(word.c_str());
+  pointers.push_back(nullptr);
+  errno = 0;
+  const std::intptr_t status = _wspawnvp(_P_WAIT, to_path(command[0]).c_str(), pointers.data());
+  if (status == -1) cause = {errno, std::generic_category()};
+  return static_cast<int>(status);
 }
 
 }  // namespace
@@ -93,11 +128,40 @@ std::string program_path() {
   return to_text(name);
 }
 
+std::vector<std::string> program_arguments(int count, char** /*arguments*/) {
+  wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &count);
+  std::vector<std::string> words;
+  for (int i = 1; i < count; ++i) {
+    const std::u8string word = std::filesystem::path(wide[i]).u8string();
+    words.emplace_back(word.begin(), word.end());
+  }
+  LocalFree(wide);
+  return words;
+}
+
 bool is_terminal(std::FILE* stream) { return _isatty(_fileno(stream)) != 0; }
 
 void prepare_output() {
   std::ignore = _setmode(_fileno(stdout), _O_BINARY);
   SetConsoleOutputCP(CP_UTF8);
+}
+
+// Windows cannot replace a process, so this one waits, and leaves Ctrl-C to the other.
+std::error_code become_program(const std::vector<std::string>& command) {
+  std::signal(SIGINT, SIG_IGN);
+  std::error_code cause;
+  const int status = spawn_and_wait(command, cause);
+  if (!cause) std::exit(status);
+  return cause;
+}
+
+bool run_program(const std::vector<std::string>& command, std::error_code& cause) {
+  const int output = _dup(_fileno(stdout));
+  std::ignore = _dup2(_fileno(stderr), _fileno(stdout));
+  const int status = spawn_and_wait(command, cause);
+  std::ignore = _dup2(output, _fileno(stdout));
+  _close(output);
+  return status == 0;
 }
 
 // Windows has no signal masks.
@@ -110,6 +174,13 @@ StopSignalBlock::~StopSignalBlock() = default;
 namespace {
 
 constexpr std::array kStopSignals{SIGINT, SIGTERM, SIGHUP};
+
+/// Ends with a null pointer, as `exec` wants.
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
+  return pointers;
+}
 
 }  // namespace
 
@@ -159,11 +230,36 @@ std::string program_path() {
 #endif
 }
 
+std::vector<std::string> program_arguments(int count, char** arguments) {
+  return {arguments + (count > 0 ? 1 : 0), arguments + count};
+}
+
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 
 void prepare_output() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+}
+
+std::error_code become_program(const std::vector<std::string>& command) {
+  std::vector<std::string> words = command;
+  execvp(words[0].c_str(), pointers_to(words).data());
+  return {errno, std::generic_category()};
+}
+
+bool run_program(const std::vector<std::string>& command, std::error_code& cause) {
+  std::vector<std::string> words = command;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+  pid_t child = 0;
+  cause = {
+      posix_spawnp(&child, words[0].c_str(), &actions, nullptr, pointers_to(words).data(), environ),
+      std::generic_category()};
+  posix_spawn_file_actions_destroy(&actions);
+  int status = -1;
+  if (!cause) waitpid(child, &status, 0);
+  return status == 0;
 }
 
 struct StopSignalBlock::Mask {

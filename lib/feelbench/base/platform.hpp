@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <vector>
 
 namespace feelbench::platform {
 
@@ -46,10 +47,20 @@ bool try_lock(std::FILE* file, const std::string& path);
 std::int64_t process_id();
 /// The running program's own file; empty if the system does not say.
 std::string program_path();
+/// `main`'s arguments after the program's name, in UTF-8, which on Windows they are not.
+std::vector<std::string> program_arguments(int count, char** arguments);
 bool is_terminal(std::FILE* stream);
 /// Makes standard output pass bytes unchanged, and a closed pipe or a file size cap an ordinary
 /// write error instead of a fatal signal.
 void prepare_output();
+
+// Other programs. `command` is a path, or a name to find on the PATH, and then the arguments.
+
+/// Has a program take over this process's streams and exit status. Returns only if it cannot start.
+std::error_code become_program(const std::vector<std::string>& command);
+/// Runs a program to its end, with its output sent to standard error, and says whether it
+/// succeeded. Sets `cause` if it cannot start.
+bool run_program(const std::vector<std::string>& command, std::error_code& cause);
 
 // Stop signals: Ctrl-C, a closed terminal and `kill`
 

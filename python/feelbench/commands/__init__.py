@@ -1,7 +1,8 @@
 """The commands written in Python, and what they share.
 
 Each public module here is the command of its name. Its docstring is the help, and it defines
-`EXAMPLE`, `add_arguments(parser)` and `execute(arguments)`, which returns the exit status.
+`EXAMPLE`, `add_arguments(parser)` and `execute(arguments)`, which returns the exit status. The
+build copies each docstring's first line into the native program's `--help`.
 """
 
 import argparse
