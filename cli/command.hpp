@@ -34,6 +34,7 @@ void add_level_command(CLI::App& program);
 void add_machine_command(CLI::App& program);
 void add_new_command(CLI::App& program);
 void add_path_command(CLI::App& program);
+void add_profile_command(CLI::App& program);
 void add_reach_command(CLI::App& program);
 void add_run_command(CLI::App& program);
 void add_schema_command(CLI::App& program);

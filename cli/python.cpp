@@ -5,6 +5,7 @@
 
 #include "feelbench/api/feelbench.hpp"
 #include "feelbench/base/error.hpp"
+#include "feelbench/base/files.hpp"
 #include "feelbench/base/platform.hpp"
 
 namespace feelbench::cli {
@@ -47,6 +48,20 @@ bool call_python(const std::vector<std::string>& words) {
   const bool succeeded = platform::run_program(line, cause);
   if (cause) fail_to_start(words[0], line[0], cause);
   return succeeded;
+}
+
+bool draw_picture(const Json& found, const std::string& picture) {
+  const std::string saved = fmt::format("{}.{}.json", picture, platform::process_id());
+  write_text(saved, found.dump());
+  const std::unique_ptr<const char, void (*)(const char*)> removal(saved.c_str(),
+                                                                   platform::remove_file);
+  return call_python({"plot", saved, "--out", picture});
+}
+
+std::string check_picture_name(const std::string& name) {
+  const std::string ending = extension_of(name);
+  if (ending == ".png" || ending == ".svg" || ending == ".pdf") return "";
+  return fmt::format("a picture's name must end in .png, .svg or .pdf, unlike {}", name);
 }
 
 }  // namespace feelbench::cli

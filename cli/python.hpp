@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "feelbench/settings/json.hpp"
+
 namespace feelbench::cli {
 
 struct PythonCommand {
@@ -21,5 +23,10 @@ inline constexpr std::array kPythonCommands{
 [[noreturn]] void hand_to_python(const std::vector<std::string>& words);
 /// As a child process, whose output goes to standard error. Returns whether it succeeded.
 bool call_python(const std::vector<std::string>& words);
+
+/// Has `plot` draw what a command found. Returns whether it succeeded.
+bool draw_picture(const Json& found, const std::string& picture);
+/// For CLI11's `check`: what is wrong with the name, if anything.
+std::string check_picture_name(const std::string& picture);
 
 }  // namespace feelbench::cli

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "feelbench/base/own_files.hpp"
-#include "feelbench/base/platform.hpp"
 #include "feelbench/base/text.hpp"
 #include "feelbench/measures/goal.hpp"
 #include "output.hpp"
@@ -90,21 +89,6 @@ int find_goal(const ReachArguments& arguments) {
   return reached ? kSuccess : kFailure;
 }
 
-std::string check_picture_name(const std::string& name) {
-  const std::string ending = extension_of(name);
-  if (ending == ".png" || ending == ".svg" || ending == ".pdf") return "";
-  return fmt::format("a picture's name must end in .png, .svg or .pdf, unlike {}", name);
-}
-
-/// Has the Python package draw a saved map.
-bool draw_map(const Json& saved, const std::string& picture) {
-  const std::string map = fmt::format("{}.{}.json", picture, platform::process_id());
-  write_text(map, saved.dump());
-  const std::unique_ptr<const char, void (*)(const char*)> removal(map.c_str(),
-                                                                   platform::remove_file);
-  return call_python({"plot", map, "--out", picture});
-}
-
 int find_ground(const ReachArguments& arguments) {
   const Spec spec = load_for_reach(arguments);
   std::optional<Spec> after;
@@ -124,7 +108,7 @@ int find_ground(const ReachArguments& arguments) {
   if (!arguments.after.empty()) title += ", with " + join(arguments.after, ", ");
   const Json saved = saved_map(report, after.value_or(spec), title);
   if (arguments.out) write_text(*arguments.out, saved.dump(true) + "\n");
-  if (arguments.picture && !draw_map(saved, *arguments.picture)) return kBadInput;
+  if (arguments.picture && !draw_picture(saved, *arguments.picture)) return kBadInput;
   const bool loses = after && !report.at("lost").items().empty();
   return report.at("exhausted").flag() && !loses ? kSuccess : kFailure;
 }
