@@ -113,7 +113,7 @@ int run_sweep(const SweepArguments& arguments) {
   }
   tally.finish();
   if (file && !arguments.json) {
-    const bool expects = !setup.model->measures->expectations.empty();
+    const bool expects = !setup.model->system<Measures>().expectations.empty();
     print(fmt::format("Wrote {} run{} to {}{}\n", runs, runs == 1 ? "" : "s", arguments.out,
                       expects ? fmt::format("; {} met every expectation", tally.passed) : ""));
   }

@@ -2,6 +2,7 @@
 
 #include "cameras/filmed.hpp"
 #include "feelbench/kernel/model.hpp"
+#include "feelbench/kernel/scene.hpp"
 
 namespace feelbench::test {
 namespace {
@@ -99,8 +100,7 @@ TEST(Camera3d, SmoothsAlongLevelAxesOrAlongItsOwn) {
 TEST(Camera3d, TellsPicturesTheSizeOfItsViewAtTheTarget) {
   const Played run =
       film({.camera = R"("offset": [0, 3, -4], "fov": 90, "dead_zone": 0.25)", .dims = 3});
-  Json scene = Json::object();
-  run.setup.model->cameras->describe(scene);
+  const Json scene = describe_scene(*run.setup.model);
   const Json& camera = scene.at("cameras").items().at(0);
 
   EXPECT_NEAR(camera.at("depth").number(), 5, 1e-9);

@@ -71,7 +71,8 @@ TEST(Clock, JitterStaysWithinItsBoundAndLosesNoDistance) {
 
 TEST(Clock, AHitchLengthensOneFrameAndFixedStepsCatchUp) {
   const Played run = play_clock(
-      R"("hz": 10, "fixed_hz": 10, "frames": 4, "hitches": [{"at": 0.1, "seconds": 0.3}])");
+      R"("hz": 10, "fixed_hz": 10, "frames": 4, "max_dt": 1,
+"hitches": [{"at": 0.1, "seconds": 0.3}])");
 
   EXPECT_EQ(run.column("time"), (std::vector{0.0, 0.1, 0.5, 0.6, 0.7}));
   EXPECT_EQ(run.column("hero.steps"), (std::vector{0.0, 1.0, 5.0, 6.0, 7.0}));

@@ -53,6 +53,13 @@ struct Stage {
     Json actor = hero;
     actor["position"] = point(start);
     actor["mover"]["model"] = mover;
+    if (mover == "unity") {
+      // A skin and steps that are slight beside the body, as the other movers' gaps are.
+      for (const auto& [key, length] :
+           {std::pair{"skin_width", 0.08}, {"step_offset", 0.3}, {"min_move_distance", 0.001}}) {
+        if (actor["mover"].find(key) == nullptr) actor["mover"][key] = length;
+      }
+    }
     if (capsule) {
       actor["body"]["capsule"] = Json::object({{"radius", 4}, {"height", 16}});
     } else {

@@ -183,5 +183,23 @@ TEST(PixelMover, CountsInPixelsOfAnySize) {
       1e-9);
 }
 
+TEST(Unity, ItsDefaultsFollowTheUnit) {
+  const auto walk = [](std::string_view unit, double scale) {
+    return play(fmt::format(R"j({{"dims": 2, "unit": "{0}", "clock": {{"seconds": 2}},
+      "params": {{"k": {1}}},
+      "world": {{"solids": [{{"box": {{"min": ["-9 * k", "-k"], "max": ["99 * k", 0]}}}},
+                            {{"box": {{"min": ["3 * k", 0], "max": ["99 * k", "k / 4"]}}}}]}},
+      "actors": {{"hero": {{"position": [0, "k / 8"], "mover": {{"model": "unity"}},
+                           "machine": {{"update": ["vel = vec(5, -2) * k"]}}}}}}}})j",
+                            unit, scale));
+  };
+  const Played metres = walk("m", 1);
+  const Played pixels = walk("px", 16);
+
+  EXPECT_GT(metres.last("hero.pos.x"), 9);
+  EXPECT_NEAR(pixels.last("hero.pos.x"), 16 * metres.last("hero.pos.x"), 1e-3);
+  EXPECT_NEAR(pixels.last("hero.pos.y"), 16 * (0.25 + 0.08), 1e-6);
+}
+
 }  // namespace
 }  // namespace feelbench::test

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "feelbench/kernel/model.hpp"
+#include "feelbench/kernel/scene.hpp"
 #include "scenes.hpp"
 
 namespace feelbench::test {
@@ -133,8 +134,7 @@ TEST(Link, TellsPicturesItsMeanLossAndItsReplicas) {
   const Played run = NetScene{.smoothing = R"("model": "buffered", "delay": 0.2)",
                               .link = R"("loss": 0.1, "burst_length": 5)"}
                          .play();
-  Json scene = Json::object();
-  run.setup.model->network->describe(scene);
+  const Json scene = describe_scene(*run.setup.model);
 
   EXPECT_NEAR(scene.at("links").items().at(0).at("loss").number(), 0.1, 1e-12);
   EXPECT_EQ(scene.at("replicas").items().at(0).at("delay").number(), 0.2);

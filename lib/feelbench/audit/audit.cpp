@@ -61,8 +61,8 @@ void watch_variations(AuditContext& audit, Ticks fastest) {
   for (const double hz : settings.rates) watch_variation(audit, rate_label(hz), {hz});
   const double hz = audit.model().clock.hz();
   if (settings.jitter > 0) watch_variation(audit, "with jitter", {hz, settings.jitter / hz});
-  if (settings.hitch > 1.01 / hz) {
-    watch_variation(audit, fmt::format("with a frame of {} s", settings.hitch),
+  if (audit.hitch() > 1.01 / hz) {
+    watch_variation(audit, fmt::format("with a frame of {:.3g} s", audit.hitch()),
                     {.hz = hz, .hitch_at = fastest});
   }
 }

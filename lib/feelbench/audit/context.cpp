@@ -20,9 +20,9 @@ void Variation::play(FunctionRef<void(const State&)> see) const {
 AuditContext::AuditContext(const Spec& spec, Observer* onlooker)
     : spec_(spec), written_{"", spec.bind(), onlooker} {}
 
-const AuditSettings& AuditContext::settings() const {
-  return static_cast<const AuditSettings&>(*model().audit);
-}
+double AuditContext::hitch() const { return std::min(settings().hitch, model().clock.max_dt()); }
+
+const AuditSettings& AuditContext::settings() const { return model().system<AuditSettings>(); }
 
 double AuditContext::seconds() const {
   return to_seconds(model().clock.time_of(model().clock.frames()));
@@ -56,8 +56,8 @@ Json AuditContext::retimed_input(const Actor& actor, const OtherClock& clock) co
 Variation AuditContext::vary(std::string label, const OtherClock& clock) const {
   Json hitches = Json::list();
   if (clock.hitch_at) {
-    hitches.push(Json::object(
-        {{"at", to_seconds(*clock.hitch_at)}, {"seconds", settings().hitch - 1 / clock.hz}}));
+    hitches.push(
+        Json::object({{"at", to_seconds(*clock.hitch_at)}, {"seconds", hitch() - 1 / clock.hz}}));
   }
   std::vector<Override> overrides{{"clock.hz", clock.hz},
                                   {"clock.frames", {}},
@@ -93,7 +93,7 @@ std::string rate_label(double hz) { return fmt::format("at {} Hz", hz); }
 
 double unseen_distance(const Model& model, const Actor& actor) {
   // Whole-pixel moves round by up to a pixel.
-  if (actor.mover_model == "pixel") return 1.5;
+  if (actor.traits.whole_pixels) return 1.5;
   return model.pixels ? 0.5 : 0.02;
 }
 

@@ -41,6 +41,8 @@ class AuditContext {
   [[nodiscard]] const Variation& written() const { return written_; }
   [[nodiscard]] const Model& model() const { return written_.model(); }
   [[nodiscard]] const AuditSettings& settings() const;
+  /// The length of the long frame that is tried, in seconds. A game sees none beyond its `max_dt`.
+  [[nodiscard]] double hitch() const;
   [[nodiscard]] double seconds() const;
   [[nodiscard]] Variation vary(std::string label, const OtherClock& clock) const;
 

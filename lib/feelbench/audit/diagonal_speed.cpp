@@ -121,8 +121,8 @@ class KeyTrials {
                             ? static_cast<double>(state.moment.fixed_due) * model_.clock.fixed_dt()
                             : state.moment.frame_dt;
       if (dt == 0) continue;
-      Vec3 velocity = actor_.mover_model == "pixel" ? state.get(actor_.body.vel)
-                                                    : (state.get(actor_.body.pos) - from) / dt;
+      Vec3 velocity = actor_.traits.whole_pixels ? state.get(actor_.body.vel)
+                                                 : (state.get(actor_.body.pos) - from) / dt;
       if (state.flag(actor_.body.grounded) || velocity.y < -1e-3) stride.weighed_down = true;
       if (model_.dims == 3) velocity.y = 0;
       if (keys.size() > 0) velocity -= drift_.velocities[stride.velocities.size()];

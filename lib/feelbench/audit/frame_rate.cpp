@@ -23,7 +23,7 @@ constexpr double kMostValues = 5e7;
 
 /// A grid actor chooses only between steps, so a frame's lateness can cost it a whole step, or send
 /// it another way. Its mover is exact at any rate.
-bool moves_in_steps(const Actor& actor) { return actor.mover_model == "grid"; }
+bool moves_in_steps(const Actor& actor) { return actor.traits.on_grid; }
 
 struct RatePair {
   [[nodiscard]] double dt() const { return 1 / slow.hz - 1 / fast.hz; }

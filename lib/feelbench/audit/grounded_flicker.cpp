@@ -37,8 +37,8 @@ class FlickerWatcher final : public Watcher {
     std::string fix =
         "A mover finds the ground only when it moves into it: apply gravity on the ground too, or "
         "keep a small downward speed there.";
-    if (actor_.mover_model == "unity")
-      fix += " A step's push must be longer than the mover's `min_move_distance`.";
+    if (const std::string_view advice = actor_.traits.grounding_advice; !advice.empty())
+      fix += fmt::format(" {}", advice);
     audit.add({Flaw::grounded_flicker, actor_.name, *drops_.first(),
                static_cast<double>(drops_.total()), "times",
                fmt::format("{}.grounded flickers: it drops out and returns {}, with no jump",

@@ -15,7 +15,7 @@ bool is_measured(const Model& model, const std::string& channel) {
   const auto names_it = [&](const Measures::Formula& formula) {
     return first_mention(formula.text, channel).has_value();
   };
-  const Measures& measures = *model.measures;
+  const Measures& measures = model.system<Measures>();
   return std::any_of(measures.measures.begin(), measures.measures.end(), names_it) ||
          std::any_of(measures.expectations.begin(), measures.expectations.end(), names_it);
 }

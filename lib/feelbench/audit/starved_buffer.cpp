@@ -83,7 +83,8 @@ void watch_starved_buffers(const Variation& variation, Watchers& watchers) {
   if (!variation.as_written()) return;
   const Layout& layout = variation.model().layout;
   Json scene;
-  variation.model().network->describe(scene);
+  for (const System* system : variation.model().presenting) system->describe(scene);
+  if (scene.find("replicas") == nullptr) return;
   for (const Json& replica : scene.at("replicas").items()) {
     const bool buffers = layout.find(replica.at("name").text() + ".starved") != nullptr &&
                          replica.at("model").text() != "rollback";

@@ -7,7 +7,7 @@ namespace feelbench {
 
 Json timing_windows(const Spec& spec, const Json& asked, const std::vector<Observer*>& observers) {
   const Setup setup = asked.is_null() ? spec.bind() : spec.bind({{"windows.window", asked}});
-  const std::vector<Window>& windows = setup.model->measures->windows;
+  const std::vector<Window>& windows = setup.model->system<Measures>().windows;
   if (windows.empty())
     fail(Place::in(spec.name()), "it declares no `windows`, so give a press and a goal");
   const RunResult result = run(setup, observers);

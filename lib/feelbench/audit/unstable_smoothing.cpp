@@ -113,7 +113,8 @@ class Nudger {
     const Moment& was = state.moment;
     const Ticks now = was.now + to_ticks(dt);
     trial_.moment = {
-        was.frame + 1, now, was.now, dt, was.now, now, was.fixed_done + was.fixed_due, 1};
+        was.frame + 1, now,    was.now, dt, was.now, now, was.fixed_done + was.fixed_due, 1,
+        now,           was.now};
     trial_[kFrameSlot] += 1;
     trial_[kTimeSlot] = to_seconds(now);
     trial_[kDtSlot] = dt;

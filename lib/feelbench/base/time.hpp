@@ -40,6 +40,10 @@ struct Moment {
   Ticks move_end = 0;
   std::int64_t fixed_done = 0;  ///< Fixed steps completed before this frame.
   std::int64_t fixed_due = 0;   ///< Fixed steps that fall in this frame.
+  /// As `now` and `before`, less the time that long frames have dropped. The game runs on these,
+  /// while input, links and measures keep real time.
+  Ticks game_now = 0;
+  Ticks game_before = 0;
 };
 
 }  // namespace feelbench

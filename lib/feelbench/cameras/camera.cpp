@@ -32,9 +32,7 @@ Json describe_zone(const ScreenZone& zone, Vec3 centre) {
 }  // namespace
 
 Camera::Camera(const SourceText& name, CameraSettings settings, Builder& builder)
-    : name_(name),
-      rig_(std::move(settings), Random(builder.model().seed, name.text)),
-      dims_(builder.model().dims) {
+    : name_(name), rig_(std::move(settings)), dims_(builder.model().dims) {
   builder.claim_name(name, "a camera");
   const CameraSettings& chosen = rig_.settings();
   if (!chosen.player.text.empty()) player_ = &builder.actor(chosen.player);
@@ -128,6 +126,7 @@ void Camera::start(State& state) const {
   // Being placed before the run starts is no teleport.
   for (Sighting& target : state.all(slots_.targets)) target.teleported = 0;
   rig_.start(state[slots_.rig], state.all(slots_.targets));
+  state[slots_.rig].noise = Random(state.seed, name());
   publish(state);
   place_mouse(state);
 }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "feelbench/cameras/camera.hpp"
+#include "feelbench/cameras/cameras.hpp"
 #include "feelbench/kernel/input.hpp"
 
 namespace feelbench {
@@ -41,7 +42,9 @@ class Cameras final : public System {
     for (Camera& camera : cameras_) camera.link(builder);
   }
 
-  [[nodiscard]] bool active() const override { return !cameras_.empty(); }
+  [[nodiscard]] SystemTraits traits() const override {
+    return {cameras_.empty() ? Stage::none : Stage::presentation};
+  }
 
   void start(State& state) const override {
     for (const Camera& camera : cameras_) camera.start(state);
@@ -128,10 +131,8 @@ class Cameras final : public System {
 
 }  // namespace
 
-std::unique_ptr<System> make_cameras() { return std::make_unique<Cameras>(); }
+void add_cameras(Model& model) { model.add_system<Cameras>(); }
 
-const std::deque<Camera>& cameras_of(const Model& model) {
-  return static_cast<const Cameras&>(*model.cameras).all();
-}
+const std::deque<Camera>& cameras_of(const Model& model) { return model.system<Cameras>().all(); }
 
 }  // namespace feelbench

@@ -41,8 +41,7 @@ Vec3 middle_of(std::span<const Sighting> targets) {
   return box.centre();
 }
 
-Rig::Rig(CameraSettings settings, Random noise)
-    : settings_(std::move(settings)), noise_(noise), half_(settings_.size / 2) {
+Rig::Rig(CameraSettings settings) : settings_(std::move(settings)), half_(settings_.size / 2) {
   if (settings_.fov) half_ *= maths::tan_degrees(*settings_.fov / 2) / half_.y;
 }
 
@@ -165,7 +164,7 @@ void Rig::show(RigState& state, double time) const {
   const Vec3 arm = state.level.to_world(settings_.offset) - state.axes.look * settings_.distance;
   view.eye = state.centre + arm * (settings_.fov ? state.scale : 1);
   if (settings_.shake) {
-    const CameraShake::Jolt jolt = settings_.shake->at(time, state.trauma, noise_);
+    const CameraShake::Jolt jolt = settings_.shake->at(time, state.trauma, state.noise);
     view.eye += state.axes.to_world(jolt.offset);
     view.axes = state.axes.rolled(jolt.roll);
     state.roll = jolt.roll;

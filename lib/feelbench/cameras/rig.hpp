@@ -43,6 +43,7 @@ struct RigState {
   double scale = 1;
   double trauma = 0;
   double roll = 0;
+  Random noise;  ///< For the shake.
   std::int64_t cuts = 0;
   CameraView view;
 };
@@ -53,7 +54,7 @@ Vec3 middle_of(std::span<const Sighting> targets);
 /// A camera's pipeline: target, look-ahead, zones, smoothing, bounds, shake.
 class Rig {
  public:
-  Rig(CameraSettings settings, Random noise);
+  explicit Rig(CameraSettings settings);
 
   [[nodiscard]] const CameraSettings& settings() const { return settings_; }
 
@@ -83,7 +84,6 @@ class Rig {
   [[nodiscard]] Vec3 in_hard_limit(const RigState& state, Vec3 centre) const;
 
   CameraSettings settings_;
-  Random noise_;
   Vec3 half_;  ///< Half the view at scale 1; in perspective, at a depth of 1.
 };
 

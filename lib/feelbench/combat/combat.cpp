@@ -114,6 +114,7 @@ void Combat::allocate_combatant(Builder& builder, Actor& actor) {
   }
   most_hurtboxes_ += hurtboxes;
   if (is_armed(*combatant.chart)) allocate_weapons(builder, combatant);
+  combatant.collider = combatant.actor->components.find<Collider>();
   combatants_.push_back(std::move(combatant));
 }
 
@@ -181,10 +182,8 @@ void Combat::link(Builder& builder) {
 // `hitboxes`. Each lists boxes parted by spaces, as centre, size and facing parted by colons:
 // "x:y:length:height:facing" in 2D, "x:y:z:length:height:width:facing" in 3D.
 void Combat::describe(Json& scene) const {
-  if (!active()) return;
+  if (most_attacks_ == 0) return;
   for (const Combatant& combatant : combatants_) scene["combatants"].push(combatant.actor->name);
 }
-
-std::unique_ptr<System> make_combat() { return std::make_unique<Combat>(); }
 
 }  // namespace feelbench

@@ -7,6 +7,7 @@
 #include "feelbench/combat/shapes.hpp"
 #include "feelbench/kernel/actor.hpp"
 #include "feelbench/kernel/system.hpp"
+#include "feelbench/motion/collider.hpp"
 
 namespace feelbench {
 
@@ -15,7 +16,10 @@ class Combat final : public System {
  public:
   void allocate(Builder& builder) override;
   void link(Builder& builder) override;
-  [[nodiscard]] bool active() const override { return most_attacks_ > 0; }
+  [[nodiscard]] SystemTraits traits() const override {
+    if (most_attacks_ == 0) return {};
+    return {.stage = Stage::simulation, .couples_actors = true};
+  }
   void step(State& state) const override;
   void describe(Json& scene) const override;
 
@@ -32,6 +36,7 @@ class Combat final : public System {
   struct Combatant {
     Actor* actor = nullptr;
     const Chart* chart = nullptr;
+    const Collider* collider = nullptr;
     Slot intangible = 0;
     Slot other_facing = 0;
     std::vector<Slot> other_fields{};

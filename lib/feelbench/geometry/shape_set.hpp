@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "feelbench/base/error.hpp"
 #include "feelbench/base/time.hpp"
 #include "feelbench/geometry/box_tree.hpp"
 #include "feelbench/geometry/hull.hpp"
@@ -19,6 +20,13 @@ inline constexpr Tags kOneWayTag = 1;
 /// An index in `ShapeSet`, which is also that in the world's definition.
 using ShapeId = std::uint32_t;
 inline constexpr ShapeId kNoShape = UINT32_MAX;
+
+/// A box or, if `points` has any, their convex hull.
+struct Outline {
+  Box box{};
+  std::vector<Vec3> points{};
+  Place place{};  ///< For messages about a hull that has no area or volume.
+};
 
 /// A solid or a trigger.
 struct Shape {

@@ -2,9 +2,23 @@
 
 #include <vector>
 
-#include "feelbench/world/definition.hpp"
+#include <cstdint>
+#include "feelbench/geometry/box.hpp"
 
 namespace feelbench {
+
+/// How a solid or trigger moves: at a steady velocity, or along waypoints.
+struct Route {
+  enum class Repeat : std::uint8_t { ping_pong, loop, once };
+
+  Vec3 velocity{};
+  std::vector<Vec3> waypoints{};  ///< Offsets from where it starts, which is the first stop.
+  double speed = 1;
+  double wait = 0;  ///< Seconds spent at each stop.
+  Repeat repeat = Repeat::ping_pong;
+
+  [[nodiscard]] bool moves() const { return velocity != Vec3{} || !waypoints.empty(); }
+};
 
 /// A route as a function of time, in seconds from the run's start.
 class Track {

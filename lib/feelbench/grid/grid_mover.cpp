@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "feelbench/kernel/builder.hpp"
 #include "feelbench/world/world.hpp"
 
 namespace feelbench {
@@ -49,21 +50,22 @@ void GridMover::declare(Fields& mover) {
   if (tile.given()) tile.vector(isometric_tile_.emplace(), between(1e-6, 1e6), 2);
 }
 
-void GridMover::allocate(Layout& layout, const std::string& actor, const BodySlots& body,
-                         const World& world) {
-  grid_ = world.grid();
+void GridMover::allocate(Builder& builder, Actor& actor) {
+  Layout& layout = builder.layout();
+  actor.components.add(*this);
+  grid_ = builder.model().world->grid();
   if (grid_ == nullptr)
     fail(place_, "the grid mover needs a grid: give the world a grid or a level");
-  body_ = body;
+  body_ = actor.body;
   walk_ = layout.block<Walk>();
   const ChannelUse setting{.traced = false, .writable = true, .setting = true};
-  speed_slot_ = layout.number(actor + ".mover.speed", speed_, setting);
-  sprint_slot_ = layout.number(actor + ".mover.sprint", sprint_, setting);
-  turn_time_slot_ = layout.number(actor + ".mover.turn_time", turn_time_, setting);
-  cell_ = layout.vector(actor + ".cell", {}, {.hashed = true}, 2);
-  stepping_ = layout.number(actor + ".stepping");
-  blocked_ = layout.number(actor + ".step_blocked");
-  if (isometric_tile_) isometric_ = layout.vector(actor + ".iso", {}, {}, 2);
+  speed_slot_ = layout.number(actor.name + ".mover.speed", speed_, setting);
+  sprint_slot_ = layout.number(actor.name + ".mover.sprint", sprint_, setting);
+  turn_time_slot_ = layout.number(actor.name + ".mover.turn_time", turn_time_, setting);
+  cell_ = layout.vector(actor.name + ".cell", {}, {.hashed = true}, 2);
+  stepping_ = layout.number(actor.name + ".stepping");
+  blocked_ = layout.number(actor.name + ".step_blocked");
+  if (isometric_tile_) isometric_ = layout.vector(actor.name + ".iso", {}, {}, 2);
 }
 
 void GridMover::move(State& state, double dt) const {

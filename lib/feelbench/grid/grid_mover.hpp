@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "feelbench/grid/occupancy.hpp"
+#include "feelbench/kernel/body.hpp"
 #include "feelbench/kernel/mover.hpp"
 #include "feelbench/world/grid_steps.hpp"
 
@@ -27,6 +28,11 @@ class GridGuide {
 /// goes into the next, so the speed is the same at any frame rate.
 class GridMover final : public Mover {
  public:
+  static constexpr std::string_view kName = "grid";
+  static constexpr std::string_view kMeaning =
+      "Steps from cell to cell, steered by move and sprint.";
+
+  [[nodiscard]] MoverTraits traits() const override { return {.on_grid = true}; }
   /// What ties the mover to its player and to the other actors.
   struct Links {
     Slot move = 0;  ///< Two slots.
@@ -60,17 +66,16 @@ class GridMover final : public Mover {
   };
 
   void declare(Fields& mover) override;
-  void allocate(Layout& layout, const std::string& actor, const BodySlots& body,
-                const World& world) override;
+  void allocate(Builder& builder, Actor& actor) override;
   void connect(const Links& links) { links_ = links; }
   void move(State& state, double dt) const override;
 
   /// Stands the actor in a cell, which must be open and free.
   void stand(State& state, Cell cell) const;
   /// Ends any route, and stands the actor in the nearer cell of its step.
-  void halt(State& state) const;
+  void halt(State& state) const override;
   /// Takes up a teleport, and makes the occupancy agree with this actor's own state.
-  void settle(State& state) const;
+  void settle(State& state) const override;
   /// Only the second half of `settle`.
   void claim_cells(State& state) const;
 

@@ -1,6 +1,7 @@
 #include <deque>
 #include <map>
 
+#include "feelbench/grid/navigation.hpp"
 #include "feelbench/grid/navigation_script.hpp"
 #include "feelbench/kernel/builder.hpp"
 #include "feelbench/kernel/input.hpp"
@@ -82,7 +83,9 @@ class Navigation final : public System {
     }
   }
 
-  [[nodiscard]] bool active() const override { return !followers_.empty(); }
+  [[nodiscard]] SystemTraits traits() const override {
+    return {followers_.empty() ? Stage::none : Stage::simulation};
+  }
 
   void start(State& state) const override {
     for (const RouteFollower& follower : followers_) follower.reserve();
@@ -119,7 +122,7 @@ class Navigation final : public System {
   };
 
   static GridMover* grid_mover(const Actor& actor) {
-    return actor.playback ? nullptr : dynamic_cast<GridMover*>(actor.mover.get());
+    return actor.playback ? nullptr : actor.components.find<GridMover>();
   }
 
   void place_at_cell(const Actor& actor, State& initial) const {
@@ -161,6 +164,6 @@ class Navigation final : public System {
 
 }  // namespace
 
-std::unique_ptr<System> make_navigation() { return std::make_unique<Navigation>(); }
+void add_navigation(Model& model) { model.add_system<Navigation>(); }
 
 }  // namespace feelbench

@@ -20,7 +20,7 @@ bool side_by_side(Cell a, Cell b) { return std::abs(a.x - b.x) + std::abs(a.y - 
 RouteFollower::RouteFollower(Actor& actor, int id, const Grid& grid,
                              const std::deque<RouteFollower>& crowd, Layout& layout)
     : actor_(actor),
-      mover_(dynamic_cast<const GridMover&>(*actor.mover)),
+      mover_(*actor.components.find<GridMover>()),
       grid_(grid),
       crowd_(crowd),
       id_(id),

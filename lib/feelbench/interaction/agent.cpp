@@ -13,7 +13,7 @@ bool Agent::stands_still(const State& state) const {
 }
 
 void Agent::tally(State& state) const {
-  const CraftQueue::Totals queued = queue.totals(state, state.moment.now);
+  const CraftQueue::Totals queued = queue.totals(state, state.moment.game_now);
   state[channels.carried] = inventory.value(state);
   state[channels.at_risk] = state[channels.carried] + queued.value;
   state[channels.queue_length] = queued.length;
@@ -41,7 +41,7 @@ void Agent::live(State& state) const {
   // Its own scripts may bring it back, on the spot, in answer to an event.
   if (health <= 0) {
     const std::optional<double>& delay = definition->respawn_after;
-    if (!delay || state.moment.now < state[activity].died_at + to_ticks(*delay)) {
+    if (!delay || state.moment.game_now < state[activity].died_at + to_ticks(*delay)) {
       state[actor.frozen] = std::max(state[actor.frozen], 1.0);
       return;
     }
@@ -55,7 +55,7 @@ void Agent::live(State& state) const {
 void Agent::die(State& state) const {
   Activity& doing = state[activity];
   doing.in_use = doing.request = kNoTarget;
-  doing.died_at = state.moment.now;
+  doing.died_at = state.moment.game_now;
   ++doing.deaths;
   state[channels.dead] = 1;
   actor.halt(state);

@@ -53,7 +53,7 @@ std::optional<std::size_t> CraftQueue::deliver(State& state) const {
   const Recipe& recipe = (*recipes_)[made];
   double done = queue.front().count;
   if (recipe.time > 0) {
-    const std::int64_t pieces = (state.moment.now - progress.began) / recipe.time;
+    const std::int64_t pieces = (state.moment.game_now - progress.began) / recipe.time;
     if (pieces <= 0) return std::nullopt;
     done = std::min(done, static_cast<double>(pieces));
     progress.began += static_cast<Ticks>(done) * recipe.time;

@@ -44,13 +44,13 @@ void Economy::act(State& state, const Agent& agent) const {
   // Time left over from one use goes to the next, so that the pace is the same at any frame rate.
   const bool follows_on = was_busy && doing.ended.result != Result::interrupted;
   if (wanted != kNoTarget) {
-    attempt(state, agent, wanted, follows_on ? doing.use_ends : state.moment.before);
+    attempt(state, agent, wanted, follows_on ? doing.use_ends : state.moment.game_before);
   }
 
   if (agent.queue.orders(state) == 0) return;
   const bool idle = !was_busy && doing.tried.result != Result::started && agent.stands_still(state);
   state.set_flag(agent.channels.waiting,
-                 idle && agent.queue.totals(state, state.moment.before).seconds > 0);
+                 idle && agent.queue.totals(state, state.moment.game_before).seconds > 0);
   // Orders that a `crafted` event adds wait for the next frame, so that this loop ends.
   for (std::size_t left = agent.queue.orders(state); left > 0; --left) {
     const std::optional<std::size_t> made = agent.queue.deliver(state);
@@ -64,7 +64,7 @@ void Economy::continue_use(State& state, const Agent& agent) const {
   const Target target = doing.in_use;
   if (!reach(state, agent, target)) {
     doing.ended = {Result::interrupted, target};
-  } else if (doing.use_ends <= state.moment.now) {
+  } else if (doing.use_ends <= state.moment.game_now) {
     doing.ended = check(state, agent, target);
     if (doing.ended.result == Result::none) {
       doing.ended = complete(state, agent, target, doing.use_ends);
@@ -84,7 +84,7 @@ void Economy::attempt(State& state, const Agent& agent, Target target, Ticks at)
   if (doing.tried.result == Result::none) {
     const Site* site = site_of(target);
     doing.use_ends = at + (site != nullptr ? site->time : 0);
-    if (doing.use_ends > state.moment.now) {
+    if (doing.use_ends > state.moment.game_now) {
       doing.in_use = target;
       doing.tried = {Result::started, target};
     } else {

@@ -85,8 +85,8 @@ Value call_craft(Call& call, Economy& economy, const Agent& agent) {
   const std::size_t recipe = economy.recipe(call.name(0));
   return computed(call, [&economy, &agent, recipe, wanted = count_argument(call)](State& state) {
     if (agent.is_dead(state) || !at_station(state, economy, agent, recipe)) return 0.0;
-    const double queued =
-        agent.queue.add(state, recipe, Amount::whole_count(state[wanted]), state.moment.before);
+    const double queued = agent.queue.add(state, recipe, Amount::whole_count(state[wanted]),
+                                          state.moment.game_before);
     agent.tally(state);
     return queued;
   });

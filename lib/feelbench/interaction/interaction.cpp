@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <map>
 
-#include "feelbench/grid/grid_mover.hpp"
 #include "feelbench/interaction/functions.hpp"
+#include "feelbench/interaction/interaction.hpp"
 #include "feelbench/interaction/meter.hpp"
 #include "feelbench/kernel/actor_scripts.hpp"
 #include "feelbench/kernel/builder.hpp"
@@ -56,7 +56,10 @@ class Interaction final : public System {
     }
   }
 
-  [[nodiscard]] bool active() const override { return economy_ != nullptr; }
+  [[nodiscard]] SystemTraits traits() const override {
+    if (!economy_) return {};
+    return {.stage = Stage::simulation, .has_hidden_timers = true};
+  }
 
   void step(State& state) const override { economy_->step(state); }
 
@@ -94,16 +97,15 @@ class Interaction final : public System {
       const Layout::Owner owner(builder.layout(), actor.name);
       link.pressed = actor.input->use_button({"interact", actor.place}).pressed;
     }
-    const auto* walker = dynamic_cast<const GridMover*>(actor.mover.get());
-    link.halt = [&actor, walker](State& state) {
+    link.halt = [&actor](State& state) {
       state.set(actor.body.vel, {});
-      if (walker != nullptr) walker->halt(state);
+      if (!actor.playback) actor.mover->halt(state);
       discount_jump(actor, state);
     };
-    link.teleport = [&actor, walker](State& state, Vec3 to) {
+    link.teleport = [&actor](State& state, Vec3 to) {
       state.set(actor.body.pos, to);
       state[actor.body.teleported] = 1;
-      if (walker != nullptr) walker->settle(state);
+      if (!actor.playback) actor.mover->settle(state);
       discount_jump(actor, state);
     };
     link.event = [&actor](const std::string& name) { return actor.machine.event(name); };
@@ -124,6 +126,6 @@ class Interaction final : public System {
 
 }  // namespace
 
-std::unique_ptr<System> make_interaction() { return std::make_unique<Interaction>(); }
+void add_interaction(Model& model) { model.add_system<Interaction>(); }
 
 }  // namespace feelbench

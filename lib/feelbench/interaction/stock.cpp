@@ -20,8 +20,8 @@ void Stock::take(State& state, double count, Ticks at) const {
 
 void Stock::grow(State& state) const {
   Ticks& next = state[next_growth_];
-  if (next > state.moment.now) return;
-  const std::int64_t growths = 1 + (state.moment.now - next) / period_;
+  if (next > state.moment.game_now) return;
+  const std::int64_t growths = 1 + (state.moment.game_now - next) / period_;
   state[left_] = std::min(size_, left(state) + static_cast<double>(growths) * growth_);
   next = left(state) < size_ ? next + growths * period_ : kNever;
 }

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "feelbench/kernel/body.hpp"
+#include "feelbench/kernel/components.hpp"
 #include "feelbench/kernel/mover.hpp"
 #include "feelbench/machine/machine.hpp"
 
@@ -30,17 +32,20 @@ struct Actor {
   Place place;
   int index = 0;  ///< In name order.
   BodySlots body;
-  const Collider* collider = nullptr;  ///< Its shape, which the physics allocates.
   OtherSlots other;
   /// Frames for which the actor stands frozen, as in hitlag. Presses wait for it.
   Slot frozen = 0;
 
-  std::string mover_model;
   std::unique_ptr<Mover> mover;
+  std::string mover_name;  ///< To show to the user. Code asks `traits`.
+  MoverTraits traits;
   bool moves_on_fixed_step = false;
+  bool top_down = false;  ///< In 2D, whether y is known to run along the ground.
   Machine machine;
   std::unique_ptr<ActorInput> input;
   std::unique_ptr<ActorScripts> scripts;
+  /// What the domains have given it, such as its `Collider`.
+  Components components;
 
   /// If set, this produces the actor's row in place of all simulation, row 0 included.
   script::HostAction playback;

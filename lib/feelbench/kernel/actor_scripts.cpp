@@ -89,6 +89,7 @@ void ActorScripts::allocate(Builder& builder, Actor& actor) {
   actor.other = {layout.vector(named("other.pos"), {}, kScriptsOnly),
                  layout.vector(named("other.vel"), {}, kScriptsOnly),
                  layout.vector(named("other.normal"), {}, kScriptsOnly)};
+  if (builder.model().clock.fixed_hz()) running = layout.scratch();
   last_row_pos = layout.vec();
   if (builder.model().clock.interpolates()) {
     true_pos = layout.vec();

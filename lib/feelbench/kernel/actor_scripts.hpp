@@ -42,6 +42,7 @@ struct ActorScripts {
   Timers timers;
   std::array<bool, 4> has_phase{};  ///< By `Phase`.
 
+  Slot running = 0;  ///< Whether its scripts run in this frame, while actors take turns.
   VecSlot last_row_pos;
   // With interpolation, `pos` holds the drawn position between frames, and these the body's.
   VecSlot true_pos;

@@ -1,34 +1,14 @@
 #include "feelbench/kernel/builder.hpp"
 
+#include <algorithm>
 #include "feelbench/base/text.hpp"
 #include "feelbench/kernel/actor_functions.hpp"
 #include "feelbench/kernel/actor_scripts.hpp"
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/kernel/script_random.hpp"
 #include "feelbench/kernel/timeline.hpp"
-#include "feelbench/measures/actor_meter.hpp"
-#include "feelbench/measures/measures.hpp"
-#include "feelbench/replay/recordings.hpp"
 
 namespace feelbench {
-namespace {
-
-MeterSpec meter_for(const Model& model, const Actor& actor) {
-  const InputChannel* move = actor.input->find("move");
-  const bool steps = !actor.playback && actor.moves_on_fixed_step && model.clock.fixed_hz() &&
-                     !model.clock.interpolates();
-  return actor_meter(
-      {.name = actor.name,
-       .dims = model.dims,
-       .body = actor.body,
-       .move = move != nullptr ? std::optional(VecSlot{move->raw}) : std::nullopt,
-       .top_down = actor.mover_model == "grid" || model.recordings->top_down(actor.name),
-       .speed_from_vel = actor.mover_model == "pixel",
-       .fixed_dt = steps ? model.clock.fixed_dt() : 0,
-       .least_speed = actor.playback ? kLeastRecordedSpeed : 0});
-}
-
-}  // namespace
 
 Builder::Builder(Model& model, FileStore& files)
     : model_(model), files_(files), globals_(model.layout) {}
@@ -57,7 +37,11 @@ void Builder::claim_name(const SourceText& name, std::string_view kind) {
 }
 
 Block<Random> Builder::random_stream(std::string_view name) const {
-  return layout().block(1, Random(model_.seed, name));
+  const Block<Random> stream = layout().block<Random>();
+  layout().add_seeder([stream, name = std::string(name)](State& state) {
+    state[stream] = Random(state.seed, name);
+  });
+  return stream;
 }
 
 void Builder::add_meter(MeterSpec meter) const { model_.meters.push_back(std::move(meter)); }
@@ -104,7 +88,23 @@ void Builder::define_global_names() {
   });
 }
 
+void Builder::finish_clock() {
+  for (const auto& system : model_.systems) system->offer_rate(model_.clock, files_);
+  for (const auto& actor : model_.actors) {
+    if (const std::optional<int> steps = actor->traits.max_steps_per_frame)
+      model_.clock.offer_max_steps(*steps);
+  }
+  model_.clock.finish(model_.written_seed, files_, [&] {
+    std::optional<Ticks> end;
+    for (const auto& system : model_.systems) end = std::max(end, system->end_time(model_.clock));
+    return end;
+  });
+}
+
 void Builder::build() {
+  finish_clock();
+  model_.bound_to_seed = model_.bound_to_seed || model_.clock.is_random();
+  layout().initial().seed = model_.written_seed;
   const auto each_actor = [&](FunctionRef<void(Actor&)> work) {
     for (const auto& actor : model_.actors) {
       const Layout::Owner owner(layout(), actor->name);
@@ -122,9 +122,9 @@ void Builder::build() {
     actor.scripts->allocate(*this, actor);
     actor.machine.allocate(actor.name, scope(actor));
     actor.input->allocate(*this, actor);
-    actor.mover->allocate(layout(), actor.name, actor.body, *model_.world);
+    actor.mover->allocate(*this, actor);
   });
-  for (System* system : model_.systems()) system->allocate(*this);
+  for (const auto& system : model_.systems) system->allocate(*this);
   share_actor_functions(*this);
 
   each_actor([&](Actor& actor) { actor.input->timeline().compile(*this, actor); });
@@ -132,9 +132,7 @@ void Builder::build() {
     actor.scripts->compile(*this, actor);
     actor.machine.compile(scope(actor));
   });
-  each_actor([&](Actor& actor) { add_meter(meter_for(model_, actor)); });
-  for (System* system : model_.systems()) system->link(*this);
-  model_.measures->compile(*this);
+  for (const auto& system : model_.systems) system->link(*this);
 
   each_actor([&](Actor& actor) {
     actor.input->finish(*this);
@@ -143,10 +141,11 @@ void Builder::build() {
       actor.scripts->has_phase[phase] = actor.machine.has(static_cast<Phase>(phase));
     }
   });
-  for (System* system : model_.systems()) {
+  for (const auto& system : model_.systems) {
     system->finish(*this);
-    const bool shows = system == model_.network.get() || system == model_.cameras.get();
-    if (system->active()) (shows ? model_.showing : model_.acting).push_back(system);
+    const Stage stage = system->traits().stage;
+    if (stage == Stage::simulation) model_.simulating.push_back(system.get());
+    if (stage == Stage::presentation) model_.presenting.push_back(system.get());
   }
 }
 

@@ -16,7 +16,7 @@ class Builder {
  public:
   Builder(Model& model, FileStore& files);
 
-  /// Allocates, links and finishes the actors, systems and measures.
+  /// Allocates, links and finishes the clock, the actors and the systems.
   void build();
 
   [[nodiscard]] Model& model() const { return model_; }
@@ -38,6 +38,7 @@ class Builder {
   void warn(const Place& place, std::string_view message) const;
 
  private:
+  void finish_clock();
   void define_parameters();
   void define_global_names();
 

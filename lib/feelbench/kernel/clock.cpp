@@ -11,6 +11,9 @@ namespace {
 constexpr Range kRate = between(0.001, 1e6, "Hz");
 constexpr Range kFrameLength = between(1e-6, 1000, "s");
 constexpr double kLongestRun = 1e9;
+/// Unity's `Time.maximumDeltaTime`.
+constexpr double kUsualMaxDt = 1.0 / 3;
+constexpr double kUsualPhysicsHz = 60;
 
 }  // namespace
 
@@ -34,6 +37,11 @@ void Clock::declare(Fields& clock) {
                fmt::format("must be shorter than a frame, {:.4g} s", 1 / hz_));
   clock.key("dt", "The `dt` that scripts and movers see, if not the frame's true length.")
       .number(script_dt_, kFrameLength);
+  clock
+      .key("max_dt",
+           "A longer frame advances the game by only this much. By default it is 8 fixed steps "
+           "with a `godot` mover, as in Godot, and otherwise 1/3 s, as in Unity.")
+      .number(max_dt_, kFrameLength);
   clock.key("hitches", "Frames that take too long.").list([&](Setting& item) {
     item.object([&](Fields& fields) {
       if (std::ssize(hitches_) == limits::kHitches) {
@@ -69,7 +77,11 @@ void Clock::take_times(const std::vector<Ticks>& row_times) {
   for (std::size_t row = 1; row < row_times.size(); ++row)
     frame_lengths_.push_back(to_seconds(row_times[row] - row_times[row - 1]));
   take_rate(static_cast<double>(frame_lengths_.size()) / to_seconds(row_times.back()));
+  // The game has dropped its own time already.
+  if (!max_dt_) max_dt_ = kLongestRun;
 }
+
+void Clock::offer_max_steps(int steps) { max_steps_ = std::min(max_steps_.value_or(steps), steps); }
 
 void Clock::read_frame_times(FileStore& files) {
   const std::string& path = frame_times_file_.text;
@@ -91,6 +103,38 @@ void Clock::read_frame_times(FileStore& files) {
     if (lengths.empty()) fail(Place::in(path), "there are no frame times");
     return lengths;
   });
+}
+
+void Clock::find_dropped_time() {
+  const double usual = max_steps_ ? *max_steps_ / fixed_hz_.value_or(kUsualPhysicsHz) : kUsualMaxDt;
+  // The rate that the user chose is never slowed, however low it is.
+  max_frame_ = std::max(to_ticks(max_dt_.value_or(usual)), to_ticks(1 / hz_ + jitter_) + 2);
+  drops_time_ = longest_frame() > max_frame_;
+  if (!drops_time_) return;
+  const auto excess = [&](Ticks length) { return std::max<Ticks>(length - max_frame_, 0); };
+  for (std::size_t row = 0; row < recorded_.size(); ++row) {
+    dropped_in_lap_.push_back(
+        row == 0 ? 0 : dropped_in_lap_.back() + excess(recorded_[row] - recorded_[row - 1]));
+  }
+  Ticks dropped = 0;
+  for (const Hitch& hitch : hitches_) {
+    const std::int64_t row = hitch.frame + 1;
+    if (!dropped_in_hitches_.empty() && dropped_in_hitches_.back().first == row) continue;
+    dropped += excess(time_of(row) - time_of(row - 1)) -
+               excess(steady_time_of(row) - steady_time_of(row - 1));
+    dropped_in_hitches_.emplace_back(row, dropped);
+  }
+}
+
+Ticks Clock::dropped_by(std::int64_t frame) const {
+  Ticks dropped = 0;
+  for (const auto& [row, total] : dropped_in_hitches_) {
+    if (row <= frame) dropped = total;
+  }
+  if (recorded_.empty() || frame <= 0) return dropped;
+  const std::int64_t count = std::ssize(frame_lengths_);
+  return dropped + frame / count * dropped_in_lap_.back() +
+         dropped_in_lap_[static_cast<std::size_t>(frame % count)];
 }
 
 void Clock::finish(std::uint64_t seed, FileStore& files,
@@ -117,9 +161,11 @@ void Clock::finish(std::uint64_t seed, FileStore& files,
     if (std::floor(period) == period) period_ = static_cast<Ticks>(period);
   }
   if (script_dt_) steady_dt_ = *script_dt_;
+  find_dropped_time();
   if (fixed_hz_) {
     fixed_dt_ = 1 / *fixed_hz_;
-    if (to_seconds(longest_frame()) * *fixed_hz_ > limits::kFixedStepsPerFrame) {
+    if (to_seconds(std::min(longest_frame(), max_frame_)) * *fixed_hz_ >
+        limits::kFixedStepsPerFrame) {
       fail(place_, "clock.fixed_hz gives more than the limit of {} fixed steps in a frame",
            limits::kFixedStepsPerFrame);
     }
@@ -195,12 +241,18 @@ std::int64_t Clock::fixed_steps_by(Ticks time) const {
 
 void Clock::fill_moment(State& state) const {
   Moment& moment = state.moment;
-  moment.frame_dt = steady_dt_ != 0 ? steady_dt_ : to_seconds(moment.now - moment.before);
-  moment.move_begin = moment.before;
-  moment.move_end = moment.now;
+  Ticks before = moment.before;
+  Ticks now = moment.now;
+  if (drops_time_) [[unlikely]] {
+    before -= dropped_by(moment.frame - 1);
+    now -= dropped_by(moment.frame);
+  }
+  moment.frame_dt = steady_dt_ != 0 ? steady_dt_ : to_seconds(now - before);
+  moment.move_begin = moment.game_before = before;
+  moment.move_end = moment.game_now = now;
   if (fixed_hz_) {
-    moment.fixed_done = fixed_steps_by(moment.before);
-    moment.fixed_due = fixed_steps_by(moment.now) - moment.fixed_done;
+    moment.fixed_done = fixed_steps_by(before);
+    moment.fixed_due = fixed_steps_by(now) - moment.fixed_done;
   }
   state[kFrameSlot] = static_cast<double>(moment.frame);
   state[kTimeSlot] = to_seconds(moment.now);

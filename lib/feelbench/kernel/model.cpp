@@ -4,9 +4,6 @@
 
 #include "feelbench/kernel/actor_scripts.hpp"
 #include "feelbench/kernel/input.hpp"
-#include "feelbench/measures/measures.hpp"
-#include "feelbench/replay/recordings.hpp"
-#include "feelbench/scenario/audit_settings.hpp"
 
 namespace feelbench {
 
@@ -21,19 +18,6 @@ void Parameter::check(double number, const Place& given_at) const {
   fail(given_at, "the parameter '{}' must be {}, but is {}; its `min` and `max` set that range",
        name, range, number);
 }
-
-Model::Model()
-    : recordings(std::make_unique<Recordings>()),
-      physics(make_physics()),
-      navigation(make_navigation()),
-      combat(make_combat()),
-      interaction(make_interaction()),
-      network(make_network()),
-      cameras(make_cameras()),
-      audit(std::make_unique<AuditSettings>()),
-      measures(std::make_unique<Measures>()) {}
-
-Model::~Model() = default;
 
 const Actor* Model::find_actor(std::string_view name) const {
   const auto found =
@@ -54,9 +38,9 @@ const Parameter* Model::find_parameter(std::string_view actor, std::string_view 
   return own != nullptr ? own : find_parameter(name);
 }
 
-std::vector<System*> Model::systems() const {
-  return {recordings.get(),  physics.get(), navigation.get(), combat.get(),
-          interaction.get(), network.get(), cameras.get(),    audit.get()};
+bool Model::any_system(bool SystemTraits::*trait) const {
+  return std::any_of(systems.begin(), systems.end(),
+                     [&](const auto& system) { return system->traits().*trait; });
 }
 
 }  // namespace feelbench

@@ -13,8 +13,7 @@
 
 namespace feelbench {
 
-class Measures;
-class Recordings;
+class World;
 struct Model;
 
 /// A tunable number. Scripts read it from its slot, so changing it needs no new model.
@@ -54,10 +53,9 @@ struct Revision {
 
 /// A compiled scenario. It never changes once built, so any number of runs and threads share it.
 struct Model {
-  Model();
+  Model() = default;
   Model(const Model&) = delete;
   Model& operator=(const Model&) = delete;
-  ~Model();
 
   [[nodiscard]] std::string unit() const { return pixels ? "px" : "m"; }
   [[nodiscard]] const Actor* find_actor(std::string_view name) const;
@@ -65,30 +63,36 @@ struct Model {
   /// The parameter that an actor's lines mean by `name`: its own, or else the scenario's.
   [[nodiscard]] const Parameter* find_parameter(std::string_view actor,
                                                 std::string_view name) const;
-  /// In the order in which they are built and started.
-  [[nodiscard]] std::vector<System*> systems() const;
+
+  /// Systems are built, started and stepped in the order in which they are added.
+  template <class Kind>
+  void add_system() {
+    auto system = std::make_unique<Kind>();
+    systems_by_type.add(*system);
+    systems.push_back(std::move(system));
+  }
+  template <class Kind>
+  [[nodiscard]] const Kind& system() const {
+    return *systems_by_type.find<Kind>();
+  }
+  [[nodiscard]] bool any_system(bool SystemTraits::*trait) const;
 
   std::string description;
   int dims = 3;
   bool pixels = false;
-  std::uint64_t seed = 0;
+  std::uint64_t written_seed = 0;  ///< A run draws from `State::seed`, which may be another.
+  /// Set by whatever uses the seed at load. Otherwise runs with any seed share the model.
+  bool bound_to_seed = false;
   Clock clock;
   Layout layout;
   std::vector<Parameter> parameters;  ///< In name order.
   std::shared_ptr<const World> world;
   std::vector<std::unique_ptr<Actor>> actors;
 
-  std::unique_ptr<Recordings> recordings;
-  std::unique_ptr<System> physics;
-  std::unique_ptr<System> navigation;
-  std::unique_ptr<System> combat;
-  std::unique_ptr<System> interaction;
-  std::unique_ptr<System> network;
-  std::unique_ptr<System> cameras;
-  std::unique_ptr<System> audit;
-  /// The active systems that step before and after bodies take their drawn positions.
-  std::vector<const System*> acting;
-  std::vector<const System*> showing;
+  std::vector<std::unique_ptr<System>> systems;
+  Components systems_by_type;
+  std::vector<const System*> simulating;  ///< Those of `Stage::simulation`.
+  std::vector<const System*> presenting;  ///< Those of `Stage::presentation`.
 
   /// The `since` conditions that belong to no actor.
   Timers timers;
@@ -96,7 +100,6 @@ struct Model {
   std::vector<Revision> revisions;
 
   std::vector<MeterSpec> meters;
-  std::unique_ptr<Measures> measures;
   TraceSettings trace;
   bool golden = true;
   std::vector<std::string> warnings;

@@ -15,7 +15,9 @@ Json actor_entry(const Actor& actor) {
         Json::object({{"name", input.name}, {"size", input.size}, {"button", input.is_button}}));
   }
   return Json::object({{"name", actor.name},
-                       {"mover", actor.mover_model},
+                       {"mover", actor.mover_name},
+                       {"collides", actor.traits.collides},
+                       {"on_grid", actor.traits.on_grid},
                        {"recorded", static_cast<bool>(actor.playback)},
                        {"inputs", inputs}});
 }
@@ -40,7 +42,7 @@ Json describe_scene(const Model& model) {
   for (const Marker& marker : model.world->definition().markers) {
     scene["markers"].push(marker_entry(marker, model.dims));
   }
-  for (const System* system : model.systems()) system->describe(scene);
+  for (const auto& system : model.systems) system->describe(scene);
   return scene;
 }
 

@@ -34,35 +34,53 @@ void handle_events(const Actor& actor, State& state) {
   actor.machine.advance_clip(state);
 }
 
-void run_fixed_steps(const Clock& clock, double rate, const Actor& actor, State& state) {
+/// Returns whether the actor runs its scripts in this frame: not if it is frozen or played back.
+inline bool begin_frame(const Actor& actor, State& state) {
+  state[actor.body.teleported] = 0;
+  actor.machine.begin_frame(state, state[actor.frozen] > 0);
+  if (actor.playback) [[unlikely]] {
+    actor.playback(state);
+    return false;
+  }
+  if (state[actor.frozen] > 0) [[unlikely]] {
+    state[actor.frozen] = std::max(state[actor.frozen] - 1, 0.0);
+    actor.input->hold(state);
+    return false;
+  }
+  handle_events(actor, state);
+  return true;
+}
+
+inline void fixed_update(const Actor& actor, State& state) {
+  run_phase(actor, state, Phase::fixed_update);
+  if (actor.moves_on_fixed_step) move(actor, state);
+}
+
+inline void update(const Actor& actor, State& state) {
+  run_phase(actor, state, Phase::update);
+  if (!actor.moves_on_fixed_step) move(actor, state);
+  run_phase(actor, state, Phase::late_update);
+}
+
+inline void take_fixed_step(const Clock& clock, const Actor& actor, State& state) {
+  actor.input->show_unseen_edges(state);
+  if (clock.interpolates()) state.set(actor.scripts->earlier_pos, state.get(actor.body.pos));
+  fixed_update(actor, state);
+}
+
+/// Calls `take_step` for each fixed step of the frame, with the state's `dt` and span set to it.
+template <class TakeStep>
+void each_fixed_step(const Clock& clock, double rate, State& state, const TakeStep& take_step) {
   Moment& moment = state.moment;
-  actor.input->keep_frame_edges(state);
   state[kDtSlot] = clock.fixed_dt();
   for (std::int64_t n = moment.fixed_done; n < moment.fixed_done + moment.fixed_due; ++n) {
     moment.move_begin = occurrence(n, rate);
     moment.move_end = occurrence(n + 1, rate);
-    actor.input->show_unseen_edges(state);
-    if (clock.interpolates()) state.set(actor.scripts->earlier_pos, state.get(actor.body.pos));
-    run_phase(actor, state, Phase::fixed_update);
-    if (actor.moves_on_fixed_step) move(actor, state);
+    take_step();
   }
-  actor.input->show_frame_edges(state);
   state[kDtSlot] = moment.frame_dt;
-  moment.move_begin = moment.before;
-  moment.move_end = moment.now;
-}
-
-void act(const Clock& clock, const Actor& actor, State& state) {
-  handle_events(actor, state);
-  if (const auto rate = clock.fixed_hz()) {
-    run_fixed_steps(clock, *rate, actor, state);
-  } else {
-    run_phase(actor, state, Phase::fixed_update);
-    if (actor.moves_on_fixed_step) move(actor, state);
-  }
-  run_phase(actor, state, Phase::update);
-  if (!actor.moves_on_fixed_step) move(actor, state);
-  run_phase(actor, state, Phase::late_update);
+  moment.move_begin = moment.game_before;
+  moment.move_end = moment.game_now;
 }
 
 inline void record_motion(const Actor& actor, State& state) {
@@ -81,6 +99,26 @@ void take_true_position(const Actor& actor, State& state) {
   state[actor.scripts->drawn] = 0;
 }
 
+/// For a frame with several fixed steps: every actor takes one before any takes the next, so that
+/// none sees another more than a step away.
+void step_actors_in_turn(const Model& model, double rate, State& state) {
+  const auto each_running = [&](const auto& work) {
+    for (const auto& actor : model.actors) {
+      if (state.flag(actor->scripts->running)) work(*actor);
+    }
+  };
+  for (const auto& actor : model.actors)
+    state.set_flag(actor->scripts->running, begin_frame(*actor, state));
+  each_running([&](const Actor& actor) { actor.input->keep_frame_edges(state); });
+  each_fixed_step(model.clock, rate, state, [&] {
+    each_running([&](const Actor& actor) { take_fixed_step(model.clock, actor, state); });
+  });
+  each_running([&](const Actor& actor) { actor.input->show_frame_edges(state); });
+  each_running([&](const Actor& actor) { update(actor, state); });
+  if (model.clock.interpolates()) return;
+  for (const auto& actor : model.actors) record_motion(*actor, state);
+}
+
 /// Puts the revisions that are due into effect.
 void revise(const Model& model, State& state) {
   while (state.revision < model.revisions.size() &&
@@ -93,18 +131,22 @@ void revise(const Model& model, State& state) {
 void run_frame(const Model& model, State& state) {
   const bool interpolates = model.clock.interpolates();
   for (const auto& actor : model.actors) actor->input->timeline().read(state);
-  for (const System* system : model.acting) system->before_actors(state);
-  for (const System* system : model.showing) system->before_actors(state);
+  for (const System* system : model.simulating) system->before_actors(state);
+  for (const System* system : model.presenting) system->before_actors(state);
   model.timers.sample(state);
   if (interpolates) {
     for (const auto& actor : model.actors) take_true_position(*actor, state);
   }
-  for (const auto& actor : model.actors) step_actor(model, *actor, state);
-  for (const System* system : model.acting) system->step(state);
+  if (state.moment.fixed_due > 1) {
+    step_actors_in_turn(model, model.clock.fixed_hz().value_or(1), state);
+  } else {
+    for (const auto& actor : model.actors) step_actor(model, *actor, state);
+  }
+  for (const System* system : model.simulating) system->step(state);
   if (interpolates) {
     for (const auto& actor : model.actors) take_drawn_position(model.clock, *actor, state);
   }
-  for (const System* system : model.showing) system->step(state);
+  for (const System* system : model.presenting) system->step(state);
 }
 
 [[noreturn]] void fail_at_frame(const Error& error, const State& state) {
@@ -125,7 +167,7 @@ void take_drawn_position(const Clock& clock, const Actor& actor, State& state) {
     const Moment& moment = state.moment;
     const Ticks last_step =
         occurrence(moment.fixed_done + moment.fixed_due, clock.fixed_hz().value_or(1));
-    const double share = to_seconds(moment.now - last_step) / clock.fixed_dt();
+    const double share = to_seconds(moment.game_now - last_step) / clock.fixed_dt();
     state.set(parts.true_pos, pos);
     state.set(actor.body.pos, lerp(state.get(parts.earlier_pos), pos, share));
     state[parts.drawn] = 1;
@@ -136,20 +178,22 @@ void take_drawn_position(const Clock& clock, const Actor& actor, State& state) {
 void step_actor(const Model& model, const Actor& actor, State& state) {
   const bool interpolates = model.clock.interpolates();
   if (interpolates) take_true_position(actor, state);
-  state[actor.body.teleported] = 0;
-  actor.machine.begin_frame(state, state[actor.frozen] > 0);
-  if (actor.playback) [[unlikely]] {
-    actor.playback(state);
-  } else if (state[actor.frozen] > 0) [[unlikely]] {
-    state[actor.frozen] = std::max(state[actor.frozen] - 1, 0.0);
-    actor.input->hold(state);
-  } else {
-    act(model.clock, actor, state);
+  if (begin_frame(actor, state)) {
+    if (const auto rate = model.clock.fixed_hz()) {
+      actor.input->keep_frame_edges(state);
+      each_fixed_step(model.clock, *rate, state,
+                      [&] { take_fixed_step(model.clock, actor, state); });
+      actor.input->show_frame_edges(state);
+    } else {
+      fixed_update(actor, state);
+    }
+    update(actor, state);
   }
   if (!interpolates) record_motion(actor, state);
 }
 
 void start(const Model& model, State& state) try {
+  model.layout.seed_streams(state);
   model.clock.set_frame(state, 0);
   for (const auto& actor : model.actors) {
     if (actor->playback) {
@@ -161,8 +205,8 @@ void start(const Model& model, State& state) try {
     state.set(actor->scripts->last_row_pos, pos);
     if (model.clock.interpolates()) state.set(actor->scripts->earlier_pos, pos);
   }
-  for (const System* system : model.acting) system->start(state);
-  for (const System* system : model.showing) system->start(state);
+  for (const System* system : model.simulating) system->start(state);
+  for (const System* system : model.presenting) system->start(state);
 } catch (const Error& error) {
   fail_at_frame(error, state);
 }

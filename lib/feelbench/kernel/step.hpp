@@ -4,7 +4,7 @@
 
 namespace feelbench {
 
-/// Turns the layout's initial values, perhaps with other parameters, into row 0.
+/// Turns the layout's initial values, perhaps with other parameters or another seed, into row 0.
 void start(const Model& model, State& state);
 
 /// Advances `state` one frame. Equal arguments give equal bits. Never allocates.

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <memory>
+#include <cstdint>
+#include <optional>
 #include <string>
 
 #include "feelbench/settings/settings.hpp"
@@ -9,8 +10,26 @@
 namespace feelbench {
 
 class Builder;
+class Clock;
+class FileStore;
 
-/// Ties one of the library's systems into a scenario. The methods are listed in the order in which
+/// Where in a frame a system steps.
+enum class Stage : std::uint8_t {
+  none,          ///< It has no work at the start or in a frame.
+  simulation,    ///< After the actors, on their true positions.
+  presentation,  ///< After that, on the positions at which they are drawn.
+};
+
+/// What the frame and the searches need to know of a built system.
+struct SystemTraits {
+  Stage stage = Stage::none;
+  /// Whether it lets any actor change any other, as a hit does.
+  bool couples_actors = false;
+  /// Whether it runs timers that no script can read, so that waiting may change something.
+  bool has_hidden_timers = false;
+};
+
+/// Ties a domain into a scenario. The methods are listed in the order in which
 /// they are called; those from `start` on are const, since a built model never changes.
 class System {
  public:
@@ -20,14 +39,19 @@ class System {
   virtual void declare_actor(const std::string& /*name*/, Fields& /*actor*/) {}
   /// Its keys at the top of a scenario.
   virtual void declare(Fields& /*scenario*/) {}
+  /// Gives a rate to a clock that has none, if the system's files hold one.
+  virtual void offer_rate(Clock& /*clock*/, FileStore& /*files*/) {}
+  /// When its files end, for a clock that has no length.
+  [[nodiscard]] virtual std::optional<Ticks> end_time(const Clock& /*clock*/) const {
+    return std::nullopt;
+  }
   /// Makes state, channels, events and script functions. Actors' channels exist by now.
   virtual void allocate(Builder& /*builder*/) {}
   /// Compiles expressions and adds meters. Every system's channels exist by now.
   virtual void link(Builder& /*builder*/) {}
   /// Makes state whose size depends on an actor's region, which is complete by now.
   virtual void finish(Builder& /*builder*/) {}
-  /// Whether it has work to do at the start or in a frame.
-  [[nodiscard]] virtual bool active() const { return false; }
+  [[nodiscard]] virtual SystemTraits traits() const { return {}; }
 
   /// Completes row 0, after the actors have entered their first states.
   virtual void start(State& /*state*/) const {}
@@ -39,14 +63,5 @@ class System {
   /// Adds what a picture needs to know, and no channel tells, to the scene.
   virtual void describe(Json& /*scene*/) const {}
 };
-
-/// Bodies' shapes, contact and trigger events, and scripts' queries of the world.
-std::unique_ptr<System> make_physics();
-/// Grid actors' cells, and `go_to`.
-std::unique_ptr<System> make_navigation();
-std::unique_ptr<System> make_combat();
-std::unique_ptr<System> make_interaction();
-std::unique_ptr<System> make_network();
-std::unique_ptr<System> make_cameras();
 
 }  // namespace feelbench

@@ -21,7 +21,7 @@ void Timers::advance(State& state) const {
     if (timer.condition.holds(state)) {
       ticks = 0;
     } else if (ticks >= 0) {
-      ticks += static_cast<double>(state.moment.now - state.moment.before);
+      ticks += static_cast<double>(state.moment.game_now - state.moment.game_before);
     } else {
       continue;
     }

@@ -40,7 +40,7 @@ void Machine::begin_frame(State& state, bool frozen) const {
   if (parts_->plain) return;
   state[parts_->work] = {};
   if (parts_->has_timers && !frozen) {
-    Interpreter(*parts_, state).pass_time(state.moment.now - state.moment.before);
+    Interpreter(*parts_, state).pass_time(state.moment.game_now - state.moment.game_before);
   }
 }
 

@@ -32,7 +32,7 @@ void Interpreter::advance_clip() {
   const auto rests = [&] { return clip.frames == 0 && frame() >= resting_frame; };
   if (rests()) return;
   if (!clip.hz) return next_clip_frame();
-  playing.elapsed += state_.moment.now - state_.moment.before;
+  playing.elapsed += state_.moment.game_now - state_.moment.game_before;
   while (running() && !rests() && playing.elapsed >= occurrence(frame(), *clip.hz)) {
     if (frame() == clip.frames) playing.elapsed -= occurrence(frame(), *clip.hz);
     next_clip_frame();

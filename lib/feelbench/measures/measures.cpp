@@ -274,7 +274,7 @@ void Measures::declare(Fields& scenario) {
   declare_goals(scenario, goals);
 }
 
-void Measures::compile(Builder& builder) {
+void Measures::link(Builder& builder) {
   MeasureCompiler(*this, builder).compile_all();
   for (Goal& goal : goals) compile_goal(goal, builder);
 }

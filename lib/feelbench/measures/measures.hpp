@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "feelbench/kernel/system.hpp"
 #include "feelbench/measures/aggregate.hpp"
 #include "feelbench/measures/goal.hpp"
 #include "feelbench/measures/window.hpp"
@@ -10,10 +11,8 @@
 
 namespace feelbench {
 
-class Builder;
-
 /// A scenario's `measures`, `expect` and `reach`, compiled. Results pass in scratch slots.
-class Measures {
+class Measures final : public System {
  public:
   /// A value that an expression was computed from.
   struct Part {
@@ -36,8 +35,8 @@ class Measures {
     bool hidden = false;  ///< By a user's measure of the same name.
   };
 
-  void declare(Fields& scenario);
-  void compile(Builder& builder);
+  void declare(Fields& scenario) override;
+  void link(Builder& builder) override;
 
   std::vector<Formula> measures;   ///< In name order.
   std::vector<std::size_t> order;  ///< Of `measures`, each after those that it uses.

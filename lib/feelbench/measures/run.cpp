@@ -23,7 +23,7 @@ class Pass {
   /// `state` holds row 0, with the results of earlier passes.
   Pass(const Model& model, int number, State& state)
       : model_(model), number_(number), state_(state) {
-    for (const Aggregate& aggregate : model.measures->aggregates) {
+    for (const Aggregate& aggregate : model.system<Measures>().aggregates) {
       if (aggregate.pass != number) continue;
       Accumulator accumulator(aggregate, model.clock, state);
       (accumulator.only_row() ? single_row_ : every_row_).push_back(std::move(accumulator));
@@ -52,7 +52,7 @@ class Pass {
 
  private:
   void write_results() {
-    const Measures& measures = *model_.measures;
+    const Measures& measures = model_.system<Measures>();
     for (Accumulator& accumulator : every_row_) accumulator.write_result(state_);
     for (Accumulator& accumulator : single_row_) accumulator.write_result(state_);
     auto built_in = measures.built_in.begin();
@@ -74,7 +74,7 @@ class Pass {
 
 /// Row 0 again, keeping the results that `finished` holds.
 State restart(const Setup& setup, const State& finished) {
-  const Measures& measures = *setup.model->measures;
+  const Measures& measures = setup.model->system<Measures>();
   State state = setup.start;
   for (const Measures::Formula& measure : measures.measures)
     state[measure.result] = finished[measure.result];
@@ -109,7 +109,7 @@ std::string unit_in(const Model& model, std::string unit) {
 
 RunResult collect(const Model& model, State& state) {
   const auto finite = [&](Slot slot) { return std::isfinite(state[slot]) ? state[slot] : kNull; };
-  const Measures& measures = *model.measures;
+  const Measures& measures = model.system<Measures>();
   RunResult result;
   result.frames = model.clock.frames();
   result.measures.reserve(measures.measures.size() + measures.built_in.size());
@@ -138,9 +138,9 @@ std::vector<Observer*> of_every_pass(std::vector<Observer*> observers) {
 void run_passes(const Setup& setup, State& state, const std::vector<Observer*>& observers,
                 const MovedPress* moved) {
   const Model& model = *setup.model;
-  compute_measures(*model.measures, 0, state);
+  compute_measures(model.system<Measures>(), 0, state);
   Pass(model, 1, state).run(observers, moved);
-  for (int pass = 2; pass <= model.measures->passes; ++pass) {
+  for (int pass = 2; pass <= model.system<Measures>().passes; ++pass) {
     state = restart(setup, state);
     Pass(model, pass, state).run(of_every_pass(observers), moved);
   }
@@ -151,7 +151,7 @@ void run_passes(const Setup& setup, State& state, const std::vector<Observer*>& 
 RunResult run(const Setup& setup, const std::vector<Observer*>& observers) {
   const Model& model = *setup.model;
   State state = setup.start;
-  for (const Window& window : model.measures->windows) {
+  for (const Window& window : model.system<Measures>().windows) {
     window.measure(model, state, [&](const MovedPress& moved) {
       State trial = setup.start;
       run_passes(setup, trial, of_every_pass(observers), &moved);

@@ -133,11 +133,14 @@ void Window::find_press(Builder& builder) {
 void Window::link(Builder& builder) {
   builder.claim_name(name_, "a window");
   find_press(builder);
-  if (!timing_error_) return;
-  Random stream(builder.model().seed, name_.text);
-  errors_.resize(static_cast<std::size_t>(players_));
-  for (Ticks& error : errors_) error = to_ticks(stream.normal() * *timing_error_);
-  std::sort(errors_.begin(), errors_.end());
+}
+
+std::vector<Ticks> Window::timing_errors(std::uint64_t seed) const {
+  Random stream(seed, name_.text);
+  std::vector<Ticks> errors(static_cast<std::size_t>(players_));
+  for (Ticks& error : errors) error = to_ticks(stream.normal() * timing_error_.value_or(0));
+  std::sort(errors.begin(), errors.end());
+  return errors;
 }
 
 std::vector<MeasureName> Window::measure_names() const {
@@ -149,14 +152,16 @@ std::vector<MeasureName> Window::measure_names() const {
 }
 
 /// A player's press falls on the frame nearest to it.
-double Window::success_rate(const Clock& clock, Ticks aim, Outcomes& outcomes) const {
+double Window::success_rate(const Clock& clock, Ticks aim, std::uint64_t seed,
+                            Outcomes& outcomes) const {
+  const std::vector<Ticks> errors = timing_errors(seed);
   std::int64_t successes = 0;
-  for (auto player = errors_.begin(); player != errors_.end();) {
+  for (auto player = errors.begin(); player != errors.end();) {
     const Ticks time = aim + *player;
     std::int64_t frame = clock.frame_at(time);
     if (frame > 0 && 2 * time < clock.time_of(frame - 1) + clock.time_of(frame)) --frame;
     const Ticks next = (clock.time_of(frame) + clock.time_of(frame + 1)) / 2;
-    const auto later = std::lower_bound(player + 1, errors_.end(), next - aim);
+    const auto later = std::lower_bound(player + 1, errors.end(), next - aim);
     if (outcomes.succeeds(frame)) successes += later - player;
     player = later;
   }
@@ -194,7 +199,7 @@ void Window::measure(const Model& model, State& start, Trial trial) const {
     if (aim_ == Aim::middle) aim = (clock.time_of(first) + clock.time_of(last)) / 2;
   }
   for (std::size_t i = 0; i < values.size(); ++i) start[results[i]] = values[i];
-  start[results.back()] = timing_error_ ? success_rate(clock, aim, outcomes) : kNull;
+  start[results.back()] = timing_error_ ? success_rate(clock, aim, start.seed, outcomes) : kNull;
 }
 
 }  // namespace feelbench

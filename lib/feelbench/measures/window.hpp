@@ -35,7 +35,10 @@ class Window {
   class Outcomes;
 
   void find_press(Builder& builder);
-  [[nodiscard]] double success_rate(const Clock& clock, Ticks aim, Outcomes& outcomes) const;
+  /// One for each player, in rising order.
+  [[nodiscard]] std::vector<Ticks> timing_errors(std::uint64_t seed) const;
+  [[nodiscard]] double success_rate(const Clock& clock, Ticks aim, std::uint64_t seed,
+                                    Outcomes& outcomes) const;
   [[nodiscard]] std::vector<bool> footing(const Model& model, State state, std::int64_t last) const;
 
   SourceText name_;
@@ -50,7 +53,6 @@ class Window {
   const Actor* actor_ = nullptr;
   std::optional<Presses> presses_;
   std::size_t press_ = 0;
-  std::vector<Ticks> errors_;  ///< One for each player, in rising order.
 };
 
 }  // namespace feelbench

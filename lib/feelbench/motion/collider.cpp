@@ -10,7 +10,6 @@ namespace {
 
 constexpr Range kBodySize{"length", 0, 1e9, true};
 constexpr Vec3 kUsualCapsule{0.5, 2, 0};
-constexpr double kUsualPixelsPerMetre = 16;
 
 void declare_capsule(Fields& capsule, Vec3& size) {
   capsule.required("radius", "Its radius.").number(size.x, kBodySize);

@@ -10,6 +10,9 @@
 
 namespace feelbench {
 
+/// Scales the defaults that an engine gives in metres, where the scenario's unit is px.
+inline constexpr double kUsualPixelsPerMetre = 16;
+
 /// An actor's `body`.
 struct BodySettings {
   enum class Kind : std::uint8_t { point, box, capsule };

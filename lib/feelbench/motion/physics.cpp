@@ -3,6 +3,7 @@
 
 #include "feelbench/kernel/builder.hpp"
 #include "feelbench/kernel/system.hpp"
+#include "feelbench/motion/physics.hpp"
 #include "feelbench/motion/physics_body.hpp"
 #include "feelbench/motion/physics_scene.hpp"
 
@@ -47,6 +48,6 @@ class Physics final : public System {
 
 }  // namespace
 
-std::unique_ptr<System> make_physics() { return std::make_unique<Physics>(); }
+void add_physics(Model& model) { model.add_system<Physics>(); }
 
 }  // namespace feelbench

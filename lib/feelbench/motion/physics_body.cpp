@@ -9,12 +9,11 @@ namespace feelbench {
 PhysicsBody::PhysicsBody(Builder& builder, Actor& owner, BodySettings settings)
     : actor(owner),
       world(*builder.model().world),
-      mover(owner.mover->meets_solids() ? static_cast<const SolidMover*>(owner.mover.get())
-                                        : nullptr),
+      mover(owner.components.find<SolidMover>()),
       collider(std::move(settings), builder.layout(), owner.name, world, mover != nullptr,
                builder.model().pixels) {
-  actor.collider = &collider;
-  actor.mover->attach(collider);
+  actor.components.add(collider);
+  if (mover != nullptr) mover->attach(collider);
   for (const std::string& tag : world.tags()) {
     other_tags.push_back(
         builder.layout().number(actor.name + ".other.tags." + tag, 0, {.traced = false}));
@@ -24,7 +23,7 @@ PhysicsBody::PhysicsBody(Builder& builder, Actor& owner, BodySettings settings)
 QueryFilter PhysicsBody::view(const State& state) const {
   if (mover != nullptr) return mover->view(state);
   QueryFilter seen = collider.view(state);
-  seen.time = state.moment.now;
+  seen.time = state.moment.game_now;
   return seen;
 }
 

@@ -21,7 +21,7 @@ struct PhysicsBody {
 
   Actor& actor;
   const World& world;
-  const SolidMover* mover;  ///< Null if solids do not stop it.
+  SolidMover* mover;  ///< Null if solids do not stop it.
   Collider collider;
   std::vector<Slot> other_tags;  ///< For each of the world's tags.
 };

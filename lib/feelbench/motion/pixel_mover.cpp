@@ -1,4 +1,5 @@
 #include "feelbench/motion/pixel_mover.hpp"
+#include "feelbench/kernel/builder.hpp"
 
 namespace feelbench {
 namespace {
@@ -143,20 +144,20 @@ void PixelMover::declare(Fields& mover) {
   mover.key("pixel_size", "The length of one pixel.").number(pixel_, between(1e-6, 1e6, "length"));
   tunables_.integer(mover, "corner_correction",
                     "Rising into a ceiling, it slips this many pixels aside if that clears it.",
-                    settings_.corner_correction, between(0, 256));
+                    &PixelSettings::corner_correction, between(0, 256));
   tunables_.integer(mover, "step_height",
                     "On the ground it steps up this many pixels, and so climbs slopes.",
-                    settings_.step_height, between(0, 256));
+                    &PixelSettings::step_height, between(0, 256));
 }
 
-void PixelMover::allocate(Layout& layout, const std::string& actor, const BodySlots& body,
-                          const World& world) {
-  SolidMover::allocate(layout, actor, body, world);
-  remainder_ = layout.vector(actor + ".remainder", {}, {.traced = false, .writable = true});
+void PixelMover::allocate(Builder& builder, Actor& actor) {
+  TunedMover::allocate(builder, actor);
+  remainder_ =
+      builder.layout().vector(actor.name + ".remainder", {}, {.traced = false, .writable = true});
 }
 
 void PixelMover::resolve(State& state, MoveContext& context) const {
-  with_settings(state, [&](const PixelSettings& settings) {
+  tunables_.with_current(state, [&](const PixelSettings& settings) {
     state.set(remainder_, PixelMove(settings, pixel_, context).run(state.get(remainder_)));
   });
 }

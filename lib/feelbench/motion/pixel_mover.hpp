@@ -15,10 +15,16 @@ struct PixelSettings {
 /// `vel` becomes 0 when a solid stops the move along its axis.
 class PixelMover final : public TunedMover<PixelSettings> {
  public:
+  static constexpr std::string_view kName = "pixel";
+  static constexpr std::string_view kMeaning =
+      "Moves by whole pixels, one axis at a time, and keeps the remainder.";
+
+  [[nodiscard]] MoverTraits traits() const override {
+    return {.collides = true, .whole_pixels = true};
+  }
   PixelMover() : TunedMover(false) { pixel_ = 1; }
   void declare(Fields& mover) override;
-  void allocate(Layout& layout, const std::string& actor, const BodySlots& body,
-                const World& world) override;
+  void allocate(Builder& builder, Actor& actor) override;
   [[nodiscard]] double clearance(const State& /*state*/) const override { return 0; }
   [[nodiscard]] double touching_gap(const State& /*state*/) const override { return pixel_; }
 

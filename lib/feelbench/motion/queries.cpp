@@ -21,7 +21,7 @@ script::Function raycast_function(const World& world, const PhysicsBody* body) {
     const VecSlot point{call.result(world.dims()).slots[0]};
     call.emit([=, &world](State& state) {
       const QueryFilter view =
-          body != nullptr ? body->view(state) : QueryFilter{.time = state.moment.now};
+          body != nullptr ? body->view(state) : QueryFilter{.time = state.moment.game_now};
       const Vec3 start = from.read(state);
       const Vec3 line = offset.read(state);
       const auto found = world.raycast(start, line, view.time, view.ignored, view.pixel);
@@ -96,7 +96,7 @@ script::Function overlaps_function(const PhysicsBody& body) {
         return (world.triggers()[id].tags & tag) != 0 || world.name_of(id) == name;
       };
       const auto solid = [&](ShapeId id) { return (world.solids()[id].tags & tag) != 0; };
-      const QueryFilter now{.shape = view.shape, .time = state.moment.now};
+      const QueryFilter now{.shape = view.shape, .time = state.moment.game_now};
       state.set_flag(slot, overlaps_any(world.triggers(), now, feet, trigger) ||
                                (tag != 0 && overlaps_any(world.solids(), view, feet, solid)));
     });

@@ -1,4 +1,5 @@
 #include "feelbench/motion/solid_mover.hpp"
+#include "feelbench/kernel/builder.hpp"
 
 namespace feelbench {
 namespace {
@@ -20,12 +21,11 @@ BodyShape inset(BodyShape shape, double by) {
 
 }  // namespace
 
-void SolidMover::allocate(Layout& layout, const std::string& actor, const BodySlots& body,
-                          const World& world) {
-  body_ = body;
-  solids_ = &world.solids();
-  riding_ = layout.block<Riding>();
-  tunables_.allocate(layout, actor);
+void SolidMover::allocate(Builder& builder, Actor& actor) {
+  body_ = actor.body;
+  solids_ = &builder.model().world->solids();
+  riding_ = builder.layout().block<Riding>();
+  actor.components.add(*this);
 }
 
 inline QueryFilter SolidMover::view_at(const State& state, Ticks time) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "feelbench/kernel/body.hpp"
 #include "feelbench/kernel/mover.hpp"
 #include "feelbench/motion/collider.hpp"
 #include "feelbench/motion/tunables.hpp"
@@ -26,10 +27,9 @@ struct MoveContext {
 /// What the movers that solids stop have in common.
 class SolidMover : public Mover {
  public:
-  void allocate(Layout& layout, const std::string& actor, const BodySlots& body,
-                const World& world) override;
-  void attach(const Collider& collider) final { collider_ = &collider; }
-  [[nodiscard]] bool meets_solids() const final { return true; }
+  void allocate(Builder& builder, Actor& actor) override;
+  /// Hands over the body's shape and contacts, after `allocate`.
+  void attach(const Collider& collider) { collider_ = &collider; }
   void move(State& state, double dt) const final;
 
   /// How the body saw the solids in its last move.
@@ -47,7 +47,6 @@ class SolidMover : public Mover {
   [[nodiscard]] const Collider& collider() const { return *collider_; }
   virtual void resolve(State& state, MoveContext& context) const = 0;
 
-  Tunables tunables_;
   double pixel_ = 0;  ///< The size of the whole pixels in which everything moves, if any.
 
  private:
@@ -65,23 +64,19 @@ class SolidMover : public Mover {
   Block<Riding> riding_;
 };
 
-/// A mover whose settings are a `Settings`, with a `derive()` that works out what follows from
-/// them.
+/// A mover whose settings scripts can assign.
 template <class Settings>
 class TunedMover : public SolidMover {
+ public:
+  void allocate(Builder& builder, Actor& actor) override {
+    SolidMover::allocate(builder, actor);
+    tunables_.allocate(builder, actor);
+  }
+
  protected:
   using SolidMover::SolidMover;
 
-  /// Calls `use` with the settings as scripts have left them.
-  template <class Use>
-  auto with_settings(const State& state, const Use& use) const {
-    if (tunables_.assigned(state)) [[unlikely]] {
-      return use(tunables_.current(state, settings_));
-    }
-    return use(settings_);
-  }
-
-  Settings settings_;
+  Tunables<Settings> tunables_;
 };
 
 constexpr Vec3 level_part(Vec3 v) { return {v.x, 0, v.z}; }

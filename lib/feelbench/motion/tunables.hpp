@@ -6,52 +6,98 @@
 #include <vector>
 
 #include "feelbench/settings/settings.hpp"
-#include "feelbench/state/layout.hpp"
+#include "feelbench/state/state.hpp"
 
 namespace feelbench {
+
+class Builder;
+struct Actor;
 
 /// Fails unless what a script assigned to the setting `name` is within `range`.
 void check_assigned(const Place& place, std::string_view name, double value, const Range& range);
 
-/// A mover's settings, which scripts may assign as `mover.NAME`. Every one is held as a number.
-class Tunables {
+/// The channels `mover.NAME`, through which scripts assign a mover's settings.
+class TunableChannels {
  public:
-  void number(Fields& fields, std::string_view name, std::string_view meaning, double& value,
-              Range range);
-  void integer(Fields& fields, std::string_view name, std::string_view meaning, double& value,
-               Range range);
-  void flag(Fields& fields, std::string_view name, std::string_view meaning, double& value);
-  /// The value is the index of the name.
-  void choice(Fields& fields, std::string_view name, std::string_view meaning, double& value,
-              std::initializer_list<std::string_view> names);
-
-  void allocate(Layout& layout, const std::string& actor);
+  void allocate(Builder& builder, const Actor& actor);
   /// Whether a script has ever assigned one.
   [[nodiscard]] bool assigned(const State& state) const { return state.flag(assigned_); }
 
-  /// A copy of `declared`, which holds every declared value, as scripts have left it.
-  template <class Settings>
-  [[nodiscard]] Settings current(const State& state, const Settings& declared) const {
-    Settings copy = declared;
-    read(state, reinterpret_cast<const std::byte*>(&declared), reinterpret_cast<std::byte*>(&copy));
-    copy.derive();
-    return copy;
-  }
+ protected:
+  void add(const Fields& fields, std::string_view name, double value, Range range);
+  /// Fails if a script has put it out of its range.
+  [[nodiscard]] double read(const State& state, std::size_t index) const;
 
  private:
   struct Entry {
     std::string name;
-    const double* value;
+    double declared = 0;
     Range range;
     Slot slot = 0;
   };
 
-  void add(const Fields& fields, std::string_view name, const double& value, Range range);
-  void read(const State& state, const std::byte* declared, std::byte* copy) const;
-
   std::vector<Entry> entries_;
   Place place_;
   Slot assigned_ = 0;
+};
+
+/// A mover's settings. `Settings` holds each as a number, and has a `derive()` that works out what
+/// follows from them.
+template <class Settings>
+class Tunables : public TunableChannels {
+ public:
+  using Member = double Settings::*;
+
+  void number(Fields& fields, std::string_view name, std::string_view meaning, Member member,
+              Range range) {
+    fields.key(name, meaning).number(declared.*member, range);
+    keep(fields, name, member, declared.*member, range);
+  }
+  void integer(Fields& fields, std::string_view name, std::string_view meaning, Member member,
+               Range range) {
+    auto whole = static_cast<int>(declared.*member);
+    fields.key(name, meaning).integer(whole, range);
+    keep(fields, name, member, whole, range);
+  }
+  void flag(Fields& fields, std::string_view name, std::string_view meaning, Member member) {
+    bool on = declared.*member != 0;
+    fields.key(name, meaning).flag(on);
+    keep(fields, name, member, on ? 1 : 0, {});
+  }
+  /// The value is the index of the name.
+  void choice(Fields& fields, std::string_view name, std::string_view meaning, Member member,
+              std::initializer_list<std::string_view> names) {
+    auto index = static_cast<int>(declared.*member);
+    fields.key(name, meaning).choice(index, names);
+    keep(fields, name, member, index, between(0, static_cast<double>(names.size() - 1)));
+  }
+
+  /// Calls `use` with the settings as scripts have left them.
+  template <class Use>
+  auto with_current(const State& state, const Use& use) const {
+    if (assigned(state)) [[unlikely]] {
+      return use(current(state));
+    }
+    return use(declared);
+  }
+
+  Settings declared;
+
+ private:
+  void keep(const Fields& fields, std::string_view name, Member member, double value, Range range) {
+    declared.*member = value;
+    members_.push_back(member);
+    add(fields, name, value, range);
+  }
+
+  [[nodiscard]] Settings current(const State& state) const {
+    Settings copy = declared;
+    for (std::size_t i = 0; i < members_.size(); ++i) copy.*members_[i] = read(state, i);
+    copy.derive();
+    return copy;
+  }
+
+  std::vector<Member> members_;
 };
 
 }  // namespace feelbench

@@ -258,25 +258,36 @@ class UnityMove {
 }  // namespace
 
 void UnityMover::declare(Fields& mover) {
+  UnitySettings& usual = tunables_.declared;
+  if (mover.self().context().pixels) {
+    for (double* length : {&usual.step_offset, &usual.skin_width, &usual.min_move_distance})
+      *length *= kUsualPixelsPerMetre;
+  }
   tunables_.number(mover, "slope_limit", "Steeper faces cannot be walked up.",
-                   settings_.slope_limit, between(0, 180, "deg"));
-  tunables_.number(mover, "step_offset",
-                   "It steps onto ledges up to about this height plus the skin.",
-                   settings_.step_offset, between(0, 1e9, "length"));
-  tunables_.number(mover, "skin_width", "It stops this far short of a solid, along its motion.",
-                   settings_.skin_width, between(1e-6, 1e9, "length"));
+                   &UnitySettings::slope_limit, between(0, 180, "deg"));
+  tunables_.number(
+      mover, "step_offset",
+      "It steps onto ledges up to about this height plus the skin. 4.8 where the unit is px.",
+      &UnitySettings::step_offset, between(0, 1e9, "length"));
+  tunables_.number(
+      mover, "skin_width",
+      "It stops this far short of a solid, along its motion. 1.28 where the unit is px.",
+      &UnitySettings::skin_width, between(1e-6, 1e9, "length"));
   tunables_.number(mover, "min_move_distance",
-                   "A pass up, sideways or down that is no longer than this is left out.",
-                   settings_.min_move_distance, at_least(0, "length"));
-  settings_.derive();
+                   "A pass up, sideways or down that is no longer than this is left out. 0.016 "
+                   "where the unit is px.",
+                   &UnitySettings::min_move_distance, at_least(0, "length"));
+  usual.derive();
 }
 
 double UnityMover::clearance(const State& state) const {
-  return with_settings(state, [](const UnitySettings& settings) { return settings.skin_width; });
+  return tunables_.with_current(state,
+                                [](const UnitySettings& settings) { return settings.skin_width; });
 }
 
 void UnityMover::resolve(State& state, MoveContext& context) const {
-  with_settings(state, [&](const UnitySettings& settings) { UnityMove(settings, context).run(); });
+  tunables_.with_current(
+      state, [&](const UnitySettings& settings) { UnityMove(settings, context).run(); });
 }
 
 }  // namespace feelbench

@@ -19,6 +19,15 @@ struct UnitySettings {
 /// sideways and a pass down. It never changes `vel`.
 class UnityMover final : public TunedMover<UnitySettings> {
  public:
+  static constexpr std::string_view kName = "unity";
+  static constexpr std::string_view kMeaning =
+      "PhysX's capsule controller, on which Unity's is built. It leaves vel alone.";
+
+  [[nodiscard]] MoverTraits traits() const override {
+    return {
+        .collides = true,
+        .grounding_advice = "A step's push must be longer than the mover's `min_move_distance`."};
+  }
   UnityMover() : TunedMover(false) {}
   void declare(Fields& mover) override;
   [[nodiscard]] double clearance(const State& state) const override;

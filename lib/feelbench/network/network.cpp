@@ -2,6 +2,7 @@
 #include <deque>
 
 #include "feelbench/base/limits.hpp"
+#include "feelbench/network/network.hpp"
 #include "feelbench/network/replica.hpp"
 
 namespace feelbench {
@@ -134,7 +135,9 @@ class Network final : public System {
     for (Replica& replica : replicas_) replica.feed->finish(builder);
   }
 
-  [[nodiscard]] bool active() const override { return !replicas_.empty(); }
+  [[nodiscard]] SystemTraits traits() const override {
+    return {replicas_.empty() ? Stage::none : Stage::presentation};
+  }
 
   void start(State& state) const override {
     for (const Replica* replica : in_order_) {
@@ -232,8 +235,7 @@ class Network final : public System {
     // do not.
     int hop = 0;
     for (const Replica* relay = replica.relay; relay != nullptr; relay = relay->relay) ++hop;
-    return {&link_named(replica.link),
-            Random(model.seed, fmt::format("links.{}.{}", replica.link.text, hop)),
+    return {&link_named(replica.link), fmt::format("links.{}.{}", replica.link.text, hop),
             replica.send_hz.value_or(replica.feed->default_send_hz(model.clock)),
             std::max<Ticks>(1, model.clock.shortest_frame()), model.clock.longest_frame()};
   }
@@ -256,6 +258,6 @@ class Network final : public System {
 
 }  // namespace
 
-std::unique_ptr<System> make_network() { return std::make_unique<Network>(); }
+void add_network(Model& model) { model.add_system<Network>(); }
 
 }  // namespace feelbench

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <string>
 #include "feelbench/network/link.hpp"
 #include "feelbench/network/queue.hpp"
 
@@ -12,10 +13,11 @@ inline constexpr double kFloatBytes = 4;
 /// A link and the rate at which packets enter it, from which buffers are sized.
 struct Route {
   const Link* link = nullptr;
-  Random random;
+  std::string stream;  ///< The name of its random stream.
   double send_hz = 30;
   Ticks shortest_frame = 1;
   Ticks longest_frame = 1;
+  bool returning = false;  ///< The way back has draws of its own.
 
   [[nodiscard]] Ticks interval() const { return occurrence(1, send_hz); }
   /// The longest time from one packet's sending to the next's.
@@ -46,7 +48,11 @@ class Pipe {
     link_ = route.link;
     send_hz_ = route.send_hz;
     traffic_ = traffic;
-    memory_ = layout.block<Memory>(1, {.link = {route.random}});
+    memory_ = layout.block<Memory>();
+    layout.add_seeder([memory = memory_, route](State& state) {
+      Random random(state.seed, route.stream);
+      state[memory].link.random = route.returning ? Random(random.next()) : random;
+    });
     // Twice over, for duplicates.
     in_flight_.allocate(layout, 2 * route.packets_within(route.longest_transit()));
   }

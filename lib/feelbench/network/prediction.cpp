@@ -24,7 +24,7 @@ class Prediction final : public RerunFeed {
   void finish(Builder& builder) override {
     Layout& layout = builder.layout();
     net::Route back = site().route;
-    back.random = Random(back.random.next());
+    back.returning = true;
     deadline_ = deadline_seconds_ ? to_ticks(*deadline_seconds_)
                                   : back.longest_transit() + back.longest_gap() +
                                         redundancy_ * back.longest_frame;

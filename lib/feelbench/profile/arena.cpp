@@ -35,7 +35,7 @@ void erase_keys(Json& object, std::initializer_list<std::string_view> keys) {
 }
 
 bool is_on_grid(const Model& model, const std::string& actor) {
-  return model.world->grid() != nullptr && model.find_actor(actor)->mover_model == "grid";
+  return model.world->grid() != nullptr && model.find_actor(actor)->traits.on_grid;
 }
 
 std::vector<std::string> tags_under(const World& world, Vec3 feet, double size) {

@@ -72,7 +72,7 @@ std::vector<Control> find_controls(const Model& model, const SlotUses& uses,
     if (settings.inputs.empty() ? !matters : !names(settings.inputs, input.name)) continue;
     Control control{input.name, input.size};
     if (input.size == 2) {
-      const bool reads_whole = reads_x == reads_y || actor.mover_model == "grid";
+      const bool reads_whole = reads_x == reads_y || actor.traits.on_grid;
       control.values = stick_values(reads_x || reads_whole, reads_y || reads_whole);
     } else if (names(settings.axes, input.name) || is_axis(input, uses[input.value], timeline)) {
       control.values = stick_values(true, false);

@@ -15,7 +15,7 @@ constexpr double kLongestPush = 10;
 
 /// Seconds to wait when nothing is seen to change, for clocks that a system keeps to itself.
 double patience_for(const Subject& subject) {
-  if (subject.model().interaction->active()) return 10;
+  if (subject.model().any_system(&SystemTraits::has_hidden_timers)) return 10;
   const bool shaped = std::any_of(subject.inputs.begin(), subject.inputs.end(),
                                   [](const InputChannel* input) { return input->shaper; });
   return subject.on_grid() || shaped ? 0.5 : 0;

@@ -22,7 +22,8 @@ class FeatureFinder {
         uses_(*subject.uses),
         survey_(survey),
         open_(slots_in(model_.layout.persistent(), model_.layout)),
-        acts_(model_.combat->active() || model_.interaction->active()) {}
+        acts_(model_.any_system(&SystemTraits::couples_actors) ||
+              model_.any_system(&SystemTraits::has_hidden_timers)) {}
 
   std::vector<Feature> find() {
     for (const Slot slot : {kFrameSlot, kTimeSlot, kDtSlot}) open_[slot] = false;

@@ -15,7 +15,7 @@ Ground::Scale Ground::scale_for(const Subject& subject, const Survey& survey, do
   if (subject.on_grid())
     return {search_cell, kInfinity, model.world->grid()->placement.origin, true};
   if (survey.floats) return {.size = search_cell, .floats = true};
-  const double width = bounds_of(subject.actor->collider->starting_shape(), {}).size().x;
+  const double width = bounds_of(subject.collider->starting_shape(), {}).size().x;
   const double rate = std::min(model.clock.hz(), model.clock.fixed_hz().value_or(kInfinity));
   const double stride = 1.5 * survey.speed / rate;
   return {model.dims == 3 ? search_cell : std::max(width / 2, stride), std::max(width / 4, stride)};
@@ -34,7 +34,7 @@ void Ground::note(const Subject& subject, const State& state) {
   Vec3 feet = state.get(actor.body.pos);
   Key key;
   const ShapeSet& solids = subject.model().world->solids();
-  const Touch& floor = state[actor.collider->contacts].floor;
+  const Touch& floor = state[subject.collider->contacts].floor;
   // A mover may call it ground while it snaps down a wall.
   if (floor.found() && !scale_.floats && floor.normal.y < 0.05) return;
   if (floor.found() && solids.moves(floor.piece)) {

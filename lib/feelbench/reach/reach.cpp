@@ -144,7 +144,7 @@ void write_solution(Json solution, const std::string& path) {
 std::vector<std::string> broken_requirements(const Spec& spec, const ReachOptions& options) {
   std::vector<std::string> lines;
   const Setup setup = spec.bind();
-  const std::vector<Goal>& goals = setup.model->measures->goals;
+  const std::vector<Goal>& goals = setup.model->system<Measures>().goals;
   for (std::size_t i = 0; i < goals.size(); ++i) {
     const Json report = reach_goal(spec, spec.document().at("reach").items()[i], options).report;
     if (report.at(goals[i].reachable ? "reached" : "exhausted").flag()) continue;

@@ -27,7 +27,7 @@ void GoalGauge::find_regions(const GoalPart& part) {
 
 double GoalGauge::distance_to(const std::string& region, const State& state) const {
   const Actor& actor = *subject_.actor;
-  const Box body = bounds_of(actor.collider->view(state).shape, state.get(actor.body.pos));
+  const Box body = bounds_of(subject_.collider->view(state).shape, state.get(actor.body.pos));
   double nearest = kInfinity;
   for (const auto& [pieces, id] : regions_.at(region)) {
     const Box box = (*pieces)[id].bounds.moved(pieces->offset(id, state.moment.now));

@@ -107,7 +107,7 @@ SlotUses::SlotUses(const Setup& setup, const Actor& actor, const Goal& goal)
   scanner.scan(model.timers);
   for (SlotUse& use : slots) use.in_goal = use.read();
 
-  const bool all_meet = model.combat->active() || actor.mover_model == "grid";
+  const bool all_meet = model.any_system(&SystemTraits::couples_actors) || actor.traits.on_grid;
   // Asking for a region may add one, which a built model's layout must not suffer.
   Layout layout = model.layout;
   const auto is_read = [&](const Actor& other) {

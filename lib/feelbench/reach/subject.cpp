@@ -118,7 +118,7 @@ Subject::Subject(const Spec& spec, const Json& request)
   for (const std::string_view key : {"expect", "windows", "trace"}) document.erase(key);
   document["reach"] = Json::list({request});
   const Setup written = Spec::from_json(document, spec.name(), files).bind();
-  const Goal& asked = written.model->measures->goals[0];
+  const Goal& asked = written.model->system<Measures>().goals[0];
   const Actor& player = choose_actor(*written.model, asked);
   const SlotUses written_uses(written, player, asked);
   Json& entry = document["actors"][player.name];
@@ -137,7 +137,8 @@ Subject::Subject(const Spec& spec, const Json& request)
   searched["actors"][player.name]["input"].push(typed_entry(controls));
   setup = Spec::from_json(std::move(searched), spec.name(), files).bind();
   actor = model().find_actor(player.name);
-  goal = model().measures->goals.data();
+  collider = actor->components.find<Collider>();
+  goal = model().system<Measures>().goals.data();
   uses = std::make_unique<SlotUses>(setup, *actor, *goal);
   for (const Control& control : controls)
     inputs.push_back(&find_input(model(), actor->name, control.name));

@@ -6,6 +6,7 @@
 
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/kernel/model.hpp"
+#include "feelbench/motion/collider.hpp"
 #include "feelbench/reach/controls.hpp"
 #include "feelbench/scenario/spec.hpp"
 
@@ -24,7 +25,7 @@ struct Subject {
 
   [[nodiscard]] const Model& model() const { return *setup.model; }
   [[nodiscard]] const ReachSettings& settings() const { return goal->settings; }
-  [[nodiscard]] bool on_grid() const { return actor->mover_model == "grid"; }
+  [[nodiscard]] bool on_grid() const { return actor->traits.on_grid; }
 
   void hold(std::uint32_t action, State& state) const {
     const Action& values = actions[action];
@@ -38,6 +39,7 @@ struct Subject {
   std::shared_ptr<FileStore> files;
   Setup setup;
   const Actor* actor = nullptr;
+  const Collider* collider = nullptr;
   const Goal* goal = nullptr;
   std::unique_ptr<SlotUses> uses;
   std::vector<Control> controls;

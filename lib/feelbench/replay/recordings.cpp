@@ -31,7 +31,7 @@ void Recordings::declare_actor(const std::string& name, Fields& actor) {
   declare(actor.key("recorded_input", "A CSV file whose `input.*` columns play this actor."), true);
 }
 
-void Recordings::finish_clock(Clock& clock, std::uint64_t seed, FileStore& files) {
+void Recordings::offer_rate(Clock& clock, FileStore& files) {
   for (const auto& entry : entries_) entry->source.load(files);
   for (const auto& entry : entries_) {
     const RecordingSource& source = entry->source;
@@ -43,12 +43,13 @@ void Recordings::finish_clock(Clock& clock, std::uint64_t seed, FileStore& files
     }
   }
   rate_assumed_ = !clock.has_rate();
-  clock.finish(seed, files, [&] {
-    std::optional<Ticks> end;
-    for (const auto& entry : entries_)
-      end = std::max(end.value_or(0), entry->source.row_times(clock).back());
-    return end;
-  });
+}
+
+std::optional<Ticks> Recordings::end_time(const Clock& clock) const {
+  std::optional<Ticks> end;
+  for (const auto& entry : entries_)
+    end = std::max(end.value_or(0), entry->source.row_times(clock).back());
+  return end;
 }
 
 void Recordings::allocate(Builder& builder) {
@@ -64,18 +65,13 @@ void Recordings::allocate(Builder& builder) {
     if (!entry->input_only) {
       const RecordedActor& player = entry->player.emplace(source, builder, actor);
       actor.playback = [&player](State& state) { player.play(state); };
+      actor.top_down = actor.top_down || player.top_down();
     } else if (play_recorded_input(source, builder.model(), actor).empty()) {
       fail(source.recording->file,
            "there is no column such as `input.jump` or `input.move.x`; name the input's columns "
            "so, or say under `columns` which they are");
     }
   }
-}
-
-bool Recordings::top_down(std::string_view actor) const {
-  return std::any_of(entries_.begin(), entries_.end(), [&](const auto& entry) {
-    return entry->actor == actor && entry->player && entry->player->top_down();
-  });
 }
 
 }  // namespace feelbench

@@ -16,13 +16,11 @@ class Recordings : public System {
   ~Recordings() override;
 
   void declare_actor(const std::string& name, Fields& actor) override;
-  /// Reads the files and finishes the clock, which takes from them whatever it was not given: the
-  /// frame times of the first, and the length of the longest.
-  void finish_clock(Clock& clock, std::uint64_t seed, FileStore& files);
+  /// Reads the files. The first that has frame times gives them to the clock.
+  void offer_rate(Clock& clock, FileStore& files) override;
+  /// That of the longest.
+  [[nodiscard]] std::optional<Ticks> end_time(const Clock& clock) const override;
   void allocate(Builder& builder) override;
-
-  /// Whether a recorded actor's y runs along the ground.
-  [[nodiscard]] bool top_down(std::string_view actor) const;
 
  private:
   struct Entry;

@@ -2,8 +2,8 @@
 
 #include "feelbench/kernel/actor_scripts.hpp"
 #include "feelbench/kernel/input.hpp"
-#include "feelbench/motion/movers.hpp"
 #include "feelbench/scenario/machine_file.hpp"
+#include "feelbench/scenario/movers.hpp"
 #include "feelbench/scenario/parameters.hpp"
 
 namespace feelbench {
@@ -12,7 +12,7 @@ namespace {
 void declare_actor_mover(Fields& fields, Actor& actor, const Clock& clock) {
   enum class MovePhase : std::uint8_t { frame, fixed };
   MovePhase phase = clock.fixed_hz() ? MovePhase::fixed : MovePhase::frame;
-  actor.mover = declare_mover(fields, actor.mover_model);
+  declare_mover(fields, actor);
   fields
       .key("phase",
            "Whether the move follows `update` or each `fixed_update`, which is the default with "
@@ -49,7 +49,7 @@ void declare_actor(Fields& fields, Actor& actor, Model& model) {
       fields.key("machine", "What it does: a preset's name, a .json or .scxml file, or a machine.");
   declare_actor_machine(machine, actor.machine);
   actor.input->declare(fields);
-  for (System* system : model.systems()) system->declare_actor(actor.name, fields);
+  for (const auto& system : model.systems) system->declare_actor(actor.name, fields);
 }
 
 }  // namespace feelbench

@@ -3,10 +3,9 @@
 #include <algorithm>
 
 #include "feelbench/kernel/builder.hpp"
-#include "feelbench/measures/measures.hpp"
-#include "feelbench/replay/recordings.hpp"
 #include "feelbench/scenario/actor_reader.hpp"
 #include "feelbench/scenario/merge.hpp"
+#include "feelbench/scenario/systems.hpp"
 #include "feelbench/world/world_reader.hpp"
 
 namespace feelbench {
@@ -16,7 +15,9 @@ namespace {
 class ScenarioDeclaration {
  public:
   ScenarioDeclaration(Model& model, ModelSource& source, const ParameterValues& forced)
-      : model_(model), source_(source), parameters_(source.document, forced) {}
+      : model_(model), source_(source), parameters_(source.document, forced) {
+    add_systems(model);
+  }
 
   void read() {
     SettingsContext context{
@@ -38,8 +39,7 @@ class ScenarioDeclaration {
       declare_parameters(fields, "Tunable numbers by name, for scripts and settings to use.");
       declare_world(fields);
       declare_actors(fields);
-      for (System* system : model_.systems()) system->declare(fields);
-      model_.measures->declare(fields);
+      for (const auto& system : model_.systems) system->declare(fields);
       fields.key("trace", "Thins the trace.").object([&](Fields& trace) {
         model_.trace.declare(trace);
       });
@@ -63,7 +63,7 @@ class ScenarioDeclaration {
     fields.key("dims", "How many parts a vector has.").integer(model_.dims, between(2, 3));
     std::int64_t seed = 0;
     fields.key("seed", "Starts every random stream.").integer(seed, at_least(0));
-    model_.seed = static_cast<std::uint64_t>(seed);
+    model_.written_seed = static_cast<std::uint64_t>(seed);
     model_.pixels = fields.self().context().pixels = unit == Unit::pixels;
     fields.self().context().dims = model_.dims;
   }
@@ -126,7 +126,6 @@ std::unique_ptr<Model> read_model(ModelSource& source, const ParameterValues& fo
                                   const std::vector<std::size_t>& least_block_counts) {
   auto model = std::make_unique<Model>();
   ScenarioDeclaration(*model, source, forced).read();
-  model->recordings->finish_clock(model->clock, model->seed, source.files);
   model->layout = Layout(model->dims);
   model->layout.set_least_block_counts(least_block_counts);
   Builder(*model, source.files).build();

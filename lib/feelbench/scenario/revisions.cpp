@@ -8,29 +8,29 @@ namespace feelbench {
 namespace {
 
 /// The parameters that have been set by some frame.
-struct Stage {
+struct Epoch {
   SettingChange last;
   ParameterValues values;
 };
 
-std::vector<Stage> plan_stages(const Model& model) {
+std::vector<Epoch> plan_epochs(const Model& model) {
   std::vector<SettingChange> changes = model.setting_changes;
   std::stable_sort(changes.begin(), changes.end(),
                    [](const auto& a, const auto& b) { return a.frame < b.frame; });
-  std::vector<Stage> stages(1);
+  std::vector<Epoch> epochs(1);
   for (const SettingChange& change : changes) {
     if (model.find_parameter(change.parameter)->fixed_for_run) {
       fail(change.place, "the clock or the world depends on '{}', so it cannot be set during a run",
            change.parameter);
     }
-    if (change.frame != stages.back().last.frame) stages.push_back(Stage(stages.back()));
-    if (std::ssize(stages) > limits::kRevisions + 1) {
+    if (change.frame != epochs.back().last.frame) epochs.push_back(Epoch(epochs.back()));
+    if (std::ssize(epochs) > limits::kRevisions + 1) {
       fail(change.place, "settings change on more than the limit of {} frames", limits::kRevisions);
     }
-    stages.back().last = change;
-    stages.back().values[change.parameter] = change.value;
+    epochs.back().last = change;
+    epochs.back().values[change.parameter] = change.value;
   }
-  return stages;
+  return epochs;
 }
 
 bool share_states(const Layout& one, const Layout& other) {
@@ -64,27 +64,27 @@ std::vector<std::pair<Slot, double>> changed_slots(const Model& before, const Mo
 
 std::shared_ptr<const Model> read_model_and_revisions(ModelSource& source) {
   std::vector<std::shared_ptr<Model>> models{read_model(source)};
-  const std::vector<Stage> stages = plan_stages(*models[0]);
+  const std::vector<Epoch> epochs = plan_epochs(*models[0]);
 
   // A longer latency needs a longer buffer, so every revision gets the longest.
   std::vector<std::size_t> counts = models[0]->layout.block_counts();
-  for (std::size_t i = 1; i < stages.size(); ++i) {
+  for (std::size_t i = 1; i < epochs.size(); ++i) {
     const State& state = models.back()->layout.initial();
     const std::size_t bytes = state.bytes.size() + state.slots.size() * sizeof(double);
-    if (bytes * stages.size() > static_cast<std::size_t>(limits::kStateBytes)) {
-      fail(stages[i].last.place,
+    if (bytes * epochs.size() > static_cast<std::size_t>(limits::kStateBytes)) {
+      fail(epochs[i].last.place,
            "each frame on which `set` changes a setting keeps a state, and these {} pass the limit "
            "of {} MiB",
-           stages.size() - 1, limits::kStateBytes >> 20);
+           epochs.size() - 1, limits::kStateBytes >> 20);
     }
-    models.emplace_back(read_model(source, stages[i].values, counts));
+    models.emplace_back(read_model(source, epochs[i].values, counts));
     counts = models.back()->layout.block_counts();
   }
-  for (std::size_t i = 0; i < stages.size(); ++i) {
+  for (std::size_t i = 0; i < epochs.size(); ++i) {
     if (models[i]->layout.block_counts() != counts)
-      models[i] = read_model(source, stages[i].values, counts);
+      models[i] = read_model(source, epochs[i].values, counts);
     if (i == 0) continue;
-    const SettingChange& change = stages[i].last;
+    const SettingChange& change = epochs[i].last;
     if (!share_states(models[0]->layout, models[i]->layout)) {
       fail(change.place,
            "'{}' cannot be set to {} during a run, since that switches a feature on or off",

@@ -20,6 +20,13 @@ std::size_t bindings_kept() {
   return count;
 }
 
+/// Whether the override is a valid seed that the state alone can take.
+bool only_reseeds(const Override& change, const Model& model) {
+  if (change.name != "seed" || model.bound_to_seed || !change.value.is_number()) return false;
+  const double seed = change.value.number();
+  return seed >= 0 && seed < 0x1p53 && seed == std::floor(seed);
+}
+
 /// A model, and the overrides that it serves.
 struct Binding {
   /// The parameters that an override sets, if only scripts read them; else none.
@@ -28,9 +35,10 @@ struct Binding {
   [[nodiscard]] bool serves(const std::vector<Override>& wanted) const {
     if (wanted.size() != overrides.size()) return false;
     for (std::size_t i = 0; i < wanted.size(); ++i) {
-      const bool in_slots = !targets[i].empty() && wanted[i].value.is_number();
+      const bool in_state =
+          (!targets[i].empty() && wanted[i].value.is_number()) || only_reseeds(wanted[i], *model);
       if (wanted[i].name != overrides[i].name ||
-          !(in_slots || wanted[i].value == overrides[i].value))
+          !(in_state || wanted[i].value == overrides[i].value))
         return false;
     }
     return true;
@@ -94,7 +102,8 @@ struct Spec::Shared {
     return binding;
   }
 
-  /// One of this thread's own if it can be, since freeing another's memory takes that one's lock.
+  /// Evicts an old binding, by choice one that this thread made: freeing memory that another thread
+  /// allocated contends for that thread's allocator lock.
   std::shared_ptr<const Binding> take_old_binding() {
     const auto middle = bindings.begin() + std::ssize(bindings) / 2;
     auto old = std::find_if(bindings.begin(), middle, [](const auto& kept) {
@@ -138,6 +147,8 @@ Setup Spec::bind(const std::vector<Override>& overrides) const {
   if (!binding) binding = shared_->compile(overrides);
   Setup setup{binding->model, binding->model->layout.initial()};
   for (std::size_t i = 0; i < overrides.size(); ++i) {
+    if (only_reseeds(overrides[i], *setup.model))
+      setup.start.seed = static_cast<std::uint64_t>(overrides[i].value.number());
     for (const Parameter* parameter : binding->targets[i]) {
       parameter->check(overrides[i].value.number(), parameter->place);
       setup.start[parameter->slot] = overrides[i].value.number();

@@ -94,6 +94,12 @@ class Layout {
   [[nodiscard]] State& initial() { return initial_; }
   [[nodiscard]] const State& initial() const { return initial_; }
 
+  /// `seeder` derives a random stream from `State::seed`, at the start of each run.
+  void add_seeder(std::function<void(State&)> seeder) { seeders_.push_back(std::move(seeder)); }
+  void seed_streams(State& state) const {
+    for (const auto& seeder : seeders_) seeder(state);
+  }
+
   /// Block lengths in the order made. Models that share states must agree on them.
   [[nodiscard]] const std::vector<std::size_t>& block_counts() const { return block_counts_; }
   void set_least_block_counts(std::vector<std::size_t> counts);
@@ -112,6 +118,7 @@ class Layout {
   std::map<std::string, Region, std::less<>> regions_;
   Region* owner_ = nullptr;
   Region persistent_;
+  std::vector<std::function<void(State&)>> seeders_;
   std::vector<std::size_t> block_counts_;
   std::vector<std::size_t> least_block_counts_;
 };

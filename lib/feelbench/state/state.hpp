@@ -68,6 +68,7 @@ class State {
   }
 
   Moment moment;
+  std::uint64_t seed = 0;      ///< From which the run's start derives every random stream.
   std::uint32_t revision = 0;  ///< How many of the model's revisions have taken effect.
   std::vector<double> slots;
   std::vector<std::byte> bytes;

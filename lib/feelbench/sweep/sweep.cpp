@@ -103,8 +103,9 @@ class Survey {
     const auto add = [&](const std::string& name) {
       if (seen_.insert(name).second) measures.push_back(name);
     };
-    for (const Measures::Formula& measure : model.measures->measures) add(measure.name.text);
-    for (const Measures::BuiltIn& measure : model.measures->built_in) add(measure.name);
+    for (const Measures::Formula& measure : model.system<Measures>().measures)
+      add(measure.name.text);
+    for (const Measures::BuiltIn& measure : model.system<Measures>().built_in) add(measure.name);
   }
 
   const Spec& spec_;

@@ -174,7 +174,7 @@ SweepPlan::SweepPlan(const SweepSettings& settings, const Model& model) {
     fail({}, "there is no range to draw samples from; vary something as NAME=LOW:HIGH");
   }
   if (settings.seeds > 0) {
-    const auto first = static_cast<double>(model.seed);
+    const auto first = static_cast<double>(model.written_seed);
     axes_.push_back({.name = "seed",
                      .kind = SweepAxis::Kind::spaced,
                      .low = first,

@@ -1,36 +1,14 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "feelbench/base/error.hpp"
-#include "feelbench/geometry/box.hpp"
+#include "feelbench/geometry/shape_set.hpp"
 
 namespace feelbench {
 
 class Grid;
-
-/// A box or, if `points` has any, their convex hull.
-struct Outline {
-  Box box{};
-  std::vector<Vec3> points{};
-  Place place{};  ///< For messages about a hull that has no area or volume.
-};
-
-/// How a solid or trigger moves: at a steady velocity, or along waypoints.
-struct Route {
-  enum class Repeat : std::uint8_t { ping_pong, loop, once };
-
-  Vec3 velocity{};
-  std::vector<Vec3> waypoints{};  ///< Offsets from where it starts, which is the first stop.
-  double speed = 1;
-  double wait = 0;  ///< Seconds spent at each stop.
-  Repeat repeat = Repeat::ping_pong;
-
-  [[nodiscard]] bool moves() const { return velocity != Vec3{} || !waypoints.empty(); }
-};
 
 struct SolidDefinition {
   Outline outline{};

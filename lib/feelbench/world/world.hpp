@@ -7,6 +7,7 @@
 
 #include "feelbench/base/time.hpp"
 #include "feelbench/geometry/shape_set.hpp"
+#include "feelbench/world/definition.hpp"
 
 namespace feelbench {
 

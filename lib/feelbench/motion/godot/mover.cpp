@@ -1,5 +1,6 @@
 #include "feelbench/motion/godot/mover.hpp"
 
+#include "feelbench/kernel/builder.hpp"
 #include "feelbench/motion/godot/motion_test.hpp"
 #include "feelbench/motion/godot/plain_motion_test.hpp"
 #include "feelbench/motion/godot/slide.hpp"
@@ -111,19 +112,18 @@ double touching_gap_of(const GodotSettings& settings) {
 
 }  // namespace
 
-void GodotMover::allocate(Layout& layout, const std::string& actor, const BodySlots& body,
-                          const World& world) {
-  SolidMover::allocate(layout, actor, body, world);
-  last_stride_ = layout.scratch_block<Stride>();
-  last_standstill_ = layout.scratch_block<Standstill>();
+void GodotMover::allocate(Builder& builder, Actor& actor) {
+  TunedMover::allocate(builder, actor);
+  last_stride_ = builder.layout().scratch_block<Stride>();
+  last_standstill_ = builder.layout().scratch_block<Standstill>();
 }
 
 double GodotMover::touching_gap(const State& state) const {
-  return with_settings(state, touching_gap_of);
+  return tunables_.with_current(state, touching_gap_of);
 }
 
 void GodotMover::resolve(State& state, MoveContext& context) const {
-  with_settings(state, [&](const GodotSettings& settings) {
+  tunables_.with_current(state, [&](const GodotSettings& settings) {
     if (!context.around.pieces().any_moves()) return move_with(settings, state, context);
     const Vec3 carried = ride_platforms(settings, context);
     move_with(settings, state, context);

@@ -56,10 +56,16 @@ struct Standstill {
 /// Godot 4's `move_and_slide`, on Godot Physics. It changes `vel` as Godot does.
 class GodotMover final : public TunedMover<GodotSettings> {
  public:
+  static constexpr std::string_view kName = "godot";
+  static constexpr std::string_view kMeaning =
+      "Godot 4's move_and_slide. It changes vel as Godot does.";
+
+  [[nodiscard]] MoverTraits traits() const override {
+    return {.collides = true, .max_steps_per_frame = 8};
+  }
   GodotMover() : TunedMover(true) {}
-  void declare(Fields& mover) override { settings_.declare(mover, tunables_); }
-  void allocate(Layout& layout, const std::string& actor, const BodySlots& body,
-                const World& world) override;
+  void declare(Fields& mover) override { GodotSettings::declare(mover, tunables_); }
+  void allocate(Builder& builder, Actor& actor) override;
   [[nodiscard]] double clearance(const State& /*state*/) const override { return 0; }
   [[nodiscard]] double touching_gap(const State& state) const override;
 

@@ -2,41 +2,43 @@
 
 namespace feelbench {
 
-void GodotSettings::declare(Fields& mover, Tunables& tunables) {
+void GodotSettings::declare(Fields& mover, Tunables<GodotSettings>& tunables) {
+  GodotSettings& usual = tunables.declared;
   if (mover.self().context().pixels) {
-    safe_margin = 0.08;
-    floor_snap_length = 1;
-    max_slides = 4;
-    one_way_margin = 1;
+    usual.safe_margin = 0.08;
+    usual.floor_snap_length = 1;
+    usual.max_slides = 4;
+    usual.one_way_margin = 1;
   }
   tunables.choice(mover, "motion_mode", "Floating makes every contact a wall, for top-down games.",
-                  motion_mode, {"grounded", "floating"});
+                  &GodotSettings::motion_mode, {"grounded", "floating"});
   tunables.number(mover, "safe_margin", "Nearer solids push it away. 0.08 where the unit is px.",
-                  safe_margin, between(0.0001, 1e6, "length"));
+                  &GodotSettings::safe_margin, between(0.0001, 1e6, "length"));
   tunables.number(mover, "floor_snap_length",
                   "It keeps to a floor that falls away by up to this. 1 where the unit is px.",
-                  floor_snap_length, between(0, 1e9, "length"));
-  tunables.number(mover, "floor_max_angle", "Steeper slopes are walls.", floor_max_angle,
-                  between(0, 180, "deg"));
+                  &GodotSettings::floor_snap_length, between(0, 1e9, "length"));
+  tunables.number(mover, "floor_max_angle", "Steeper slopes are walls.",
+                  &GodotSettings::floor_max_angle, between(0, 180, "deg"));
   tunables.integer(mover, "max_slides", "The most sweeps in one move. 4 where the unit is px.",
-                   max_slides, between(1, 256));
+                   &GodotSettings::max_slides, between(1, 256));
   tunables.number(mover, "wall_min_slide_angle",
                   "Nearer to head-on than this, it stops at a wall. In 2D, only when floating.",
-                  wall_min_slide_angle, between(0, 180, "deg"));
+                  &GodotSettings::wall_min_slide_angle, between(0, 180, "deg"));
   tunables.flag(mover, "floor_stop_on_slope", "Whether it stands still on a slope.",
-                floor_stop_on_slope);
+                &GodotSettings::floor_stop_on_slope);
   tunables.flag(mover, "floor_block_on_wall", "Whether it is kept from walking up walls.",
-                floor_block_on_wall);
+                &GodotSettings::floor_block_on_wall);
   tunables.flag(mover, "floor_constant_speed", "Whether its speed is the same up and down slopes.",
-                floor_constant_speed);
+                &GodotSettings::floor_constant_speed);
   tunables.flag(mover, "slide_on_ceiling", "Whether a jump slides along a sloping ceiling.",
-                slide_on_ceiling);
+                &GodotSettings::slide_on_ceiling);
   tunables.choice(mover, "platform_on_leave", "What it keeps of a moving platform's velocity.",
-                  platform_on_leave, {"add_velocity", "add_upward_velocity", "do_nothing"});
+                  &GodotSettings::platform_on_leave,
+                  {"add_velocity", "add_upward_velocity", "do_nothing"});
   tunables.number(mover, "one_way_margin",
                   "A one-way solid lifts it out from this deep. 1 where the unit is px.",
-                  one_way_margin, between(0, 1e6, "length"));
-  derive();
+                  &GodotSettings::one_way_margin, between(0, 1e6, "length"));
+  usual.derive();
 }
 
 void GodotSettings::derive() {

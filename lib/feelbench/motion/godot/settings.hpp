@@ -9,7 +9,7 @@ struct GodotSettings {
   static constexpr double kAddUpwardVelocity = 1;
   static constexpr double kDoNothing = 2;
 
-  void declare(Fields& mover, Tunables& tunables);
+  static void declare(Fields& mover, Tunables<GodotSettings>& tunables);
   void derive();
 
   double motion_mode = 0;

@@ -1,0 +1,10 @@
+#pragma once
+
+namespace feelbench {
+
+struct Model;
+
+/// Adds the system of cameras.
+void add_cameras(Model& model);
+
+}  // namespace feelbench
