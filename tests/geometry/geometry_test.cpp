@@ -78,13 +78,13 @@ TEST(Geometry, GapsAndSweepsAgreeWithADescentOnTheBarePoints) {
 
 World scattered_world(Random& random) {
   WorldDefinition definition;
-  for (int piece = 0; piece < 400; ++piece) {
+  for (int shape = 0; shape < 400; ++shape) {
     SolidDefinition& solid = definition.solids.emplace_back();
     const Vec3 centre = scatter(random, 3, 15);
     solid.outline.box = Box{centre, centre}.grown(random.uniform());
-    if (piece % 3 == 0) solid.outline.points = cloud_at(random, 3, centre);
-    if (piece % 7 == 0) solid.route.velocity = scatter(random, 3, 2);
-    if (piece % 7 == 1) solid.route.waypoints = {scatter(random, 3, 5), scatter(random, 3, 5)};
+    if (shape % 3 == 0) solid.outline.points = cloud_at(random, 3, centre);
+    if (shape % 7 == 0) solid.route.velocity = scatter(random, 3, 2);
+    if (shape % 7 == 1) solid.route.waypoints = {scatter(random, 3, 5), scatter(random, 3, 5)};
   }
   return World(std::move(definition));
 }
@@ -101,10 +101,9 @@ TEST(Geometry, TheIndexAndItsCacheFindWhatASearchOfEverySolidFinds) {
   for (int frame = 0; frame < 400; ++frame) {
     feet += scatter(random, 3, 0.4);
     const Box area = area_around(feet, frame % 20 == 0 ? 12 : 0.5);
-    ShapeQueries around(solids, state, broad_phase,
-                        {.shape = shape, .time = occurrence(frame, 60)});
+    ShapeQueries around(solids, state, broad_phase, {.body = shape, .time = occurrence(frame, 60)});
     std::multiset<ShapeId> found;
-    around.each(area, [&](const Obstacle& obstacle) { found.insert(obstacle.piece); });
+    around.each(area, [&](const Obstacle& obstacle) { found.insert(obstacle.shape); });
     std::multiset<ShapeId> expected;
     for (ShapeId id = 0; id < solids.size(); ++id) {
       if (around.obstacle(id).core.meets(area.grown(shape.radius))) expected.insert(id);

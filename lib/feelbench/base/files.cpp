@@ -127,9 +127,8 @@ void write_text(const std::string& path, std::string_view text) {
 }
 
 struct FileStore::Contents {
-  std::recursive_mutex mutex;
+  std::mutex mutex;
   std::map<std::string, std::string> texts;
-  std::map<std::string, std::shared_ptr<const void>> made;
   Disk disk = Disk::read;
 };
 
@@ -154,14 +153,6 @@ const std::string& FileStore::text(const std::string& path, const Place& named_a
 std::map<std::string, std::string> FileStore::texts() const {
   const std::scoped_lock lock(contents_->mutex);
   return contents_->texts;
-}
-
-std::shared_ptr<const void> FileStore::find_or_make(
-    const std::string& key, FunctionRef<std::shared_ptr<const void>()> make) {
-  const std::scoped_lock lock(contents_->mutex);
-  auto found = contents_->made.find(key);
-  if (found == contents_->made.end()) found = contents_->made.emplace(key, make()).first;
-  return found->second;
 }
 
 }  // namespace feelbench

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "feelbench/base/cache.hpp"
 #include "feelbench/base/error.hpp"
 #include "feelbench/base/function_ref.hpp"
 
@@ -61,13 +62,11 @@ class FileStore {
   /// What `make` returns, computed once for each `key`, such as "level:" and a path.
   template <class T>
   std::shared_ptr<const T> cached(const std::string& key, FunctionRef<T()> make) {
-    return std::static_pointer_cast<const T>(find_or_make(
-        key, [&]() -> std::shared_ptr<const void> { return std::make_shared<const T>(make()); }));
+    return cache_.get(key, make);
   }
 
  private:
-  std::shared_ptr<const void> find_or_make(const std::string& key,
-                                           FunctionRef<std::shared_ptr<const void>()> make);
+  Cache cache_;
   struct Contents;
   std::unique_ptr<Contents> contents_;
 };

@@ -29,7 +29,7 @@ struct Combat::Frame {
 
 TurnedBox Combat::body_box(const State& state, const Combatant& combatant) const {
   const Actor& actor = *combatant.actor;
-  const Box box = bounds_of(combatant.collider->view(state).shape, state.get(actor.body.pos));
+  const Box box = bounds_of(combatant.collider->filter(state).body, state.get(actor.body.pos));
   Vec3 half = box.size() * 0.5;
   if (dims_ == 2) half.z = 0;
   return {box.centre(), half};
@@ -146,7 +146,7 @@ void Combat::shoot(Frame& frame, const Attack& attack) const {
   State& state = frame.state;
   const Vec3 from = attack.box.centre;
   const Vec3 direction = attack.box.axes[0];
-  const Tags ignored = combatants_[attack.attacker].collider->view(state).ignored;
+  const Tags ignored = combatants_[attack.attacker].collider->filter(state).ignored;
   const std::optional<RayHit> wall =
       world_->raycast(from, direction * attack.range, state.moment.game_now, ignored);
   double reach = wall ? wall->distance : attack.range;

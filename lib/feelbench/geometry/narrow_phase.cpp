@@ -19,8 +19,8 @@ constexpr Vec3 axis_normal(int axis, double sense) {
 Vec3 magnitudes(Vec3 v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
 
 /// The planes that bound the hull once it is grown by the body's core.
-std::span<const Hull::Plane> planes_for(const Hull& hull, const BodyShape& shape) {
-  return {hull.planes.data(), shape.radius > 0 ? hull.upright_count : hull.planes.size()};
+std::span<const Hull::Plane> planes_for(const Hull& hull, const BodyShape& body) {
+  return {hull.planes.data(), body.radius > 0 ? hull.upright_count : hull.planes.size()};
 }
 
 double height_over(const Hull::Plane& plane, Vec3 half, Vec3 point) {
@@ -28,18 +28,18 @@ double height_over(const Hull::Plane& plane, Vec3 half, Vec3 point) {
 }
 
 /// The shortest way to `point` from an edge.
-Vec3 apart_from(const Hull::Edge& edge, const BodyShape& shape, Vec3 point) {
+Vec3 apart_from(const Hull::Edge& edge, const BodyShape& body, Vec3 point) {
   Vec3 apart = point - edge.start;
-  apart.y -= edge.side * shape.half.y;
-  const double span = edge.length + edge.stretch * shape.half.y;
+  apart.y -= edge.side * body.half.y;
+  const double span = edge.length + edge.stretch * body.half.y;
   return apart - edge.direction * clamp(dot(apart, edge.direction), 0, span);
 }
 
-Gap nearest_edge(const Hull& hull, const BodyShape& shape, Vec3 point) {
+Gap nearest_edge(const Hull& hull, const BodyShape& body, Vec3 point) {
   Vec3 shortest;
   double least = kInfinity;
   for (const Hull::Edge& edge : hull.edges) {
-    const Vec3 apart = apart_from(edge, shape, point);
+    const Vec3 apart = apart_from(edge, body, point);
     const double squared = length_squared(apart);
     if (squared < least) {
       least = squared;
@@ -47,20 +47,20 @@ Gap nearest_edge(const Hull& hull, const BodyShape& shape, Vec3 point) {
     }
   }
   const double size = std::sqrt(least);
-  return {size - shape.radius, shortest / size, 1};
+  return {size - body.radius, shortest / size, 1};
 }
 
 /// Newton's method on the gap, which is convex along a line: it never oversteps, and reaches a
 /// flat face in one step.
 template <class GapAt>
-Hit approach(const GapAt& gap_at, ShapeId piece, Vec3 motion, double limit, double arrived) {
+Hit approach(const GapAt& gap_at, ShapeId shape, Vec3 motion, double limit, double arrived) {
   double fraction = 0;
   for (int step = 0;; ++step) {
     const Gap gap = gap_at(motion * fraction);
-    if (step == 0 && gap.size < -arrived) return {0, gap.normal, piece, true};
+    if (step == 0 && gap.size < -arrived) return {0, gap.normal, shape, true};
     const double closing = -dot(motion, gap.normal);
     if (!(closing > 0)) return {};
-    if (gap.size <= arrived || step == kMostApproachSteps) return {fraction, gap.normal, piece};
+    if (gap.size <= arrived || step == kMostApproachSteps) return {fraction, gap.normal, shape};
     fraction += gap.size / closing;
     if (fraction > limit) return {};
   }
@@ -82,8 +82,8 @@ class Crossing {
     return enters_ < leaves_ && leaves_ > 0;
   }
 
-  [[nodiscard]] Hit hit(ShapeId piece, double limit) const {
-    return enters_ <= limit ? Hit{std::max(enters_, 0.0), normal_, piece, enters_ < 0} : Hit{};
+  [[nodiscard]] Hit hit(ShapeId shape, double limit) const {
+    return enters_ <= limit ? Hit{std::max(enters_, 0.0), normal_, shape, enters_ < 0} : Hit{};
   }
 
  private:
@@ -102,20 +102,20 @@ Hit pierce_box(const Obstacle& obstacle, Vec3 feet, Vec3 motion, double limit) {
                      crossing.clip({-1, 0, 0}, core.min.x - feet.x, motion.x) &&
                      crossing.clip({0, 0, 1}, feet.z - core.max.z, -motion.z) &&
                      crossing.clip({0, 0, -1}, core.min.z - feet.z, motion.z);
-  return meets ? crossing.hit(obstacle.piece, limit) : Hit{};
+  return meets ? crossing.hit(obstacle.shape, limit) : Hit{};
 }
 
-Hit pierce_hull(const Hull& hull, ShapeId piece, Vec3 half, Vec3 point, Vec3 motion, double limit) {
+Hit pierce_hull(const Hull& hull, ShapeId shape, Vec3 half, Vec3 point, Vec3 motion, double limit) {
   Crossing crossing;
   for (const Hull::Plane& plane : hull.planes) {
     const double closing = -dot(plane.normal, motion);
     if (!crossing.clip(plane.normal, height_over(plane, half, point), closing)) return {};
   }
-  return crossing.hit(piece, limit);
+  return crossing.hit(shape, limit);
 }
 
-Face box_face(const Box& core, const BodyShape& shape, Vec3 normal, Vec3 direction) {
-  Face face{normal, core.max.y - shape.half.y + shape.centre};
+Face box_face(const Box& core, const BodyShape& body, Vec3 normal, Vec3 direction) {
+  Face face{normal, core.max.y - body.half.y + body.centre};
   double opposed = -kInfinity;
   for (const int axis : {1, 0, 2}) {
     const double sense = sign(normal[axis]);
@@ -127,13 +127,13 @@ Face box_face(const Box& core, const BodyShape& shape, Vec3 normal, Vec3 directi
 }
 
 /// `touch` is where the side of a capsule, at its centre's height, is level with the contact.
-const Hull::Plane* capsule_face(const Hull& hull, const BodyShape& shape, Vec3 touch, Vec3 normal,
+const Hull::Plane* capsule_face(const Hull& hull, const BodyShape& body, Vec3 touch, Vec3 normal,
                                 Vec3 direction) {
   const std::span<const Hull::Plane> faces(hull.planes.data(), hull.face_count);
-  const double slack = shape.radius * kOnFace;
+  const double slack = body.radius * kOnFace;
   // A cap touches at a point; the straight side may touch along a line, which the faces trim.
-  double low = normal.y < -kArrived ? shape.half.y : -shape.half.y;
-  double high = normal.y > kArrived ? -shape.half.y : shape.half.y;
+  double low = normal.y < -kArrived ? body.half.y : -body.half.y;
+  double high = normal.y > kArrived ? -body.half.y : body.half.y;
   for (const Hull::Plane& plane : faces) {
     if (std::abs(normal.y) > kArrived || plane.normal.y == 0) continue;
     const double level = -height_over(plane, {}, touch) / plane.normal.y;
@@ -153,9 +153,9 @@ const Hull::Plane* capsule_face(const Hull& hull, const BodyShape& shape, Vec3 t
 
 /// How far from its first contact a capsule can touch something after going `leeway` further,
 /// squared.
-double spread_squared(const BodyShape& shape, double leeway) { return 2 * shape.radius * leeway; }
+double spread_squared(const BodyShape& body, double leeway) { return 2 * body.radius * leeway; }
 
-Hit squarer_box_face(const Obstacle& box, const BodyShape& shape, Vec3 feet, Vec3 normal,
+Hit squarer_box_face(const Obstacle& box, const BodyShape& body, Vec3 feet, Vec3 normal,
                      Vec3 direction, double leeway) {
   Hit best;
   double opposed = -1;
@@ -165,11 +165,11 @@ Hit squarer_box_face(const Obstacle& box, const BodyShape& shape, Vec3 feet, Vec
   for (const int axis : {0, 1, 2}) {
     if (std::abs(direction[axis]) <= opposed) continue;
     const double side = direction[axis] > 0 ? box.core.min[axis] : box.core.max[axis];
-    if ((feet[axis] - side) * (feet[axis] - side) > spread_squared(shape, leeway)) continue;
+    if ((feet[axis] - side) * (feet[axis] - side) > spread_squared(body, leeway)) continue;
     Box face = box.core;
     face.min[axis] = face.max[axis] = side;
-    const auto gap_at = [&](Vec3 by) { return box_gap(face, feet + by, shape.radius); };
-    const Hit hit = approach(gap_at, box.piece, direction, leeway, shape.radius * kArrived);
+    const auto gap_at = [&](Vec3 by) { return box_gap(face, feet + by, body.radius); };
+    const Hit hit = approach(gap_at, box.shape, direction, leeway, body.radius * kArrived);
     if (!hit.found()) continue;
     best = hit;
     opposed = std::abs(direction[axis]);
@@ -178,40 +178,40 @@ Hit squarer_box_face(const Obstacle& box, const BodyShape& shape, Vec3 feet, Vec
 }
 
 /// Where a capsule first meets an edge of one face.
-Hit meet_rim(const Hull& hull, const Hull::Plane& face, ShapeId piece, const BodyShape& shape,
+Hit meet_rim(const Hull& hull, const Hull::Plane& face, ShapeId shape, const BodyShape& body,
              Vec3 point, Vec3 direction, double limit) {
   const auto on_face = [&](Vec3 corner) {
-    return height_over(face, {}, corner) > -shape.radius * kOnFace;
+    return height_over(face, {}, corner) > -body.radius * kOnFace;
   };
   Hit first;
   for (const Hull::Edge& edge : hull.edges) {
     if (!on_face(edge.start) || !on_face(edge.start + edge.direction * edge.length)) continue;
     const auto gap_at = [&](Vec3 by) {
-      const Vec3 apart = apart_from(edge, shape, point + by);
-      return Gap{length(apart) - shape.radius, normalize(apart)};
+      const Vec3 apart = apart_from(edge, body, point + by);
+      return Gap{length(apart) - body.radius, normalize(apart)};
     };
-    const Hit hit = approach(gap_at, piece, direction, limit, shape.radius * kArrived);
+    const Hit hit = approach(gap_at, shape, direction, limit, body.radius * kArrived);
     if (hit.fraction < first.fraction) first = hit;
   }
   return first;
 }
 
-Hit squarer_hull_face(const Hull& hull, ShapeId piece, const BodyShape& shape, Vec3 point,
+Hit squarer_hull_face(const Hull& hull, ShapeId shape, const BodyShape& body, Vec3 point,
                       Vec3 normal, Vec3 direction, double leeway) {
   Hit best;
-  const Vec3 touch = point - normal * shape.radius;
+  const Vec3 touch = point - normal * body.radius;
   const bool on_cap = std::abs(normal.y) > kArrived;
   const Hull::Plane* chosen = nullptr;
   for (const Hull::Plane& face : std::span(hull.planes.data(), hull.face_count)) {
     const double along = dot(face.normal, direction);
     if (along >= 0 || face.normal == normal) continue;
     const double rise = on_cap ? -sign(normal.y) * face.normal.y : std::abs(face.normal.y);
-    const double height = height_over(face, {}, touch) + rise * shape.half.y;
-    if (on_cap && height >= -shape.radius * kOnFace) continue;
-    if (height < 0 && height * height > spread_squared(shape, leeway)) continue;
-    if (chosen == nullptr) chosen = capsule_face(hull, shape, touch, normal, direction);
+    const double height = height_over(face, {}, touch) + rise * body.half.y;
+    if (on_cap && height >= -body.radius * kOnFace) continue;
+    if (height < 0 && height * height > spread_squared(body, leeway)) continue;
+    if (chosen == nullptr) chosen = capsule_face(hull, body, touch, normal, direction);
     if (chosen == nullptr || along >= dot(chosen->normal, direction)) continue;
-    const Hit hit = meet_rim(hull, face, piece, shape, point, direction, leeway);
+    const Hit hit = meet_rim(hull, face, shape, body, point, direction, leeway);
     if (!hit.found()) continue;
     best = hit;
     chosen = &face;
@@ -221,81 +221,81 @@ Hit squarer_hull_face(const Hull& hull, ShapeId piece, const BodyShape& shape, V
 
 }  // namespace
 
-Gap hull_gap(const Hull& hull, const BodyShape& shape, Vec3 point, double enough) {
-  const std::span<const Hull::Plane> planes = planes_for(hull, shape);
+Gap hull_gap(const Hull& hull, const BodyShape& body, Vec3 point, double enough) {
+  const std::span<const Hull::Plane> planes = planes_for(hull, body);
   const Hull::Plane* nearest = planes.data();
   double height = -kInfinity;
   for (const Hull::Plane& plane : planes) {
-    const double over = height_over(plane, shape.half, point);
+    const double over = height_over(plane, body.half, point);
     if (over > height) {
       height = over;
       nearest = &plane;
     }
   }
-  const Gap flat{height - shape.radius, nearest->normal, nearest->span};
-  const double slack = shape.radius * kArrived;
-  if (shape.radius == 0 || height <= slack || flat.size > enough) return flat;
+  const Gap flat{height - body.radius, nearest->normal, nearest->span};
+  const double slack = body.radius * kArrived;
+  if (body.radius == 0 || height <= slack || flat.size > enough) return flat;
 
   const Vec3 foot = point - nearest->normal * height;
   for (const Hull::Plane& plane : planes) {
-    if (height_over(plane, shape.half, foot) > slack) return nearest_edge(hull, shape, point);
+    if (height_over(plane, body.half, foot) > slack) return nearest_edge(hull, body, point);
   }
   return flat;
 }
 
-Hit sweep_against(const ShapeSet& pieces, const Obstacle& obstacle, const BodyShape& shape,
+Hit sweep_against(const ShapeSet& shapes, const Obstacle& obstacle, const BodyShape& body,
                   Vec3 feet, Vec3 motion, double limit) {
-  const double arrived = shape.radius * kArrived;
-  if (shape.radius > 0 && obstacle.hull < 0) {
-    const auto gap_at = [&](Vec3 by) { return box_gap(obstacle.core, feet + by, shape.radius); };
-    return approach(gap_at, obstacle.piece, motion, limit, arrived);
+  const double arrived = body.radius * kArrived;
+  if (body.radius > 0 && obstacle.hull < 0) {
+    const auto gap_at = [&](Vec3 by) { return box_gap(obstacle.core, feet + by, body.radius); };
+    return approach(gap_at, obstacle.shape, motion, limit, arrived);
   }
   const Vec3 point = feet - obstacle.core.centre();
-  if (shape.radius > 0) {
-    const Hull& hull = pieces.hull(obstacle.hull);
-    const auto gap_at = [&](Vec3 by) { return hull_gap(hull, shape, point + by, arrived); };
-    return approach(gap_at, obstacle.piece, motion, limit, arrived);
+  if (body.radius > 0) {
+    const Hull& hull = shapes.hull(obstacle.hull);
+    const auto gap_at = [&](Vec3 by) { return hull_gap(hull, body, point + by, arrived); };
+    return approach(gap_at, obstacle.shape, motion, limit, arrived);
   }
   Hit hit = obstacle.hull < 0 ? pierce_box(obstacle, feet, motion, limit)
-                              : pierce_hull(pieces.hull(obstacle.hull), obstacle.piece, shape.half,
+                              : pierce_hull(shapes.hull(obstacle.hull), obstacle.shape, body.half,
                                             point, motion, limit);
-  if (hit.inside) hit.normal = gap_between(pieces, obstacle, shape, feet, 0).normal;
+  if (hit.inside) hit.normal = gap_between(shapes, obstacle, body, feet, 0).normal;
   return hit;
 }
 
-Face face_touched(const ShapeSet& pieces, const Obstacle& obstacle, const BodyShape& shape,
+Face face_touched(const ShapeSet& shapes, const Obstacle& obstacle, const BodyShape& body,
                   Vec3 feet, Vec3 normal, Vec3 direction) {
-  const Face boxy = box_face(obstacle.core, shape, normal, direction);
+  const Face boxy = box_face(obstacle.core, body, normal, direction);
   if (obstacle.hull < 0) return boxy;
   const Vec3 centre = obstacle.core.centre();
   const Hull::Plane* plane =
-      shape.radius == 0 ? nullptr
-                        : capsule_face(pieces.hull(obstacle.hull), shape,
-                                       feet - centre - normal * shape.radius, normal, direction);
+      body.radius == 0 ? nullptr
+                       : capsule_face(shapes.hull(obstacle.hull), body,
+                                      feet - centre - normal * body.radius, normal, direction);
   if (plane == nullptr) return {normal, boxy.top};
-  return {plane->normal, plane->top + centre.y + shape.centre};
+  return {plane->normal, plane->top + centre.y + body.centre};
 }
 
-Hit squarer_face(const ShapeSet& pieces, const Obstacle& obstacle, const BodyShape& shape,
-                 Vec3 feet, Vec3 normal, Vec3 direction, double leeway) {
-  if (obstacle.hull < 0) return squarer_box_face(obstacle, shape, feet, normal, direction, leeway);
-  return squarer_hull_face(pieces.hull(obstacle.hull), obstacle.piece, shape,
+Hit squarer_face(const ShapeSet& shapes, const Obstacle& obstacle, const BodyShape& body, Vec3 feet,
+                 Vec3 normal, Vec3 direction, double leeway) {
+  if (obstacle.hull < 0) return squarer_box_face(obstacle, body, feet, normal, direction, leeway);
+  return squarer_hull_face(shapes.hull(obstacle.hull), obstacle.shape, body,
                            feet - obstacle.core.centre(), normal, direction, leeway);
 }
 
-double reach_along(const ShapeSet& pieces, const Obstacle& obstacle, const BodyShape& shape,
+double reach_along(const ShapeSet& shapes, const Obstacle& obstacle, const BodyShape& body,
                    Vec3 direction) {
   const Box& core = obstacle.core;
   if (obstacle.hull < 0) {
-    return dot(direction, corner_towards(core, direction)) + shape.radius;
+    return dot(direction, corner_towards(core, direction)) + body.radius;
   }
   double furthest = -kInfinity;
-  for (const Hull::Edge& edge : pieces.hull(obstacle.hull).edges) {
+  for (const Hull::Edge& edge : shapes.hull(obstacle.hull).edges) {
     const double along = std::max(0.0, dot(direction, edge.direction) * edge.length);
     furthest = std::max(furthest, dot(direction, edge.start) + along);
   }
-  return furthest + dot(direction, core.centre()) + dot(magnitudes(direction), shape.half) +
-         shape.radius;
+  return furthest + dot(direction, core.centre()) + dot(magnitudes(direction), body.half) +
+         body.radius;
 }
 
 }  // namespace feelbench

@@ -3,7 +3,7 @@
 #include "feelbench/base/maths.hpp"
 #include "feelbench/geometry/shape_set.hpp"
 
-// How one body meets one piece. The piece is grown by the body's core, which leaves a point, the
+// How one body meets one shape. The shape is grown by the body's core, which leaves a point, the
 // feet, to be tested against it, rounded by the body's radius.
 
 namespace feelbench {
@@ -27,44 +27,44 @@ struct BodyShape {
   constexpr bool operator==(const BodyShape&) const = default;
 };
 
-constexpr Box bounds_of(const BodyShape& shape, Vec3 feet) {
-  const Vec3 centre = feet + kUp * shape.centre;
-  return Box{centre, centre}.grown(shape.half).grown(shape.radius);
+constexpr Box bounds_of(const BodyShape& body, Vec3 feet) {
+  const Vec3 centre = feet + kUp * body.centre;
+  return Box{centre, centre}.grown(body.half).grown(body.radius);
 }
 
-/// A piece at one moment, as one body sees it.
+/// A shape at one moment, as one body sees it.
 struct Obstacle {
-  Box core;  ///< Where the feet are if the body's core meets the piece's bounds.
-  ShapeId piece = kNoShape;
+  Box core;  ///< Where the feet are if the body's core meets the shape's bounds.
+  ShapeId shape = kNoShape;
   std::int32_t hull = -1;
   bool one_way = false;
   bool moves = false;
 };
 
-constexpr Obstacle make_obstacle(const Shape& piece, ShapeId id, const BodyShape& shape,
+constexpr Obstacle make_obstacle(const Shape& shape, ShapeId id, const BodyShape& body,
                                  Vec3 offset) {
-  const Box core = piece.bounds.moved(offset).grown(shape.half).moved({0, -shape.centre, 0});
-  return {core, id, piece.hull, (piece.tags & kOneWayTag) != 0, piece.track >= 0};
+  const Box core = shape.bounds.moved(offset).grown(body.half).moved({0, -body.centre, 0});
+  return {core, id, shape.hull, (shape.tags & kOneWayTag) != 0, shape.track >= 0};
 }
 
-/// The shortest way between a body and a piece, or out of it.
+/// The shortest way between a body and a shape, or out of it.
 struct Gap {
   double size = 0;  ///< Negative if they overlap.
   Vec3 normal;      ///< Towards the body.
-  int span = 2;     ///< Of the piece's nearest part, at most: 0 a corner, 1 an edge, 2 a face.
+  int span = 2;     ///< Of the shape's nearest part, at most: 0 a corner, 1 an edge, 2 a face.
 };
 
-/// Where a moving body first touches a piece.
+/// Where a moving body first touches a shape.
 struct Hit {
   double fraction = kInfinity;  ///< Of the motion.
   Vec3 normal{};
-  ShapeId piece = kNoShape;
-  bool inside = false;  ///< It overlapped the piece from the start; `normal` is the way out.
+  ShapeId shape = kNoShape;
+  bool inside = false;  ///< It overlapped the shape from the start; `normal` is the way out.
 
-  [[nodiscard]] bool found() const { return piece != kNoShape; }
+  [[nodiscard]] bool found() const { return shape != kNoShape; }
 };
 
-/// A flat side of a piece.
+/// A flat side of a shape.
 struct Face {
   Vec3 normal;
   double top = 0;  ///< The height of its highest corner.
@@ -72,7 +72,7 @@ struct Face {
 
 /// `point` is the feet, from the centre of the hull's obstacle. If the gap is over `enough`, the
 /// result may be any lower bound that is too.
-Gap hull_gap(const Hull& hull, const BodyShape& shape, Vec3 point, double enough);
+Gap hull_gap(const Hull& hull, const BodyShape& body, Vec3 point, double enough);
 
 inline Gap box_gap(const Box& core, Vec3 feet, double radius) {
   const Vec3 apart = feet - highest_parts(core.min, lowest_parts(feet, core.max));
@@ -95,40 +95,40 @@ inline Gap box_gap(const Box& core, Vec3 feet, double radius) {
 }
 
 /// As `hull_gap`, for any obstacle.
-inline Gap gap_between(const ShapeSet& pieces, const Obstacle& obstacle, const BodyShape& shape,
+inline Gap gap_between(const ShapeSet& shapes, const Obstacle& obstacle, const BodyShape& body,
                        Vec3 feet, double enough) {
-  if (obstacle.hull < 0) return box_gap(obstacle.core, feet, shape.radius);
-  return hull_gap(pieces.hull(obstacle.hull), shape, feet - obstacle.core.centre(), enough);
+  if (obstacle.hull < 0) return box_gap(obstacle.core, feet, body.radius);
+  return hull_gap(shapes.hull(obstacle.hull), body, feet - obstacle.core.centre(), enough);
 }
 
-/// A body that only touches a piece does not overlap it, unless the body is a point.
-inline bool overlap(const ShapeSet& pieces, const Obstacle& obstacle, const BodyShape& shape,
+/// A body that only touches a shape does not overlap it, unless the body is a point.
+inline bool overlap(const ShapeSet& shapes, const Obstacle& obstacle, const BodyShape& body,
                     Vec3 feet) {
-  const double gap = gap_between(pieces, obstacle, shape, feet, 0).size;
-  return gap < 0 || (gap == 0 && shape.centre == 0);
+  const double gap = gap_between(shapes, obstacle, body, feet, 0).size;
+  return gap < 0 || (gap == 0 && body.centre == 0);
 }
 
 /// Finds nothing past `limit`, a fraction of the motion. Sliding along a surface is no hit.
-Hit sweep_against(const ShapeSet& pieces, const Obstacle& obstacle, const BodyShape& shape,
+Hit sweep_against(const ShapeSet& shapes, const Obstacle& obstacle, const BodyShape& body,
                   Vec3 feet, Vec3 motion, double limit);
 
 /// Of the faces that a body touches at `feet`, the one that most opposes `direction`.
-Face face_touched(const ShapeSet& pieces, const Obstacle& obstacle, const BodyShape& shape,
+Face face_touched(const ShapeSet& shapes, const Obstacle& obstacle, const BodyShape& body,
                   Vec3 feet, Vec3 normal, Vec3 direction);
 
-/// Of the faces that a capsule would go on to meet within `leeway` of touching a piece at `feet`,
+/// Of the faces that a capsule would go on to meet within `leeway` of touching a shape at `feet`,
 /// the one that most opposes the unit `direction`, if it does so more than those touched. The
 /// result's fraction is a distance.
-Hit squarer_face(const ShapeSet& pieces, const Obstacle& obstacle, const BodyShape& shape,
-                 Vec3 feet, Vec3 normal, Vec3 direction, double leeway);
+Hit squarer_face(const ShapeSet& shapes, const Obstacle& obstacle, const BodyShape& body, Vec3 feet,
+                 Vec3 normal, Vec3 direction, double leeway);
 
 constexpr Vec3 corner_towards(const Box& box, Vec3 direction) {
   return {direction.x > 0 ? box.max.x : box.min.x, direction.y > 0 ? box.max.y : box.min.y,
           direction.z > 0 ? box.max.z : box.min.z};
 }
 
-/// How far along `direction` the feet can be while the body still touches the piece.
-double reach_along(const ShapeSet& pieces, const Obstacle& obstacle, const BodyShape& shape,
+/// How far along `direction` the feet can be while the body still touches the shape.
+double reach_along(const ShapeSet& shapes, const Obstacle& obstacle, const BodyShape& body,
                    Vec3 direction);
 
 }  // namespace feelbench

@@ -9,26 +9,26 @@ constexpr Ticks kBroadPhaseLasts = kTicksPerSecond / 2;
 constexpr double kSameFraction = 1e-9;
 /// As a share of a body's half height: rounding may sink it this far into what it rests on.
 constexpr double kRestingSlack = 1e-7;
-constexpr int kMostPiecesToEscape = 4096;
+constexpr int kMostShapesToEscape = 4096;
 
 /// Where two hits fall together, as at a seam, the squarer one counts.
 bool comes_first(const Hit& hit, const Hit& best, Vec3 motion) {
   if (std::abs(hit.fraction - best.fraction) > kSameFraction) return hit.fraction < best.fraction;
   const double lead = dot(best.normal, motion) - dot(hit.normal, motion);
-  return lead != 0 ? lead > 0 : hit.piece < best.piece;
+  return lead != 0 ? lead > 0 : hit.shape < best.shape;
 }
 
 }  // namespace
 
-BroadPhase BroadPhase::allocate(Layout& layout, const ShapeSet& pieces) {
+BroadPhase BroadPhase::allocate(Layout& layout, const ShapeSet& shapes) {
   return {layout.scratch_block<Header>(),
-          layout.scratch_block<Obstacle>(std::min(pieces.size(), kBroadPhaseObstacles))};
+          layout.scratch_block<Obstacle>(std::min(shapes.size(), kBroadPhaseObstacles))};
 }
 
 std::uint32_t ShapeQueries::gather_around(const Box& wanted) {
   near_.from = time() - kBroadPhaseLasts / 4;
   near_.until = time() + kBroadPhaseLasts;
-  const double size = 2 * std::max(shape().centre, shape().half.x);
+  const double size = 2 * std::max(body().centre, body().half.x);
   for (const double padding : {size * 0.75, size * 0.125}) {
     const Box region = wanted.grown(padding);
     if (gather(region, 0) == kDone) {
@@ -40,32 +40,33 @@ std::uint32_t ShapeQueries::gather_around(const Box& wanted) {
 }
 
 std::uint32_t ShapeQueries::gather(const Box& region, std::uint32_t cursor) {
-  const QueryFilter& view = near_.view;
+  const QueryFilter& filter = near_.filter;
   near_.region = BroadPhase::Header{}.region;
   near_.count = 0;
   // The last term outweighs any rounding, so that only the test in `each` decides.
-  const double spare = view.pixel + 1e-5;
-  const Box searched = region.moved({0, view.shape.centre, 0}).grown(view.shape.half).grown(spare);
-  const auto keep = [&](ShapeId piece) {
-    if ((pieces_[piece].tags & view.ignored) != 0) return true;
+  const double spare = filter.pixel + 1e-5;
+  const Box searched =
+      region.moved({0, filter.body.centre, 0}).grown(filter.body.half).grown(spare);
+  const auto keep = [&](ShapeId shape) {
+    if ((shapes_[shape].tags & filter.ignored) != 0) return true;
     if (near_.count == room_.size()) return false;
-    room_[near_.count++] = obstacle(piece);
+    room_[near_.count++] = obstacle(shape);
     return true;
   };
-  cursor = pieces_.tree().walk(
+  cursor = shapes_.tree().walk(
       cursor, to_seconds(near_.from), to_seconds(near_.until),
       [&](const Box& box) { return box.meets(searched); }, keep);
-  return cursor == pieces_.tree().end() ? kDone : cursor;
+  return cursor == shapes_.tree().end() ? kDone : cursor;
 }
 
 void ShapeQueries::reposition(Ticks time) {
-  near_.view.time = time;
+  near_.filter.time = time;
   if (time < near_.from || time > near_.until) {
     near_.region = BroadPhase::Header{}.region;
     return;
   }
   for (Obstacle& kept : room_.first(near_.count)) {
-    if (kept.moves) kept = obstacle(kept.piece);
+    if (kept.moves) kept = obstacle(kept.shape);
   }
 }
 
@@ -77,7 +78,7 @@ Hit ShapeQueries::cast(Vec3 feet, Vec3 motion) {
     if (!obstacle.one_way) {
       overlapped_ |= hit.fraction == 0;
     } else if (hit.normal.y < kOneWayFloor ||
-               (hit.inside && gap(obstacle, feet, 0).size < -kRestingSlack * shape().centre)) {
+               (hit.inside && gap(obstacle, feet, 0).size < -kRestingSlack * body().centre)) {
       return;
     }
     if (hit.inside && dot(motion, hit.normal) >= 0) return;
@@ -93,22 +94,22 @@ std::optional<ShapeQueries::Overlap> ShapeQueries::nearest(Vec3 feet, double wit
   each(area_around(feet, std::max(within, 0.0)), [&](const Obstacle& obstacle) {
     if (obstacle.one_way) return;
     const Gap found = gap(obstacle, feet, within);
-    if (found.size < best.gap.size) best = {found, obstacle.piece};
+    if (found.size < best.gap.size) best = {found, obstacle.shape};
   });
-  return best.piece == kNoShape ? std::nullopt : std::optional(best);
+  return best.shape == kNoShape ? std::nullopt : std::optional(best);
 }
 
 double ShapeQueries::distance_out(Vec3 feet, Vec3 direction, double limit) {
-  const double slack = shape().centre * kRestingSlack;
+  const double slack = body().centre * kRestingSlack;
   double gone = 0;
-  for (int passed = 0; passed < kMostPiecesToEscape && gone < limit; ++passed) {
+  for (int passed = 0; passed < kMostShapesToEscape && gone < limit; ++passed) {
     const Vec3 at = feet + direction * gone;
     double further = 0;
     each({at, at}, [&](const Obstacle& obstacle) {
       if (obstacle.one_way || gap(obstacle, at, 0).size >= -slack) return;
-      // The way out ends where a body coming back from beyond the piece would hit it.
+      // The way out ends where a body coming back from beyond the shape would hit it.
       const double beyond =
-          reach_along(pieces_, obstacle, shape(), direction) - dot(direction, at) + shape().centre;
+          reach_along(shapes_, obstacle, body(), direction) - dot(direction, at) + body().centre;
       const Hit back = sweep(obstacle, at + direction * beyond, direction * -beyond, 1);
       further = std::max(further, back.found() ? beyond * (1 - back.fraction) : slack);
     });
@@ -135,13 +136,13 @@ std::optional<Vec3> ShapeQueries::way_out(Vec3 feet) {
     if (obstacle.one_way) return;
     crushed |= obstacle.moves && gap(obstacle, feet, 0).size < 0;
     const Obstacle bare =
-        make_obstacle(pieces_[obstacle.piece], obstacle.piece, {}, offset(obstacle.piece, time()));
-    buried |= gap_between(pieces_, bare, {}, feet + kUp * shape().centre, 0).size <= 0;
+        make_obstacle(shapes_[obstacle.shape], obstacle.shape, {}, offset(obstacle.shape, time()));
+    buried |= gap_between(shapes_, bare, {}, feet + kUp * body().centre, 0).size <= 0;
   });
   std::optional<Vec3> shortest;
-  double limit = buried ? kInfinity : shape().centre;
+  double limit = buried ? kInfinity : body().centre;
   for (const Vec3 direction : {kUp, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}, -kUp}) {
-    if (direction.z != 0 && pieces_.dims() == 2) continue;
+    if (direction.z != 0 && shapes_.dims() == 2) continue;
     const double gone = distance_out(feet, direction, limit);
     if (gone >= limit || (crushed && enters_fixed_solid(feet, direction * gone))) continue;
     limit = gone;
@@ -153,23 +154,23 @@ std::optional<Vec3> ShapeQueries::way_out(Vec3 feet) {
 std::optional<ShapeQueries::Shove> ShapeQueries::shove(Vec3 feet, Ticks since, double clearance,
                                                        std::span<const ShapeId> done) {
   const double reach =
-      pieces_.top_speed() * to_seconds(time() - since) + clearance + 2 * near_.view.pixel;
+      shapes_.top_speed() * to_seconds(time() - since) + clearance + 2 * near_.filter.pixel;
   std::optional<Shove> longest;
   each(area_around(feet, reach), [&](const Obstacle& obstacle) {
-    if (!obstacle.moves || std::find(done.begin(), done.end(), obstacle.piece) != done.end())
+    if (!obstacle.moves || std::find(done.begin(), done.end(), obstacle.shape) != done.end())
       return;
-    const Vec3 moved = offset(obstacle.piece, time()) - offset(obstacle.piece, since);
+    const Vec3 moved = offset(obstacle.shape, time()) - offset(obstacle.shape, since);
     const double span = length(moved);
     if (span == 0) return;
     // Seen from the solid, the body comes the opposite way.
     const Hit hit = sweep(obstacle, feet + moved, moved * -(1 + clearance / span), 1);
     if (!hit.found() || dot(moved, hit.normal) <= 0) return;
     if (obstacle.one_way && hit.normal.y < kOneWayFloor) return;
-    if (hit.inside && gap(obstacle, feet + moved, 0).size < -kRestingSlack * shape().centre) return;
+    if (hit.inside && gap(obstacle, feet + moved, 0).size < -kRestingSlack * body().centre) return;
     const double share = std::min(1.0, (1 + clearance / span) * (1 - hit.fraction));
     const Vec3 motion = hit.normal * (dot(moved, hit.normal) * share);
     if (length_squared(motion) > (longest ? length_squared(longest->motion) : 0)) {
-      longest = {motion, hit.normal, obstacle.piece};
+      longest = {motion, hit.normal, obstacle.shape};
     }
   });
   return longest;

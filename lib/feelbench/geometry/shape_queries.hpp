@@ -8,83 +8,83 @@
 
 namespace feelbench {
 
-/// How one body sees the pieces.
+/// How one body sees the shapes.
 struct QueryFilter {
-  BodyShape shape;
+  BodyShape body;
   Tags ignored = 0;
   Ticks time = 0;
-  double pixel = 0;  ///< Moving pieces stand on multiples of this, unless it is 0.
+  double pixel = 0;  ///< Moving shapes stand on multiples of this, unless it is 0.
 };
 
-/// The pieces around one body, kept from frame to frame. It holds all that the index would give for
+/// The shapes around one body, kept from frame to frame. It holds all that the index would give for
 /// any part of its region, in the same order, so it never changes a result.
 struct BroadPhase {
   struct Header {
     Box region{{1, 1, 1}, {0, 0, 0}};  ///< Of the feet. It starts out containing nothing.
-    QueryFilter view;
-    Ticks from = 0;  ///< It has the moving pieces that come near within this span.
+    QueryFilter filter;
+    Ticks from = 0;  ///< It has the moving shapes that come near within this span.
     Ticks until = 0;
     std::uint32_t count = 0;
     std::uint32_t revision = 0;
   };
 
-  static BroadPhase allocate(Layout& layout, const ShapeSet& pieces);
+  static BroadPhase allocate(Layout& layout, const ShapeSet& shapes);
 
   Block<Header> header;
   Block<Obstacle> obstacles;
 };
 
-/// Asks the questions that a body has about the pieces. It borrows the state, for one move at most.
+/// Asks the questions that a body has about the shapes. It borrows the state, for one move at most.
 /// Nothing here allocates.
 class ShapeQueries {
  public:
-  ShapeQueries(const ShapeSet& pieces, State& state, const BroadPhase& broad_phase,
-               const QueryFilter& view)
-      : pieces_(pieces), near_(state[broad_phase.header]), room_(state.all(broad_phase.obstacles)) {
-    const QueryFilter& known = near_.view;
-    if (known.shape != view.shape || known.ignored != view.ignored || known.pixel != view.pixel ||
-        near_.revision != state.revision) {
-      near_ = {.view = view, .revision = state.revision};
+  ShapeQueries(const ShapeSet& shapes, State& state, const BroadPhase& broad_phase,
+               const QueryFilter& filter)
+      : shapes_(shapes), near_(state[broad_phase.header]), room_(state.all(broad_phase.obstacles)) {
+    const QueryFilter& known = near_.filter;
+    if (known.body != filter.body || known.ignored != filter.ignored ||
+        known.pixel != filter.pixel || near_.revision != state.revision) {
+      near_ = {.filter = filter, .revision = state.revision};
     }
-    set_time(view.time);
+    set_time(filter.time);
   }
 
-  [[nodiscard]] const ShapeSet& pieces() const { return pieces_; }
-  [[nodiscard]] const BodyShape& shape() const { return near_.view.shape; }
-  [[nodiscard]] Tags ignored() const { return near_.view.ignored; }
-  [[nodiscard]] Ticks time() const { return near_.view.time; }
+  [[nodiscard]] const ShapeSet& shapes() const { return shapes_; }
+  [[nodiscard]] const BodyShape& body() const { return near_.filter.body; }
+  [[nodiscard]] Tags ignored() const { return near_.filter.ignored; }
+  [[nodiscard]] Ticks time() const { return near_.filter.time; }
   void set_time(Ticks time) {
-    if (pieces_.any_moves() && time != near_.view.time) reposition(time);
+    if (shapes_.any_moves() && time != near_.filter.time) reposition(time);
   }
-  /// Leaves one piece out of all that follows, or none again.
-  void leave_out(ShapeId piece) { left_out_ = piece; }
+  /// Leaves one shape out of all that follows, or none again.
+  void leave_out(ShapeId shape) { left_out_ = shape; }
 
   /// Calls `visit` with each obstacle whose bounds the body meets if its feet are anywhere in
   /// `area`. `visit` must not ask for another area.
   template <class Visit>
   void each(const Box& area, const Visit& visit) {
-    const Box wanted = area.grown(shape().radius);
+    const Box wanted = area.grown(body().radius);
     std::uint32_t cursor = near_.region.contains(wanted) ? kDone : gather_around(wanted);
     while (true) {
       for (const Obstacle& obstacle : room_.first(near_.count)) {
-        if (obstacle.core.meets(wanted) && obstacle.piece != left_out_) visit(obstacle);
+        if (obstacle.core.meets(wanted) && obstacle.shape != left_out_) visit(obstacle);
       }
       if (cursor == kDone) return;
       cursor = gather(wanted, cursor);
     }
   }
 
-  [[nodiscard]] Obstacle obstacle(ShapeId piece) const {
-    return make_obstacle(pieces_[piece], piece, shape(), offset(piece, time()));
+  [[nodiscard]] Obstacle obstacle(ShapeId shape) const {
+    return make_obstacle(shapes_[shape], shape, body(), offset(shape, time()));
   }
-  [[nodiscard]] Vec3 offset(ShapeId piece, Ticks at) const {
-    return pieces_.offset(piece, at, near_.view.pixel);
+  [[nodiscard]] Vec3 offset(ShapeId shape, Ticks at) const {
+    return shapes_.offset(shape, at, near_.filter.pixel);
   }
   [[nodiscard]] Gap gap(const Obstacle& obstacle, Vec3 feet, double enough) const {
-    return gap_between(pieces_, obstacle, shape(), feet, enough);
+    return gap_between(shapes_, obstacle, body(), feet, enough);
   }
   [[nodiscard]] Hit sweep(const Obstacle& obstacle, Vec3 feet, Vec3 motion, double limit) const {
-    return sweep_against(pieces_, obstacle, shape(), feet, motion, limit);
+    return sweep_against(shapes_, obstacle, body(), feet, motion, limit);
   }
 
   /// The first solid in the way. A one-way solid counts only where it is met as a floor, and one
@@ -95,7 +95,7 @@ class ShapeQueries {
 
   struct Overlap {
     Gap gap;
-    ShapeId piece = kNoShape;
+    ShapeId shape = kNoShape;
   };
   /// The nearest or deepest solid, bar one-way ones, whose gap is under `within`.
   std::optional<Overlap> nearest(Vec3 feet, double within);
@@ -109,7 +109,7 @@ class ShapeQueries {
   struct Shove {
     Vec3 motion;
     Vec3 normal;
-    ShapeId piece = kNoShape;
+    ShapeId shape = kNoShape;
   };
   /// The longest that a solid gives on its way here from where it was at `since`, if it keeps
   /// `clearance` ahead of itself. Those that are `done` do not count.
@@ -126,7 +126,7 @@ class ShapeQueries {
   [[nodiscard]] bool enters_fixed_solid(Vec3 feet, Vec3 motion);
   [[nodiscard]] double distance_out(Vec3 feet, Vec3 direction, double limit);
 
-  const ShapeSet& pieces_;
+  const ShapeSet& shapes_;
   BroadPhase::Header& near_;
   std::span<Obstacle> room_;
   ShapeId left_out_ = kNoShape;

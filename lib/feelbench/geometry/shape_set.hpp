@@ -46,13 +46,13 @@ class ShapeSet {
   void build_index();
 
   [[nodiscard]] int dims() const { return dims_; }
-  [[nodiscard]] std::size_t size() const { return pieces_.size(); }
-  [[nodiscard]] const Shape& operator[](ShapeId id) const { return pieces_[id]; }
+  [[nodiscard]] std::size_t size() const { return shapes_.size(); }
+  [[nodiscard]] const Shape& operator[](ShapeId id) const { return shapes_[id]; }
   [[nodiscard]] const Hull& hull(std::int32_t index) const { return hulls_[index]; }
   [[nodiscard]] const BoxTree& tree() const { return tree_; }
 
   [[nodiscard]] bool any_moves() const { return !tracks_.empty(); }
-  [[nodiscard]] bool moves(ShapeId id) const { return pieces_[id].track >= 0; }
+  [[nodiscard]] bool moves(ShapeId id) const { return shapes_[id].track >= 0; }
   [[nodiscard]] double top_speed() const { return top_speed_; }
   /// How far it is from where it started, in whole multiples of `pixel` unless that is 0.
   [[nodiscard]] Vec3 offset(ShapeId id, Ticks time, double pixel = 0) const {
@@ -64,7 +64,7 @@ class ShapeSet {
   [[nodiscard]] Vec3 offset_on_track(ShapeId id, Ticks time, double pixel) const;
 
   int dims_;
-  std::vector<Shape> pieces_;
+  std::vector<Shape> shapes_;
   std::vector<Hull> hulls_;
   std::vector<Track> tracks_;
   double top_speed_ = 0;

@@ -1,30 +1,16 @@
 #include "feelbench/grid/navigation_script.hpp"
 
-#include <mutex>
-
 #include "feelbench/script/syntax.hpp"
 
 namespace feelbench {
 namespace {
 
-/// Prepared once for each grid and set of rules, since a sweep builds many models on one world.
-std::shared_ptr<const path::Pathfinder> shared_pathfinder(const std::shared_ptr<const Grid>& grid,
-                                                          StepRules rules) {
-  struct Prepared {
-    std::weak_ptr<const Grid> grid;
-    std::shared_ptr<const path::Pathfinder> finder;
-  };
-  static std::mutex mutex;
-  static std::vector<Prepared> all;
-  const std::scoped_lock lock(mutex);
-  std::erase_if(all, [](const Prepared& prepared) { return prepared.grid.expired(); });
-  for (const Prepared& prepared : all) {
-    if (prepared.grid.lock() == grid && prepared.finder->map().rules() == rules)
-      return prepared.finder;
-  }
+std::shared_ptr<const path::Pathfinder> shared_pathfinder(const World& world, StepRules rules) {
+  const std::string key =
+      fmt::format("pathfinder:{},{}", rules.diagonals, fmt::underlying(rules.corners));
   // Few routes are planned in a run, compared with what would repay a table of jumps.
-  all.push_back({grid, std::make_shared<const path::Pathfinder>(*grid, rules, std::nullopt, 1)});
-  return all.back().finder;
+  return world.cache().get<path::Pathfinder>(
+      key, [&] { return path::Pathfinder(*world.grid(), rules, std::nullopt, 1); });
 }
 
 Cell nearest_cell(Vec3 value) {
@@ -71,7 +57,7 @@ std::optional<Destination> find_place(const std::string& name, const Layout& lay
 void compile_go_to(script::Call& call, const script::Scope& scope, const World& world,
                    RouteFollower& follower) {
   call.expect(1, 1, "go_to(vec(column, row)) or go_to('name')");
-  follower.use(shared_pathfinder(world.definition().grid, follower.mover().rules()));
+  follower.use(shared_pathfinder(world, follower.mover().rules()));
   const Layout& layout = call.layout();
   if (call.is_name(0)) {
     const SourceText name = call.name(0);

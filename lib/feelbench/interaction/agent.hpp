@@ -61,7 +61,7 @@ using Target = std::int32_t;
 inline constexpr Target kNoTarget = -1;
 inline constexpr Target kNearest = -2;
 
-struct Outcome {
+struct UseResult {
   Result result = Result::none;
   Target target = kNoTarget;
   std::int32_t item = -1;  ///< The one that was lacking.
@@ -75,8 +75,8 @@ struct Activity {
   Target request = kNoTarget;  ///< What a script asked for, not yet tried.
   std::int32_t tool = -1;
   /// In this frame: how a use that takes time ended, and what came of a new attempt.
-  Outcome ended{};
-  Outcome tried{};
+  UseResult ended{};
+  UseResult tried{};
   std::int32_t uses = 0;
   std::int32_t refusals = 0;
   std::int32_t deaths = 0;

@@ -79,8 +79,8 @@ void Economy::continue_use(State& state, const Agent& agent) const {
 void Economy::attempt(State& state, const Agent& agent, Target target, Ticks at) const {
   Activity& doing = state[agent.activity];
   if (target == kNearest) target = nearest(state, agent);
-  doing.tried =
-      doing.in_use != kNoTarget ? Outcome{Result::busy, doing.in_use} : check(state, agent, target);
+  doing.tried = doing.in_use != kNoTarget ? UseResult{Result::busy, doing.in_use}
+                                          : check(state, agent, target);
   if (doing.tried.result == Result::none) {
     const Site* site = site_of(target);
     doing.use_ends = at + (site != nullptr ? site->time : 0);
@@ -97,7 +97,7 @@ void Economy::attempt(State& state, const Agent& agent, Target target, Ticks at)
   if (doing.tried.result != Result::started) report(state, agent, doing.tried);
 }
 
-Outcome Economy::check(State& state, const Agent& agent, Target target) const {
+UseResult Economy::check(State& state, const Agent& agent, Target target) const {
   if (target == kNoTarget || !reach(state, agent, target)) return {Result::out_of_range, target};
   const Site* site = site_of(target);
   if (site == nullptr) return {};
@@ -115,9 +115,9 @@ Outcome Economy::check(State& state, const Agent& agent, Target target) const {
   return {};
 }
 
-Outcome Economy::complete(State& state, const Agent& agent, Target target, Ticks at) const {
+UseResult Economy::complete(State& state, const Agent& agent, Target target, Ticks at) const {
   if (const Site* site = site_of(target)) {
-    Outcome outcome =
+    UseResult outcome =
         apply_effects(state, *site, agent, agent.terms[static_cast<std::size_t>(target)], recipes_,
                       tool_in_hand(state, agent), at);
     outcome.target = target;
@@ -128,7 +128,7 @@ Outcome Economy::complete(State& state, const Agent& agent, Target target, Ticks
   return {agent.loot(state, owner, *bag) ? Result::used : Result::no_room, target};
 }
 
-void Economy::report(State& state, const Agent& agent, const Outcome& outcome) const {
+void Economy::report(State& state, const Agent& agent, const UseResult& outcome) const {
   const Site* site = site_of(outcome.target);
   const Vec3 pos = site != nullptr ? site->pos : state.get(agent.actor.pos);
   if (outcome.result != Result::used) {
@@ -200,7 +200,7 @@ const Agent& Economy::dropper(Target target) const {
   return agents_[static_cast<std::size_t>(target) - sites_.size()];
 }
 
-void Economy::explain(const Outcome& outcome, std::string& out) const {
+void Economy::explain(const UseResult& outcome, std::string& out) const {
   if (outcome.target != kNoTarget) {
     out += target_names_[static_cast<std::size_t>(outcome.target)] + ": ";
   }

@@ -63,16 +63,16 @@ class Economy {
   Holder holder(const SourceText& name, Site& here);
   /// Made, with its channels, when first asked for.
   const Inventory& inventory_of(Site& site);
-  void explain(const Outcome& outcome, std::string& out) const;
+  void explain(const UseResult& outcome, std::string& out) const;
 
   void act(State& state, const Agent& agent) const;
   void continue_use(State& state, const Agent& agent) const;
   void attempt(State& state, const Agent& agent, Target target, Ticks at) const;
-  void report(State& state, const Agent& agent, const Outcome& outcome) const;
+  void report(State& state, const Agent& agent, const UseResult& outcome) const;
   void make_noise(State& state, const Agent& agent, std::size_t site) const;
   [[nodiscard]] Target nearest(const State& state, const Agent& agent) const;
-  [[nodiscard]] Outcome check(State& state, const Agent& agent, Target target) const;
-  [[nodiscard]] Outcome complete(State& state, const Agent& agent, Target target, Ticks at) const;
+  [[nodiscard]] UseResult check(State& state, const Agent& agent, Target target) const;
+  [[nodiscard]] UseResult complete(State& state, const Agent& agent, Target target, Ticks at) const;
   /// Null if the target is a drop.
   [[nodiscard]] const Site* site_of(Target target) const;
   [[nodiscard]] const Agent& dropper(Target target) const;

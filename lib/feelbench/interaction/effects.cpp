@@ -86,14 +86,14 @@ struct Use {
   std::optional<std::size_t> tool;
   Ticks at;
   bool acted = false;
-  Outcome refusal{};
+  UseResult refusal{};
 };
 
 }  // namespace
 
-Outcome apply_effects(State& state, const Site& site, const Agent& agent, const Agent::Terms& terms,
-                      const std::vector<Recipe>& recipes, std::optional<std::size_t> tool,
-                      Ticks at) {
+UseResult apply_effects(State& state, const Site& site, const Agent& agent,
+                        const Agent::Terms& terms, const std::vector<Recipe>& recipes,
+                        std::optional<std::size_t> tool, Ticks at) {
   Use use{state, site, agent, recipes, tool, at};
   agent.inventory.add(state, site.cost, -1);
   for (std::size_t i = 0; i < site.effects.size(); ++i) use.run(site.effects[i], terms.amounts[i]);

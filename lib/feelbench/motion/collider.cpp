@@ -55,7 +55,7 @@ Collider::Collider(BodySettings settings, Layout& layout, const std::string& act
 
 void Collider::allocate_size(Layout& layout, const ChannelUse& use) {
   if (settings_.kind == BodySettings::Kind::point) return;
-  start_.shape = shape_of(settings_.size);
+  start_.body = shape_of(settings_.size);
   size_ = layout.vec(settings_.size);
   const bool box = settings_.kind == BodySettings::Kind::box;
   sizes_ = box ? layout.dims() : 2;
@@ -79,19 +79,19 @@ BodyShape Collider::shape_of(Vec3 size) const {
                                                    : BodyShape::capsule(size.x, size.y);
 }
 
-QueryFilter Collider::assigned_view(const State& state) const {
-  QueryFilter view;
+QueryFilter Collider::assigned_filter(const State& state) const {
+  QueryFilter filter;
   if (sizes_ > 0) {
     const Vec3 size = state.get(size_);
     for (int axis = 0; axis < sizes_; ++axis) {
       check_assigned(settings_.place, "the body's size", size[axis], kBodySize);
     }
-    view.shape = shape_of(size);
+    filter.body = shape_of(size);
   }
   for (std::size_t bit = 0; bit < ignores_.size(); ++bit) {
-    if (state.flag(ignores_[bit])) view.ignored |= Tags{1} << bit;
+    if (state.flag(ignores_[bit])) filter.ignored |= Tags{1} << bit;
   }
-  return view;
+  return filter;
 }
 
 }  // namespace feelbench

@@ -27,11 +27,11 @@ struct BodySettings {
 };
 
 /// A solid that a body met.
-struct Touch {
+struct Contact {
   Vec3 normal{};
-  ShapeId piece = kNoShape;
+  ShapeId shape = kNoShape;
 
-  [[nodiscard]] bool found() const { return piece != kNoShape; }
+  [[nodiscard]] bool found() const { return shape != kNoShape; }
 };
 
 /// What one move met.
@@ -43,18 +43,18 @@ struct Contacts {
     count = 0;
   }
   /// Lists each solid once.
-  void note(const Touch& touch) {
+  void note(const Contact& contact) {
     for (std::uint32_t i = 0; i < count; ++i) {
-      if (all[i].piece == touch.piece) return;
+      if (all[i].shape == contact.shape) return;
     }
-    if (count < kMost) all[count++] = touch;
+    if (count < kMost) all[count++] = contact;
   }
 
-  Touch floor;
-  Touch wall;
-  Touch ceiling;
+  Contact floor;
+  Contact wall;
+  Contact ceiling;
   std::uint32_t count = 0;
-  std::array<Touch, kMost> all;
+  std::array<Contact, kMost> all;
 };
 
 /// One actor's body in a run: its shape and filters, as scripts have left them, and its contacts.
@@ -66,10 +66,10 @@ class Collider {
            bool meets_solids, bool pixels);
 
   [[nodiscard]] BodySettings::Kind kind() const { return settings_.kind; }
-  [[nodiscard]] const BodyShape& starting_shape() const { return start_.shape; }
+  [[nodiscard]] const BodyShape& starting_shape() const { return start_.body; }
   /// Its time and pixel are left for the caller to set.
-  [[nodiscard]] QueryFilter view(const State& state) const {
-    return state.flag(assigned_) ? assigned_view(state) : start_;
+  [[nodiscard]] QueryFilter filter(const State& state) const {
+    return state.flag(assigned_) ? assigned_filter(state) : start_;
   }
   [[nodiscard]] bool collides(const State& state) const { return state.flag(collides_); }
 
@@ -82,7 +82,7 @@ class Collider {
   void allocate_size(Layout& layout, const ChannelUse& use);
   void allocate_filters(Layout& layout, const World& world, const ChannelUse& use);
   [[nodiscard]] BodyShape shape_of(Vec3 size) const;
-  [[nodiscard]] QueryFilter assigned_view(const State& state) const;
+  [[nodiscard]] QueryFilter assigned_filter(const State& state) const;
 
   BodySettings settings_;
   std::string prefix_;

@@ -8,16 +8,16 @@ namespace {
 
 /// What the last move left the body touching.
 struct Touched {
-  [[nodiscard]] bool has(ShapeId piece) const {
+  [[nodiscard]] bool has(ShapeId shape) const {
     for (std::uint32_t i = 0; i < count; ++i) {
-      if (pieces[i] == piece) return true;
+      if (shapes[i] == shape) return true;
     }
     return false;
   }
 
   std::uint32_t count = 0;
   std::uint32_t kinds = 0;
-  std::array<ShapeId, Contacts::kMost> pieces{};
+  std::array<ShapeId, Contacts::kMost> shapes{};
 };
 
 constexpr std::uint32_t kOnFloor = 1;
@@ -45,7 +45,7 @@ class ContactEvents {
                                 (now.ceiling.found() ? kOnCeiling : 0);
     bool same = kinds == before.kinds && now.count == before.count;
     for (std::uint32_t i = 0; same && i < now.count; ++i)
-      same = now.all[i].piece == before.pieces[i];
+      same = now.all[i].shape == before.shapes[i];
     if (!same) report(state, kinds);
   }
 
@@ -53,15 +53,15 @@ class ContactEvents {
   void report(State& state, std::uint32_t kinds) const {
     const Contacts& now = state[body_.collider.contacts];
     const Touched before = state[touched_];
-    const QueryFilter view = body_.view(state);
-    state[touched_] = still_touched(state, view, before);
+    const QueryFilter filter = body_.filter(state);
+    state[touched_] = still_touched(state, filter, before);
     state[touched_].kinds = kinds;
 
-    const auto send = [&](EventId event, const Touch& touch) {
-      body_.send(state, event, body_.world.solids(), touch, view.time);
+    const auto send = [&](EventId event, const Contact& contact) {
+      body_.send(state, event, body_.world.solids(), contact, filter.time);
     };
-    for (const Touch& touch : std::span(now.all).first(now.count)) {
-      if (!before.has(touch.piece)) send(collision_enter_, touch);
+    for (const Contact& contact : std::span(now.all).first(now.count)) {
+      if (!before.has(contact.shape)) send(collision_enter_, contact);
     }
     const std::uint32_t begun = kinds & ~before.kinds;
     if ((begun & kOnFloor) != 0) send(landed_, now.floor);
@@ -71,23 +71,23 @@ class ContactEvents {
   }
 
   /// A body that rests against a solid without pushing into it has not left it.
-  [[nodiscard]] Touched still_touched(State& state, const QueryFilter& view,
+  [[nodiscard]] Touched still_touched(State& state, const QueryFilter& filter,
                                       const Touched& before) const {
     const Contacts& now = state[body_.collider.contacts];
     Touched after;
-    for (const Touch& touch : std::span(now.all).first(now.count)) {
-      after.pieces[after.count++] = touch.piece;
+    for (const Contact& contact : std::span(now.all).first(now.count)) {
+      after.shapes[after.count++] = contact.shape;
     }
     if (!body_.collider.collides(state)) return after;
     const ShapeSet& solids = body_.world.solids();
     const double within = body_.mover->touching_gap(state);
     const Vec3 feet = state.get(body_.actor.body.pos);
-    for (const ShapeId piece : std::span(before.pieces).first(before.count)) {
-      if (after.has(piece) || after.count == Contacts::kMost) continue;
-      const Obstacle obstacle = make_obstacle(solids[piece], piece, view.shape,
-                                              solids.offset(piece, view.time, view.pixel));
-      if (std::abs(gap_between(solids, obstacle, view.shape, feet, within).size) < within) {
-        after.pieces[after.count++] = piece;
+    for (const ShapeId shape : std::span(before.shapes).first(before.count)) {
+      if (after.has(shape) || after.count == Contacts::kMost) continue;
+      const Obstacle obstacle = make_obstacle(solids[shape], shape, filter.body,
+                                              solids.offset(shape, filter.time, filter.pixel));
+      if (std::abs(gap_between(solids, obstacle, filter.body, feet, within).size) < within) {
+        after.shapes[after.count++] = shape;
       }
     }
     return after;
@@ -110,7 +110,7 @@ script::Function touches_function(const World& world, Block<Touched> touched) {
     call.emit([&world, touched, tag, slot = result.slots[0]](State& state) {
       Tags tags = 0;
       const Touched& all = state[touched];
-      for (std::uint32_t i = 0; i < all.count; ++i) tags |= world.solids()[all.pieces[i]].tags;
+      for (std::uint32_t i = 0; i < all.count; ++i) tags |= world.solids()[all.shapes[i]].tags;
       state.set_flag(slot, (tags & tag) != 0);
     });
     return result;

@@ -20,21 +20,21 @@ PhysicsBody::PhysicsBody(Builder& builder, Actor& owner, BodySettings settings)
   }
 }
 
-QueryFilter PhysicsBody::view(const State& state) const {
-  if (mover != nullptr) return mover->view(state);
-  QueryFilter seen = collider.view(state);
+QueryFilter PhysicsBody::filter(const State& state) const {
+  if (mover != nullptr) return mover->filter(state);
+  QueryFilter seen = collider.filter(state);
   seen.time = state.moment.game_now;
   return seen;
 }
 
-void PhysicsBody::send(State& state, EventId event, const ShapeSet& pieces, const Touch& touch,
+void PhysicsBody::send(State& state, EventId event, const ShapeSet& shapes, const Contact& contact,
                        Ticks time) const {
-  const Shape& piece = pieces[touch.piece];
-  state.set(actor.other.pos, piece.bounds.centre() + pieces.offset(touch.piece, time));
-  state.set(actor.other.vel, pieces.velocity(touch.piece, time));
-  state.set(actor.other.normal, touch.normal);
+  const Shape& shape = shapes[contact.shape];
+  state.set(actor.other.pos, shape.bounds.centre() + shapes.offset(contact.shape, time));
+  state.set(actor.other.vel, shapes.velocity(contact.shape, time));
+  state.set(actor.other.normal, contact.normal);
   for (std::size_t bit = 0; bit < other_tags.size(); ++bit) {
-    state.set_flag(other_tags[bit], ((piece.tags >> bit) & 1) != 0);
+    state.set_flag(other_tags[bit], ((shape.tags >> bit) & 1) != 0);
   }
   actor.machine.dispatch(state, event);
 }

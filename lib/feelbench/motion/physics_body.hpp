@@ -14,9 +14,9 @@ struct PhysicsBody {
   PhysicsBody(Builder& builder, Actor& owner, BodySettings settings);
 
   /// How the body sees the solids, between moves.
-  [[nodiscard]] QueryFilter view(const State& state) const;
-  /// Fills `other.*` with a piece as it stands at `time`, and sends the event.
-  void send(State& state, EventId event, const ShapeSet& pieces, const Touch& touch,
+  [[nodiscard]] QueryFilter filter(const State& state) const;
+  /// Fills `other.*` with a shape as it stands at `time`, and sends the event.
+  void send(State& state, EventId event, const ShapeSet& shapes, const Contact& contact,
             Ticks time) const;
 
   Actor& actor;

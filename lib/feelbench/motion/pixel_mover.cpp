@@ -19,21 +19,21 @@ class PixelMove {
       : settings_(settings),
         pixel_(pixel),
         context_(context),
-        around_(context.around),
+        queries_(context.queries),
         contacts_(context.contacts) {}
 
   /// Returns the new remainder.
   Vec3 run(Vec3 remainder) {
-    if (around_.pieces().any_moves()) {
+    if (queries_.shapes().any_moves()) {
       follow_moving_solids(context_, 0, 2 * pixel_, [&](Vec3 by) { shift(by); });
     }
-    if (around_.nearest(context_.feet, 0)) push_out();
+    if (queries_.nearest(context_.feet, 0)) push_out();
     const Vec3 wanted = context_.vel;
     remainder += wanted * context_.dt;
     for (const int axis : {0, 2, 1}) {
       const double pixels = std::nearbyint(remainder[axis] / pixel_);
       remainder[axis] -= pixels * pixel_;
-      const Touch stop = axis == 1 ? move_upright(pixels) : move_level(axis, pixels);
+      const Contact stop = axis == 1 ? move_upright(pixels) : move_level(axis, pixels);
       if (!stop.found()) continue;
       remainder[axis] = 0;
       if (axis == 1 && pixels > 0 && round_corner(wanted)) continue;
@@ -42,26 +42,26 @@ class PixelMove {
     }
     feel_around(wanted);
     note_floor_tiles(context_, pixel_);
-    context_.carrier = contacts_.floor.piece;
+    context_.carrier = contacts_.floor.shape;
     return remainder;
   }
 
  private:
-  void note(Touch& kind, const Touch& touch) {
-    if (!touch.found()) return;
-    kind = touch;
-    contacts_.note(touch);
+  void note(Contact& kind, const Contact& contact) {
+    if (!contact.found()) return;
+    kind = contact;
+    contacts_.note(contact);
   }
 
   /// Goes as many of `pixels` as are free, and returns what stopped it.
-  Touch advance(Vec3& feet, int axis, double pixels) {
+  Contact advance(Vec3& feet, int axis, double pixels) {
     if (pixels == 0) return {};
-    const Hit hit = around_.cast(feet, along_axis(axis, pixels * pixel_));
+    const Hit hit = queries_.cast(feet, along_axis(axis, pixels * pixel_));
     feet[axis] += (hit.found() ? std::trunc(hit.fraction * pixels) : pixels) * pixel_;
-    return {hit.normal, hit.piece};
+    return {hit.normal, hit.shape};
   }
 
-  Touch neighbour(int axis, double sense) {
+  Contact neighbour(int axis, double sense) {
     Vec3 feet = context_.feet;
     return advance(feet, axis, sense);
   }
@@ -76,12 +76,12 @@ class PixelMove {
     return true;
   }
 
-  Touch move_upright(double pixels) { return advance(context_.feet, 1, pixels); }
+  Contact move_upright(double pixels) { return advance(context_.feet, 1, pixels); }
 
-  Touch move_level(int axis, double pixels) {
+  Contact move_level(int axis, double pixels) {
     const double goal = context_.feet[axis] + pixels * pixel_;
     for (int steps = 0;; ++steps) {
-      const Touch stop = advance(context_.feet, axis, pixels);
+      const Contact stop = advance(context_.feet, axis, pixels);
       if (!stop.found() || steps == kMostStepsUp || !step_up(axis, sign(pixels))) return stop;
       pixels = std::nearbyint((goal - context_.feet[axis]) / pixel_);
     }
@@ -97,7 +97,7 @@ class PixelMove {
 
   /// Slips past the corner of a ceiling, but never against the way that the body is heading.
   bool round_corner(Vec3 wanted) {
-    for (int axis = 0; axis < around_.pieces().dims(); axis += 2) {
+    for (int axis = 0; axis < queries_.shapes().dims(); axis += 2) {
       for (const double sense : {-1.0, 1.0}) {
         if (wanted[axis] * sense < 0) continue;
         for (int pixels = 1; pixels <= settings_.corner_correction; ++pixels) {
@@ -126,7 +126,7 @@ class PixelMove {
   }
 
   void push_out() {
-    const auto out = around_.way_out(context_.feet);
+    const auto out = queries_.way_out(context_.feet);
     if (out)
       context_.feet += Vec3{pixels_in(out->x), pixels_in(out->y), pixels_in(out->z)} * pixel_;
   }
@@ -134,7 +134,7 @@ class PixelMove {
   const PixelSettings& settings_;
   double pixel_;
   MoveContext& context_;
-  ShapeQueries& around_;
+  ShapeQueries& queries_;
   Contacts& contacts_;
 };
 

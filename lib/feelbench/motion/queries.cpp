@@ -20,11 +20,11 @@ script::Function raycast_function(const World& world, const PhysicsBody* body) {
     const VecSlot normal{call.result(world.dims()).slots[0]};
     const VecSlot point{call.result(world.dims()).slots[0]};
     call.emit([=, &world](State& state) {
-      const QueryFilter view =
-          body != nullptr ? body->view(state) : QueryFilter{.time = state.moment.game_now};
+      const QueryFilter filter =
+          body != nullptr ? body->filter(state) : QueryFilter{.time = state.moment.game_now};
       const Vec3 start = from.read(state);
       const Vec3 line = offset.read(state);
-      const auto found = world.raycast(start, line, view.time, view.ignored, view.pixel);
+      const auto found = world.raycast(start, line, filter.time, filter.ignored, filter.pixel);
       state.set_flag(hit, found.has_value());
       state[distance] = found ? found->distance : length(line);
       state.set(normal, found ? found->normal : Vec3{});
@@ -40,11 +40,11 @@ script::Function raycast_function(const World& world, const PhysicsBody* body) {
 }
 
 bool is_blocked(const PhysicsBody& body, State& state, Vec3 offset) {
-  ShapeQueries around(body.world.solids(), state, body.collider.broad_phase, body.view(state));
+  ShapeQueries queries(body.world.solids(), state, body.collider.broad_phase, body.filter(state));
   const Vec3 feet = state.get(body.actor.body.pos);
-  if (offset == Vec3{}) return around.nearest(feet, 0).has_value();
+  if (offset == Vec3{}) return queries.nearest(feet, 0).has_value();
   const double clearance = body.mover != nullptr ? body.mover->clearance(state) : 0;
-  return around.cast(feet, offset + normalize(offset) * clearance).fraction < 1;
+  return queries.cast(feet, offset + normalize(offset) * clearance).fraction < 1;
 }
 
 script::Function test_move_function(const PhysicsBody& body) {
@@ -59,19 +59,19 @@ script::Function test_move_function(const PhysicsBody& body) {
   };
 }
 
-/// Whether the body overlaps any of the pieces that `wanted` picks.
+/// Whether the body overlaps any of the shapes that `wanted` picks.
 template <class Wanted>
-bool overlaps_any(const ShapeSet& pieces, const QueryFilter& view, Vec3 feet,
+bool overlaps_any(const ShapeSet& shapes, const QueryFilter& filter, Vec3 feet,
                   const Wanted& wanted) {
-  const Box bounds = bounds_of(view.shape, feet).grown(view.pixel);
-  const double time = to_seconds(view.time);
+  const Box bounds = bounds_of(filter.body, feet).grown(filter.pixel);
+  const double time = to_seconds(filter.time);
   const auto clear_of = [&](ShapeId id) {
     if (!wanted(id)) return true;
-    const Vec3 offset = pieces.offset(id, view.time, view.pixel);
-    return !overlap(pieces, make_obstacle(pieces[id], id, view.shape, offset), view.shape, feet);
+    const Vec3 offset = shapes.offset(id, filter.time, filter.pixel);
+    return !overlap(shapes, make_obstacle(shapes[id], id, filter.body, offset), filter.body, feet);
   };
   const auto near = [&](const Box& box) { return box.meets(bounds); };
-  return pieces.tree().walk(0, time, time, near, clear_of) != pieces.tree().end();
+  return shapes.tree().walk(0, time, time, near, clear_of) != shapes.tree().end();
 }
 
 script::Function overlaps_function(const PhysicsBody& body) {
@@ -90,15 +90,15 @@ script::Function overlaps_function(const PhysicsBody& body) {
     }
     Value result = call.result(1);
     call.emit([&body, &world, tag, name, slot = result.slots[0]](State& state) {
-      const QueryFilter view = body.view(state);
+      const QueryFilter filter = body.filter(state);
       const Vec3 feet = state.get(body.actor.body.pos);
       const auto trigger = [&](ShapeId id) {
         return (world.triggers()[id].tags & tag) != 0 || world.name_of(id) == name;
       };
       const auto solid = [&](ShapeId id) { return (world.solids()[id].tags & tag) != 0; };
-      const QueryFilter now{.shape = view.shape, .time = state.moment.game_now};
+      const QueryFilter now{.body = filter.body, .time = state.moment.game_now};
       state.set_flag(slot, overlaps_any(world.triggers(), now, feet, trigger) ||
-                               (tag != 0 && overlaps_any(world.solids(), view, feet, solid)));
+                               (tag != 0 && overlaps_any(world.solids(), filter, feet, solid)));
     });
     return result;
   };

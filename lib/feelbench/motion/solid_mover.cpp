@@ -10,13 +10,13 @@ constexpr int kMostShoves = 3;
 /// rounding never turns resting against a solid into overlapping it.
 constexpr double kPixelInset = 1e-6;
 
-BodyShape inset(BodyShape shape, double by) {
-  if (shape.radius > 0) {
-    shape.radius -= by;
+BodyShape inset(BodyShape body, double by) {
+  if (body.radius > 0) {
+    body.radius -= by;
   } else {
-    shape.half = highest_parts(shape.half - Vec3{by, by, by}, {});
+    body.half = highest_parts(body.half - Vec3{by, by, by}, {});
   }
-  return shape;
+  return body;
 }
 
 }  // namespace
@@ -28,18 +28,18 @@ void SolidMover::allocate(Builder& builder, Actor& actor) {
   actor.components.add(*this);
 }
 
-inline QueryFilter SolidMover::view_at(const State& state, Ticks time) const {
-  QueryFilter view = collider_->view(state);
-  view.time = time;
+inline QueryFilter SolidMover::filter_at(const State& state, Ticks time) const {
+  QueryFilter filter = collider_->filter(state);
+  filter.time = time;
   if (pixel_ > 0) {
-    view.pixel = pixel_;
-    view.shape = inset(view.shape, std::min(pixel_, view.shape.girth()) * kPixelInset);
+    filter.pixel = pixel_;
+    filter.body = inset(filter.body, std::min(pixel_, filter.body.girth()) * kPixelInset);
   }
-  return view;
+  return filter;
 }
 
-QueryFilter SolidMover::view(const State& state) const {
-  return view_at(state, state[riding_].seen);
+QueryFilter SolidMover::filter(const State& state) const {
+  return filter_at(state, state[riding_].seen);
 }
 
 void SolidMover::move(State& state, double dt) const {
@@ -47,7 +47,7 @@ void SolidMover::move(State& state, double dt) const {
   Contacts& contacts = state[collider_->contacts];
   contacts.clear();
   Riding& riding = state[riding_];
-  MoveContext context{{*solids_, state, collider_->broad_phase, view_at(state, time)},
+  MoveContext context{{*solids_, state, collider_->broad_phase, filter_at(state, time)},
                       contacts,
                       state.get(body_.pos),
                       state.get(body_.vel),
@@ -74,12 +74,12 @@ void SolidMover::move(State& state, double dt) const {
   state.set(collider_->wall_normal, contacts.wall.normal);
 }
 
-void glide(ShapeQueries& around, Vec3& feet, Vec3 motion, double clearance) {
+void glide(ShapeQueries& queries, Vec3& feet, Vec3 motion, double clearance) {
   for (int slide = 0; slide < kMostGlides; ++slide) {
     const double span = length(motion);
     if (span <= clearance * 1e-6) return;
     const Vec3 direction = motion / span;
-    const Hit hit = around.cast(feet, direction * (span + clearance));
+    const Hit hit = queries.cast(feet, direction * (span + clearance));
     if (!hit.found()) {
       feet += motion;
       return;
@@ -93,42 +93,42 @@ void glide(ShapeQueries& around, Vec3& feet, Vec3 motion, double clearance) {
 void note_floor_tiles(MoveContext& context, double gap) {
   if (context.contacts.floor.normal != kUp) return;
   const Vec3 feet = context.feet;
-  const double sole = feet.y - context.around.shape().radius;
-  context.around.each({feet - kUp * gap, feet}, [&](const Obstacle& tile) {
+  const double sole = feet.y - context.queries.body().radius;
+  context.queries.each({feet - kUp * gap, feet}, [&](const Obstacle& tile) {
     if (tile.hull < 0 && std::abs(sole - tile.core.max.y) <= gap &&
         lies_under(tile, {feet, feet})) {
-      context.contacts.note({kUp, tile.piece});
+      context.contacts.note({kUp, tile.shape});
     }
   });
 }
 
 void take_shoves(MoveContext& context, double clearance, double least,
                  FunctionRef<void(Vec3)> push) {
-  ShapeQueries& around = context.around;
+  ShapeQueries& queries = context.queries;
   std::array<ShapeId, kMostShoves + 1> done{};
   done[0] = context.carrier;
   for (std::size_t count = 1; count < done.size(); ++count) {
-    const auto shove = around.shove(context.feet, context.since, clearance, {done.data(), count});
+    const auto shove = queries.shove(context.feet, context.since, clearance, {done.data(), count});
     if (!shove || length(shove->motion) <= least) return;
-    around.leave_out(shove->piece);
+    queries.leave_out(shove->shape);
     push(shove->motion);
-    around.leave_out(kNoShape);
-    context.contacts.note({shove->normal, shove->piece});
-    done[count] = shove->piece;
+    queries.leave_out(kNoShape);
+    context.contacts.note({shove->normal, shove->shape});
+    done[count] = shove->shape;
   }
 }
 
 void follow_moving_solids(MoveContext& context, double clearance, double reach,
                           FunctionRef<void(Vec3)> push) {
-  ShapeQueries& around = context.around;
+  ShapeQueries& queries = context.queries;
   if (context.carrier != kNoShape) {
     const Vec3 shift = context.shift_of(context.carrier);
-    if (around.gap(around.obstacle(context.carrier), context.feet + shift, reach).size > reach) {
+    if (queries.gap(queries.obstacle(context.carrier), context.feet + shift, reach).size > reach) {
       context.carrier = kNoShape;
     } else {
-      around.leave_out(context.carrier);
+      queries.leave_out(context.carrier);
       push(shift);
-      around.leave_out(kNoShape);
+      queries.leave_out(kNoShape);
     }
   }
   take_shoves(context, clearance, 0, push);

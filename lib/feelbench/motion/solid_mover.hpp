@@ -9,7 +9,7 @@ namespace feelbench {
 
 /// One move, as a mover works on it.
 struct MoveContext {
-  ShapeQueries around;
+  ShapeQueries queries;
   Contacts& contacts;
   Vec3 feet;
   Vec3 vel;
@@ -19,8 +19,8 @@ struct MoveContext {
   ShapeId carrier = kNoShape;  ///< The solid that it rides, before and then after the move.
 
   /// How far a solid has moved since the last move.
-  [[nodiscard]] Vec3 shift_of(ShapeId piece) const {
-    return around.offset(piece, around.time()) - around.offset(piece, since);
+  [[nodiscard]] Vec3 shift_of(ShapeId shape) const {
+    return queries.offset(shape, queries.time()) - queries.offset(shape, since);
   }
 };
 
@@ -33,7 +33,7 @@ class SolidMover : public Mover {
   void move(State& state, double dt) const final;
 
   /// How the body saw the solids in its last move.
-  [[nodiscard]] QueryFilter view(const State& state) const;
+  [[nodiscard]] QueryFilter filter(const State& state) const;
   /// The gap that it keeps from a solid that it moves straight at.
   [[nodiscard]] virtual double clearance(const State& state) const = 0;
   /// A solid that it has met counts as touched until it is further than this.
@@ -55,7 +55,7 @@ class SolidMover : public Mover {
     std::uint64_t carrier = kNoShape;  ///< Wide, so that the block has no padding.
   };
 
-  [[nodiscard]] QueryFilter view_at(const State& state, Ticks time) const;
+  [[nodiscard]] QueryFilter filter_at(const State& state, Ticks time) const;
 
   bool lags_;
   BodySlots body_;
@@ -92,7 +92,7 @@ constexpr bool lies_under(const Obstacle& obstacle, const Box& area) {
 }
 
 /// Moves the body by `motion`, sliding along what it meets and keeping `clearance` ahead of it.
-void glide(ShapeQueries& around, Vec3& feet, Vec3 motion, double clearance);
+void glide(ShapeQueries& queries, Vec3& feet, Vec3 motion, double clearance);
 
 /// Adds the solids that lie flush with the floor, within `gap` under the body, to its contacts.
 void note_floor_tiles(MoveContext& context, double gap);

@@ -12,7 +12,7 @@ constexpr std::size_t kMostTriggersAtOnce = 256;
 /// A name whose region a body is in, or has just crossed.
 struct TriggerVisit {
   std::uint32_t name = 0;
-  ShapeId piece = 0;
+  ShapeId shape = 0;
   std::uint32_t ends_inside = 0;
 };
 
@@ -58,7 +58,7 @@ class TriggerEvents {
     const std::span<TriggerVisit> before = inside_.in(state);
     if (met.empty() && before.empty()) return;
     const auto send = [&](EventId Events::*kind, const TriggerVisit& visit) {
-      body_.send(state, events_[visit.name].*kind, triggers_, {{}, visit.piece},
+      body_.send(state, events_[visit.name].*kind, triggers_, {{}, visit.shape},
                  state.moment.move_end);
     };
     for (const TriggerVisit& visit : before) {
@@ -95,19 +95,19 @@ class TriggerEvents {
     const Vec3 feet = state.get(body_.actor.body.pos);
     const Ticks begin = state.moment.move_begin;
     const Ticks end = state.moment.move_end;
-    ShapeQueries around(triggers_, state, broad_phase_,
-                        {.shape = body_.collider.view(state).shape, .time = end});
+    ShapeQueries queries(triggers_, state, broad_phase_,
+                         {.body = body_.collider.filter(state).body, .time = end});
     const double drift = triggers_.top_speed() * to_seconds(end - begin);
     state[met_.count] = 0;
-    around.each(area_swept(from, feet - from).grown(drift), [&](const Obstacle& obstacle) {
-      const bool inside = overlap(triggers_, obstacle, around.shape(), feet);
+    queries.each(area_swept(from, feet - from).grown(drift), [&](const Obstacle& obstacle) {
+      const bool inside = overlap(triggers_, obstacle, queries.body(), feet);
       if (!inside) {
         const Vec3 seen_from =
-            from + (around.offset(obstacle.piece, end) - around.offset(obstacle.piece, begin));
-        const Hit hit = around.sweep(obstacle, seen_from, feet - seen_from, 1);
+            from + (queries.offset(obstacle.shape, end) - queries.offset(obstacle.shape, begin));
+        const Hit hit = queries.sweep(obstacle, seen_from, feet - seen_from, 1);
         if (hit.inside || hit.fraction > 1 - 1e-9) return;
       }
-      add(state, {body_.world.name_of(obstacle.piece), obstacle.piece, inside ? 1U : 0U});
+      add(state, {body_.world.name_of(obstacle.shape), obstacle.shape, inside ? 1U : 0U});
     });
   }
 

@@ -16,7 +16,7 @@ constexpr double kSameTouch = 1e-6;
 
 /// The last thing that a pass met.
 struct Bump {
-  Touch touch;
+  Contact contact;
   Vec3 feet;  ///< Where they would be at the touch itself, skin apart.
   Vec3 direction;
 };
@@ -24,25 +24,25 @@ struct Bump {
 class UnityMove {
  public:
   UnityMove(const UnitySettings& settings, MoveContext& context)
-      : settings_(settings), context_(context), around_(context.around), feet_(context.feet) {}
+      : settings_(settings), context_(context), queries_(context.queries), feet_(context.feet) {}
 
   void run() {
-    if (around_.pieces().any_moves()) {
+    if (queries_.shapes().any_moves()) {
       const double skin = settings_.skin_width;
       follow_moving_solids(context_, skin, 2 * skin,
-                           [&](Vec3 by) { glide(around_, feet_, by, skin); });
+                           [&](Vec3 by) { glide(queries_, feet_, by, skin); });
     }
     const Vec3 motion = context_.vel * context_.dt;
     const Vec3 start = feet_;
     const std::uint32_t noted = context_.contacts.count;
     move(motion, noted);
-    if (swept_ ? around_.overlapped() : around_.nearest(start, 0).has_value()) [[unlikely]] {
+    if (swept_ ? queries_.overlapped() : queries_.nearest(start, 0).has_value()) [[unlikely]] {
       feet_ = start;
       push_out();
       move(motion, noted);
     }
-    if (around_.shape().radius == 0) note_floor_tiles(context_, 2 * settings_.skin_width);
-    if (around_.pieces().any_moves()) choose_carrier(motion);
+    if (queries_.body().radius == 0) note_floor_tiles(context_, 2 * settings_.skin_width);
+    if (queries_.shapes().any_moves()) choose_carrier(motion);
   }
 
  private:
@@ -50,10 +50,10 @@ class UnityMove {
   void choose_carrier(Vec3 motion) {
     ShapeId& carrier = context_.carrier;
     if (context_.contacts.floor.found() || motion.y > 0) {
-      carrier = context_.contacts.floor.piece;
+      carrier = context_.contacts.floor.shape;
     } else if (carrier != kNoShape) {
       const Vec3 reach = kUp * (-1.5 * settings_.skin_width);
-      if (!around_.sweep(around_.obstacle(carrier), feet_, reach, 1).found()) carrier = kNoShape;
+      if (!queries_.sweep(queries_.obstacle(carrier), feet_, reach, 1).found()) carrier = kNoShape;
     }
   }
 
@@ -61,14 +61,14 @@ class UnityMove {
   void push_out() {
     const double skin = settings_.skin_width;
     for (int push = 0; push < kMostPushesOut; ++push) {
-      const auto overlap = around_.nearest(feet_, skin * (1 - kNoSideways));
+      const auto overlap = queries_.nearest(feet_, skin * (1 - kNoSideways));
       if (!overlap) return;
-      glide(around_, feet_, overlap->gap.normal * (skin - overlap->gap.size), skin);
+      glide(queries_, feet_, overlap->gap.normal * (skin - overlap->gap.size), skin);
     }
-    if (!around_.nearest(feet_, 0)) return;
-    if (const auto out = around_.way_out(feet_)) {
+    if (!queries_.nearest(feet_, 0)) return;
+    if (const auto out = queries_.way_out(feet_)) {
       feet_ += *out;
-      glide(around_, feet_, normalize(*out) * skin, skin);
+      glide(queries_, feet_, normalize(*out) * skin, skin);
     }
   }
 
@@ -96,24 +96,25 @@ class UnityMove {
 
     if (climbs_) {
       const double up = rises ? motion.y : lift;
-      contacts.ceiling = (walks ? upright_pass(up, least) : sliding_pass(kUp * up)).touch;
+      contacts.ceiling = (walks ? upright_pass(up, least) : sliding_pass(kUp * up)).contact;
       if (contacts.ceiling.found()) lift = std::min(lift, feet_.y - start_height);
     }
     const Bump side = sliding_pass(sideways);
-    contacts.wall = side.touch;
+    contacts.wall = side.contact;
     if (rises) return true;
 
     const Vec3 raised = feet_;
     const Bump down = upright_pass(motion.y - lift, least);
-    contacts.floor = down.touch;
-    if (!down.touch.found()) return true;
+    contacts.floor = down.contact;
+    if (!down.contact.found()) return true;
 
-    const double contact_height = down.feet.y + around_.shape().radius * (1 - down.touch.normal.y);
+    const double contact_height =
+        down.feet.y + queries_.body().radius * (1 - down.contact.normal.y);
     if (climbs_ && contact_height > start_height + lift + kLimitSlack &&
         faces_steep(side, raised, sideways)) {
       return false;
     }
-    if (down.touch.normal.y == 1) return true;
+    if (down.contact.normal.y == 1) return true;
     const Face face = face_of(down);
     if (!steep(face) || face.top <= start_height + settings_.step_offset + kLimitSlack) return true;
     if (climbs_) return false;
@@ -124,15 +125,15 @@ class UnityMove {
 
   /// Whether the side pass, or failing that a look one radius ahead, met a steep face.
   bool faces_steep(const Bump& side, Vec3 from, Vec3 sideways) {
-    const double radius = around_.shape().radius;
+    const double radius = queries_.body().radius;
     if (radius == 0) return false;
-    if (side.touch.found()) return bars_the_way(side);
+    if (side.contact.found()) return bars_the_way(side);
     const double span = length(sideways);
     if (span == 0 || span >= radius) return false;
     const Vec3 direction = sideways / span;
     const Hit hit = cast(from, direction, radius + settings_.skin_width);
     return hit.found() &&
-           bars_the_way({{hit.normal, hit.piece}, from + direction * hit.fraction, direction});
+           bars_the_way({{hit.normal, hit.shape}, from + direction * hit.fraction, direction});
   }
 
   /// Where a ramp ends on the edge of a platform, both are met at once. PhysX leaves it to rounding
@@ -140,21 +141,21 @@ class UnityMove {
   bool bars_the_way(const Bump& bump) {
     const Face face = face_of(bump);
     if (!steep(face)) return false;
-    if (face.normal == bump.touch.normal) return true;
-    const double slack = around_.shape().radius * kSameTouch;
+    if (face.normal == bump.contact.normal) return true;
+    const double slack = queries_.body().radius * kSameTouch;
     bool hidden = false;
-    around_.each(area_around(bump.feet, slack), [&](const Obstacle& other) {
-      if (other.hull < 0 || other.one_way || other.piece == bump.touch.piece) return;
-      const Gap gap = around_.gap(other, bump.feet, slack);
-      if (gap.size > slack || distance(gap.normal, bump.touch.normal) > kSameTouch) return;
-      hidden |= !steep(face_of({{gap.normal, other.piece}, bump.feet, bump.direction}));
+    queries_.each(area_around(bump.feet, slack), [&](const Obstacle& other) {
+      if (other.hull < 0 || other.one_way || other.shape == bump.contact.shape) return;
+      const Gap gap = queries_.gap(other, bump.feet, slack);
+      if (gap.size > slack || distance(gap.normal, bump.contact.normal) > kSameTouch) return;
+      hidden |= !steep(face_of({{gap.normal, other.shape}, bump.feet, bump.direction}));
     });
     return !hidden;
   }
 
   /// The first solid within `range`, with its distance as the fraction.
   [[gnu::always_inline]] Hit cast(Vec3 from, Vec3 direction, double range) {
-    Hit hit = around_.cast(from, direction * range);
+    Hit hit = queries_.cast(from, direction * range);
     if (!hit.found()) return hit;
     hit.fraction *= range;
     if (!is_squarest(hit, direction)) prefer_squarer_faces(hit, from, direction, range);
@@ -163,7 +164,7 @@ class UnityMove {
 
   /// A quick test that no face of the solid can oppose `direction` more than those touched.
   [[nodiscard]] bool is_squarest(const Hit& hit, Vec3 direction) const {
-    if (around_.pieces()[hit.piece].hull >= 0) return hit.normal == -direction;
+    if (queries_.shapes()[hit.shape].hull >= 0) return hit.normal == -direction;
     const double x = std::abs(direction.x);
     const double y = std::abs(direction.y);
     const double z = std::abs(direction.z);
@@ -175,9 +176,9 @@ class UnityMove {
   /// and the normal. That can leave another solid nearer.
   [[gnu::noinline]] void prefer_squarer_faces(Hit& hit, Vec3 from, Vec3 direction, double range) {
     if (!take_squarer_face(hit, from, direction, range)) return;
-    around_.leave_out(hit.piece);
-    Hit other = around_.cast(from, direction * hit.fraction);
-    around_.leave_out(kNoShape);
+    queries_.leave_out(hit.shape);
+    Hit other = queries_.cast(from, direction * hit.fraction);
+    queries_.leave_out(kNoShape);
     if (!other.found()) return;
     other.fraction *= hit.fraction;
     take_squarer_face(other, from, direction, range);
@@ -186,9 +187,9 @@ class UnityMove {
 
   /// False if `hit` stays as it is. The skin keeps the body clear of the face that is passed over.
   bool take_squarer_face(Hit& hit, Vec3 from, Vec3 direction, double range) const {
-    if (around_.shape().radius == 0 || hit.inside) return false;
+    if (queries_.body().radius == 0 || hit.inside) return false;
     const double leeway = std::min({kSameReach, settings_.skin_width / 2, range - hit.fraction});
-    const Hit later = squarer_face(around_.pieces(), around_.obstacle(hit.piece), around_.shape(),
+    const Hit later = squarer_face(queries_.shapes(), queries_.obstacle(hit.shape), queries_.body(),
                                    from + direction * hit.fraction, hit.normal, direction, leeway);
     if (!later.found()) return false;
     hit.fraction += later.fraction;
@@ -197,8 +198,8 @@ class UnityMove {
   }
 
   [[nodiscard]] Face face_of(const Bump& bump) const {
-    return face_touched(around_.pieces(), around_.obstacle(bump.touch.piece), around_.shape(),
-                        bump.feet, bump.touch.normal, bump.direction);
+    return face_touched(queries_.shapes(), queries_.obstacle(bump.contact.shape), queries_.body(),
+                        bump.feet, bump.contact.normal, bump.direction);
   }
 
   [[nodiscard]] bool steep(const Face& face) const {
@@ -217,8 +218,8 @@ class UnityMove {
       feet_ += motion;
       return 0;
     }
-    bump = {{hit.normal, hit.piece}, feet_ + direction * hit.fraction, direction};
-    context_.contacts.note(bump.touch);
+    bump = {{hit.normal, hit.shape}, feet_ + direction * hit.fraction, direction};
+    context_.contacts.note(bump.contact);
     const double gone = std::max(0.0, hit.fraction - settings_.skin_width);
     feet_ += direction * gone;
     return span - gone;
@@ -241,7 +242,7 @@ class UnityMove {
       const Vec3 direction = left * (1 / span);
       const double unused = sweep(left, direction, span, bump);
       if (unused == 0) break;
-      const Vec3 normal = bump.touch.normal;
+      const Vec3 normal = bump.contact.normal;
       left = flatten(direction * unused, climbs_ ? normal : normalize(level_part(normal)));
     }
     return bump;
@@ -249,7 +250,7 @@ class UnityMove {
 
   const UnitySettings& settings_;
   MoveContext& context_;
-  ShapeQueries& around_;
+  ShapeQueries& queries_;
   Vec3& feet_;
   bool climbs_ = true;
   bool swept_ = false;

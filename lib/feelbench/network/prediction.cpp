@@ -58,7 +58,7 @@ class Prediction final : public RerunFeed {
     state_pipe_.take_turn(state);
   }
 
-  Outcome exchange(State& state, std::int64_t frame) const override {
+  Rerun exchange(State& state, std::int64_t frame) const override {
     send_input(state, redundancy_, state[machines_].acknowledged);
     run_server(state, frame);
     region().restore(state, client_.at(state, frame - 1));
@@ -91,7 +91,7 @@ class Prediction final : public RerunFeed {
   }
 
   /// Adopts the server's newest word if it differs, and replays the input since.
-  Outcome reconcile(State& state, std::int64_t present) const {
+  Rerun reconcile(State& state, std::int64_t present) const {
     Machines& machines = state[machines_];
     StatePacket newest{.frame = machines.acknowledged};
     state_pipe_.deliver(state, [&](const StatePacket& packet) {

@@ -125,17 +125,17 @@ void RerunFeed::send_input(State& state, std::int64_t repeated, std::int64_t ack
   input_pipe_.send(state, packet, site_->header_bytes + frames * input_bytes_);
 }
 
-void RerunFeed::show(State& state, const Outcome& outcome, Ticks now) const {
+void RerunFeed::show(State& state, const Rerun& rerun, Ticks now) const {
   Memory& memory = state[memory_];
   const net::Subject& copy = site_->source;
   const net::Subject& shown = site_->slots.shown;
-  const bool cut = outcome.frame != memory.shown_frame && state.flag(copy.teleported);
-  memory.shown_frame = outcome.frame;
+  const bool cut = rerun.frame != memory.shown_frame && state.flag(copy.teleported);
+  memory.shown_frame = rerun.frame;
 
   const double elapsed = to_seconds(now - memory.corrected_at);
   Vec3 offset = elapsed < smooth_time_ ? memory.offset * (1 - elapsed / smooth_time_) : Vec3{};
-  if (smooth_time_ > 0 && (cut || outcome.correction != Vec3{})) {
-    memory.offset = offset = cut ? Vec3{} : offset - outcome.correction;
+  if (smooth_time_ > 0 && (cut || rerun.correction != Vec3{})) {
+    memory.offset = offset = cut ? Vec3{} : offset - rerun.correction;
     memory.corrected_at = now;
   }
   state.set(shown.pos, state.get(copy.pos) + offset);
@@ -143,9 +143,9 @@ void RerunFeed::show(State& state, const Outcome& outcome, Ticks now) const {
   state[shown.facing] = state[copy.facing];
   state[shown.grounded] = state[copy.grounded];
   state.set_flag(shown.teleported, cut);
-  state[site_->slots.as_of] = to_seconds(clock().time_of(outcome.frame));
-  state[correction_] = length(outcome.correction);
-  state[replayed_] = static_cast<double>(outcome.replayed);
+  state[site_->slots.as_of] = to_seconds(clock().time_of(rerun.frame));
+  state[correction_] = length(rerun.correction);
+  state[replayed_] = static_cast<double>(rerun.replayed);
 }
 
 }  // namespace feelbench

@@ -45,7 +45,7 @@ class RerunFeed : public Feed {
   };
 
   /// What the copy in place turned out to be.
-  struct Outcome {
+  struct Rerun {
     std::int64_t frame = 0;
     Vec3 correction{};
     std::int64_t replayed = 0;
@@ -91,12 +91,12 @@ class RerunFeed : public Feed {
   /// Makes the model's own copies of row 0.
   virtual void begin(State& state) const = 0;
   /// Sends and receives, then leaves the copy to be shown in place.
-  virtual Outcome exchange(State& state, std::int64_t frame) const = 0;
+  virtual Rerun exchange(State& state, std::int64_t frame) const = 0;
 
   /// Keeps the present inputs as a frame's, and says whether that changed them.
   bool note_inputs(State& state, std::int64_t frame) const;
   void simulate(State& state, std::int64_t frame) const;
-  void show(State& state, const Outcome& outcome, Ticks now) const;
+  void show(State& state, const Rerun& rerun, Ticks now) const;
   [[nodiscard]] std::size_t index_of(std::int64_t frame) const {
     return static_cast<std::size_t>(frame) % past_.count;
   }

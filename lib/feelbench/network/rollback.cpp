@@ -41,7 +41,7 @@ class Rollback final : public RerunFeed {
 
   void begin(State& state) const override { region().save(state, copy_.at(state, 0)); }
 
-  Outcome exchange(State& state, std::int64_t present) const override {
+  Rerun exchange(State& state, std::int64_t present) const override {
     Peer& peer = state[peer_];
     send_input(state);
     // A packet repeats all that is unacknowledged, so it confirms every frame up to its last.
@@ -51,17 +51,17 @@ class Rollback final : public RerunFeed {
     region().restore(state, copy_.at(state, 0));
 
     const std::int64_t due = present - input_delay_;
-    Outcome outcome;
+    Rerun rerun;
     if (peer.first_wrong <= peer.confirmed) {
       const Vec3 guessed = position(state);
       const std::int64_t reached = peer.frame;
-      outcome.replayed = reached - peer.first_wrong + 1;
+      rerun.replayed = reached - peer.first_wrong + 1;
       if (peer.confirmed <= reached) {
         confirm(state, peer.confirmed);
         guess_until(state, reached);
-        outcome.correction = position(state) - guessed;
+        rerun.correction = position(state) - guessed;
       } else {
-        outcome.correction = peer.real_pos - guessed;
+        rerun.correction = peer.real_pos - guessed;
         confirm(state, std::min(peer.confirmed, due));
       }
     }
@@ -71,8 +71,8 @@ class Rollback final : public RerunFeed {
 
     region().save(state, copy_.at(state, 0));
     state.set_flag(stalled_, peer.frame < due);
-    outcome.frame = peer.frame;
-    return outcome;
+    rerun.frame = peer.frame;
+    return rerun;
   }
 
   /// With all of its input, a peer's simulation is the real one.

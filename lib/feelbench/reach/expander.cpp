@@ -50,8 +50,8 @@ class Expander {
 
  private:
   /// Where holding an action first led.
-  struct Outcome {
-    bool operator==(const Outcome&) const = default;
+  struct Successor {
+    bool operator==(const Successor&) const = default;
 
     Vec3 pos;
     Vec3 vel;
@@ -194,7 +194,7 @@ class Expander {
   Packer packer_;
   State state_;
   State trial_;
-  std::vector<Outcome> outcomes_;  ///< By action, from the present node.
+  std::vector<Successor> outcomes_;  ///< By action, from the present node.
   Link link_;
   std::optional<std::uint32_t> brink_;  ///< Frames after which it walked off an edge.
 };

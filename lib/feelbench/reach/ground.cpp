@@ -34,12 +34,12 @@ void Ground::note(const Subject& subject, const State& state) {
   Vec3 feet = state.get(actor.body.pos);
   Key key;
   const ShapeSet& solids = subject.model().world->solids();
-  const Touch& floor = state[subject.collider->contacts].floor;
+  const Contact& floor = state[subject.collider->contacts].floor;
   // A mover may call it ground while it snaps down a wall.
   if (floor.found() && !scale_.floats && floor.normal.y < 0.05) return;
-  if (floor.found() && solids.moves(floor.piece)) {
-    key.carrier = floor.piece;
-    feet -= solids.offset(floor.piece, state.moment.now);
+  if (floor.found() && solids.moves(floor.shape)) {
+    key.carrier = floor.shape;
+    feet -= solids.offset(floor.shape, state.moment.now);
   }
   for (int axis = 0; axis < 3; ++axis) {
     const double cell = std::floor((feet[axis] - scale_.origin[axis]) / scale_.size);

@@ -43,10 +43,10 @@ std::size_t bytes_of(const Node& node) {
 }  // namespace
 
 /// One pass: best first, keeping only states that show something new.
-class Search::Sweep {
+class Search::Traversal {
  public:
   /// `greed` is how much more a frame of the way left counts than a frame spent.
-  Sweep(Search& search, const Resolution& resolution, double greed, Ground* ground)
+  Traversal(Search& search, const Resolution& resolution, double greed, Ground* ground)
       : search_(search),
         subject_(search.subject_),
         cells_(subject_, search.survey, resolution),
@@ -220,7 +220,7 @@ void Search::run(Ground* ground) try {
        hold = std::max({hold / 2, finest_hold, 1})) {
     const std::int64_t before = frames;
     const Resolution finer(subject_, survey, hold);
-    ending = Sweep(*this, finer, greed, ground).run({}, subject_.settings().budget);
+    ending = Traversal(*this, finer, greed, ground).run({}, subject_.settings().budget);
     if (ending == Ending::budget || ending == Ending::memory) return;
     resolution = finer;
     const bool enough =
@@ -238,7 +238,7 @@ void Search::probe(Resolution finer) {
   for (int left = kProbes; left > 0 && finer.hold > 1; --left) {
     finer = Resolution(subject_, survey, finer.hold / 2);
     const std::vector<Stretch> known = route;
-    if (Sweep(*this, finer, kProbeGreed, nullptr).run(known, frames + kProbeFrames) !=
+    if (Traversal(*this, finer, kProbeGreed, nullptr).run(known, frames + kProbeFrames) !=
         Ending::reached)
       continue;
     ending = Ending::reached;

@@ -32,7 +32,7 @@ class Search {
   std::vector<Stretch> route;  ///< To `nearest`.
 
  private:
-  class Sweep;
+  class Traversal;
   /// Where finer passes would cost too much, tries the start of some, round the nearest approach.
   void probe(Resolution finer);
 

@@ -15,22 +15,22 @@ void GoalGauge::find_regions(const GoalPart& part) {
   if (part.kind != GoalPart::Kind::region || regions_.contains(part.region)) return;
   const World& world = *subject_.model().world;
   const Tags tag = world.find_tag(part.region);
-  std::vector<Shape>& shapes = regions_[part.region];
-  for (const ShapeSet* pieces : {&world.solids(), &world.triggers()}) {
-    for (ShapeId id = 0; id < pieces->size(); ++id) {
+  std::vector<Target>& targets = regions_[part.region];
+  for (const ShapeSet* shapes : {&world.solids(), &world.triggers()}) {
+    for (ShapeId id = 0; id < shapes->size(); ++id) {
       const bool named =
-          pieces == &world.triggers() && world.trigger_names()[world.name_of(id)] == part.region;
-      if (named || ((*pieces)[id].tags & tag) != 0) shapes.push_back({pieces, id});
+          shapes == &world.triggers() && world.trigger_names()[world.name_of(id)] == part.region;
+      if (named || ((*shapes)[id].tags & tag) != 0) targets.push_back({shapes, id});
     }
   }
 }
 
 double GoalGauge::distance_to(const std::string& region, const State& state) const {
   const Actor& actor = *subject_.actor;
-  const Box body = bounds_of(subject_.collider->view(state).shape, state.get(actor.body.pos));
+  const Box body = bounds_of(subject_.collider->filter(state).body, state.get(actor.body.pos));
   double nearest = kInfinity;
-  for (const auto& [pieces, id] : regions_.at(region)) {
-    const Box box = (*pieces)[id].bounds.moved(pieces->offset(id, state.moment.now));
+  for (const auto& [shapes, id] : regions_.at(region)) {
+    const Box box = (*shapes)[id].bounds.moved(shapes->offset(id, state.moment.now));
     const Vec3 apart = highest_parts(box.min - body.max, body.min - box.max);
     nearest = std::min(nearest, length(highest_parts(apart, {})));
   }

@@ -27,8 +27,8 @@ class GoalGauge {
   }
 
  private:
-  struct Shape {
-    const ShapeSet* pieces;
+  struct Target {
+    const ShapeSet* shapes;
     ShapeId id;
   };
 
@@ -37,7 +37,7 @@ class GoalGauge {
   [[nodiscard]] double distance_to(const std::string& region, const State& state) const;
 
   const Subject& subject_;
-  std::map<std::string, std::vector<Shape>> regions_;
+  std::map<std::string, std::vector<Target>> regions_;
 };
 
 }  // namespace feelbench::reach

@@ -47,10 +47,10 @@ World::World(WorldDefinition definition)
     const auto name = std::lower_bound(trigger_names_.begin(), trigger_names_.end(), trigger.name);
     name_of_.push_back(static_cast<std::uint32_t>(name - trigger_names_.begin()));
   }
-  for (ShapeSet* pieces : {&solids_, &triggers_}) {
-    pieces->build_index();
-    for (ShapeId id = 0; id < pieces->size(); ++id) {
-      bounds_ = bounds_.value_or((*pieces)[id].bounds).joined((*pieces)[id].bounds);
+  for (ShapeSet* shapes : {&solids_, &triggers_}) {
+    shapes->build_index();
+    for (ShapeId id = 0; id < shapes->size(); ++id) {
+      bounds_ = bounds_.value_or((*shapes)[id].bounds).joined((*shapes)[id].bounds);
     }
   }
   if (bounds_ && dims() == 2) bounds_->min.z = bounds_->max.z = 0;
@@ -92,7 +92,7 @@ std::optional<RayHit> World::raycast(Vec3 from, Vec3 offset, Ticks time, Tags ig
     const Obstacle obstacle = make_obstacle(solids_[id], id, ray, solids_.offset(id, time, pixel));
     const Hit hit = sweep_against(solids_, obstacle, ray, from, offset, limit);
     if (!hit.found() || hit.inside || (obstacle.one_way && hit.normal.y <= 0)) return true;
-    if (std::pair(hit.fraction, id) < std::pair(best.fraction, best.piece)) best = hit;
+    if (std::pair(hit.fraction, id) < std::pair(best.fraction, best.shape)) best = hit;
     limit = best.fraction;
     return true;
   };
@@ -104,7 +104,7 @@ std::optional<RayHit> World::raycast(Vec3 from, Vec3 offset, Ticks time, Tags ig
   solids_.tree().walk(0, to_seconds(time), to_seconds(time), accepts, test);
   if (!best.found()) return std::nullopt;
   return RayHit{best.fraction * length(offset), from + offset * best.fraction, best.normal,
-                best.piece};
+                best.shape};
 }
 
 std::optional<Vec3> World::find_marker(std::string_view name) const {

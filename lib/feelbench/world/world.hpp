@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "feelbench/base/cache.hpp"
 #include "feelbench/base/time.hpp"
 #include "feelbench/geometry/shape_set.hpp"
 #include "feelbench/world/definition.hpp"
@@ -55,6 +56,9 @@ class World {
   [[nodiscard]] std::optional<RayHit> raycast(Vec3 from, Vec3 offset, Ticks time, Tags ignored = 0,
                                               double pixel = 0) const;
 
+  /// For what is worked out from the world, since a sweep builds many models on one.
+  [[nodiscard]] const Cache& cache() const { return cache_; }
+
  private:
   Tags tags_of(const std::vector<std::string>& names, const Place& place);
 
@@ -65,6 +69,7 @@ class World {
   std::vector<std::string> trigger_names_;
   std::vector<std::uint32_t> name_of_;
   std::optional<Box> bounds_;
+  Cache cache_;
 };
 
 }  // namespace feelbench

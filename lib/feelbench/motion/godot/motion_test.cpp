@@ -13,7 +13,7 @@ constexpr int zeros_in(Vec3 v) {
 
 }  // namespace
 
-bool Sweep::test(Vec3 feet, Vec3 motion, int most_points, bool straightens) {
+bool MotionTest::test(Vec3 feet, Vec3 motion, int most_points, bool straightens) {
   const double margin = settings_.safe_margin;
   Vec3 freed = feet;
   const bool recovered = recover(freed);
@@ -23,14 +23,14 @@ bool Sweep::test(Vec3 feet, Vec3 motion, int most_points, bool straightens) {
   if (hit.inside) {
     found = {0, 0};
   } else if (hit.found()) {
-    found = bracket_hit(hit.fraction, span, around_.shape().girth(), margin);
+    found = bracket_hit(hit.fraction, span, queries_.body().girth(), margin);
   }
 
   count_ = 0;
   if (recovered || hit.found()) {
     collect(freed + motion * found.unsafe, std::min(span, margin * kRestingDepth), &freed);
     // Godot would go on through a solid in which it found no contact.
-    if (count_ == 0 && hit.found()) add({{hit.normal, hit.piece}, margin, 1});
+    if (count_ == 0 && hit.found()) add({{hit.normal, hit.shape}, margin, 1});
     if (count_ > 1) keep_deepest(most_points);
   }
   finish(motion, freed - feet, found);
@@ -41,13 +41,13 @@ bool Sweep::test(Vec3 feet, Vec3 motion, int most_points, bool straightens) {
   return count_ > 0;
 }
 
-inline bool Sweep::recover(Vec3& feet) {
+inline bool MotionTest::recover(Vec3& feet) {
   const double margin = settings_.safe_margin;
   // This also takes in what a push could bring within the margin.
   collect(feet, -margin, nullptr);
   if (count_ == 0) return false;
-  const Contact* deepest = room_.contacts;
-  for (const Contact& contact : contacts().subspan(1)) {
+  const MarginContact* deepest = room_.contacts;
+  for (const MarginContact& contact : contacts().subspan(1)) {
     if (contact.depth > deepest->depth) deepest = &contact;
   }
   if (deepest->depth <= 0) return false;
@@ -55,29 +55,28 @@ inline bool Sweep::recover(Vec3& feet) {
   if (count_ == 1 && !deep) {
     // A push along the only normal leaves that normal as it is, so one look serves every round.
     const double lacking = deepest->depth - margin * kRestingDepth;
-    feet += deepest->touch.normal * recovery_push(lacking, kRecoveryRounds * deepest->points);
+    feet += deepest->normal * recovery_push(lacking, kRecoveryRounds * deepest->points);
   } else if (!deep || !escape(feet, *deepest)) {
     recover_in_rounds(feet);
   }
   return true;
 }
 
-void Sweep::recover_in_rounds(Vec3& feet) {
+void MotionTest::recover_in_rounds(Vec3& feet) {
   const double margin = settings_.safe_margin;
   for (int round = 0; round < kRecoveryRounds; ++round) {
     if (round > 0) collect(feet, 0, nullptr);
     Vec3 push;
     bool crushed = false;
-    for (const Contact& contact : contacts()) {
-      crushed |= contact.depth > margin && around_.pieces().moves(contact.touch.piece);
-      const double lacking =
-          contact.depth - margin * kRestingDepth - dot(contact.touch.normal, push);
-      if (contact.depth > 0) push += contact.touch.normal * recovery_push(lacking, contact.points);
+    for (const MarginContact& contact : contacts()) {
+      crushed |= contact.depth > margin && queries_.shapes().moves(contact.shape);
+      const double lacking = contact.depth - margin * kRestingDepth - dot(contact.normal, push);
+      if (contact.depth > 0) push += contact.normal * recovery_push(lacking, contact.points);
     }
     if (push == Vec3{}) break;
     // Godot would let a moving solid press the body through a fixed one.
     if (crushed) {
-      glide(around_, feet, push, 0);
+      glide(queries_, feet, push, 0);
     } else {
       feet += push;
     }
@@ -85,23 +84,23 @@ void Sweep::recover_in_rounds(Vec3& feet) {
 }
 
 /// Where the shortest way out of one solid leads into another, Godot leaves the body stuck.
-bool Sweep::escape(Vec3& feet, const Contact& deepest) {
+bool MotionTest::escape(Vec3& feet, const MarginContact& deepest) {
   const double margin = settings_.safe_margin;
   const double sunk = deepest.depth - margin;
-  if (!around_.nearest(feet + deepest.touch.normal * sunk, -0.5 * sunk)) return false;
-  const auto out = around_.way_out(feet);
+  if (!queries_.nearest(feet + deepest.normal * sunk, -0.5 * sunk)) return false;
+  const auto out = queries_.way_out(feet);
   if (out) feet += *out + normalize(*out) * (0.5 * margin);
   return out.has_value();
 }
 
-inline Hit Sweep::cast(Vec3 feet, Vec3 motion) {
+inline Hit MotionTest::cast(Vec3 feet, Vec3 motion) {
   Hit first;
-  around_.each(area_swept(feet, motion), [&](const Obstacle& obstacle) {
-    const Hit hit = around_.sweep(obstacle, feet, motion, 1);
+  queries_.each(area_swept(feet, motion), [&](const Obstacle& obstacle) {
+    const Hit hit = queries_.sweep(obstacle, feet, motion, 1);
     if (!(hit.fraction < first.fraction)) return;
     if (obstacle.one_way) {
       if (hit.normal.y < kEpsilon || motion.y > 0) return;
-      if (hit.inside && !holds_up(obstacle, around_.gap(obstacle, feet, 0))) return;
+      if (hit.inside && !holds_up(obstacle, queries_.gap(obstacle, feet, 0))) return;
       if (!hit.inside && slips_past(obstacle, feet, motion, hit)) return;
     }
     first = hit;
@@ -111,18 +110,18 @@ inline Hit Sweep::cast(Vec3 feet, Vec3 motion) {
 
 /// Godot 2D judges a one-way solid by the shortest way out of it for a body that is swept a little
 /// past the hit. Near an end of the solid that way is not up, and the body goes on.
-bool Sweep::slips_past(const Obstacle& one_way, Vec3 feet, Vec3 motion, const Hit& hit) const {
-  if (around_.pieces().dims() != 2) return false;
+bool MotionTest::slips_past(const Obstacle& one_way, Vec3 feet, Vec3 motion, const Hit& hit) const {
+  if (queries_.shapes().dims() != 2) return false;
   const double span = length(motion);
-  const double beyond = std::min(kOneWayOvershoot * span, most_overshoot(around_.shape()));
+  const double beyond = std::min(kOneWayOvershoot * span, most_overshoot(queries_.body()));
   const Vec3 along = motion / span;
   const Vec3 end = feet + motion * hit.fraction + along * beyond;
   const Vec3 across{along.y, -along.x, 0};
-  const Vec3 from_end = around_.gap(one_way, end, kInfinity).normal;
+  const Vec3 from_end = queries_.gap(one_way, end, kInfinity).normal;
   double shortest = kInfinity;
   bool leads_up = true;
   for (const Vec3 way : {kUp, from_end, across, -across, {1, 0, 0}, {-1, 0, 0}}) {
-    const double depth = reach_along(around_.pieces(), one_way, around_.shape(), way) -
+    const double depth = reach_along(queries_.shapes(), one_way, queries_.body(), way) -
                          std::min(dot(way, feet), dot(way, end));
     if (depth >= shortest) continue;
     shortest = depth;
@@ -132,29 +131,29 @@ bool Sweep::slips_past(const Obstacle& one_way, Vec3 feet, Vec3 motion, const Hi
 }
 
 /// A one-way solid that the body was passing through at `came_from` is left out.
-void Sweep::collect(Vec3 feet, double least_depth, const Vec3* came_from) {
+void MotionTest::collect(Vec3 feet, double least_depth, const Vec3* came_from) {
   const double margin = settings_.safe_margin;
   count_ = 0;
   const double reach = margin - std::min(least_depth, 0.0);
-  around_.each(area_around(feet, reach), [&](const Obstacle& obstacle) {
-    const Gap gap = around_.gap(obstacle, feet, reach);
+  queries_.each(area_around(feet, reach), [&](const Obstacle& obstacle) {
+    const Gap gap = queries_.gap(obstacle, feet, reach);
     const double depth = margin - gap.size;
     if (depth <= least_depth) return;
     if (obstacle.one_way) {
       if (!holds_up(obstacle, gap)) return;
-      const Gap before = came_from != nullptr ? around_.gap(obstacle, *came_from, margin) : gap;
+      const Gap before = came_from != nullptr ? queries_.gap(obstacle, *came_from, margin) : gap;
       if (before.size < margin && !holds_up(obstacle, before)) return;
     }
-    add({{gap.normal, obstacle.piece}, depth, points_of(obstacle, gap)});
+    add({{gap.normal, obstacle.shape}, depth, points_of(obstacle, gap)});
   });
   if (count_ > 1) drop_seams();
 }
 
 /// Tiles that make one surface make one contact.
-inline void Sweep::add(const Contact& contact) {
-  Contact* shallowest = room_.contacts;
-  for (Contact& known : std::span(room_.contacts, count_)) {
-    if (known.depth == contact.depth && known.touch.normal == contact.touch.normal) {
+inline void MotionTest::add(const MarginContact& contact) {
+  MarginContact* shallowest = room_.contacts;
+  for (MarginContact& known : std::span(room_.contacts, count_)) {
+    if (known.depth == contact.depth && known.normal == contact.normal) {
       known.points = std::min(known.points + contact.points, kMostRecoveryPoints);
       return;
     }
@@ -169,14 +168,15 @@ inline void Sweep::add(const Contact& contact) {
 
 /// A solid that lies wholly behind the plane of a deeper contact is only the next tile. Godot
 /// sometimes catches on its edge.
-void Sweep::drop_seams() {
-  const auto hides = [&](const Contact& front, const Contact& back) {
-    if (front.depth <= back.depth || front.touch.normal == back.touch.normal) return false;
-    return overhang(back.touch.piece, front.touch) <= settings_.safe_margin * 1e-3;
+void MotionTest::drop_seams() {
+  const auto hides = [&](const MarginContact& front, const MarginContact& back) {
+    if (front.depth <= back.depth || front.normal == back.normal) return false;
+    return overhang(back.shape, front) <= settings_.safe_margin * 1e-3;
   };
   for (std::size_t back = 0; back < count_;) {
     bool hidden = false;
-    for (const Contact& front : contacts()) hidden = hidden || hides(front, room_.contacts[back]);
+    for (const MarginContact& front : contacts())
+      hidden = hidden || hides(front, room_.contacts[back]);
     if (hidden) {
       room_.contacts[back] = room_.contacts[--count_];
     } else {
@@ -185,49 +185,50 @@ void Sweep::drop_seams() {
   }
 }
 
-/// How far a piece reaches past the plane of a contact with another.
-inline double Sweep::overhang(ShapeId piece, const Touch& front) const {
-  const ShapeSet& pieces = around_.pieces();
-  const auto is_fixed_box = [&](ShapeId id) { return pieces[id].hull < 0 && !pieces.moves(id); };
-  if (is_fixed_box(piece) && is_fixed_box(front.piece)) {
-    return dot(front.normal, corner_towards(pieces[piece].bounds, front.normal) -
-                                 corner_towards(pieces[front.piece].bounds, front.normal));
+/// How far a shape reaches past the plane of a contact with another.
+inline double MotionTest::overhang(ShapeId shape, const Contact& front) const {
+  const ShapeSet& shapes = queries_.shapes();
+  const auto is_fixed_box = [&](ShapeId id) { return shapes[id].hull < 0 && !shapes.moves(id); };
+  if (is_fixed_box(shape) && is_fixed_box(front.shape)) {
+    return dot(front.normal, corner_towards(shapes[shape].bounds, front.normal) -
+                                 corner_towards(shapes[front.shape].bounds, front.normal));
   }
-  return reach_along(pieces, around_.obstacle(piece), around_.shape(), front.normal) -
-         reach_along(pieces, around_.obstacle(front.piece), around_.shape(), front.normal);
+  return reach_along(shapes, queries_.obstacle(shape), queries_.body(), front.normal) -
+         reach_along(shapes, queries_.obstacle(front.shape), queries_.body(), front.normal);
 }
 
-void Sweep::keep_deepest(int most_points) {
-  std::sort(room_.contacts, room_.contacts + count_, [](const Contact& a, const Contact& b) {
-    return a.depth != b.depth ? a.depth > b.depth : a.touch.piece < b.touch.piece;
-  });
+void MotionTest::keep_deepest(int most_points) {
+  std::sort(room_.contacts, room_.contacts + count_,
+            [](const MarginContact& a, const MarginContact& b) {
+              return a.depth != b.depth ? a.depth > b.depth : a.shape < b.shape;
+            });
   std::size_t kept = 0;
   while (kept < count_ && most_points > 0) most_points -= room_.contacts[kept++].points;
   count_ = kept;
   // Godot meets moving solids last, and each of their points but the first overwrites a shallower
   // one. So a wall that pushes a capsule hides the floor, and does not become its platform.
-  const Contact* found = room_.contacts;
-  const ShapeSet& pieces = around_.pieces();
-  if (count_ == 2 && found[1].points < found[0].points && pieces.moves(found[0].touch.piece) &&
-      !pieces.moves(found[1].touch.piece)) {
+  const MarginContact* found = room_.contacts;
+  const ShapeSet& shapes = queries_.shapes();
+  if (count_ == 2 && found[1].points < found[0].points && shapes.moves(found[0].shape) &&
+      !shapes.moves(found[1].shape)) {
     count_ = 1;
   }
 }
 
-bool Sweep::holds_up(const Obstacle& one_way, const Gap& gap) const {
+bool MotionTest::holds_up(const Obstacle& one_way, const Gap& gap) const {
   double deepest = std::max(settings_.one_way_margin, settings_.safe_margin);
   if (one_way.moves) {
     // Godot allows only for a rise, and so drops a body through a slope that comes at it sideways.
-    const Vec3 shift = context_.shift_of(one_way.piece);
+    const Vec3 shift = context_.shift_of(one_way.shape);
     deepest += std::max({0.0, shift.y, dot(shift, gap.normal)});
   }
   return gap.normal.y >= kEpsilon && settings_.safe_margin - gap.size <= deepest;
 }
 
 /// Faces meet in 4 points and edges in 2. In 2D everything has one dimension fewer.
-inline int Sweep::points_of(const Obstacle& obstacle, const Gap& gap) const {
-  const int square = zeros_in(gap.normal) - (3 - around_.pieces().dims());
-  const int body_span = around_.shape().radius == 0 ? square : gap.normal.y == 0 ? 1 : 0;
+inline int MotionTest::points_of(const Obstacle& obstacle, const Gap& gap) const {
+  const int square = zeros_in(gap.normal) - (3 - queries_.shapes().dims());
+  const int body_span = queries_.body().radius == 0 ? square : gap.normal.y == 0 ? 1 : 0;
   return 1 << std::min(body_span, obstacle.hull < 0 ? square : gap.span);
 }
 

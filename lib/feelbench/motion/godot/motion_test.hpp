@@ -7,26 +7,26 @@
 namespace feelbench::godot {
 
 /// A body that is further than this over a one-way solid lands on it at any speed.
-constexpr double most_overshoot(const BodyShape& shape) { return 0.5 * shape.girth(); }
+constexpr double most_overshoot(const BodyShape& body) { return 0.5 * body.girth(); }
 
 /// One motion test of Godot Physics: push the body out of what is within its margin, cast it, and
 /// collect the contacts where it was stopped.
-class Sweep : public Outcome {
+class MotionTest : public MotionResult {
  public:
   static constexpr bool kOnlyFloor = false;
 
-  Sweep(const GodotSettings& settings, MoveContext& context)
-      : settings_(settings), context_(context), around_(context.around) {}
+  MotionTest(const GodotSettings& settings, MoveContext& context)
+      : settings_(settings), context_(context), queries_(context.queries) {}
 
   /// True if anything was met; the deepest `most_points` contact points are then kept.
   bool test(Vec3 feet, Vec3 motion, int most_points, bool straightens);
 
   /// The deepest first.
-  [[nodiscard]] std::span<const Contact> contacts() const { return {room_.contacts, count_}; }
-  [[nodiscard]] const Touch& deepest() const { return room_.contacts[0].touch; }
-  /// How fast a piece is moving up.
-  [[nodiscard]] double climb_of(ShapeId piece) const {
-    return around_.pieces().velocity(piece, around_.time()).y;
+  [[nodiscard]] std::span<const MarginContact> contacts() const { return {room_.contacts, count_}; }
+  [[nodiscard]] const Contact& deepest() const { return room_.contacts[0]; }
+  /// How fast a shape is moving up.
+  [[nodiscard]] double climb_of(ShapeId shape) const {
+    return queries_.shapes().velocity(shape, queries_.time()).y;
   }
 
  private:
@@ -34,26 +34,26 @@ class Sweep : public Outcome {
   /// Left uninitialised, since one is made for every move.
   union Room {
     Room() {}
-    Contact contacts[kMostContacts];
+    MarginContact contacts[kMostContacts];
   };
 
   bool recover(Vec3& feet);
   void recover_in_rounds(Vec3& feet);
-  bool escape(Vec3& feet, const Contact& deepest);
+  bool escape(Vec3& feet, const MarginContact& deepest);
   Hit cast(Vec3 feet, Vec3 motion);
   [[nodiscard]] bool slips_past(const Obstacle& one_way, Vec3 feet, Vec3 motion,
                                 const Hit& hit) const;
   void collect(Vec3 feet, double least_depth, const Vec3* came_from);
-  void add(const Contact& contact);
+  void add(const MarginContact& contact);
   void drop_seams();
-  [[nodiscard]] double overhang(ShapeId piece, const Touch& front) const;
+  [[nodiscard]] double overhang(ShapeId shape, const Contact& front) const;
   void keep_deepest(int most_points);
   [[nodiscard]] bool holds_up(const Obstacle& one_way, const Gap& gap) const;
   [[nodiscard]] int points_of(const Obstacle& obstacle, const Gap& gap) const;
 
   const GodotSettings& settings_;
   MoveContext& context_;
-  ShapeQueries& around_;
+  ShapeQueries& queries_;
   std::size_t count_ = 0;
   Room room_;
 };

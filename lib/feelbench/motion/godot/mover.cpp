@@ -8,11 +8,11 @@
 namespace feelbench {
 namespace {
 
-using godot::PlainSweep;
+using godot::FloorMoveCache;
+using godot::MotionTest;
+using godot::PlainMotionTest;
+using godot::RestCache;
 using godot::Slide;
-using godot::Standstill;
-using godot::Stride;
-using godot::Sweep;
 
 /// What lies within reach of a whole move.
 struct Survey {
@@ -30,11 +30,11 @@ Survey survey(const GodotSettings& settings, MoveContext& context) {
   Box reach = area;
   if (context.was_grounded) reach.min.y -= settings.floor_snap_length;
 
-  const double radius = context.around.shape().radius;
-  const int points_each = radius > 0 ? 1 : 2 * (context.around.pieces().dims() - 1);
+  const double radius = context.queries.body().radius;
+  const int points_each = radius > 0 ? 1 : 2 * (context.queries.shapes().dims() - 1);
   Survey found;
   bool level = true;
-  context.around.each(reach, [&](const Obstacle& obstacle) {
+  context.queries.each(reach, [&](const Obstacle& obstacle) {
     const double gap = feet.y - obstacle.core.max.y - radius;
     const double least =
         obstacle.one_way ? std::max(-margin, margin - settings.one_way_margin) : -margin;
@@ -45,35 +45,35 @@ Survey survey(const GodotSettings& settings, MoveContext& context) {
     found.points += points_each;
     const bool may_slip =
         obstacle.one_way && radius == 0 &&
-        !lies_under(obstacle, area.grown(godot::most_overshoot(context.around.shape())));
-    if (!may_slip) found.floor = obstacle.piece;
+        !lies_under(obstacle, area.grown(godot::most_overshoot(context.queries.body())));
+    if (!may_slip) found.floor = obstacle.shape;
   });
   if (!level) found.floor = kNoShape;
   return found;
 }
 
-Stride make_stride(const GodotSettings& settings, const Stride::Given& given, bool flat,
-                   Contacts& contacts) {
-  PlainSweep sweep(settings.safe_margin, given.girth, given.points);
+FloorMoveCache make_stride(const GodotSettings& settings, const FloorMoveCache::Given& given,
+                           bool flat, Contacts& contacts) {
+  PlainMotionTest sweep(settings.safe_margin, given.girth, given.points);
   const Vec3 start = kUp * given.gap;
-  Slide<PlainSweep> slide(settings, sweep, contacts,
-                          {start, given.vel, given.dt, given.was_grounded, flat, kUp});
+  Slide<PlainMotionTest> slide(settings, sweep, contacts,
+                               {start, given.vel, given.dt, given.was_grounded, flat, kUp});
   slide.run();
   return {given, slide.feet() - start, slide.vel(), contacts.floor.found()};
 }
 
-Slide<Sweep>::Start start_of(const MoveContext& context, Vec3 last_floor) {
+Slide<MotionTest>::Start start_of(const MoveContext& context, Vec3 last_floor) {
   return {context.feet,
           context.vel,
           context.dt,
           context.was_grounded,
-          context.around.pieces().dims() == 2,
+          context.queries.shapes().dims() == 2,
           last_floor};
 }
 
 void slide_among_solids(const GodotSettings& settings, MoveContext& context, Vec3 last_floor) {
-  Sweep sweep(settings, context);
-  Slide<Sweep> slide(settings, sweep, context.contacts, start_of(context, last_floor));
+  MotionTest sweep(settings, context);
+  Slide<MotionTest> slide(settings, sweep, context.contacts, start_of(context, last_floor));
   slide.run();
   context.feet = slide.feet();
   context.vel = slide.vel();
@@ -82,21 +82,21 @@ void slide_among_solids(const GodotSettings& settings, MoveContext& context, Vec
 
 /// Returns the velocity of the platform that carried the body.
 Vec3 ride_platforms(const GodotSettings& settings, MoveContext& context) {
-  ShapeQueries& around = context.around;
+  ShapeQueries& queries = context.queries;
   const Vec3 shift = context.carrier == kNoShape ? Vec3{} : context.shift_of(context.carrier);
   if (shift != Vec3{}) {
-    Sweep sweep(settings, context);
-    Slide<Sweep> slide(settings, sweep, context.contacts, start_of(context, {}));
-    around.leave_out(context.carrier);
+    MotionTest sweep(settings, context);
+    Slide<MotionTest> slide(settings, sweep, context.contacts, start_of(context, {}));
+    queries.leave_out(context.carrier);
     slide.advance(shift, 1, false);
-    around.leave_out(kNoShape);
+    queries.leave_out(kNoShape);
     context.feet = slide.feet();
   }
   // Recovery copes with a slow solid, as in Godot. A fast one would pass through the body.
-  take_shoves(context, 0, 0.5 * around.shape().girth(),
-              [&](Vec3 by) { glide(around, context.feet, by, settings.safe_margin); });
+  take_shoves(context, 0, 0.5 * queries.body().girth(),
+              [&](Vec3 by) { glide(queries, context.feet, by, settings.safe_margin); });
   context.carrier = kNoShape;
-  return shift == Vec3{} ? shift : shift / to_seconds(around.time() - context.since);
+  return shift == Vec3{} ? shift : shift / to_seconds(queries.time() - context.since);
 }
 
 void leave_platform(const GodotSettings& settings, MoveContext& context, Vec3 carried) {
@@ -114,8 +114,8 @@ double touching_gap_of(const GodotSettings& settings) {
 
 void GodotMover::allocate(Builder& builder, Actor& actor) {
   TunedMover::allocate(builder, actor);
-  last_stride_ = builder.layout().scratch_block<Stride>();
-  last_standstill_ = builder.layout().scratch_block<Standstill>();
+  last_floor_move_ = builder.layout().scratch_block<FloorMoveCache>();
+  last_rest_ = builder.layout().scratch_block<RestCache>();
 }
 
 double GodotMover::touching_gap(const State& state) const {
@@ -124,7 +124,7 @@ double GodotMover::touching_gap(const State& state) const {
 
 void GodotMover::resolve(State& state, MoveContext& context) const {
   tunables_.with_current(state, [&](const GodotSettings& settings) {
-    if (!context.around.pieces().any_moves()) return move_with(settings, state, context);
+    if (!context.queries.shapes().any_moves()) return move_with(settings, state, context);
     const Vec3 carried = ride_platforms(settings, context);
     move_with(settings, state, context);
     leave_platform(settings, context, carried);
@@ -143,17 +143,17 @@ void GodotMover::move_with(const GodotSettings& settings, State& state,
       (settings.floor_constant_speed != 0 && state.get(collider().floor_normal) != kUp)) {
     return move_among_solids(settings, state, context);
   }
-  const Stride::Given given{
-      near.gap,    context.vel,          context.dt,    context.around.shape().girth(),
+  const FloorMoveCache::Given given{
+      near.gap,    context.vel,          context.dt,    context.queries.body().girth(),
       near.points, context.was_grounded, state.revision};
-  Stride& stride = state[last_stride_];
-  if (stride.given != given || tunables_.assigned(state)) {
-    stride = make_stride(settings, given, context.around.pieces().dims() == 2, contacts);
-    if (tunables_.assigned(state)) stride.given = {};
+  FloorMoveCache& cached = state[last_floor_move_];
+  if (cached.given != given || tunables_.assigned(state)) {
+    cached = make_stride(settings, given, context.queries.shapes().dims() == 2, contacts);
+    if (tunables_.assigned(state)) cached.given = {};
   }
-  context.feet += stride.shift;
-  context.vel = stride.vel;
-  if (!stride.grounded) return;
+  context.feet += cached.shift;
+  context.vel = cached.vel;
+  if (!cached.grounded) return;
   contacts.floor = {kUp, near.floor};
   context.carrier = near.floor;
   if (near.solids == 1) {
@@ -165,13 +165,13 @@ void GodotMover::move_with(const GodotSettings& settings, State& state,
 
 void GodotMover::move_among_solids(const GodotSettings& settings, State& state,
                                    MoveContext& context) const {
-  const ShapeQueries& around = context.around;
+  const ShapeQueries& queries = context.queries;
   const Vec3 last_floor = state.get(collider().floor_normal);
-  const Standstill::Given given{context.feet,         context.vel,    context.dt,
-                                last_floor,           around.shape(), around.ignored(),
-                                context.was_grounded, state.revision};
-  const bool repeatable = !around.pieces().any_moves() && !tunables_.assigned(state);
-  Standstill& last = state[last_standstill_];
+  const RestCache::Given given{context.feet,         context.vel,    context.dt,
+                               last_floor,           queries.body(), queries.ignored(),
+                               context.was_grounded, state.revision};
+  const bool repeatable = !queries.shapes().any_moves() && !tunables_.assigned(state);
+  RestCache& last = state[last_rest_];
   if (repeatable && last.given == given) {
     context.vel = last.vel;
     context.contacts = last.contacts;

@@ -9,7 +9,7 @@ namespace godot {
 
 /// A move over a level floor. A body that stands, or runs at a steady speed, makes the same one in
 /// every frame, so the last is kept.
-struct Stride {
+struct FloorMoveCache {
   /// All that the result depends on.
   struct Given {
     bool operator==(const Given&) const = default;
@@ -31,7 +31,7 @@ struct Stride {
 
 /// A move among fixed solids that ended where it began, as when a body leans on a wall or stands on
 /// a slope. It too is kept, since the next is likely to be the same.
-struct Standstill {
+struct RestCache {
   /// All that the result depends on.
   struct Given {
     bool operator==(const Given&) const = default;
@@ -40,7 +40,7 @@ struct Standstill {
     Vec3 vel;
     double dt = 0;
     Vec3 last_floor;
-    BodyShape shape;
+    BodyShape body;
     Tags ignored = 0;
     bool was_grounded = false;
     std::uint32_t revision = 0;
@@ -74,8 +74,8 @@ class GodotMover final : public TunedMover<GodotSettings> {
   void move_with(const GodotSettings& settings, State& state, MoveContext& context) const;
   void move_among_solids(const GodotSettings& settings, State& state, MoveContext& context) const;
 
-  Block<godot::Stride> last_stride_;
-  Block<godot::Standstill> last_standstill_;
+  Block<godot::FloorMoveCache> last_floor_move_;
+  Block<godot::RestCache> last_rest_;
 };
 
 }  // namespace feelbench

@@ -6,11 +6,11 @@ namespace feelbench::godot {
 
 /// The motion test of `Sweep`, where all that a move can meet is one level floor at height 0. Most
 /// moves are like that, and then a single number, the gap, stands for the whole world.
-class PlainSweep : public Outcome {
+class PlainMotionTest : public MotionResult {
  public:
   static constexpr bool kOnlyFloor = true;
 
-  PlainSweep(double margin, double girth, int points)
+  PlainMotionTest(double margin, double girth, int points)
       : margin_(margin), girth_(girth), points_(points) {}
 
   bool test(Vec3 feet, Vec3 motion, int /*most_points*/, bool straightens) {
@@ -28,8 +28,8 @@ class PlainSweep : public Outcome {
     return met;
   }
 
-  /// Which piece the floor is does not matter here.
-  [[nodiscard]] static Touch deepest() { return {kUp, 0}; }
+  /// Which shape the floor is does not matter here.
+  [[nodiscard]] static Contact deepest() { return {kUp, 0}; }
 
  private:
   double margin_;

@@ -15,8 +15,8 @@ inline constexpr int kRecoveryRounds = 4;
 /// As a share of the margin: this much of it may stay taken.
 inline constexpr double kRestingDepth = 0.05;
 
-struct Contact {
-  Touch touch;
+/// A solid within the safe margin.
+struct MarginContact : Contact {
   double depth;  ///< Into the margin.
   int points;    ///< How many contact points Godot would make of it.
 };
@@ -65,7 +65,7 @@ inline Bracket bracket_hit(double fraction, double span, double girth, double ma
 }
 
 /// What a motion test leaves.
-struct Outcome {
+struct MotionResult {
   /// Drops travel across the motion, if neither it nor the deepest contact is over `slight`.
   void straighten(Vec3 motion, double span, double slight, double deepest) {
     if (deepest > slight) return;

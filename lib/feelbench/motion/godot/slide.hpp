@@ -101,66 +101,66 @@ class Slide {
 
   /// The deepest contact of each kind comes last, and so is the one kept.
   void sort_contacts() {
-    const Touch earlier_wall = contacts_.wall;
-    const std::span<const Contact> found = sweep_.contacts();
+    const Contact earlier_wall = contacts_.wall;
+    const std::span<const MarginContact> found = sweep_.contacts();
     met_ = {};
     for (auto contact = found.rbegin(); contact != found.rend(); ++contact) {
-      const Touch& touch = contact->touch;
-      contacts_.note(touch);
+      const Contact& met = *contact;
+      contacts_.note(met);
       const bool grounded_mode = settings_.motion_mode == 0;
-      if (grounded_mode && is_floor(touch.normal)) {
+      if (grounded_mode && is_floor(met.normal)) {
         met_.floor = true;
-        stand_on(touch);
-      } else if (grounded_mode && is_floor(-touch.normal)) {
+        stand_on(met);
+      } else if (grounded_mode && is_floor(-met.normal)) {
         met_.ceiling = true;
-        contacts_.ceiling = touch;
+        contacts_.ceiling = met;
       } else {
         met_.wall = true;
-        contacts_.wall = touch;
-        carrier_ = touch.piece;
+        contacts_.wall = met;
+        carrier_ = met.shape;
       }
     }
     if (found.size() < 2 || met_.floor || !met_.wall) return;
-    if (const Touch cradle = cradle_of_walls(); cradle.found()) {
+    if (const Contact cradle = cradle_of_walls(); cradle.found()) {
       met_ = {.floor = true, .ceiling = met_.ceiling};
       contacts_.floor = cradle;
       contacts_.wall = earlier_wall;
     }
   }
 
-  void stand_on(const Touch& floor) {
+  void stand_on(const Contact& floor) {
     contacts_.floor = floor;
-    carrier_ = floor.piece;
+    carrier_ = floor.shape;
   }
 
   /// Walls that lean apart hold a body up, and together count as a floor.
-  [[nodiscard]] Touch cradle_of_walls() const {
+  [[nodiscard]] Contact cradle_of_walls() const {
     Vec3 sum;
-    for (const Contact& contact : sweep_.contacts()) {
-      if (!is_floor(-contact.touch.normal)) sum += contact.touch.normal;
+    for (const MarginContact& contact : sweep_.contacts()) {
+      if (!is_floor(-contact.normal)) sum += contact.normal;
     }
     const Vec3 normal = normalize(sum);
-    return is_floor(normal) ? Touch{normal, sweep_.deepest().piece} : Touch{};
+    return is_floor(normal) ? Contact{normal, sweep_.deepest().shape} : Contact{};
   }
 
   /// The floor that a snap would find.
-  Touch floor_below(bool walls_count) {
+  Contact floor_below(bool walls_count) {
     if (on_floor() || !keeps_to_floor()) return {};
     const double reach = std::max(settings_.floor_snap_length, settings_.safe_margin);
     if (!sweep_.test(feet_, kUp * -reach, flat_ ? 1 : kSnapPoints, false)) return {};
     if constexpr (kOnlyFloor) {
       return sweep_.deepest();
     } else {
-      for (const Contact& contact : sweep_.contacts()) {
-        const Vec3 normal = contact.touch.normal;
-        if (is_floor(normal) || (walls_count && !is_floor(-normal))) return contact.touch;
+      for (const MarginContact& contact : sweep_.contacts()) {
+        const Vec3 normal = contact.normal;
+        if (is_floor(normal) || (walls_count && !is_floor(-normal))) return contact;
       }
       return cradle_of_walls();
     }
   }
 
   void snap(bool walls_count) {
-    const Touch floor = floor_below(walls_count);
+    const Contact floor = floor_below(walls_count);
     if (!floor.found()) return;
     stand_on(floor);
     if (!kOnlyFloor) contacts_.note(floor);
@@ -226,7 +226,7 @@ class Slide {
 
   /// A ceiling that is coming down takes the body with it.
   void yield_to_ceiling() {
-    const double fall = sweep_.climb_of(contacts_.ceiling.piece);
+    const double fall = sweep_.climb_of(contacts_.ceiling.shape);
     if (fall >= 0) return;
     if (settings_.slide_on_ceiling != 0 && motion_.y >= 0 &&
         !points_down(contacts_.ceiling.normal)) {
