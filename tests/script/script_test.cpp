@@ -21,10 +21,10 @@ struct Bench {
         {"let step = 2", {}}, {"if out > 10: return", {}}, {"out += step", {}}};
     const std::vector<SourceText> forever{{"forever()", {}}};
     for (const auto& [name, body] : {std::pair{"twice", &twice}, std::pair{"forever", &forever}}) {
-      scope.define_function(name, [routine = body](Call& call) {
-        call.expand(*routine);
-        return Value::none();
-      });
+      scope.define_function(name, {{"routine()"}, [routine = body](Call& call) {
+                                     call.expand(*routine);
+                                     return Value::none();
+                                   }});
     }
     std::vector<SourceText> texts;
     texts.reserve(lines.size());
@@ -173,7 +173,7 @@ TEST(Script, ErrorsGiveThePlaceAndTheCause) {
   EXPECT_TRUE(refuses({"out = (a"}, "expected ')'"));
   EXPECT_TRUE(refuses({"if a && b: out = 1"}, "write 'and'"));
   EXPECT_TRUE(refuses({"dt = 1"}, "cannot be assigned"));
-  EXPECT_TRUE(refuses({"let a = 1"}, "already the name"));
+  EXPECT_TRUE(refuses({"let c = 1", "let c = 2"}, "already the name"));
   EXPECT_TRUE(refuses({"out = 1", "  out = 2"}, "indentation"));
   EXPECT_TRUE(refuses({"else: out = 1"}, "no 'if'"));
   EXPECT_TRUE(refuses({"if a:", "  let c = 1", "out = c"}, "unknown name 'c'"));

@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <utility>
 
-#include "feelbench/audit/mention.hpp"
 #include "feelbench/kernel/actor_scripts.hpp"
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/measures/measures.hpp"
+#include "feelbench/script/references.hpp"
 
 namespace feelbench::auditing {
 namespace {
 
 bool is_measured(const Model& model, const std::string& channel) {
   const auto names_it = [&](const Measures::Formula& formula) {
-    return first_mention(formula.text, channel).has_value();
+    return script::first_reference(formula.program, channel).has_value();
   };
   const Measures& measures = model.system<Measures>();
   return std::any_of(measures.measures.begin(), measures.measures.end(), names_it) ||

@@ -28,12 +28,14 @@ class Cameras final : public System {
       cameras_.emplace_back(name, std::move(settings), builder);
     }
     declared_.clear();
-    builder.globals().define_function("sees", [this](script::Call& call) { return sees(call); });
+    builder.globals().define_function({"sees(camera: camera, point: vector) -> number", "cameras"},
+                                      [this](script::Call& call) { return sees(call); });
     for (const auto& owned : builder.model().actors) {
       const Actor* actor = owned.get();
       script::Scope& scope = builder.scope(*actor);
-      scope.define_function("aim", [this, actor](script::Call& call) { return aim(*actor, call); });
-      scope.define_function("add_trauma",
+      scope.define_function({"aim() -> vector", "pos input.mouse cameras"},
+                            [this, actor](script::Call& call) { return aim(*actor, call); });
+      scope.define_function({"add_trauma(amount, camera?: camera)", "", "cameras"},
                             [this, actor](script::Call& call) { return add_trauma(*actor, call); });
     }
   }
@@ -78,13 +80,12 @@ class Cameras final : public System {
 
   /// The mouse's place in the world, for scripts that do not know their camera's name.
   script::Value aim(const Actor& actor, script::Call& call) const {
-    call.expect(0, 0, "aim()");
     const int dims = call.layout().dims();
     for (const Camera& camera : cameras_) {
       if (camera.player() == &actor) return script::Value::vector(camera.mouse(), dims);
     }
     const Slot mouse = actor.input->use({"mouse", call.place()}, 2).value;
-    script::Value result = call.result(dims);
+    script::Value result = call.result();
     call.emit([pos = actor.body.pos, out = result.slots, mouse, dims](State& state) {
       Vec3 point = state.get(pos);
       point.x += state[mouse];
@@ -95,11 +96,10 @@ class Cameras final : public System {
   }
 
   script::Value add_trauma(const Actor& actor, script::Call& call) {
-    call.expect(1, 2, "add_trauma(amount) or add_trauma(amount, camera)");
     const Slot amount = call.number(0);
     std::vector<Camera*> shaken;
     if (call.count() == 2) {
-      shaken.push_back(&camera_named(call.name(1)));
+      shaken.push_back(&camera_named(call.label(1)));
     } else {
       for (Camera& camera : cameras_) {
         if (camera.player() == &actor || camera.follows(actor)) shaken.push_back(&camera);
@@ -115,14 +115,10 @@ class Cameras final : public System {
   }
 
   script::Value sees(script::Call& call) {
-    call.expect(2, 2, "sees(camera, point)");
-    const Camera* camera = &camera_named(call.name(0));
-    const script::Value point = call.vector(1);
-    script::Value result = call.result(1);
-    call.emit([camera, point, out = result.slots[0]](State& state) {
-      state.set_flag(out, camera->view(state).contains(point.read(state)));
+    const Camera* camera = &camera_named(call.label(0));
+    return call.emit_number([camera, point = call.value(1)](State& state) {
+      return camera->view(state).contains(point.read(state));
     });
-    return result;
   }
 
   std::vector<std::pair<SourceText, CameraSettings>> declared_;

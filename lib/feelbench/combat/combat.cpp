@@ -81,9 +81,9 @@ void Combat::allocate(Builder& builder) {
       shooting = combatants_.back().shooting;
     }
     builder.scope(*actor).define_function(
-        "shoot", [&chart = actor->machine.chart(), shooting](script::Call& call) {
-          call.expect(1, 1, "shoot(shot)");
-          const std::uint32_t shot = index_of_named(chart.shots, call.name(0), "shot");
+        {"shoot(shot: shot)", "", "shots"},
+        [&chart = actor->machine.chart(), shooting](script::Call& call) {
+          const std::uint32_t shot = index_of_named(chart.shots, call.label(0), "shot");
           call.emit([shooting, shot](State& state) { state.all(shooting)[shot] = true; });
           return script::Value::none();
         });

@@ -10,8 +10,8 @@
 namespace feelbench {
 namespace {
 
+using script::Node;
 using script::Statement;
-using script::Syntax;
 
 /// Follows the terms of what one actor's lines assign to `pos` and `vel`. A direction is 1 for up,
 /// -1 for down, and 0 for any other or for one that the player chooses.
@@ -45,54 +45,54 @@ class UseFinder {
     bool plain = true;  ///< Whether every other factor is a number, `dt` or an input.
   };
 
-  void follow_vector(const Syntax& value, int direction) {
-    if (value.kind != Syntax::Kind::call || value.text != "vec") return follow(value, 0);
+  void follow_vector(const Node& value, int direction) {
+    if (value.kind != Node::Kind::call || value.text != "vec") return follow(value, 0);
     for (std::size_t axis = 0; axis < value.children.size(); ++axis)
       follow(value.children[axis], axis == 1 ? direction : 0);
   }
 
-  void follow(const Syntax& value, int direction) {
-    const std::vector<Syntax>& parts = value.children;
+  void follow(const Node& value, int direction) {
+    const std::vector<Node>& parts = value.children;
     static const std::set<std::string> kChoosers{"min", "max", "clamp"};
-    if (value.kind == Syntax::Kind::binary && (value.text == "+" || value.text == "-")) {
+    if (value.kind == Node::Kind::arithmetic && (value.text == "+" || value.text == "-")) {
       follow(parts[0], direction);
       follow(parts[1], value.text == "+" ? direction : -direction);
-    } else if (value.kind == Syntax::Kind::conditional) {
+    } else if (value.kind == Node::Kind::conditional) {
       follow(parts[0], direction);
       follow(parts[2], direction);
-    } else if (value.kind == Syntax::Kind::call && kChoosers.contains(value.text)) {
-      for (const Syntax& part : parts) follow(part, direction);
-    } else if (value.kind == Syntax::Kind::call && value.text == "move_toward") {
+    } else if (value.kind == Node::Kind::call && kChoosers.contains(value.text)) {
+      for (const Node& part : parts) follow(part, direction);
+    } else if (value.kind == Node::Kind::call && value.text == "move_toward") {
       for (std::size_t i = 0; i < parts.size(); ++i) follow(parts[i], i < 2 ? direction : 0);
     } else {
       note_term(value, direction);
     }
   }
 
-  void gather(const Syntax& value, Product& product) const {
-    const bool is_name = value.kind == Syntax::Kind::name;
+  void gather(const Node& value, Product& product) const {
+    const bool is_name = value.kind == Node::Kind::name;
     if (const Parameter* found =
             is_name ? model_.find_parameter(actor_.name, value.text) : nullptr) {
       product.parameters.push_back(found);
     } else if (is_name && value.text.starts_with("input.")) {
       product.sign = 0;
-    } else if (value.kind == Syntax::Kind::number) {
+    } else if (value.kind == Node::Kind::number) {
       if (value.number < 0) product.sign = -product.sign;
-    } else if (value.kind == Syntax::Kind::unary && value.text == "-") {
+    } else if (value.kind == Node::Kind::negate && value.text == "-") {
       product.sign = -product.sign;
       gather(value.children[0], product);
-    } else if (value.kind == Syntax::Kind::binary && value.text == "*") {
-      for (const Syntax& factor : value.children) gather(factor, product);
-    } else if (value.kind == Syntax::Kind::binary && value.text == "/") {
-      const Syntax& divisor = value.children[1];
+    } else if (value.kind == Node::Kind::arithmetic && value.text == "*") {
+      for (const Node& factor : value.children) gather(factor, product);
+    } else if (value.kind == Node::Kind::arithmetic && value.text == "/") {
+      const Node& divisor = value.children[1];
       gather(value.children[0], product);
-      product.plain &= divisor.kind == Syntax::Kind::number || divisor.text == "dt";
+      product.plain &= divisor.kind == Node::Kind::number || divisor.text == "dt";
     } else if (!is_name || value.text != "dt") {
       product.plain = false;
     }
   }
 
-  void note_term(const Syntax& value, int direction) {
+  void note_term(const Node& value, int direction) {
     Product product;
     gather(value, product);
     if (!product.plain) return;

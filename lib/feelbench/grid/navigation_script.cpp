@@ -1,7 +1,5 @@
 #include "feelbench/grid/navigation_script.hpp"
 
-#include "feelbench/script/syntax.hpp"
-
 namespace feelbench {
 namespace {
 
@@ -54,25 +52,20 @@ std::optional<Destination> find_place(const std::string& name, const Layout& lay
   return std::nullopt;
 }
 
-void compile_go_to(script::Call& call, const script::Scope& scope, const World& world,
-                   RouteFollower& follower) {
-  call.expect(1, 1, "go_to(vec(column, row)) or go_to('name')");
+void compile_go_to(script::Call& call, const World& world, RouteFollower& follower) {
   follower.use(shared_pathfinder(world, follower.mover().rules()));
   const Layout& layout = call.layout();
-  if (call.is_name(0)) {
-    const SourceText name = call.name(0);
-    const bool is_value = call.argument(0).kind != script::Syntax::Kind::quoted && scope.find(name);
-    if (!is_value) {
-      const std::optional<Destination> place = find_place(name.text, layout, world);
-      if (!place) {
-        fail(name.place, "go_to: no actor, node, marker or trigger is named '{}'{}", name.text,
-             suggest(name.text, place_names(layout, world)));
-      }
-      call.emit([&follower, to = *place](State& state) { follower.go_to(state, to); });
-      return;
+  if (call.is_label(0)) {
+    const SourceText name = call.label(0);
+    const std::optional<Destination> place = find_place(name.text, layout, world);
+    if (!place) {
+      fail(name.place, "go_to: no actor, node, marker or trigger is named '{}'{}", name.text,
+           suggest(name.text, place_names(layout, world)));
     }
+    call.emit([&follower, to = *place](State& state) { follower.go_to(state, to); });
+    return;
   }
-  const script::Value cell = call.vector(0, 2);
+  const script::Value cell = call.value(0);
   if (layout.is_constant(cell.slots[0]) && layout.is_constant(cell.slots[1])) {
     require_open(*world.grid(), nearest_cell(cell.read(layout.initial())), "go_to: the goal",
                  call.place());
@@ -84,9 +77,9 @@ void compile_go_to(script::Call& call, const script::Scope& scope, const World& 
 
 /// Compiles a call that turns one vector into another. A measure's null passes through.
 template <class Convert>
-script::Value compile_conversion(script::Call& call, int from_size, int to_size, Convert convert) {
-  const script::Value from = call.vector(0, from_size);
-  script::Value to = call.result(to_size);
+script::Value compile_conversion(script::Call& call, Convert convert) {
+  const script::Value from = call.value(0);
+  script::Value to = call.result();
   call.emit([from, to, convert](State& state) {
     const Vec3 given = from.read(state);
     const bool null = std::isnan(given.x) || std::isnan(given.y) || std::isnan(given.z);
@@ -99,17 +92,14 @@ script::Value compile_conversion(script::Call& call, int from_size, int to_size,
 }  // namespace
 
 void define_grid_functions(script::Scope& globals, const Grid& grid) {
-  globals.define_function("cell_at", [&grid](script::Call& call) {
-    call.expect(1, 1, "cell_at(position)");
-    return compile_conversion(call, grid.placement.dims, 2, [&grid](Vec3 position) {
+  globals.define_function({"cell_at(position: vector) -> vec2"}, [&grid](script::Call& call) {
+    return compile_conversion(call, [&grid](Vec3 position) {
       const Cell cell = grid.cell_at(position);
       return Vec3{static_cast<double>(cell.x), static_cast<double>(cell.y)};
     });
   });
-  globals.define_function("cell_centre", [&grid](script::Call& call) {
-    call.expect(1, 1, "cell_centre(cell)");
-    return compile_conversion(call, 2, grid.placement.dims,
-                              [&grid](Vec3 cell) { return grid.centre(nearest_cell(cell)); });
+  globals.define_function({"cell_centre(cell: vec2) -> vector"}, [&grid](script::Call& call) {
+    return compile_conversion(call, [&grid](Vec3 cell) { return grid.centre(nearest_cell(cell)); });
   });
 }
 
@@ -119,12 +109,12 @@ void define_route_functions(script::Scope& scope, const World& world, RouteFollo
       fail(call.place(), "{} needs an actor whose mover is 'grid'", call.function());
     return *follower;
   };
-  scope.define_function("go_to", [&scope, &world, required](script::Call& call) {
-    compile_go_to(call, scope, world, required(call));
-    return script::Value::none();
-  });
-  scope.define_function("stop_walking", [required](script::Call& call) {
-    call.expect(0, 0, "stop_walking()");
+  scope.define_function({"go_to(name: place) | go_to(cell: vec2)", "pos world", "route"},
+                        [&world, required](script::Call& call) {
+                          compile_go_to(call, world, required(call));
+                          return script::Value::none();
+                        });
+  scope.define_function({"stop_walking()", "", "route"}, [required](script::Call& call) {
     call.emit([walker = &required(call)](State& state) { walker->stop(state); });
     return script::Value::none();
   });

@@ -39,10 +39,9 @@ Vec3 find_start(const ActorScripts& scripts, const World& world) {
   return *found;
 }
 
-script::Function edge_function(ActorInput& input, Slot InputChannel::*edge) {
+script::Binder edge_function(ActorInput& input, Slot InputChannel::*edge) {
   return [&input, edge](script::Call& call) {
-    call.expect(1, 1, call.function() + "(button)");
-    SourceText name = call.name(0);
+    SourceText name = call.label(0);
     if (name.text.starts_with("input.")) name.text.erase(0, std::string_view("input.").size());
     return script::Value::number(input.use_button(name).*edge);
   };
@@ -116,10 +115,12 @@ void ActorScripts::allocate(Builder& builder, Actor& actor) {
   script::Scope& scope = builder.scope(actor);
   ActorInput& input = *actor.input;
   scope.set_resolver([&input](const SourceText& name) { return input.resolve(name); });
-  scope.define_function("pressed", edge_function(input, &InputChannel::pressed));
-  scope.define_function("released", edge_function(input, &InputChannel::released));
-  scope.define_function("since", timers.function(actor.name));
-  scope.define_function("random", random_function(builder.random_stream(actor.name)));
+  scope.define_function({"pressed(button: input) -> number"},
+                        edge_function(input, &InputChannel::pressed));
+  scope.define_function({"released(button: input) -> number"},
+                        edge_function(input, &InputChannel::released));
+  timers.define_since(scope, actor.name);
+  define_random(scope, builder.random_stream(actor.name));
 }
 
 void ActorScripts::compile(Builder& builder, Actor& actor) {

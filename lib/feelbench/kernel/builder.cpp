@@ -69,8 +69,8 @@ void Builder::define_global_names() {
   globals_.define("dims", {script::Value::number(layout().constant(model_.dims))});
   const Slot zero = layout().constant(0);
   globals_.define("up", {{model_.dims, {zero, layout().constant(1), zero}, {}}});
-  globals_.define_function("since", model_.timers.function("$scenario"));
-  globals_.define_function("random", random_function(random_stream("$scenario")));
+  model_.timers.define_since(globals_, "$scenario");
+  define_random(globals_, random_stream("$scenario"));
   // Outside an actor's own lines: hero.input.jump, and hero.params.gravity where it has none of its
   // own.
   globals_.set_resolver([this](const SourceText& name) -> std::optional<script::Symbol> {

@@ -2,17 +2,15 @@
 
 namespace feelbench {
 
-script::Function random_function(Block<Random> stream) {
-  return [stream](script::Call& call) {
-    call.expect(0, 2, "random(), random(high) or random(low, high)");
+void define_random(script::Scope& scope, Block<Random> stream) {
+  const auto bind = [stream](script::Call& call) {
     const Slot low = call.count() == 2 ? call.number(0) : call.layout().constant(0);
-    const Slot high = call.count() > 0 ? call.number(call.count() - 1) : call.layout().constant(1);
-    script::Value result = call.result(1);
-    call.emit([=, out = result.slots[0]](State& state) {
-      state[out] = state[stream].uniform(state[low], state[high]);
-    });
-    return result;
+    const Slot high = call.number_or(call.count() == 2 ? 1 : 0, 1);
+    return call.emit_number(
+        [=](State& state) { return state[stream].uniform(state[low], state[high]); });
   };
+  scope.define_function(
+      {"random(high?) -> number | random(low, high) -> number", "random", "random"}, bind);
 }
 
 }  // namespace feelbench

@@ -6,6 +6,6 @@
 namespace feelbench {
 
 /// The script function `random`, drawing from one stream.
-script::Function random_function(Block<Random> stream);
+void define_random(script::Scope& scope, Block<Random> stream);
 
 }  // namespace feelbench

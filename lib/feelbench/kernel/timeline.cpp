@@ -115,28 +115,23 @@ void Timeline::compile_value(const Written& written, std::int64_t frame, Builder
     return changes_.push_back(change);
   }
   script::Compiler compiler(builder.scope(actor));
+  script::Assembler& code = compiler.code;
   Slot part = 0;
   for (const SourceText& text : written.expressions) {
-    compiler.code.begin_line(text);
-    const script::Syntax syntax = script::parse_expression(text);
     script::Value value =
-        written.size == 2 ? script::Value::number(compiler.number(syntax)) : compiler.value(syntax);
+        compiler.expression(text, written.size == 2 ? script::Type::number : script::Type::value);
     if (value.size == 3)
-      compiler.fail_at(syntax, "an input is a number or a 2-vector, but this is a 3-vector");
+      fail(text.place, "an input is a number or a 2-vector, but this is a 3-vector");
     change.input = &actor.input->obtain(written.input, std::max(written.size, value.size));
-    if (is_stick(written.input.text)) {
-      value = compiler.each(script::Op::clamp,
-                            {value, script::Value::number(compiler.constant(-1)),
-                             script::Value::number(compiler.constant(1))},
-                            syntax);
-    }
+    if (is_stick(written.input.text))
+      value = code.each(script::Op::clamp, {value, code.number(-1), code.number(1)});
     for (int i = 0; i < value.size; ++i)
-      compiler.code.store(change.input->raw + part++, value.slots[i], false);
+      code.store(change.input->raw + part++, value.slots[i], false);
   }
   if (std::find(bots_.begin(), bots_.end(), change.input) == bots_.end())
     bots_.push_back(change.input);
   change.program = static_cast<int>(programs_.size());
-  programs_.push_back(compiler.code.finish());
+  programs_.push_back(compiler.finish());
   changes_.push_back(change);
 }
 
@@ -154,8 +149,7 @@ void Timeline::compile_parameter(const SourceText& name, const SourceText& value
     fail(name.place, "there is no parameter '{}'{}", name.text, suggest(name.text, known));
   }
   script::Compiler compiler(builder.scope(actor));
-  compiler.code.begin_line(value);
-  const Slot result = compiler.number(script::parse_expression(value));
+  const Slot result = compiler.expression(value, script::Type::number).slots[0];
   const std::optional<double> constant = compiler.code.constant(result);
   if (constant) parameter->check(*constant, value.place);
   if (parameter->in_settings) {
@@ -167,7 +161,7 @@ void Timeline::compile_parameter(const SourceText& name, const SourceText& value
   }
   compiler.code.store(parameter->slot, result, true);
   changes_.push_back({.frame = frame, .program = static_cast<int>(programs_.size())});
-  programs_.push_back(compiler.code.finish());
+  programs_.push_back(compiler.finish());
 }
 
 void Timeline::compile(Builder& builder, Actor& actor) {

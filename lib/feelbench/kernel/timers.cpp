@@ -2,17 +2,17 @@
 
 namespace feelbench {
 
-script::Function Timers::function(std::string owner) {
-  return [this, owner = std::move(owner)](script::Call& call) {
-    call.expect(1, 1, "since(condition)");
+void Timers::define_since(script::Scope& scope, std::string owner) {
+  auto bind = [this, owner = std::move(owner)](script::Call& call) {
     const Layout::Owner owned(call.layout(), owner);
     // Compiled first, so that a `since` inside it is sampled first.
-    Timer timer{call.deferred(0)};
+    Timer timer{call.later(0)};
     timer.ticks = call.layout().slot(-1);
     timer.seconds = call.layout().slot(kLongAgo);
     timers_.push_back(std::move(timer));
     return script::Value::number(timers_.back().seconds);
   };
+  scope.define_function({"since(condition: later number) -> number"}, std::move(bind));
 }
 
 void Timers::advance(State& state) const {

@@ -19,8 +19,8 @@ class Timers {
     Slot seconds = 0;
   };
 
-  /// The script function `since`, whose state joins the region of `owner`.
-  script::Function function(std::string owner);
+  /// Defines the script function `since`, whose state joins the region of `owner`.
+  void define_since(script::Scope& scope, std::string owner);
   [[nodiscard]] const std::vector<Timer>& all() const { return timers_; }
 
   void sample(State& state) const {

@@ -1,8 +1,9 @@
 // Turns a chart into tables, programs and places in the state.
 #include <algorithm>
+#include <set>
 
 #include "feelbench/base/text.hpp"
-#include "feelbench/machine/mentions.hpp"
+#include "feelbench/machine/functions.hpp"
 #include "feelbench/machine/parts.hpp"
 
 namespace feelbench {
@@ -19,8 +20,11 @@ void add_unlisted_clips(Chart& chart) {
   };
   // Most machines play nothing, and are spared a second parse.
   if (!chart.clips.empty() || std::ranges::none_of(chart.scripts(), may_play)) return;
-  const Mentions mentions(chart);
-  for (const std::string& name : mentions.played) {
+  std::set<std::string> played;
+  for_each_reference(chart, [&](const script::Reference& reference) {
+    if (reference.kind == "clip") played.insert(reference.node.text);
+  });
+  for (const std::string& name : played) {
     if (!name.empty() && name.find(' ') == std::string::npos)
       chart.clips.emplace_back().name = {name, chart.states[kRootState].id.place};
   }

@@ -1,9 +1,12 @@
-// The script functions that a machine gives its actor.
+#include "feelbench/machine/functions.hpp"
+
 #include <algorithm>
+#include <array>
 #include <memory>
 
 #include "feelbench/base/limits.hpp"
 #include "feelbench/machine/interpreter.hpp"
+#include "feelbench/script/syntax.hpp"
 
 namespace feelbench {
 namespace {
@@ -12,7 +15,7 @@ using script::Call;
 using script::Value;
 
 StateId state_argument(const Chart& chart, Call& call) {
-  const SourceText name = call.name(0);
+  const SourceText name = call.label(0);
   const std::optional<StateId> id = chart.find(name.text);
   if (!id) {
     fail(name.place, "unknown state '{}'{}", name.text, suggest(name.text, chart.state_names()));
@@ -20,13 +23,11 @@ StateId state_argument(const Chart& chart, Call& call) {
   return *id;
 }
 
-Value compile_in_state(const Machine::Parts& machine, Call& call) {
-  call.expect(1, 1, "in_state(state)");
+Value compile_in_state(Machine::Parts& machine, Call& call) {
   return Value::number(machine.nodes[state_argument(machine.chart, call)].active);
 }
 
 Value compile_state_time(Machine::Parts& machine, Call& call) {
-  call.expect(0, 1, "state_time() or state_time(state)");
   const StateId id = call.count() == 1 ? state_argument(machine.chart, call) : machine.compiling;
   if (machine.plain) return Value::number(kTimeSlot);
   // Only the ages that are read are kept, since a growing number makes every state a new one.
@@ -35,20 +36,18 @@ Value compile_state_time(Machine::Parts& machine, Call& call) {
   if (id == kRootState) {
     for (Machine::Parts::Node& node : machine.nodes) node.timed = true;
   }
-  Value result = call.result(1);
-  call.emit([&machine, id, out = result.slots[0]](State& state) {
+  return call.emit_number([&machine, id](State& state) {
     const std::uint32_t count = state[machine.active_count];
     const StateId asked = id == kRootState && count > 0 ? state.all(machine.active)[count - 1] : id;
-    state[out] = to_seconds(state.all(machine.ages)[asked]);
+    return to_seconds(state.all(machine.ages)[asked]);
   });
-  return result;
 }
 
-Value compile_event_call(Machine::Parts& machine, Call& call, bool external) {
-  call.expect(1, 1, external ? "send(event)" : "raise(event)");
+Value compile_event_call(Machine::Parts& machine, Call& call) {
+  const bool external = call.function() == "send";
   if (machine.finished) fail(call.place(), "{}() cannot be used here", call.function());
   (external ? machine.sends : machine.raises) = true;
-  call.emit([&machine, external, event = machine.event(call.name(0).text)](State& state) {
+  call.emit([&machine, external, event = machine.event(call.label(0).text)](State& state) {
     if (machine.plain) return machine.note(state, Happening::Kind::ignored, event);
     Interpreter interpreter(machine, state);
     external ? interpreter.send(event) : interpreter.raise(event);
@@ -56,25 +55,22 @@ Value compile_event_call(Machine::Parts& machine, Call& call, bool external) {
   return Value::none();
 }
 
-Value compile_play(const Machine::Parts& machine, Call& call) {
-  call.expect(1, 1, "play(clip)");
-  const std::uint32_t clip = index_of_named(machine.chart.clips, call.name(0), "clip");
+Value compile_play(Machine::Parts& machine, Call& call) {
+  const std::uint32_t clip = index_of_named(machine.chart.clips, call.label(0), "clip");
   call.emit([&machine, clip](State& state) { Interpreter(machine, state).play(clip); });
   return Value::none();
 }
 
-Value compile_stop_clip(const Machine::Parts& machine, Call& call) {
-  call.expect(0, 0, "stop_clip()");
+Value compile_stop_clip(Machine::Parts& machine, Call& call) {
   if (!machine.chart.clips.empty())
     call.emit([&machine](State& state) { machine.stop_clip(state); });
   return Value::none();
 }
 
 /// Each call writes the routine out, and adds its length to the machine's `written`.
-script::Function routine_function(const Routine& routine,
-                                  const std::shared_ptr<std::int64_t>& written) {
+script::Binder routine_function(const Routine& routine,
+                                const std::shared_ptr<std::int64_t>& written) {
   return [&routine, written, expanding = std::make_shared<bool>(false)](Call& call) {
-    call.expect(0, 0, routine.name.text + "()");
     if (*expanding) fail(call.place(), "the routine '{}' calls itself", routine.name.text);
     constexpr int kCostOfLine = 16;
     for (const SourceText& line : routine.lines) *written += std::ssize(line.text) + kCostOfLine;
@@ -89,28 +85,56 @@ script::Function routine_function(const Routine& routine,
   };
 }
 
+struct MachineFunction {
+  script::Signature signature;
+  Value (*compile)(Machine::Parts&, Call&);
+};
+
+constexpr auto kMachineFunctions = std::to_array<MachineFunction>({
+    {{"in_state(state: state) -> number"}, compile_in_state},
+    {{"In(state: state) -> number"}, compile_in_state},  // SCXML's name for it.
+    {{"state_time(state?: state) -> number", "state"}, compile_state_time},
+    {{"raise(event: event)", "", "events"}, compile_event_call},
+    {{"send(event: event)", "", "events"}, compile_event_call},
+    {{"play(clip: clip)", "", "clip"}, compile_play},
+    {{"stop_clip()", "", "clip"}, compile_stop_clip},
+});
+
 }  // namespace
 
-void Machine::Parts::define_functions(script::Scope& scope) {
-  // `In` is SCXML's name for it.
-  for (const char* name : {"in_state", "In"}) {
-    scope.define_function(name, [this](Call& call) { return compile_in_state(*this, call); });
+std::span<const script::Signature> machine_signatures() {
+  static constexpr auto kSignatures = [] {
+    std::array<script::Signature, kMachineFunctions.size()> all;
+    std::ranges::transform(kMachineFunctions, all.begin(), &MachineFunction::signature);
+    return all;
+  }();
+  return kSignatures;
+}
+
+void for_each_reference(const Chart& chart, FunctionRef<void(const script::Reference&)> visit) {
+  for (const std::vector<SourceText>* lines : chart.scripts())
+    script::for_each_reference(script::parse_script(*lines), visit, machine_signatures());
+  for (const ChartTransition& transition : chart.transitions) {
+    for (const SourceText* text : {&transition.guard, &transition.after}) {
+      if (text->text.empty()) continue;
+      const script::Statement whole{.line = *text, .value = script::parse_expression(*text)};
+      script::for_each_reference({&whole, 1}, visit, machine_signatures());
+    }
   }
-  scope.define_function("state_time",
-                        [this](Call& call) { return compile_state_time(*this, call); });
-  scope.define_function("raise",
-                        [this](Call& call) { return compile_event_call(*this, call, false); });
-  scope.define_function("send",
-                        [this](Call& call) { return compile_event_call(*this, call, true); });
-  scope.define_function("play", [this](Call& call) { return compile_play(*this, call); });
-  scope.define_function("stop_clip", [this](Call& call) { return compile_stop_clip(*this, call); });
+}
+
+void Machine::Parts::define_functions(script::Scope& scope) {
+  for (const MachineFunction& function : kMachineFunctions) {
+    scope.define_function(function.signature,
+                          [this, &function](Call& call) { return function.compile(*this, call); });
+  }
   define_routines(scope);
 }
 
 void Machine::Parts::define_routines(script::Scope& scope) const {
   const auto written = std::make_shared<std::int64_t>(0);
   for (const Routine& routine : chart.routines) {
-    scope.define_function(routine.name.text, routine_function(routine, written));
+    scope.define_function(routine.name.text, {{"routine()"}, routine_function(routine, written)});
   }
 }
 

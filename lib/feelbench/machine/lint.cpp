@@ -1,9 +1,10 @@
 #include "feelbench/machine/lint.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "feelbench/base/text.hpp"
-#include "feelbench/machine/mentions.hpp"
+#include "feelbench/machine/functions.hpp"
 
 namespace feelbench {
 namespace {
@@ -161,12 +162,17 @@ bool is_built_in_event(std::string_view prefix) {
 }
 
 std::set<std::string> raised_events(const Chart& chart, const std::vector<std::string>& sent) {
-  std::set<std::string> events = Mentions(chart).raised;
-  events.insert(sent.begin(), sent.end());
+  std::set<std::string> events(sent.begin(), sent.end());
+  for_each_reference(chart, [&](const script::Reference& reference) {
+    if (reference.kind == "event") events.insert(reference.node.text);
+  });
   events.insert({"landed", "left_ground", "hit_wall", "hit_ceiling", "collision_enter", "damaged",
                  "arrived", "no_route", "path_blocked", "died", "respawned"});
   if (!chart.shots.empty()) events.insert("hit_dealt");
   for (const Clip& clip : chart.clips) {
+    for (const Cue& cue : clip.cues) {
+      for (const SourceText& event : cue.raised) events.insert(event.text);
+    }
     if (clip.frames != 0 && !clip.loop) events.insert("clip_end");
     if (!clip.hitboxes.empty()) events.insert("hit_dealt");
   }

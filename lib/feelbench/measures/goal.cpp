@@ -11,39 +11,33 @@ class GoalSplitter {
  public:
   GoalSplitter(const SourceText& text, const script::Scope& scope) : text_(text), scope_(scope) {}
 
-  /// The condition that `syntax` has the truth `wanted`.
-  [[nodiscard]] GoalPart take_apart(const script::Syntax& syntax, bool wanted) const {
-    const std::vector<script::Syntax>& children = syntax.children;
-    if (syntax.kind == Kind::unary && syntax.text == "not") return take_apart(children[0], !wanted);
-    if (syntax.kind == Kind::binary && (syntax.text == "and" || syntax.text == "or")) {
-      GoalPart group = group_of((syntax.text == "and") == wanted);
-      for (const script::Syntax& child : children) group.parts.push_back(take_apart(child, wanted));
+  /// The condition that `node` has the truth `wanted`.
+  [[nodiscard]] GoalPart take_apart(const script::Node& node, bool wanted) const {
+    const std::vector<script::Node>& children = node.children;
+    if (node.kind == Kind::logical_not) return take_apart(children[0], !wanted);
+    if (node.kind == Kind::logical) {
+      GoalPart group = group_of((node.text == "and") == wanted);
+      for (const script::Node& child : children) group.parts.push_back(take_apart(child, wanted));
       return group;
     }
-    if (syntax.kind == Kind::comparison && children.size() > 2) {
+    if (node.kind == Kind::comparison && children.size() > 2) {
       GoalPart group = group_of(wanted);
       std::size_t left = 0;
-      for (const std::string_view operation : split(syntax.text, ' ')) {
-        const script::Syntax link =
-            joined(Kind::comparison, std::string(operation), {children[left], children[left + 1]});
+      for (const std::string_view operation : split(node.text, ' ')) {
+        const script::Node link{
+            Kind::comparison, std::string(operation), {children[left], children[left + 1]}};
         group.parts.push_back(take_apart(link, wanted));
         ++left;
       }
       return group;
     }
-    return leaf(syntax, wanted);
+    return leaf(node, wanted);
   }
 
  private:
-  using Kind = script::Syntax::Kind;
+  using Kind = script::Node::Kind;
 
   static GoalPart group_of(bool all) { return {all ? GoalPart::Kind::all : GoalPart::Kind::any}; }
-
-  static script::Syntax joined(Kind kind, std::string text, std::vector<script::Syntax> children) {
-    const int offset = children[0].offset;
-    return {
-        .kind = kind, .text = std::move(text), .children = std::move(children), .offset = offset};
-  }
 
   [[nodiscard]] script::Expression compile(FunctionRef<Slot(script::Compiler&)> emit) const {
     script::Compiler compiler(scope_);
@@ -52,34 +46,32 @@ class GoalSplitter {
     return {compiler.code.finish(), result};
   }
 
-  [[nodiscard]] GoalPart leaf(const script::Syntax& syntax, bool wanted) const {
+  [[nodiscard]] GoalPart leaf(script::Node node, bool wanted) const {
     GoalPart part;
     part.holds = compile([&](script::Compiler& compiler) {
-      return compiler.number(wanted ? syntax : joined(Kind::unary, "not", {syntax}));
+      const Slot truth = compiler.evaluate(node).slots[0];
+      return wanted ? truth : compiler.code.compute(script::Op::logical_not, truth);
     });
-    const bool calls = wanted && syntax.kind == Kind::call;
-    const std::string_view function = calls ? split(syntax.text, '.').back() : "";
+    const bool calls = wanted && node.kind == Kind::call;
+    const std::string_view function = calls ? split(node.text, '.').back() : "";
     if (function == "overlaps" || function == "touches") {
       part.kind = GoalPart::Kind::region;
-      part.region = syntax.children[0].text;
-    } else if (function == "near" || syntax.kind == Kind::comparison) {
+      part.region = node.children[0].text;
+    } else if (function == "near" || node.kind == Kind::comparison) {
       part.kind = GoalPart::Kind::gap;
-      part.gap = compile([&](script::Compiler& compiler) { return gap_of(syntax, compiler); });
+      part.gap = compile([&](script::Compiler& compiler) { return gap_of(node, compiler); });
     }
     return part;
   }
 
   /// How far apart the first two operands are, less any third.
-  static Slot gap_of(const script::Syntax& syntax, script::Compiler& compiler) {
-    const std::vector<script::Syntax>& sides = syntax.children;
-    const script::Value apart = compiler.value(joined(Kind::binary, "-", {sides[0], sides[1]}));
-    const auto part = [&](int axis) {
-      return axis < apart.size ? apart.slots.at(static_cast<std::size_t>(axis))
-                               : compiler.constant(0);
-    };
-    const Slot size = compiler.code.compute(script::Op::length, part(0), part(1), part(2));
+  static Slot gap_of(script::Node& node, script::Compiler& compiler) {
+    std::vector<script::Node>& sides = node.children;
+    script::Assembler& code = compiler.code;
+    const Slot size = code.length(code.each(
+        script::Op::subtract, {compiler.evaluate(sides[0]), compiler.evaluate(sides[1])}));
     if (sides.size() < 3) return size;
-    return compiler.code.compute(script::Op::subtract, size, compiler.number(sides[2]));
+    return code.compute(script::Op::subtract, size, compiler.evaluate(sides[2]).slots[0]);
   }
 
   const SourceText& text_;
@@ -123,7 +115,7 @@ void declare_goals(Fields& scenario, std::vector<Goal>& goals) {
 void compile_goal(Goal& goal, Builder& builder) {
   goal.holds = script::compile_expression(goal.text, builder.globals());
   goal.whole = GoalSplitter(goal.text, builder.globals())
-                   .take_apart(script::parse_expression(goal.text), true);
+                   .take_apart(goal.holds.program.source->statements[0].value, true);
 }
 
 }  // namespace feelbench

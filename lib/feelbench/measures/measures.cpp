@@ -8,6 +8,7 @@
 #include "feelbench/base/limits.hpp"
 #include "feelbench/kernel/builder.hpp"
 #include "feelbench/script/compiler.hpp"
+#include "feelbench/script/syntax.hpp"
 
 namespace feelbench {
 namespace {
@@ -16,34 +17,23 @@ constexpr int kMostPasses = 8;
 
 struct RunFunction {
   Aggregate::Kind kind;
-  std::string_view usage;
-  int least;
-  int most;
+  script::Signature signature;
 };
 
 constexpr std::array<RunFunction, 11> kRunFunctions{{
-    {Aggregate::Kind::highest, "highest(x, condition)", 1, 2},
-    {Aggregate::Kind::lowest, "lowest(x, condition)", 1, 2},
-    {Aggregate::Kind::mean, "mean(x, condition)", 1, 2},
-    {Aggregate::Kind::rms, "rms(x, condition)", 1, 2},
-    {Aggregate::Kind::percentile, "percentile(x, percent, condition)", 2, 3},
-    {Aggregate::Kind::final, "final(x)", 1, 1},
-    {Aggregate::Kind::at, "at(seconds, x)", 2, 2},
-    {Aggregate::Kind::first, "first(condition)", 1, 1},
-    {Aggregate::Kind::last, "last(condition)", 1, 1},
-    {Aggregate::Kind::duration, "duration(condition)", 1, 1},
-    {Aggregate::Kind::count, "count(condition)", 1, 1},
+    {Aggregate::Kind::highest, {"highest(x: later number, condition?: later number) -> number"}},
+    {Aggregate::Kind::lowest, {"lowest(x: later number, condition?: later number) -> number"}},
+    {Aggregate::Kind::mean, {"mean(x: later number, condition?: later number) -> number"}},
+    {Aggregate::Kind::rms, {"rms(x: later number, condition?: later number) -> number"}},
+    {Aggregate::Kind::percentile,
+     {"percentile(x: later number, percent: later number, condition?: later number) -> number"}},
+    {Aggregate::Kind::final, {"final(x: later value) -> value"}},
+    {Aggregate::Kind::at, {"at(seconds: later number, x: later value) -> value"}},
+    {Aggregate::Kind::first, {"first(condition: later number) -> number"}},
+    {Aggregate::Kind::last, {"last(condition: later number) -> number"}},
+    {Aggregate::Kind::duration, {"duration(condition: later number) -> number"}},
+    {Aggregate::Kind::count, {"count(condition: later number) -> number"}},
 }};
-
-/// The call that begins at `offset`, as it was written.
-std::string call_text(const std::string& line, int offset) {
-  const auto begin = static_cast<std::size_t>(offset);
-  std::size_t end = line.find('(', begin);
-  for (int open = 0;
-       end < line.size() && (open += int{line[end] == '('} - int{line[end] == ')'}) > 0;)
-    ++end;
-  return line.substr(begin, end - begin + 1);
-}
 
 class MeasureCompiler {
  public:
@@ -54,9 +44,9 @@ class MeasureCompiler {
         scope_(builder.globals(), ""),
         stages_(measures.measures.size(), Stage::waiting) {
     for (const RunFunction& function : kRunFunctions) {
-      scope_.define_function(
-          std::string(function.usage.substr(0, function.usage.find('('))),
-          [this, &function](script::Call& call) { return aggregate(function, call); });
+      scope_.define_function(function.signature, [this, &function](script::Call& call) {
+        return aggregate(function, call);
+      });
     }
     scope_.set_resolver([this](const SourceText& name) { return resolve(name); });
     for (std::size_t i = 0; i < out_.measures.size(); ++i) {
@@ -109,35 +99,35 @@ class MeasureCompiler {
   }
 
   /// Whether it reads a channel outside every function over the run.
-  [[nodiscard]] bool reads_rows(const script::Syntax& syntax) const {
+  [[nodiscard]] bool reads_rows(const script::Node& syntax) const {
     const std::string& text = syntax.text;
-    if (syntax.kind == script::Syntax::Kind::name) {
+    if (syntax.kind == script::Node::Kind::name) {
       return !users_.contains(text) && !built_in_.contains(text) && text != "dt" &&
              builder_.model().find_parameter(text) == nullptr &&
              text.find(".params.") == std::string::npos;
     }
     const auto is_called = [&](const RunFunction& function) {
-      return function.usage.starts_with(text + "(");
+      return function.signature.name() == text;
     };
-    if (syntax.kind == script::Syntax::Kind::call &&
+    if (syntax.kind == script::Node::Kind::call &&
         std::any_of(kRunFunctions.begin(), kRunFunctions.end(), is_called))
       return false;
     return std::any_of(syntax.children.begin(), syntax.children.end(),
-                       [&](const script::Syntax& child) { return reads_rows(child); });
+                       [&](const script::Node& child) { return reads_rows(child); });
   }
 
   /// A goal that is a condition on rows succeeds if it ever holds.
   void compile_goal(Window& window) {
-    script::Syntax goal = script::parse_expression(window.goal_text);
+    script::Node goal = script::parse_expression(window.goal_text);
     if (reads_rows(goal))
-      goal = {.kind = script::Syntax::Kind::call, .text = "count", .children = {goal}};
+      goal = {.kind = script::Node::Kind::call, .text = "count", .children = {goal}};
     in_goal_ = true;
     within(false, [&] {
       script::Compiler compiler(scope_);
-      compiler.code.begin_line(window.goal_text);
       window.goal.result = layout_.scratch();
-      compiler.code.store(window.goal.result, compiler.number(goal), false);
-      window.goal.program = compiler.code.finish();
+      const script::Value met = compiler.expression(window.goal_text, script::Type::number, goal);
+      compiler.code.store(window.goal.result, met.slots[0], false);
+      window.goal.program = compiler.finish();
     });
     in_goal_ = false;
   }
@@ -151,10 +141,9 @@ class MeasureCompiler {
   void compile(Measures::Formula& formula) {
     Context used = within(false, [&] {
       script::Compiler compiler(scope_);
-      compiler.code.begin_line(formula.text);
-      compiler.code.store(formula.result, compiler.number(script::parse_expression(formula.text)),
-                          false);
-      formula.program = compiler.code.finish();
+      const script::Value value = compiler.expression(formula.text, script::Type::number);
+      compiler.code.store(formula.result, value.slots[0], false);
+      formula.program = compiler.finish();
     });
     formula.pass = used.pass;
     formula.parts = std::move(used.parts);
@@ -214,34 +203,28 @@ class MeasureCompiler {
 
   script::Value aggregate(const RunFunction& function, script::Call& call) {
     using Kind = Aggregate::Kind;
-    call.expect(function.least, function.most, function.usage);
     Aggregate made;
     made.kind = function.kind;
     const bool at = made.kind == Kind::at;
     const Context fixed = within(false, [&] {
       made.argument = at || made.kind == Kind::percentile
-                          ? call.deferred(at ? 0 : 1)
+                          ? call.later(at ? 0 : 1)
                           : script::Expression{{}, layout_.constant(0)};
     });
     const Context rows = within(true, [&] {
-      script::Compiler compiler(scope_);
-      compiler.code.begin_line(call.compiler().code.line());
-      const script::Syntax& sampled = call.argument(at ? 1 : 0);
-      made.value = at || made.kind == Kind::final ? compiler.value(sampled)
-                                                  : script::Value::number(compiler.number(sampled));
-      made.sample = compiler.code.finish();
-      if (call.count() > function.least) made.condition = call.deferred(function.least);
+      made.sample = call.later(at ? 1 : 0).program;
+      made.value = call.value(at ? 1 : 0);
+      const int condition = at || made.kind == Kind::percentile ? 2 : 1;
+      if (call.count() > condition) made.condition = call.later(condition);
     });
     made.pass = std::max(fixed.pass, rows.pass) + 1;
     if (made.pass > kMostPasses)
       fail(call.place(), "functions over the run nest past the limit of {}", kMostPasses);
     if (made.kind == Kind::percentile) count_series(call.place());
-    made.result = call.result(made.value.size);
+    made.result = call.result();
     out_.passes = std::max(out_.passes, made.pass);
     const Aggregate& added = out_.aggregates.emplace_back(std::move(made));
-    return used(call_text(call.compiler().code.line().text, call.syntax().offset), added.result,
-                added.pass)
-        .value;
+    return used(call.text(), added.result, added.pass).value;
   }
 
   Measures& out_;

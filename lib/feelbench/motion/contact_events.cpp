@@ -102,18 +102,15 @@ class ContactEvents {
   EventId collision_enter_;
 };
 
-script::Function touches_function(const World& world, Block<Touched> touched) {
+script::Binder touches_function(const World& world, Block<Touched> touched) {
   return [&world, touched](script::Call& call) {
-    call.expect(1, 1, "touches(tag)");
-    const Tags tag = world.tag(call.name(0));
-    script::Value result = call.result(1);
-    call.emit([&world, touched, tag, slot = result.slots[0]](State& state) {
+    const Tags tag = world.tag(call.label(0));
+    return call.emit_number([&world, touched, tag](State& state) {
       Tags tags = 0;
       const Touched& all = state[touched];
       for (std::uint32_t i = 0; i < all.count; ++i) tags |= world.solids()[all.shapes[i]].tags;
-      state.set_flag(slot, (tags & tag) != 0);
+      return (tags & tag) != 0;
     });
-    return result;
   };
 }
 
@@ -122,7 +119,8 @@ script::Function touches_function(const World& world, Block<Touched> touched) {
 void watch_contacts(Builder& builder, const PhysicsBody& body) {
   const ContactEvents events(builder, body);
   builder.scope(body.actor)
-      .define_function("touches", touches_function(body.world, events.touched()));
+      .define_function({"touches(tag: tag) -> number", "pos world"},
+                       touches_function(body.world, events.touched()));
   if (body.mover != nullptr) body.actor.after_move.emplace_back(events);
 }
 

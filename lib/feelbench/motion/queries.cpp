@@ -9,16 +9,20 @@ namespace {
 using script::Call;
 using script::Value;
 
+constexpr script::Signature kRaycast{
+    "raycast(from: vector, offset: vector) -> {hit, distance, normal: vector, point: vector}",
+    "world"};
+
 /// Without a `body`, the ray ignores nothing.
-script::Function raycast_function(const World& world, const PhysicsBody* body) {
+script::Binder raycast_function(const World& world, const PhysicsBody* body) {
   return [&world, body](Call& call) {
-    call.expect(2, 2, "raycast(from, offset)");
-    const Value from = call.vector(0);
-    const Value offset = call.vector(1);
-    const Slot hit = call.result(1).slots[0];
-    const Slot distance = call.result(1).slots[0];
-    const VecSlot normal{call.result(world.dims()).slots[0]};
-    const VecSlot point{call.result(world.dims()).slots[0]};
+    const Value from = call.value(0);
+    const Value offset = call.value(1);
+    Value record = call.result();
+    const Slot hit = record.members[0].value.slots[0];
+    const Slot distance = record.members[1].value.slots[0];
+    const VecSlot normal{record.members[2].value.slots[0]};
+    const VecSlot point{record.members[3].value.slots[0]};
     call.emit([=, &world](State& state) {
       const QueryFilter filter =
           body != nullptr ? body->filter(state) : QueryFilter{.time = state.moment.game_now};
@@ -30,11 +34,6 @@ script::Function raycast_function(const World& world, const PhysicsBody* body) {
       state.set(normal, found ? found->normal : Vec3{});
       state.set(point, found ? found->point : start + line);
     });
-    Value record;
-    record.members = {{"hit", Value::number(hit)},
-                      {"distance", Value::number(distance)},
-                      {"normal", Value::vector(normal, world.dims())},
-                      {"point", Value::vector(point, world.dims())}};
     return record;
   };
 }
@@ -47,15 +46,11 @@ bool is_blocked(const PhysicsBody& body, State& state, Vec3 offset) {
   return queries.cast(feet, offset + normalize(offset) * clearance).fraction < 1;
 }
 
-script::Function test_move_function(const PhysicsBody& body) {
+script::Binder test_move_function(const PhysicsBody& body) {
   return [&body](Call& call) {
-    call.expect(1, 1, "test_move(offset)");
-    const Value offset = call.vector(0);
-    Value result = call.result(1);
-    call.emit([&body, offset, slot = result.slots[0]](State& state) {
-      state.set_flag(slot, is_blocked(body, state, offset.read(state)));
+    return call.emit_number([&body, offset = call.value(0)](State& state) {
+      return is_blocked(body, state, offset.read(state));
     });
-    return result;
   };
 }
 
@@ -74,11 +69,10 @@ bool overlaps_any(const ShapeSet& shapes, const QueryFilter& filter, Vec3 feet,
   return shapes.tree().walk(0, time, time, near, clear_of) != shapes.tree().end();
 }
 
-script::Function overlaps_function(const PhysicsBody& body) {
+script::Binder overlaps_function(const PhysicsBody& body) {
   return [&body](Call& call) {
-    call.expect(1, 1, "overlaps(tag)");
     const World& world = body.world;
-    const SourceText written = call.name(0);
+    const SourceText written = call.label(0);
     std::vector<std::string> known = world.trigger_names();
     const auto name = static_cast<std::size_t>(std::find(known.begin(), known.end(), written.text) -
                                                known.begin());
@@ -88,8 +82,7 @@ script::Function overlaps_function(const PhysicsBody& body) {
       fail(written.place, "there is no tag or trigger '{}'{}", written.text,
            suggest(written.text, known));
     }
-    Value result = call.result(1);
-    call.emit([&body, &world, tag, name, slot = result.slots[0]](State& state) {
+    return call.emit_number([&body, &world, tag, name](State& state) {
       const QueryFilter filter = body.filter(state);
       const Vec3 feet = state.get(body.actor.body.pos);
       const auto trigger = [&](ShapeId id) {
@@ -97,10 +90,9 @@ script::Function overlaps_function(const PhysicsBody& body) {
       };
       const auto solid = [&](ShapeId id) { return (world.solids()[id].tags & tag) != 0; };
       const QueryFilter now{.body = filter.body, .time = state.moment.game_now};
-      state.set_flag(slot, overlaps_any(world.triggers(), now, feet, trigger) ||
-                               (tag != 0 && overlaps_any(world.solids(), filter, feet, solid)));
+      return overlaps_any(world.triggers(), now, feet, trigger) ||
+             (tag != 0 && overlaps_any(world.solids(), filter, feet, solid));
     });
-    return result;
   };
 }
 
@@ -108,14 +100,16 @@ script::Function overlaps_function(const PhysicsBody& body) {
 
 void define_world_queries(Builder& builder, const PhysicsBody& body) {
   script::Scope& scope = builder.scope(body.actor);
-  scope.define_function("raycast", raycast_function(body.world, &body));
-  scope.define_function("test_move", test_move_function(body));
-  scope.define_function("overlaps", overlaps_function(body));
-  builder.globals().define_function(body.actor.name + ".test_move", test_move_function(body));
+  scope.define_function(kRaycast, raycast_function(body.world, &body));
+  scope.define_function({"test_move(offset: vector) -> number", "pos world"},
+                        test_move_function(body));
+  scope.define_function({"overlaps(tag: tag) -> number", "pos world"}, overlaps_function(body));
+  builder.globals().define_function(body.actor.name + ".test_move",
+                                    *scope.find_function("test_move"));
 }
 
 void define_global_raycast(Builder& builder) {
-  builder.globals().define_function("raycast", raycast_function(*builder.model().world, nullptr));
+  builder.globals().define_function(kRaycast, raycast_function(*builder.model().world, nullptr));
 }
 
 }  // namespace feelbench

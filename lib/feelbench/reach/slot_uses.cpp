@@ -2,15 +2,16 @@
 
 #include <algorithm>
 
+#include "feelbench/base/text.hpp"
 #include "feelbench/kernel/actor_scripts.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/machine/parts.hpp"
-#include "feelbench/script/ops.hpp"
+#include "feelbench/script/references.hpp"
 
 namespace feelbench::reach {
 namespace {
 
-using script::Op;
+using script::Node;
 
 class UseScanner {
  public:
@@ -21,61 +22,60 @@ class UseScanner {
     for (const Parameter& parameter : setup.model->parameters) fixed_[parameter.slot] = true;
   }
 
-  void scan(const script::Expression& expression) {
-    scan(expression.program);
-    compare_with(expression.result, 0);
-  }
-
-  void scan(const Timers& timers) {
-    for (const Timers::Timer& timer : timers.all()) scan(timer.condition);
+  void scan(const script::Program& program) {
+    if (!program.source) return;
+    script::for_each_reference(program.source->statements, [&](const script::Reference& reference) {
+      const script::Value& value = reference.node.value;
+      const bool computes = reference.kind == "function" && !reference.node.host;
+      for (int i = 0; !computes && i < value.size; ++i) note(reference, value.slots[i]);
+    });
   }
 
   void scan(const Actor& actor) {
     const Machine::Parts& machine = actor.machine.parts();
     for (const script::Program& program : machine.programs) scan(program);
-    // The first expression stands for none.
-    for (const script::Expression& guard : std::span(machine.expressions).subspan(1)) scan(guard);
-    for (const ActorScripts::EventRule& rule : actor.scripts->rules) scan(rule.condition);
-    scan(actor.scripts->timers);
+    for (const script::Expression& guard : machine.expressions) scan(guard.program);
+    for (const ActorScripts::EventRule& rule : actor.scripts->rules) scan(rule.condition.program);
   }
 
  private:
-  void scan(const script::Program& program) {
-    for (const script::Instruction& instruction : program.code) scan(instruction);
+  /// Which part of `value` is in `slot`; its size if none is.
+  static int part_of(const script::Value& value, Slot slot) {
+    const auto* first = value.slots.data();
+    return static_cast<int>(std::find(first, first + value.size, slot) - first);
   }
 
-  void scan(const script::Instruction& at) {
-    if (at.op < Op::jump) uses_[at.to].written = true;
-    switch (at.op) {
-      case Op::jump:
-      case Op::host:
-      case Op::end:
-        return;
-      case Op::jump_if:
-      case Op::jump_unless:
-      case Op::logical_not:
-        return compare_with(at.a, 0);
-      case Op::less:
-      case Op::less_equal:
-      case Op::jump_unless_less:
-      case Op::jump_unless_less_equal:
-        uses_[at.a].sign_matters |= fixed_[at.b] && start_[at.b] == 0 && is_strict(at.op);
-        [[fallthrough]];
-      case Op::equal:
-      case Op::not_equal:
-        compare(at.a, at.b);
-        return compare(at.b, at.a);
-      default:
-        uses_[at.a].sign_matters |= at.op == Op::abs || at.op == Op::sign;
-        for (const Slot operand : {at.a, at.b, at.c}) uses_[operand].computed |= operand != at.to;
+  void note(const script::Reference& reference, Slot slot) {
+    SlotUse& use = uses_[slot];
+    use.written |= reference.node.assigned;
+    use.read_by_host |= reference.implied;
+    const int part = part_of(reference.operand->value, slot);
+    if (!reference.reads() || reference.implied || part == reference.operand->value.size) return;
+    const Node* user = reference.user;
+    const script::Value& target = reference.statement.target.value;
+    if (reference.tested) return compare_with(slot, 0);
+    if (user != nullptr && user->kind == Node::Kind::comparison)
+      return compare(*user, *reference.operand, part);
+    use.sign_matters |= user != nullptr && (user->text == "abs" || user->text == "sign");
+    use.computed |=
+        user != &reference.statement.value || target.size != 1 || target.slots[0] != slot;
+  }
+
+  /// Compares one part of an operand with its neighbours in a chain.
+  void compare(const Node& chain, const Node& operand, int part) {
+    const Slot slot = operand.value.slots[part];
+    const Node* left = chain.children.data();
+    for (const std::string_view operation : split(chain.text, ' ')) {
+      const Node* right = left + 1;
+      if (&operand == left || &operand == right) {
+        const Slot other = (&operand == left ? right : left)->value.slots[part];
+        uses_[slot].computed |= !fixed_[other];
+        if (fixed_[other]) compare_with(slot, start_[other]);
+        const bool is_below = operation == (&operand == left ? "<" : ">");
+        uses_[slot].sign_matters |= is_below && fixed_[other] && start_[other] == 0;
+      }
+      left = right;
     }
-  }
-
-  static bool is_strict(Op op) { return op == Op::less || op == Op::jump_unless_less; }
-
-  void compare(Slot slot, Slot other) {
-    if (fixed_[other]) return compare_with(slot, start_[other]);
-    uses_[slot].computed = true;
   }
 
   void compare_with(Slot slot, double threshold) {
@@ -103,8 +103,7 @@ SlotUses::SlotUses(const Setup& setup, const Actor& actor, const Goal& goal)
     : slots(setup.start.slots.size()), actors{&actor} {
   const Model& model = *setup.model;
   UseScanner scanner(setup, slots);
-  scanner.scan(goal.holds);
-  scanner.scan(model.timers);
+  scanner.scan(goal.holds.program);
   for (SlotUse& use : slots) use.in_goal = use.read();
 
   const bool all_meet = model.any_system(&SystemTraits::couples_actors) || actor.traits.on_grid;
@@ -113,7 +112,7 @@ SlotUses::SlotUses(const Setup& setup, const Actor& actor, const Goal& goal)
   const auto is_read = [&](const Actor& other) {
     const std::vector<bool> owned = slots_in(layout.region(other.name), layout);
     for (Slot slot = 0; slot < slots.size(); ++slot) {
-      if (owned[slot] && slots[slot].read()) return true;
+      if (owned[slot] && (slots[slot].read() || slots[slot].read_by_host)) return true;
     }
     return false;
   };

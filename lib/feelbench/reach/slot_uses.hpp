@@ -12,18 +12,19 @@ struct Actor;
 
 namespace feelbench::reach {
 
-/// What compiled scripts do with one slot. Merely updating it from itself is no use of it.
+/// What scripts do with one slot. Merely updating it from itself is no use of it.
 struct SlotUse {
   [[nodiscard]] bool read() const { return computed || !thresholds.empty(); }
 
   std::vector<double> thresholds;  ///< The fixed numbers that it is compared with, sorted.
   bool computed = false;           ///< Read in any other way.
+  bool read_by_host = false;  ///< By a function that a script calls, as `overlaps` reads `pos`.
   bool sign_matters = false;
   bool written = false;
   bool in_goal = false;
 };
 
-/// All that can bear on one actor and a goal, found from the compiled scripts.
+/// All that can bear on one actor and a goal, found from the scripts.
 struct SlotUses {
   SlotUses(const Setup& setup, const Actor& actor, const Goal& goal);
 

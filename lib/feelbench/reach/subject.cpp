@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <climits>
 
-#include "feelbench/audit/mention.hpp"
 #include "feelbench/base/limits.hpp"
 #include "feelbench/base/text.hpp"
 #include "feelbench/kernel/live_input.hpp"
 #include "feelbench/kernel/step.hpp"
 #include "feelbench/measures/measures.hpp"
 #include "feelbench/scenario/merge.hpp"
+#include "feelbench/script/references.hpp"
 #include "feelbench/world/world.hpp"
 
 namespace feelbench::reach {
@@ -45,7 +45,7 @@ const Actor& choose_actor(const Model& model, const Goal& goal) {
     for (const std::string& name : known) players.push_back(model.find_actor(name));
   }
   const auto mention = [&](const Actor* actor) {
-    return first_mention(goal.text, actor->name).value_or(INT_MAX);
+    return script::first_reference(goal.holds.program, actor->name).value_or(INT_MAX);
   };
   const Actor* first = *std::min_element(players.begin(), players.end(),
                                          [&](auto* a, auto* b) { return mention(a) < mention(b); });

@@ -30,20 +30,16 @@ void replace_text(Layout& layout, const std::string& name,
 }
 
 /// `in_state` over the names in a recorded column. A row may name several, parted by spaces.
-script::Function recorded_in_state(const RecordedColumn& column, Slot index) {
+script::Binder recorded_in_state(const RecordedColumn& column, Slot index) {
   return [&column, index](script::Call& call) {
-    call.expect(1, 1, "in_state(state)");
-    const std::string name = call.name(0).text;
+    const std::string name = call.label(0).text;
     std::vector<double> matches;
     for (const std::string& text : column.texts) {
       const std::vector<std::string_view> words = split(text, ' ');
       matches.push_back(text == name || std::count(words.begin(), words.end(), name) > 0 ? 1 : 0);
     }
-    script::Value result = call.result(1);
-    call.emit([matches, index, out = result.slots[0]](State& state) {
-      state[out] = matches[static_cast<std::size_t>(state[index])];
-    });
-    return result;
+    return call.emit_number(
+        [matches, index](State& state) { return matches[static_cast<std::size_t>(state[index])]; });
   };
 }
 
@@ -176,7 +172,8 @@ void RecordedActor::add_texts(Builder& builder) {
                    out += column->texts[static_cast<std::size_t>(state[index])];
                  });
     if (name == "state")
-      builder.scope(actor_).define_function("in_state", recorded_in_state(*column, index));
+      builder.scope(actor_).define_function({"in_state(state: state) -> number", "state"},
+                                            recorded_in_state(*column, index));
   }
 }
 

@@ -1,10 +1,11 @@
 #include "feelbench/scenario/machine_trial.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "feelbench/base/text.hpp"
 #include "feelbench/kernel/model.hpp"
-#include "feelbench/machine/mentions.hpp"
+#include "feelbench/machine/functions.hpp"
 #include "feelbench/scenario/machine_file.hpp"
 
 namespace feelbench {
@@ -27,33 +28,13 @@ Json scenario_around(const Json& machine, int dims) {
   return scenario;
 }
 
-/// Gives the lone actor a variable for each name that neither it nor its machine defines.
-std::vector<std::string> assume_missing(const HostedMachine& hosted, const Mentions& mentions,
-                                        Json& scenario, int dims) {
-  Json defaults = Json::object();
-  for (const char* key : {"params", "vars", "mover", "body", "variants"}) {
-    if (const Json* value = hosted.machine.find(key)) defaults[key] = *value;
-  }
-  // With a clip, the actor gets the channels of clips and combat.
-  defaults["clips"] = Json::object({{"none", Json::object()}});
-  const Setup bare = Spec::from_json(scenario_around(defaults, dims), "", hosted.files).bind();
-  const auto defined = [&](const std::string& name) {
-    return name == "true" || name == "false" || name == "dims" || name == "up" || name == "input" ||
-           bare.model->layout.find(name) != nullptr ||
-           bare.model->layout.find(fmt::format("{}.{}", kLoneActor, name)) != nullptr ||
-           bare.model->find_parameter(name) != nullptr ||
-           bare.model->find_parameter(fmt::format("{}.params.{}", kLoneActor, name)) != nullptr;
-  };
-  std::vector<std::string> assumed;
-  for (const std::string& name : mentions.values) {
-    const bool part = name.ends_with(".x") || name.ends_with(".y") || name.ends_with(".z");
-    const std::string whole = part ? name.substr(0, name.size() - 2) : name;
-    if (!is_identifier(whole) || defined(whole)) continue;
-    Json& value = scenario["actors"][kLoneActor]["vars"][whole];
-    if (value.is_null()) assumed.push_back(whole);
-    value = !part ? Json(0) : dims == 2 ? Json::list({0, 0}) : Json::list({0, 0, 0});
-  }
-  return assumed;
+/// The names, with their dots, that the machine's scripts give to values.
+std::set<std::string> value_names(const Json& machine) {
+  std::set<std::string> names;
+  for_each_reference(read_chart(machine), [&](const script::Reference& reference) {
+    if (reference.kind == "value") names.insert(reference.node.text);
+  });
+  return names;
 }
 
 MachineTrial send_events(const HostedMachine& hosted, Json scenario, std::string_view name,
@@ -79,11 +60,33 @@ MachineTrial send_events(const HostedMachine& hosted, Json scenario, std::string
   return trial;
 }
 
-int likely_dims(const Json& machine, const Mentions& mentions) {
+/// Gives the lone actor a variable for each name that turns out to be unknown.
+MachineTrial send_events_alone(const HostedMachine& hosted, const Json& machine,
+                               const std::set<std::string>& names, int dims,
+                               const std::vector<std::string>& events) {
+  Json scenario = scenario_around(machine, dims);
+  for (std::set<std::string> assumed;;) {
+    try {
+      MachineTrial trial = send_events(hosted, scenario, kLoneActor, events);
+      trial.assumed.assign(assumed.begin(), assumed.end());
+      return trial;
+    } catch (const script::UnknownName& unknown) {
+      const std::string whole = unknown.name.substr(0, unknown.name.find('.'));
+      const std::array parts{whole + ".x", whole + ".y", whole + ".z"};
+      const bool is_vector = std::ranges::any_of(parts, [&](auto& p) { return names.contains(p); });
+      if ((whole != unknown.name && !is_vector) || !assumed.insert(whole).second) throw;
+      scenario["actors"][kLoneActor]["vars"][whole] = !is_vector  ? Json(0)
+                                                      : dims == 2 ? Json::list({0, 0})
+                                                                  : Json::list({0, 0, 0});
+    }
+  }
+}
+
+int likely_dims(const Json& machine, const std::set<std::string>& names) {
   const Json* body = machine.find("body");
   const Json* box = body != nullptr ? body->find("box") : nullptr;
   if (box != nullptr && box->is_list()) return box->items().size() == 3 ? 3 : 2;
-  const bool deep = std::any_of(mentions.values.begin(), mentions.values.end(),
+  const bool deep = std::any_of(names.begin(), names.end(),
                                 [](const std::string& name) { return name.ends_with(".z"); });
   return deep ? 3 : 2;
 }
@@ -92,17 +95,13 @@ int likely_dims(const Json& machine, const Mentions& mentions) {
 
 MachineTrial try_machine(const HostedMachine& hosted, const std::vector<std::string>& events) {
   if (!hosted.scenario.is_null()) return send_events(hosted, hosted.scenario, hosted.actor, events);
-  const int likely = likely_dims(hosted.machine, Mentions(read_chart(hosted.machine)));
+  const std::set<std::string> names = value_names(hosted.machine);
+  const int likely = likely_dims(hosted.machine, names);
   Json machine = hosted.machine;
   drop_frame_lists(machine);
   machine.erase("events");
-  const Mentions mentions(read_chart(machine));
   const auto attempt = [&](int dims) {
-    Json scenario = scenario_around(machine, dims);
-    std::vector<std::string> assumed = assume_missing(hosted, mentions, scenario, dims);
-    MachineTrial trial = send_events(hosted, std::move(scenario), kLoneActor, events);
-    trial.assumed = std::move(assumed);
-    return trial;
+    return send_events_alone(hosted, machine, names, dims, events);
   };
   // A machine does not say whether it is 2D or 3D; only its scripts' types do.
   try {

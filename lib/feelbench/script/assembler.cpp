@@ -1,5 +1,7 @@
 #include "feelbench/script/assembler.hpp"
 
+#include <algorithm>
+
 #include "feelbench/base/limits.hpp"
 
 namespace feelbench::script {
@@ -50,6 +52,24 @@ Slot Assembler::compute(Op op, Slot a, Slot b, Slot c) {
   const Slot to = temporary();
   append({op, to, a, b, c});
   return to;
+}
+
+Value Assembler::each(Op op, std::initializer_list<Value> operands) {
+  Value result;
+  for (const Value& operand : operands) result.size = std::max(result.size, operand.size);
+  for (int i = 0; i < result.size; ++i) {
+    std::array<Slot, 3> slots{zero_, zero_, zero_};
+    std::transform(operands.begin(), operands.end(), slots.begin(),
+                   [&](const Value& operand) { return operand.slots[operand.size == 1 ? 0 : i]; });
+    result.slots[i] = compute(op, slots[0], slots[1], slots[2]);
+  }
+  return result;
+}
+
+Slot Assembler::length(const Value& value) {
+  if (value.size == 1) return compute(Op::abs, value.slots[0]);
+  return compute(Op::length, value.slots[0], value.slots[1],
+                 value.size == 3 ? value.slots[2] : zero_);
 }
 
 void Assembler::store(Slot to, Slot from, bool last_use) {

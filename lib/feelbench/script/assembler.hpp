@@ -1,9 +1,11 @@
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <vector>
 
 #include "feelbench/script/ops.hpp"
+#include "feelbench/script/value.hpp"
 #include "feelbench/state/layout.hpp"
 
 namespace feelbench::script {
@@ -24,6 +26,9 @@ class Assembler {
   Slot compute(Op op, Slot a, Slot b, Slot c);
   Slot compute(Op op, Slot a, Slot b) { return compute(op, a, b, zero_); }
   Slot compute(Op op, Slot a) { return compute(op, a, zero_, zero_); }
+  /// Applies `op` to each part. A number among vectors serves for every part.
+  Value each(Op op, std::initializer_list<Value> operands);
+  Slot length(const Value& value);
   Slot temporary();
   /// Pass `last_use` if nothing else reads `from`: its instruction then writes `to` itself.
   void store(Slot to, Slot from, bool last_use);
@@ -36,6 +41,8 @@ class Assembler {
   void land(const Jumps& jumps);
 
   [[nodiscard]] std::optional<double> constant(Slot slot) const;
+  [[nodiscard]] Value number(double value) const { return Value::number(layout_.constant(value)); }
+  [[nodiscard]] std::size_t size() const { return program_.code.size(); }
   Program finish();
 
  private:

@@ -1,78 +1,55 @@
 #pragma once
 
-#include <initializer_list>
-#include <string>
+#include <memory>
 #include <vector>
 
 #include "feelbench/script/assembler.hpp"
 #include "feelbench/script/scope.hpp"
-#include "feelbench/script/syntax.hpp"
+#include "feelbench/script/tree.hpp"
 
 namespace feelbench::script {
 
-/// Compiles statements and expressions into one program, checking their types.
+/// Turns resolved scripts and expressions into the bytecode of one program.
 class Compiler {
  public:
-  explicit Compiler(const Scope& scope) : code(scope.layout()), scope_(scope) {}
+  explicit Compiler(const Scope& scope)
+      : code(scope.layout()), scope_(scope), source_{scope.owner()} {}
 
-  /// Compiles a script in place, with locals of its own.
+  /// Parses, resolves and compiles a script.
   void script(const std::vector<SourceText>& lines);
-
-  /// Any value: a number, a vector, a record or none.
-  Value evaluate(const Syntax& syntax);
-  /// A number or a vector.
-  Value value(const Syntax& syntax);
-  Slot number(const Syntax& syntax);
-  /// What a name stands for.
-  Symbol symbol(const Syntax& name);
-  /// Applies `op` to each part. A number among vectors serves for every part.
-  Value each(Op op, std::initializer_list<Value> operands, const Syntax& at);
-
-  [[noreturn]] void fail_at(const Syntax& syntax, std::string_view cause) const;
-  [[nodiscard]] const Scope& scope() const { return scope_; }
-  [[nodiscard]] Slot constant(double number) const { return scope_.layout().constant(number); }
+  /// Likewise an expression, which must be of `type`.
+  Value expression(const SourceText& line, Type type);
+  /// As that, for one that is parsed already.
+  Value expression(const SourceText& line, Type type, Node parsed);
+  /// Compiles a resolved node, and notes in it where its result is.
+  const Value& evaluate(Node& node);
+  /// The program, with its source.
+  Program finish();
 
   Assembler code;
 
  private:
   using Jumps = Assembler::Jumps;
 
-  void block(const std::vector<Statement>& statements);
-  void statement(const Statement& statement);
-  void assign(const Statement& statement);
-  void declare_local(const Statement& statement);
-  void branch(const Statement& statement);
-  void store(const Value& to, Value from, const Syntax& at);
-
+  void routine(std::vector<Statement>& statements);
+  void statement(Statement& statement);
+  void branch(Statement& statement);
+  void store(const Value& to, Value from);
   /// Jumps if the condition's truth equals `when`. A constant one emits nothing, and is returned.
-  std::optional<bool> jump_on(const Syntax& condition, bool when, Jumps& jumps);
-  Value member(Value value, std::string_view path, const Syntax& at) const;
-  Value arithmetic(std::string_view operation, const Value& left, const Syntax& right,
-                   const Syntax& at);
-  Value logical(const Syntax& syntax);
-  Value comparison(const Syntax& syntax);
-  Slot compare(std::string_view operation, const Value& left, const Value& right, const Syntax& at);
-  Value conditional(const Syntax& syntax);
-  Value call(const Syntax& syntax);
+  std::optional<bool> jump_on(Node& condition, bool when, Jumps& jumps);
 
-  /// One script or routine being compiled.
-  struct Frame {
-    const std::vector<SourceText>* lines;
-    std::vector<Value::Member> locals{};
-    Jumps returns{};
-  };
+  Value compute(Node& node);
+  Slot number(Node& node) { return evaluate(node).slots[0]; }
+  Value arithmetic(std::string_view operation, const Value& left, Node& right);
+  Slot logical(Node& node);
+  Slot comparison(Node& node);
+  Slot compare(std::string_view operation, const Value& left, const Value& right);
+  Value conditional(Node& node);
+  Value call(Node& node);
 
   const Scope& scope_;
-  std::vector<Frame> frames_;
-  int statements_ = 0;
-  int depth_ = 0;
+  Script source_;
+  Jumps returns_;
 };
-
-/// "a number", "a 2-vector" and so on, for messages.
-std::string describe(const Value& value);
-
-/// Compiles a call of a maths function. Empty if there is none of that name.
-std::optional<Value> call_maths(Call& call);
-std::vector<std::string> maths_names();
 
 }  // namespace feelbench::script

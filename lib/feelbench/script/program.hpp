@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "feelbench/base/error.hpp"
@@ -10,6 +11,7 @@
 namespace feelbench::script {
 
 enum class Op : std::uint8_t;
+struct Script;
 
 /// Work that a script asks of the rest of the library. It must not allocate.
 using HostAction = std::function<void(State&)>;
@@ -37,7 +39,8 @@ struct Program {
   std::vector<Instruction> code;
   std::vector<HostAction> actions;
   std::vector<SourceText> lines;
-  std::vector<std::uint32_t> line_of;  ///< For each instruction, its index in `lines`.
+  std::vector<std::uint32_t> line_of;    ///< For each instruction, its index in `lines`.
+  std::shared_ptr<const Script> source;  ///< What it was compiled from.
 
  private:
   void execute(State& state) const;

@@ -22,6 +22,10 @@ void Scope::define(std::string name, Symbol symbol) {
   symbols_.insert_or_assign(std::move(name), std::move(symbol));
 }
 
+void Scope::define_function(Signature signature, Binder bind) {
+  define_function(std::string(signature.name()), {signature, std::move(bind), owner_});
+}
+
 void Scope::define_function(std::string name, Function function) {
   functions_.insert_or_assign(std::move(name), std::move(function));
 }

@@ -1,102 +1,102 @@
 #pragma once
 
-#include <array>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "feelbench/script/program.hpp"
+#include "feelbench/script/signature.hpp"
+#include "feelbench/script/value.hpp"
 #include "feelbench/state/layout.hpp"
 
 namespace feelbench::script {
-
-/// Where a compiled expression leaves its result.
-struct Value {
-  struct Member;
-
-  static Value none();
-  static Value number(Slot slot);
-  static Value vector(VecSlot slot, int size);
-
-  /// A vector's value; parts beyond its size are 0.
-  [[nodiscard]] Vec3 read(const State& state) const {
-    return {state[slots[0]], size > 1 ? state[slots[1]] : 0, size > 2 ? state[slots[2]] : 0};
-  }
-
-  int size = 0;  ///< 1 for a number, 2 or 3 for a vector, 0 for a record or for no value.
-  std::array<Slot, 3> slots{};
-  std::vector<Member> members;  ///< A record's parts, such as a raycast's `hit`.
-};
-
-struct Value::Member {
-  std::string name;
-  Value value;
-};
-
-inline Value Value::none() { return {}; }
-inline Value Value::number(Slot slot) { return {1, {slot, slot, slot}, {}}; }
-inline Value Value::vector(VecSlot slot, int size) {
-  return {size, {slot.x, slot.x + 1, slot.x + 2}, {}};
-}
 
 /// What a name stands for.
 struct Symbol {
   Value value;
   bool writable = false;
   std::optional<Slot> written{};  ///< Set to 1 by every assignment.
-  bool user = false;              ///< Named by the user, so no local may take its name.
+  bool user = false;              ///< Named by the user, so it hides a built-in name.
 };
 
-class Compiler;
-class Scope;
-struct Syntax;
+class Assembler;
+class Resolver;
+struct Function;
+struct Node;
 
-/// One call in a script, as its function sees it while the script is compiled. Arguments are
-/// compiled when asked for, so ask for each once.
+/// One call in a script, as its function sees it at load. The arguments fit the signature.
 class Call {
  public:
-  Call(Compiler& compiler, const Syntax& syntax) : compiler_(compiler), syntax_(syntax) {}
+  /// A call is bound by the resolver, unless its arguments must first be given slots in `code`.
+  Call(Node& node, const SourceText& line, Layout& layout, Resolver* resolver, Assembler* code)
+      : node_(node), line_(line), layout_(layout), resolver_(resolver), code_(code) {}
 
   [[nodiscard]] const std::string& function() const;
   [[nodiscard]] int count() const;
-  /// Fails unless there are `least` to `most` arguments. `usage` reads like "raycast(from,
-  /// offset)".
-  void expect(int least, int most, std::string_view usage) const;
+  [[nodiscard]] const Value& value(int index) const;
+  [[nodiscard]] Slot number(int index) const { return value(index).slots[0]; }
+  /// For an argument that may be left out.
+  [[nodiscard]] Slot number_or(int index, double otherwise) const;
+  [[nodiscard]] bool is_label(int index) const;
+  [[nodiscard]] SourceText label(int index) const;
+  /// Compiles a `later` argument, whose `value` is then known. Ask once for each.
+  Expression later(int index);
 
-  Value value(int index);
-  Slot number(int index);
-  /// A vector of `size` parts; of the scenario's `dims` if 0.
-  Value vector(int index, int size = 0);
-  /// Whether the argument is a bare, dotted or quoted name.
-  [[nodiscard]] bool is_name(int index) const;
-  /// An argument that names a state, clip, event, tag or the like, and is not evaluated.
-  [[nodiscard]] SourceText name(int index) const;
-  /// An argument compiled on its own, to be evaluated at another time.
-  Expression deferred(int index);
-
-  /// Fresh slots for a result, in a row: a host action may write them as a `VecSlot`.
-  Value result(int size);
+  /// Fresh slots for the declared result. A vector's are in a row, to be written as a `VecSlot`.
+  Value result();
   /// Runs `action` at this point of the script.
   void emit(HostAction action);
-  /// Compiles `lines` in place, with locals of their own, as a routine is.
+  /// Gives the number that `compute` returns at this point of the script.
+  template <class Compute>
+  Value emit_number(Compute compute) {
+    Value out = result();
+    emit([slot = out.slots[0], compute = std::move(compute)](State& state) {
+      const auto number = static_cast<double>(compute(state));
+      state[slot] = number;
+    });
+    return out;
+  }
+  /// Runs `lines` in place, with locals of their own, as a routine does.
   void expand(const std::vector<SourceText>& lines);
+  /// Hands the call to a function that takes one label, less that label's first `skipped` bytes.
+  Value forward(const Function& target, std::size_t skipped);
 
-  [[nodiscard]] Layout& layout() const;
+  [[nodiscard]] Layout& layout() const { return layout_; }
+  [[nodiscard]] Assembler& code() const { return *code_; }
   [[nodiscard]] Place place() const;
-  [[nodiscard]] Compiler& compiler() const { return compiler_; }
-  [[nodiscard]] const Syntax& syntax() const { return syntax_; }
-  [[nodiscard]] const Syntax& argument(int index) const;
+  /// The whole call, as it was written.
+  [[nodiscard]] std::string text() const;
 
  private:
-  Compiler& compiler_;
-  const Syntax& syntax_;
+  [[nodiscard]] Node& argument(int index) const;
+
+  Node& node_;
+  const SourceText& line_;
+  Layout& layout_;
+  Resolver* resolver_;
+  Assembler* code_;
+  std::size_t skipped_ = 0;
 };
 
-/// Compiles one call, and says where its result will be.
-using Function = std::function<Value(Call&)>;
+/// Prepares one call, and says where its result will be.
+using Binder = std::function<Value(Call&)>;
+
+struct Function {
+  Signature signature;
+  Binder bind;
+  std::string owner{};  ///< Whose channels the signature's `reads` and `writes` are.
+};
+
+/// The error for a value's name that the scope lacks.
+struct UnknownName : Error {
+  UnknownName(const Error& error, std::string unknown) : Error(error), name(std::move(unknown)) {}
+
+  std::string name;
+};
 
 /// The names that a script may use. The maths functions are always there; a name defined here
 /// hides one of them, or one of the parent's.
@@ -108,6 +108,8 @@ class Scope {
   Scope(const Scope& parent, std::string owner);
 
   void define(std::string name, Symbol symbol);
+  void define_function(Signature signature, Binder bind);
+  /// Under another name than its signature's, or from another scope.
   void define_function(std::string name, Function function);
   /// Asked about any name that is not the user's, to make values on demand.
   void set_resolver(std::function<std::optional<Symbol>(const SourceText& name)> resolver);
@@ -118,6 +120,11 @@ class Scope {
   [[nodiscard]] std::vector<std::string> names() const;
   [[nodiscard]] std::vector<std::string> function_names() const;
   [[nodiscard]] Layout& layout() const { return *layout_; }
+  [[nodiscard]] const std::string& owner() const { return owner_; }
+  /// Every script that has been compiled in the root scope or under it.
+  [[nodiscard]] std::vector<std::shared_ptr<const Script>>& compiled() const {
+    return parent_ != nullptr ? parent_->compiled() : compiled_;
+  }
 
  private:
   Layout* layout_;
@@ -126,6 +133,7 @@ class Scope {
   std::map<std::string, Symbol, std::less<>> symbols_;
   std::map<std::string, Function, std::less<>> functions_;
   std::function<std::optional<Symbol>(const SourceText&)> resolver_;
+  mutable std::vector<std::shared_ptr<const Script>> compiled_;
 };
 
 Program compile_script(const std::vector<SourceText>& lines, const Scope& scope);

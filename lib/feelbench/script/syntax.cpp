@@ -41,11 +41,11 @@ class LineParser {
                         done() ? "the end of the line" : fmt::format("'{}'", next().text)));
   }
 
-  Syntax expression() {
+  Node expression() {
     const Nested nested(*this);
-    Syntax value = disjunction();
+    Node value = disjunction();
     if (!sees({"if"})) return value;
-    Syntax choice = node(Syntax::Kind::conditional, take());
+    Node choice = node(Node::Kind::conditional, take());
     adopt(choice, std::move(value));
     adopt(choice, disjunction());
     require("else");
@@ -71,24 +71,25 @@ class LineParser {
             fmt::format("expression depth is past the limit of {}", limits::kExpressionDepth));
   }
 
-  static Syntax node(Syntax::Kind kind, const Token& token) {
-    Syntax made;
-    made.kind = kind;
-    made.text = token.text;
-    made.offset = token.offset;
-    return made;
+  static Node node(Node::Kind kind, const Token& token) {
+    const int quotes = token.kind == Token::Kind::quoted ? 2 : 0;
+    return {.kind = kind,
+            .text = std::string(token.text),
+            .offset = token.offset,
+            .end = token.offset + static_cast<int>(token.text.size()) + quotes};
   }
 
-  void adopt(Syntax& parent, Syntax child) const {
+  void adopt(Node& parent, Node&& child) const {
     parent.depth = std::max(parent.depth, child.depth + 1);
     check_depth(parent.depth);
+    parent.children.reserve(2);
     parent.children.push_back(std::move(child));
   }
 
-  Syntax left_to_right(Words operators, Syntax (LineParser::*operand)()) {
-    Syntax left = (this->*operand)();
+  Node left_to_right(Node::Kind kind, Words operators, Node (LineParser::*operand)()) {
+    Node left = (this->*operand)();
     while (sees(operators)) {
-      Syntax both = node(Syntax::Kind::binary, take());
+      Node both = node(kind, take());
       adopt(both, std::move(left));
       adopt(both, (this->*operand)());
       left = std::move(both);
@@ -96,25 +97,30 @@ class LineParser {
     return left;
   }
 
-  Syntax prefixed(Syntax (LineParser::*operand)()) {
+  Node prefixed(Node (LineParser::*operand)()) {
     const Nested nested(*this);
-    Syntax unary = node(Syntax::Kind::unary, take());
+    const Node::Kind kind = sees({"not"}) ? Node::Kind::logical_not : Node::Kind::negate;
+    Node unary = node(kind, take());
     adopt(unary, (this->*operand)());
     return unary.text == "+" ? std::move(unary.children[0]) : std::move(unary);
   }
 
-  Syntax disjunction() { return left_to_right({"or"}, &LineParser::conjunction); }
-  Syntax conjunction() { return left_to_right({"and"}, &LineParser::negation); }
-  Syntax negation() { return sees({"not"}) ? prefixed(&LineParser::negation) : comparison(); }
-  Syntax sum() { return left_to_right({"+", "-"}, &LineParser::product); }
-  Syntax product() { return left_to_right({"*", "/", "//", "%"}, &LineParser::factor); }
-  Syntax factor() { return sees({"-", "+"}) ? prefixed(&LineParser::factor) : power(); }
+  Node disjunction() {
+    return left_to_right(Node::Kind::logical, {"or"}, &LineParser::conjunction);
+  }
+  Node conjunction() { return left_to_right(Node::Kind::logical, {"and"}, &LineParser::negation); }
+  Node negation() { return sees({"not"}) ? prefixed(&LineParser::negation) : comparison(); }
+  Node sum() { return left_to_right(Node::Kind::arithmetic, {"+", "-"}, &LineParser::product); }
+  Node product() {
+    return left_to_right(Node::Kind::arithmetic, {"*", "/", "//", "%"}, &LineParser::factor);
+  }
+  Node factor() { return sees({"-", "+"}) ? prefixed(&LineParser::factor) : power(); }
 
-  Syntax comparison() {
+  Node comparison() {
     const Words operators{"<", "<=", ">", ">=", "==", "!="};
-    Syntax first = sum();
+    Node first = sum();
     if (!sees(operators)) return first;
-    Syntax chain = node(Syntax::Kind::comparison, take());
+    Node chain = node(Node::Kind::comparison, take());
     adopt(chain, std::move(first));
     adopt(chain, sum());
     while (sees(operators)) {
@@ -124,47 +130,48 @@ class LineParser {
     return chain;
   }
 
-  Syntax power() {
-    Syntax base = postfix();
+  Node power() {
+    Node base = postfix();
     if (!sees({"**"})) return base;
     const Nested nested(*this);
-    Syntax raised = node(Syntax::Kind::binary, take());
+    Node raised = node(Node::Kind::arithmetic, take());
     adopt(raised, std::move(base));
     adopt(raised, factor());
     return raised;
   }
 
-  Syntax postfix() {
-    Syntax value = atom();
+  Node postfix() {
+    Node value = atom();
     while (accept(".")) {
       if (next().kind != Token::Kind::word) expected("a name");
-      Syntax member = node(Syntax::Kind::member, take());
+      Node member = node(Node::Kind::member, take());
       adopt(member, std::move(value));
       value = std::move(member);
     }
     return value;
   }
 
-  Syntax call(Token name, std::string_view close) {
-    Syntax made = node(Syntax::Kind::call, name);
+  Node call(Token name, std::string_view close) {
+    Node made = node(Node::Kind::call, name);
     while (!accept(close)) {
       adopt(made, expression());
       if (!sees({close}) && !accept(",")) expected(fmt::format("',' or '{}'", close));
     }
+    made.end = tokens_[at_ - 1].offset + 1;
     return made;
   }
 
-  Syntax atom() {
+  Node atom() {
     const Token token = next();
     if (accept("(")) {
-      Syntax inner = expression();
+      Node inner = expression();
       require(")");
       return inner;
     }
     if (accept("[")) return call({token.kind, "vec", token.offset}, "]");
-    if (token.kind == Token::Kind::quoted) return node(Syntax::Kind::quoted, take());
+    if (token.kind == Token::Kind::quoted) return node(Node::Kind::label, take());
     if (token.kind == Token::Kind::number || sees({"true", "false", "True", "False"})) {
-      Syntax literal = node(Syntax::Kind::number, take());
+      Node literal = node(Node::Kind::number, take());
       const auto number = token.kind == Token::Kind::number ? parse_number(token.text)
                                                             : double(token.text.size() == 4);
       if (!number) fail_in(line, token.offset, fmt::format("'{}' is not a number", token.text));
@@ -175,7 +182,7 @@ class LineParser {
       expected("a value");
     }
     take();
-    return accept("(") ? call(token, ")") : node(Syntax::Kind::name, token);
+    return accept("(") ? call(token, ")") : node(Node::Kind::name, token);
   }
 
   std::vector<Token> tokens_;
@@ -270,7 +277,7 @@ class ScriptParser {
   }
 
   static Statement simple(LineParser& line) {
-    Statement statement{Statement::Kind::call, line.line};
+    Statement statement{Statement::Kind::expression, line.line};
     if (line.sees({"for", "while"}))
       fail_in(line.line, line.next().offset, "scripts have no loops");
     if (line.accept("return")) {
@@ -278,13 +285,13 @@ class ScriptParser {
       return statement;
     }
     const bool local = line.accept("let");
-    Syntax first = line.expression();
-    if (!local && first.kind == Syntax::Kind::call && !line.sees({"="})) {
+    Node first = line.expression();
+    if (!local && first.kind == Node::Kind::call && !line.sees({"="})) {
       statement.value = std::move(first);
       return statement;
     }
     if (!line.sees({"="}) && (local || !line.sees({"+=", "-=", "*=", "/="}))) line.expected("'='");
-    if (first.kind != Syntax::Kind::name || (local && !is_identifier(first.text))) {
+    if (first.kind != Node::Kind::name || (local && !is_identifier(first.text))) {
       fail_in(line.line, first.offset, "only a name can be assigned");
     }
     statement.kind = local ? Statement::Kind::let : Statement::Kind::assign;
@@ -312,9 +319,9 @@ void fail_in(const SourceText& line, int offset, std::string_view cause) {
        line.text.substr(first, std::size_t{2} * kShown), '^', std::min(offset, kShown) + 1);
 }
 
-Syntax parse_expression(const SourceText& text) {
+Node parse_expression(const SourceText& text) {
   LineParser line(text);
-  Syntax expression = line.expression();
+  Node expression = line.expression();
   if (line.sees({"="})) fail_in(text, line.next().offset, "write '==' to compare");
   if (!line.done()) line.expected("the end of the expression");
   return expression;
@@ -322,6 +329,27 @@ Syntax parse_expression(const SourceText& text) {
 
 std::vector<Statement> parse_script(const std::vector<SourceText>& lines) {
   return ScriptParser(lines).parse();
+}
+
+std::vector<Statement> parse_fragments(const SourceText& text) {
+  std::vector<Statement> fragments;
+  for (const std::string_view part : split_lines(text.text)) {
+    // Blanks stand for the lines before, so that offsets count from the start of the text.
+    const auto before = static_cast<std::size_t>(part.data() - text.text.data());
+    try {
+      LineParser line({std::string(before, ' ').append(part), text.place});
+      while (!line.done()) {
+        if (line.sees({"if", "elif", "else", "let", ":", ";", "=", "+=", "-=", "*=", "/="})) {
+          line.take();
+        } else {
+          fragments.push_back({.value = line.expression()});
+        }
+      }
+    } catch (const Error&) {
+      continue;
+    }
+  }
+  return fragments;
 }
 
 }  // namespace feelbench::script

@@ -1,0 +1,238 @@
+#include "feelbench/script/compiler.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "feelbench/base/text.hpp"
+#include "feelbench/script/resolver.hpp"
+#include "feelbench/script/syntax.hpp"
+
+namespace feelbench::script {
+
+void Compiler::script(const std::vector<SourceText>& lines) {
+  source_.statements = Resolver(scope_, source_).script(lines);
+  routine(source_.statements);
+}
+
+Value Compiler::expression(const SourceText& line, Type type) {
+  return expression(line, type, parse_expression(line));
+}
+
+Value Compiler::expression(const SourceText& line, Type type, Node parsed) {
+  Statement& statement = source_.statements.emplace_back();
+  statement.line = line;
+  statement.value = std::move(parsed);
+  Resolver(scope_, source_).expression(statement.value, line, type);
+  code.begin_line(line);
+  return evaluate(statement.value);
+}
+
+Program Compiler::finish() {
+  Program program = code.finish();
+  program.source = std::make_shared<const Script>(std::move(source_));
+  scope_.compiled().push_back(program.source);
+  return program;
+}
+
+void Compiler::routine(std::vector<Statement>& statements) {
+  Jumps outer = std::exchange(returns_, {});
+  for (Statement& next : statements) statement(next);
+  code.land(std::exchange(returns_, std::move(outer)));
+}
+
+void Compiler::statement(Statement& statement) {
+  code.begin_line(statement.line);
+  const Value& target = statement.target.value;
+  switch (statement.kind) {
+    case Statement::Kind::assign:
+    case Statement::Kind::let:
+      store(target, statement.operation.empty()
+                        ? evaluate(statement.value)
+                        : arithmetic(statement.operation, target, statement.value));
+      if (statement.written) code.store(*statement.written, code.number(1).slots[0], false);
+      return;
+    case Statement::Kind::branch:
+      return branch(statement);
+    case Statement::Kind::leave:
+      return code.jump(returns_);
+    case Statement::Kind::expression:
+      evaluate(statement.value);
+  }
+}
+
+void Compiler::store(const Value& to, Value from) {
+  // In `vel = vec(vel.y, vel.x)`, storing one part would spoil a later one.
+  for (int i = 1; i < to.size; ++i) {
+    if (std::count(to.slots.begin(), to.slots.begin() + i, from.slots[i]) > 0) {
+      from.slots[i] = code.compute(Op::copy, from.slots[i]);
+    }
+  }
+  for (int i = 0; i < to.size; ++i) code.store(to.slots[i], from.slots[i], to.size == 1);
+}
+
+void Compiler::branch(Statement& statement) {
+  Jumps to_otherwise;
+  const std::optional<bool> known = jump_on(statement.value, false, to_otherwise);
+  if (known != false) {
+    for (Statement& next : statement.body) this->statement(next);
+  }
+  if (known == true) return;
+  Jumps to_end;
+  if (!known && !statement.otherwise.empty()) code.jump(to_end);
+  code.land(to_otherwise);
+  for (Statement& next : statement.otherwise) this->statement(next);
+  code.land(to_end);
+}
+
+std::optional<bool> Compiler::jump_on(Node& condition, bool when, Jumps& jumps) {
+  if (condition.kind == Node::Kind::logical_not) {
+    const auto known = jump_on(condition.children[0], !when, jumps);
+    return known ? std::optional(!*known) : std::nullopt;
+  }
+  if (condition.kind != Node::Kind::logical) {
+    const Slot truth = number(condition);
+    if (const auto known = code.constant(truth)) return *known != 0;
+    code.jump_on(truth, when, jumps, true);
+    return std::nullopt;
+  }
+  // A first operand of this truth decides the whole.
+  const bool deciding = condition.text == "or";
+  Jumps past;
+  const auto first = jump_on(condition.children[0], deciding, deciding == when ? jumps : past);
+  if (first == deciding) return first;
+  const auto second = jump_on(condition.children[1], when, jumps);
+  if (first) return second;
+  if (second == when) code.jump(jumps);
+  code.land(past);
+  return std::nullopt;
+}
+
+const Value& Compiler::evaluate(Node& node) {
+  if (node.kind > Node::Kind::label) node.value = compute(node);
+  return node.value;
+}
+
+Value Compiler::compute(Node& node) {
+  switch (node.kind) {
+    case Node::Kind::member:
+      return member_of(evaluate(node.children[0]), node.text, code.line(), node.offset);
+    case Node::Kind::negate:
+      return code.each(Op::negate, {evaluate(node.children[0])});
+    case Node::Kind::logical_not:
+      return code.each(Op::logical_not, {evaluate(node.children[0])});
+    case Node::Kind::logical:
+      return Value::number(logical(node));
+    case Node::Kind::arithmetic:
+      return arithmetic(node.text, evaluate(node.children[0]), node.children[1]);
+    case Node::Kind::comparison:
+      return Value::number(comparison(node));
+    case Node::Kind::conditional:
+      return conditional(node);
+    default:
+      return call(node);
+  }
+}
+
+Value Compiler::arithmetic(std::string_view operation, const Value& left, Node& right) {
+  const bool adds = operation == "+";
+  // `vel.y -= gravity * dt` and its like are one instruction.
+  if ((adds || operation == "-") && right.kind == Node::Kind::arithmetic && right.text == "*") {
+    return code.each(adds ? Op::add_product : Op::subtract_product,
+                     {left, evaluate(right.children[0]), evaluate(right.children[1])});
+  }
+  const Op op = adds                ? Op::add
+                : operation == "-"  ? Op::subtract
+                : operation == "*"  ? Op::multiply
+                : operation == "/"  ? Op::divide
+                : operation == "//" ? Op::floor_divide
+                : operation == "%"  ? Op::modulo
+                                    : Op::power;
+  return code.each(op, {left, evaluate(right)});
+}
+
+Slot Compiler::logical(Node& node) {
+  const bool deciding = node.text == "or";
+  const Slot first = number(node.children[0]);
+  if (const auto known = code.constant(first))
+    return (*known != 0) == deciding ? first : number(node.children[1]);
+  const Slot result = code.temporary();
+  code.store(result, first, false);
+  Jumps decided;
+  code.jump_on(result, deciding, decided, false);
+  code.store(result, number(node.children[1]), true);
+  code.land(decided);
+  return result;
+}
+
+Slot Compiler::compare(std::string_view operation, const Value& left, const Value& right) {
+  const bool equal = operation == "==";
+  if (!equal && operation != "!=") {
+    const Op op = operation.size() == 1 ? Op::less : Op::less_equal;
+    return operation[0] == '<' ? code.compute(op, left.slots[0], right.slots[0])
+                               : code.compute(op, right.slots[0], left.slots[0]);
+  }
+  const Value parts = code.each(equal ? Op::equal : Op::not_equal, {left, right});
+  Slot result = parts.slots[0];
+  for (int i = 1; i < parts.size; ++i)
+    result = code.compute(equal ? Op::min : Op::max, result, parts.slots[i]);
+  return result;
+}
+
+Slot Compiler::comparison(Node& node) {
+  Node* left = node.children.data();
+  evaluate(*left);
+  std::optional<Slot> all;
+  for (const std::string_view operation : split(node.text, ' ')) {
+    const Slot holds = compare(operation, left->value, evaluate(left[1]));
+    all = all ? code.compute(Op::min, *all, holds) : holds;
+    ++left;
+  }
+  return all.value_or(0);
+}
+
+Value Compiler::conditional(Node& node) {
+  Jumps to_otherwise;
+  if (const auto known = jump_on(node.children[1], false, to_otherwise))
+    return evaluate(node.children[*known ? 0 : 2]);
+  const Value& chosen = evaluate(node.children[0]);
+  Value result = chosen;
+  for (int i = 0; i < result.size; ++i) result.slots[i] = code.temporary();
+  store(result, chosen);
+  Jumps to_end;
+  code.jump(to_end);
+  code.land(to_otherwise);
+  store(result, evaluate(node.children[2]));
+  code.land(to_end);
+  return result;
+}
+
+Value Compiler::call(Node& node) {
+  if (node.host && node.host->bound) {
+    if (node.host->action) code.host(node.host->action);
+    if (node.host->body.empty()) return node.value;
+    const SourceText caller = code.line();
+    routine(node.host->body);
+    code.begin_line(caller);
+    return node.value;
+  }
+  for (Node& argument : node.children) evaluate(argument);
+  const std::size_t before = code.size();
+  Call call(node, code.line(), scope_.layout(), nullptr, &code);
+  Value result = node.function->bind(call);
+  node.selects = code.size() == before && result.size > 0;
+  return result;
+}
+
+Program compile_script(const std::vector<SourceText>& lines, const Scope& scope) {
+  Compiler compiler(scope);
+  compiler.script(lines);
+  return compiler.finish();
+}
+
+Expression compile_expression(const SourceText& text, const Scope& scope) {
+  Compiler compiler(scope);
+  const Slot result = compiler.expression(text, Type::number).slots[0];
+  return {compiler.finish(), result};
+}
+
+}  // namespace feelbench::script
