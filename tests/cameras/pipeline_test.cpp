@@ -173,6 +173,25 @@ TEST(Camera, CutsOnATeleportUnlessToldNotTo) {
   EXPECT_NEAR(panned.column("main.pos.x")[30], 10, 1e-9);
 }
 
+TEST(Camera, EasesAcrossATeleportWhereItsEngineDoes) {
+  const auto after_teleport = [](const std::string& smoothing) {
+    return film({.camera = R"("smoothing": )" + smoothing,
+                 .script = R"("if frame == 30: pos.x = 100")"})
+        .column("main.pos.x")[30];
+  };
+  EXPECT_NEAR(after_teleport(R"({"model": "godot", "speed": 6})"), 10, 1e-9);
+  EXPECT_NEAR(after_teleport(R"({"model": "cinemachine", "damping": "1 / 60"})"), 99, 1e-6);
+}
+
+TEST(Camera, StartsOnATargetOutsideItsLimitsAsGodotsDoes) {
+  const std::vector<double> x =
+      film({.camera = R"("size": [16, 9], "smoothing": {"model": "godot", "speed": 5},
+                         "bounds": {"min": [-2, -99], "max": [99, 99], "clamp": "goal"})"})
+          .column("main.pos.x");
+
+  EXPECT_NEAR(x[10], 6 - 6 * std::pow(11.0 / 12, 10), 1e-9);
+}
+
 TEST(Camera, ATeleportIsNoVelocityToLookAheadBy) {
   const Played run = film({.camera = R"("look_ahead": {"model": "velocity", "time": 1})",
                            .script = R"("if frame == 30: pos.x = 100")"});

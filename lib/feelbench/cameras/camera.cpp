@@ -103,7 +103,7 @@ Camera::Target Camera::find_target(const SourceText& target, Layout& layout) con
 void Camera::link_player(Builder& builder) {
   const CameraSettings& settings = rig_.settings();
   if (player_ == nullptr) {
-    if (settings.orbit || settings.look_ahead.model() == LookAhead::Model::midpoint) {
+    if (settings.orbit || settings.look_ahead.model->traits().follows_mouse) {
       builder.warn(name_.place, fmt::format("camera '{}' follows no actor, so no input moves it; "
                                             "name one with 'player'",
                                             name()));
@@ -167,9 +167,8 @@ void Camera::publish(State& state) const {
   if (!std::isfinite(screen.x + screen.y)) {
     fail(name_.place, "camera '{}' has flown off to infinity by frame {}{}", name(),
          state.moment.frame,
-         rig_.settings().smoothing.model == CameraSmoothing::Model::godot
-             ? ": godot smoothing diverges once speed * dt is above 2"
-             : "");
+         rig_.settings().traits.overshoots ? ": godot smoothing diverges once speed * dt is above 2"
+                                           : "");
   }
   state.set(pos_, rig.view.eye);
   state.set(screen_, screen);
@@ -205,9 +204,9 @@ Json Camera::describe() const {
       {"update", early ? "before_target" : "after_target"},
   });
   for (const SourceText& target : settings.follow) camera["follow"].push(target.text);
-  camera["look_ahead"]["model"] = settings.look_ahead.model_name();
-  const CameraSmoothing& smoothing = settings.smoothing;
-  camera["smoothing"]["model"] = smoothing.model_name;
+  camera["look_ahead"]["model"] = settings.look_ahead.name;
+  const CameraSmoothing& smoothing = *settings.smoothing.model;
+  camera["smoothing"]["model"] = settings.smoothing.name;
   if (!smoothing.tuning_key.empty()) {
     camera["smoothing"][smoothing.tuning_key] = json_vector(smoothing.tuning, dims_);
   }

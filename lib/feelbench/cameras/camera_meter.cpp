@@ -112,9 +112,9 @@ class CameraMeter final : public Meter {
   }
 
   void observe_settling(const RigState& camera, const Row& row) {
-    const LookAhead::Model model = rig_.settings().look_ahead.model();
-    const bool aimed = (model == LookAhead::Model::fixed && row.facing != last_.facing) ||
-                       (model == LookAhead::Model::midpoint && row.pointer != last_.pointer);
+    const LookAheadTraits lead = rig_.settings().look_ahead.model->traits();
+    const bool aimed = (lead.follows_facing && row.facing != last_.facing) ||
+                       (lead.follows_mouse && row.pointer != last_.pointer);
     Vec3 drive = heading_of(row.followed - last_.followed);
     if (aimed && drive == Vec3{}) drive = heading_of(row.lead - last_.lead);
     if (drive != Vec3{}) {

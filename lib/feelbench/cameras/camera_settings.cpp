@@ -124,8 +124,6 @@ void CameraSettings::declare_targets(Fields& camera) {
       .text(player);
   camera.key("update", "Before its target, the camera goes by where that was a frame ago.")
       .choice(update, {"after_target", "before_target"});
-  camera.key("cut_on_teleport", "Whether the camera jumps when a target teleports.")
-      .flag(cut_on_teleport);
 }
 
 void CameraSettings::declare_framing(Fields& camera) {
@@ -135,9 +133,7 @@ void CameraSettings::declare_framing(Fields& camera) {
       .vector(target_offset, measured_in("length"));
   camera.key("screen_position", "Where on the screen that point is held, from -1 to 1.")
       .vector(screen_position, between(-1, 1), 2);
-  camera.key("look_ahead", "How the camera leads its target.").object([&](Fields& fields) {
-    look_ahead.declare(fields);
-  });
+  look_ahead = declare_look_ahead(camera.key("look_ahead", "How the camera leads its target."));
   declare_zone(camera.key("dead_zone",
                           "The box in which the target moves without moving the camera: its full "
                           "size as shares of the view, or four margins."),
@@ -148,9 +144,15 @@ void CameraSettings::declare_framing(Fields& camera) {
                hard_limit);
   camera.key("recentre_on_landing", "Closes the dead zone vertically while the target is grounded.")
       .flag(recentre_on_landing);
-  camera.key("smoothing", "How the camera closes the gap to its goal.").object([&](Fields& fields) {
-    smoothing.declare(fields);
-  });
+  smoothing =
+      declare_smoothing(camera.key("smoothing", "How the camera closes the gap to its goal."));
+  if (!camera.self().describing()) traits = smoothing.model->traits();
+  cut_on_teleport = traits.cuts_on_teleport;
+  camera
+      .key("cut_on_teleport",
+           "Whether the camera jumps when a target teleports. By default it does, except with "
+           "`godot` and `cinemachine` smoothing, whose engines do not.")
+      .flag(cut_on_teleport);
 }
 
 void CameraSettings::declare_finish(Fields& camera) {
@@ -159,9 +161,7 @@ void CameraSettings::declare_finish(Fields& camera) {
   });
   camera.key("bounds", "The box that the view stays in.").object([&](Fields& fields) {
     CameraBounds& box = bounds.emplace();
-    if (smoothing.model == CameraSmoothing::Model::godot && !fields.self().describing()) {
-      box.clamp = CameraBounds::Clamp::shown;
-    }
+    if (traits.ignores_bounds) box.clamp = CameraBounds::Clamp::shown;
     declare_bounds(fields, box);
   });
   camera.key("offset", "Moves the camera after the bounds have acted; in 3D it turns with the yaw.")

@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "feelbench/cameras/look_ahead.hpp"
+#include "feelbench/cameras/look_ahead/look_ahead.hpp"
 #include "feelbench/cameras/shake.hpp"
-#include "feelbench/cameras/smoothing.hpp"
+#include "feelbench/cameras/smoothing/smoothing.hpp"
 
 namespace feelbench {
 
@@ -63,11 +63,12 @@ struct CameraSettings {
   Vec3 size{16, 9, 0};
   Vec3 target_offset;
   Vec3 screen_position;
-  LookAhead look_ahead;
+  ModelChoice<LookAhead> look_ahead;
   std::optional<ScreenZone> dead_zone;
   std::optional<ScreenZone> hard_limit;
   bool recentre_on_landing = false;
-  CameraSmoothing smoothing;
+  ModelChoice<CameraSmoothing> smoothing;
+  SmoothingTraits traits;
   std::optional<ZoomToFit> zoom_to_fit;
   std::optional<CameraBounds> bounds;
   Vec3 offset;

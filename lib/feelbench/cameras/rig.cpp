@@ -48,7 +48,7 @@ Rig::Rig(CameraSettings settings) : settings_(std::move(settings)), half_(settin
 void Rig::start(RigState& state, std::span<const Sighting> targets) const {
   state = {};
   turn(state, {}, 0);
-  settle(state, {targets});
+  settle(state, {targets}, !settings_.traits.ignores_bounds);
   show(state, 0);
 }
 
@@ -56,7 +56,7 @@ void Rig::advance(RigState& state, const RigInput& input) const {
   turn(state, input.stick, input.dt);
   if (cuts_for(input.targets)) {
     ++state.cuts;
-    settle(state, input);
+    settle(state, input, true);
   } else {
     follow(state, input);
   }
@@ -87,12 +87,12 @@ void Rig::turn(RigState& state, Vec3 stick, double dt) const {
   aim_axes(state);
 }
 
-void Rig::settle(RigState& state, const RigInput& input) const {
+void Rig::settle(RigState& state, const RigInput& input, bool bounded) const {
   const LeadCues cues = cues_of(state, input);
   state.target = cues.target;
-  settings_.look_ahead.settle(state.look_ahead, cues);
+  settings_.look_ahead.model->settle(state.look_ahead, cues);
   state.anchor = home(state, state.target) + state.look_ahead.lead;
-  if (clamps(Clamp::goal)) state.anchor = in_bounds(state, state.anchor);
+  if (bounded && clamps(Clamp::goal)) state.anchor = in_bounds(state, state.anchor);
   state.focus = in_hard_limit(state, state.anchor);
   state.velocity = {};
   zoom(state, input.targets, 0);
@@ -101,15 +101,13 @@ void Rig::settle(RigState& state, const RigInput& input) const {
 void Rig::follow(RigState& state, const RigInput& input) const {
   const LeadCues cues = cues_of(state, input);
   state.target = cues.target;
-  settings_.look_ahead.advance(state.look_ahead, cues, input.dt);
+  settings_.look_ahead.model->advance(state.look_ahead, cues, input.dt);
   const Vec3 wanted = home(state, state.target) + state.look_ahead.lead;
 
   Vec3 goal = wanted;
   if (settings_.dead_zone || settings_.dead_zone_depth > 0) {
-    // Godot drags a point that the camera then chases; Cinemachine measures from the camera.
-    const bool chases = settings_.smoothing.model == CameraSmoothing::Model::godot;
     const Vec3 point = state.axes.to_local(wanted);
-    Vec3 centre = state.axes.to_local(chases ? state.anchor : state.focus);
+    Vec3 centre = state.axes.to_local(settings_.traits.chases_anchor ? state.anchor : state.focus);
     const double reach = settings_.dead_zone_depth / 2;
     centre.z = clamp(centre.z, point.z - reach, point.z + reach);
     goal = state.axes.to_world(
@@ -119,11 +117,12 @@ void Rig::follow(RigState& state, const RigInput& input) const {
   state.anchor = clamps(Clamp::goal) ? in_bounds(state, goal) : goal;
 
   Vec3 eased = state.anchor;
-  if (settings_.smoothing.model != CameraSmoothing::Model::none) {
-    const ViewAxes& axes = settings_.smoothing.along_view ? state.axes : state.level;
+  if (settings_.traits.eases) {
+    const CameraSmoothing& smoothing = *settings_.smoothing.model;
+    const ViewAxes& axes = smoothing.along_view ? state.axes : state.level;
     Vec3 velocity = axes.to_local(state.velocity);
-    eased = axes.to_world(settings_.smoothing.advance(
-        axes.to_local(state.focus), axes.to_local(state.anchor), velocity, input.dt));
+    eased = axes.to_world(smoothing.advance(axes.to_local(state.focus), axes.to_local(state.anchor),
+                                            velocity, input.dt));
     state.velocity = axes.to_world(velocity);
   }
   state.focus = in_hard_limit(state, eased);

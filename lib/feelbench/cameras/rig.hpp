@@ -72,7 +72,7 @@ class Rig {
 
  private:
   void turn(RigState& state, Vec3 stick, double dt) const;
-  void settle(RigState& state, const RigInput& input) const;
+  void settle(RigState& state, const RigInput& input, bool bounded) const;
   void follow(RigState& state, const RigInput& input) const;
   void zoom(RigState& state, std::span<const Sighting> targets, double kept) const;
   void show(RigState& state, double time) const;

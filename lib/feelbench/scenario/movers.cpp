@@ -5,33 +5,18 @@
 #include "feelbench/motion/pixel_mover.hpp"
 #include "feelbench/motion/translate_mover.hpp"
 #include "feelbench/motion/unity_mover.hpp"
+#include "feelbench/settings/model_choice.hpp"
 
 namespace feelbench {
-namespace {
-
-template <class Kind>
-struct MoverChoice {
-  void operator()(Fields& fields) const {
-    actor.mover = std::make_unique<Kind>();
-    actor.mover->declare(fields);
-    actor.mover_name = Kind::kName;
-    actor.traits = actor.mover->traits();
-    actor.top_down = actor.traits.on_grid;
-  }
-
-  Actor& actor;
-};
-
-template <class... Kinds>
-void choose_mover(Fields& mover, Actor& actor) {
-  mover.model({{Kinds::kName, Kinds::kMeaning, MoverChoice<Kinds>{actor}}...},
-              TranslateMover::kName);
-}
-
-}  // namespace
 
 void declare_mover(Fields& mover, Actor& actor) {
-  choose_mover<TranslateMover, UnityMover, GodotMover, PixelMover, GridMover>(mover, actor);
+  ModelChoice<Mover> choice;
+  choice.declare<TranslateMover, UnityMover, GodotMover, PixelMover, GridMover>(
+      mover, TranslateMover::kName);
+  actor.mover = std::move(choice.model);
+  actor.mover_name = choice.name;
+  actor.traits = actor.mover->traits();
+  actor.top_down = actor.traits.on_grid;
 }
 
 }  // namespace feelbench
