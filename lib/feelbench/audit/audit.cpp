@@ -8,6 +8,13 @@ namespace feelbench {
 namespace auditing {
 namespace {
 
+/// In the order of `Flaw`.
+auto checks() {
+#define FEELBENCH_CHECK(name) name##_check(),
+  return std::array{FEELBENCH_AUDIT_KINDS(FEELBENCH_CHECK)};
+#undef FEELBENCH_CHECK
+}
+
 /// What a run did, besides what its watchers saw.
 struct Watched {
   Ticks fastest = 0;  ///< The start of the frame in which an actor moved fastest.
@@ -17,9 +24,8 @@ struct Watched {
 
 Watched watch(AuditContext& audit, const Variation& variation) {
   Watchers watchers;
-  for (const auto add : {watch_grounded_flicker, watch_state_flapping, watch_hidden_clips,
-                         watch_judder, watch_off_screen, watch_starved_buffers}) {
-    add(variation, watchers);
+  for (const Check& check : checks()) {
+    if (check.watch != nullptr) check.watch(variation, watchers);
   }
   Watched run;
   double top_speed = 0;
@@ -67,12 +73,16 @@ void watch_variations(AuditContext& audit, Ticks fastest) {
   }
 }
 
-void attempt(AuditContext& audit, Flaw kind, void (*check)(AuditContext&)) {
-  try {
-    check(audit);
-  } catch (const Error& error) {
-    audit.report.notes.push_back(
-        fmt::format("the check for {} stopped early: {}", name_of(kind), error.what()));
+void make_experiments(AuditContext& audit, Turn turn) {
+  const auto all = checks();
+  for (std::size_t kind = 0; kind < all.size(); ++kind) {
+    if (all[kind].experiment == nullptr || all[kind].turn != turn) continue;
+    try {
+      all[kind].experiment(audit);
+    } catch (const Error& error) {
+      audit.report.notes.push_back(
+          fmt::format("the check for {} stopped early: {}", kFlawNames[kind], error.what()));
+    }
   }
 }
 
@@ -115,16 +125,14 @@ Json AuditReport::to_json() const {
 AuditReport audit(const Spec& spec, Observer* onlooker) {
   using namespace auditing;
   AuditContext audit(spec, onlooker);
-  attempt(audit, Flaw::unstable_smoothing, check_unstable_smoothing);
+  make_experiments(audit, Turn::before_any_run);
   const Watched written = watch(audit, audit.written());
   // Smoothing that diverges explains a failure; any other is the scenario's error, as in a run.
   if (!written.error.empty() && !audit.has_found(Flaw::unstable_smoothing))
     throw Error(written.error);
   watch_variations(audit, written.fastest);
-  attempt(audit, Flaw::camera_feedback, check_camera_feedback);
-  attempt(audit, Flaw::frame_rate, check_frame_rate);
-  attempt(audit, Flaw::lost_input, check_lost_input);
-  attempt(audit, Flaw::diagonal_speed, check_diagonal_speed);
+  make_experiments(audit, Turn::early);
+  make_experiments(audit, Turn::last);
 
   for (std::vector<Finding>* list : {&audit.report.findings, &audit.report.accepted}) {
     std::stable_sort(list->begin(), list->end(), [](const Finding& a, const Finding& b) {

@@ -70,8 +70,7 @@ class FeedbackCheck {
   /// The degrees that the loop must add. A lead towards the mouse only catches up with it, so an
   /// actor that turns meanwhile is doing as it was told.
   [[nodiscard]] double least_turn() const {
-    const LookAhead::Model lead = camera_.settings().look_ahead.model();
-    if (lead == LookAhead::Model::fixed) return 5;
+    if (camera_.settings().look_ahead.model->traits().follows_facing) return 5;
     return camera_.follows(player_) ? 270 : 90;
   }
 
@@ -133,8 +132,6 @@ class FeedbackCheck {
   const InputChannel& mouse_;
 };
 
-}  // namespace
-
 void check_camera_feedback(AuditContext& audit) {
   for (const Camera& camera : cameras_of(audit.model())) {
     const InputChannel* mouse =
@@ -142,5 +139,9 @@ void check_camera_feedback(AuditContext& audit) {
     if (mouse != nullptr && mouse->set) FeedbackCheck(audit, camera, *mouse).run();
   }
 }
+
+}  // namespace
+
+Check camera_feedback_check() { return {.experiment = check_camera_feedback, .turn = Turn::early}; }
 
 }  // namespace feelbench::auditing

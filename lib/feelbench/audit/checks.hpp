@@ -5,7 +5,6 @@
 
 #include "feelbench/audit/context.hpp"
 
-// Each check is defined in the file named after its kind.
 namespace feelbench::auditing {
 
 /// Looks for one flaw of one thing in the rows of one variation.
@@ -15,18 +14,24 @@ class Watcher : public Observer {
 };
 using Watchers = std::vector<std::unique_ptr<Watcher>>;
 
-void watch_grounded_flicker(const Variation& variation, Watchers& watchers);
-void watch_state_flapping(const Variation& variation, Watchers& watchers);
-void watch_hidden_clips(const Variation& variation, Watchers& watchers);
-void watch_judder(const Variation& variation, Watchers& watchers);
-void watch_off_screen(const Variation& variation, Watchers& watchers);
-void watch_starved_buffers(const Variation& variation, Watchers& watchers);
+/// When a check's experiment is made.
+enum class Turn : std::uint8_t {
+  before_any_run,  ///< What it finds can explain why a run fails.
+  early,           ///< Other experiments ask whether it found anything.
+  last,
+};
 
-// These make runs of their own, to see what would have happened otherwise.
-void check_frame_rate(AuditContext& audit);
-void check_lost_input(AuditContext& audit);
-void check_diagonal_speed(AuditContext& audit);
-void check_camera_feedback(AuditContext& audit);
-void check_unstable_smoothing(AuditContext& audit);
+/// How one kind of flaw is found.
+struct Check {
+  /// Adds its watchers to a run that the audit makes anyway.
+  void (*watch)(const Variation& variation, Watchers& watchers) = nullptr;
+  /// Makes runs of its own, to see what would have happened otherwise.
+  void (*experiment)(AuditContext& audit) = nullptr;
+  Turn turn = Turn::last;
+};
+
+#define FEELBENCH_DECLARE(name) Check name##_check();
+FEELBENCH_AUDIT_KINDS(FEELBENCH_DECLARE)
+#undef FEELBENCH_DECLARE
 
 }  // namespace feelbench::auditing

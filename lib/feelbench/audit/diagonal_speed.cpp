@@ -185,8 +185,6 @@ class Walker {
   std::optional<Ticks> first_diagonal_;
 };
 
-}  // namespace
-
 void check_diagonal_speed(AuditContext& audit) {
   std::vector<Walker> walkers;
   for (const auto& actor : audit.model().actors) {
@@ -197,5 +195,9 @@ void check_diagonal_speed(AuditContext& audit) {
   });
   for (const Walker& walker : walkers) walker.report(audit);
 }
+
+}  // namespace
+
+Check diagonal_speed_check() { return {.experiment = check_diagonal_speed}; }
 
 }  // namespace feelbench::auditing

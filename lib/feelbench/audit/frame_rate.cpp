@@ -228,13 +228,15 @@ class RateComparison {
   std::vector<RateRun> plain_;
 };
 
-}  // namespace
-
 void check_frame_rate(AuditContext& audit) {
   const std::vector<double>& rates = audit.settings().rates;
   if (rates.empty() || rates.front() == rates.back()) return;
   RateComparison comparison(audit);
   for (const auto& actor : audit.model().actors) comparison.check(*actor);
 }
+
+}  // namespace
+
+Check frame_rate_check() { return {.experiment = check_frame_rate}; }
 
 }  // namespace feelbench::auditing

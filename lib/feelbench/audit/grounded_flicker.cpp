@@ -59,11 +59,13 @@ class FlickerWatcher final : public Watcher {
   Streak drops_{3};
 };
 
-}  // namespace
-
 void watch_grounded_flicker(const Variation& variation, Watchers& watchers) {
   for (const auto& actor : variation.model().actors)
     watchers.push_back(std::make_unique<FlickerWatcher>(variation.model(), *actor));
 }
+
+}  // namespace
+
+Check grounded_flicker_check() { return {.watch = watch_grounded_flicker}; }
 
 }  // namespace feelbench::auditing

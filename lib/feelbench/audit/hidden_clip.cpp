@@ -57,13 +57,15 @@ class HiddenClipWatcher final : public Watcher {
   std::vector<Fate> fates_;
 };
 
-}  // namespace
-
 void watch_hidden_clips(const Variation& variation, Watchers& watchers) {
   for (const auto& actor : variation.model().actors) {
     if (!actor->playback && !actor->machine.chart().clips.empty())
       watchers.push_back(std::make_unique<HiddenClipWatcher>(*actor));
   }
 }
+
+}  // namespace
+
+Check hidden_clip_check() { return {.watch = watch_hidden_clips}; }
 
 }  // namespace feelbench::auditing

@@ -96,13 +96,15 @@ class JudderWatcher final : public Watcher {
   Streak stalls_{4};
 };
 
-}  // namespace
-
 void watch_judder(const Variation& variation, Watchers& watchers) {
   for (const auto& actor : variation.model().actors) {
     if (!actor->playback || variation.as_written())
       watchers.push_back(std::make_unique<JudderWatcher>(variation.model(), *actor));
   }
 }
+
+}  // namespace
+
+Check judder_check() { return {.watch = watch_judder}; }
 
 }  // namespace feelbench::auditing

@@ -181,8 +181,6 @@ class ButtonCheck {
   std::set<std::size_t> visible_as_written_;
 };
 
-}  // namespace
-
 void check_lost_input(AuditContext& audit) {
   std::vector<ButtonCheck> buttons;
   for (const auto& actor : audit.model().actors) {
@@ -198,5 +196,9 @@ void check_lost_input(AuditContext& audit) {
     for (ButtonCheck& button : buttons) button.run(variation);
   }
 }
+
+}  // namespace
+
+Check lost_input_check() { return {.experiment = check_lost_input}; }
 
 }  // namespace feelbench::auditing

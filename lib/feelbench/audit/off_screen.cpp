@@ -44,8 +44,6 @@ class OffScreenWatcher final : public Watcher {
   Ticks hidden_for_ = 0;
 };
 
-}  // namespace
-
 void watch_off_screen(const Variation& variation, Watchers& watchers) {
   for (const Camera& camera : cameras_of(variation.model())) {
     for (const SourceText& target : camera.settings().follow) {
@@ -54,5 +52,9 @@ void watch_off_screen(const Variation& variation, Watchers& watchers) {
     }
   }
 }
+
+}  // namespace
+
+Check off_screen_check() { return {.watch = watch_off_screen}; }
 
 }  // namespace feelbench::auditing

@@ -76,8 +76,6 @@ class StarvedWatcher final : public Watcher {
   double longest_spell_ = 0;
 };
 
-}  // namespace
-
 void watch_starved_buffers(const Variation& variation, Watchers& watchers) {
   // Sender and receiver share the clock, so on another one the packets would be other packets.
   if (!variation.as_written()) return;
@@ -91,5 +89,9 @@ void watch_starved_buffers(const Variation& variation, Watchers& watchers) {
     if (buffers) watchers.push_back(std::make_unique<StarvedWatcher>(layout, replica));
   }
 }
+
+}  // namespace
+
+Check starved_buffer_check() { return {.watch = watch_starved_buffers}; }
 
 }  // namespace feelbench::auditing

@@ -74,12 +74,14 @@ class FlappingWatcher final : public Watcher {
   std::vector<Visits> visits_;
 };
 
-}  // namespace
-
 void watch_state_flapping(const Variation& variation, Watchers& watchers) {
   for (const auto& actor : variation.model().actors) {
     if (!actor->playback) watchers.push_back(std::make_unique<FlappingWatcher>(variation, *actor));
   }
 }
+
+}  // namespace
+
+Check state_flapping_check() { return {.watch = watch_state_flapping}; }
 
 }  // namespace feelbench::auditing

@@ -162,8 +162,8 @@ void check_value(AuditContext& audit, Nudger& nudger, Assignable& value, const S
 
 /// Of the cameras' models only Godot's can overshoot; the others stop at their goal.
 void check_camera(AuditContext& audit, const Camera& camera, Vec3 moved, Ticks time) {
-  const CameraSmoothing& smoothing = camera.settings().smoothing;
-  if (smoothing.model != CameraSmoothing::Model::godot) return;
+  if (!camera.settings().traits.overshoots) return;
+  const CameraSmoothing& smoothing = *camera.settings().smoothing.model;
   for (int axis = 0; axis < audit.model().dims; ++axis) {
     const Overshoot overshoot{smoothing.tuning[axis], longest_frame(audit)};
     if (moved[axis] == 0 || overshoot.rate * overshoot.dt <= 1.001) continue;
@@ -174,8 +174,6 @@ void check_camera(AuditContext& audit, const Camera& camera, Vec3 moved, Ticks t
                     1 / overshoot.dt, maths::log(100) / overshoot.rate)));
   }
 }
-
-}  // namespace
 
 void check_unstable_smoothing(AuditContext& audit) {
   const State& start = audit.written().setup.start;
@@ -188,6 +186,12 @@ void check_unstable_smoothing(AuditContext& audit) {
                    state.moment.now);
     }
   });
+}
+
+}  // namespace
+
+Check unstable_smoothing_check() {
+  return {.experiment = check_unstable_smoothing, .turn = Turn::before_any_run};
 }
 
 }  // namespace feelbench::auditing

@@ -1,38 +1,14 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "feelbench/kernel/system.hpp"
+#include "feelbench/scenario/audit_kinds.hpp"
 
 namespace feelbench {
-
-/// The kinds of finding.
-enum class Flaw : std::uint8_t {
-  frame_rate,
-  grounded_flicker,
-  lost_input,
-  diagonal_speed,
-  state_flapping,
-  hidden_clip,
-  judder,
-  camera_feedback,
-  unstable_smoothing,
-  off_screen,
-  starved_buffer,
-};
-
-inline constexpr std::array<std::string_view, 11> kFlawNames{
-    "frame_rate",         "grounded_flicker", "lost_input",    "diagonal_speed",
-    "state_flapping",     "hidden_clip",      "judder",        "camera_feedback",
-    "unstable_smoothing", "off_screen",       "starved_buffer"};
-
-constexpr std::string_view name_of(Flaw flaw) { return kFlawNames[static_cast<std::size_t>(flaw)]; }
 
 /// The `audit` keys of a scenario and its actors. They change no run.
 class AuditSettings final : public System {
