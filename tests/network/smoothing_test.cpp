@@ -14,7 +14,7 @@ const std::vector<std::string> kSnapshotModels = {
     R"("model": "buffered")",
     R"("model": "buffered", "interpolation": "hermite", "extrapolation": 0.1)",
     R"("model": "mirror")",
-    R"("model": "mirror", "timeline_offset": true)",
+    R"("model": "mirror", "timeline_offset": false)",
     R"("model": "netcode")",
     R"("model": "source")",
     R"("model": "unet")",
@@ -39,8 +39,8 @@ TEST(Smoothing, EachModelTrailsAsItsFormulaSays) {
       {R"("model": "projective")", 0.05},
       {R"("model": "projective", "make_up_latency": true)", 0},
       {R"("model": "buffered", "delay": 0.123)", 0.123},
-      {R"("model": "mirror")", 0.05 + 2.0 / 30 - kFrame},
-      {R"("model": "mirror", "timeline_offset": true)", 0.05 + 3.0 / 30 - kFrame},
+      {R"("model": "mirror", "timeline_offset": false)", 0.05 + 2.0 / 30 - kFrame},
+      {R"("model": "mirror", "timeline_hz": 30)", 0.05 + 3.0 / 30 - kFrame},
       {R"("model": "netcode")", 0.05 + 0.05 + 1.0 / 30 + 0.1 - kFrame},
       {R"("model": "source")", 0.05 + 8 * 0.015},
       {R"("model": "source", "interp": 0, "interp_ratio": 1)", 0.05 + 3 * 0.015},
@@ -60,8 +60,32 @@ TEST(Smoothing, EveryModelComesToRestWhereTheActorDid) {
                            .play();
 
     EXPECT_NEAR(run.last("ghost.error"), 0, 1e-6) << smoothing;
+    // Mirror's clock sends 60 packets a second, whether or not anything moves.
+    if (smoothing == R"("model": "mirror")") continue;
     EXPECT_LT(run.last("ghost.sent"), 15) << smoothing;
   }
+}
+
+TEST(Mirror, IsByDefaultANetworkTransformAt20HzOnA60HzTimeline) {
+  const double buffer = 2.0 / 60;
+  const double skipped_sends = 1.0 / 20 - 1.0 / 60;
+  const double offset = 1.0 / 20;
+
+  EXPECT_NEAR(settled_lag({.smoothing = R"("model": "mirror")", .sender = R"("threshold": 0)"}),
+              0.05 + buffer + skipped_sends + offset - kFrame, 1e-7);
+}
+
+TEST(Sender, ByDefaultSendsHowTheActorMovedAndNotThePushIntoAWall) {
+  const Played run = play(R"json({"clock": {"hz": 60, "seconds": 3},
+      "world": {"solids": [{"box": {"min": [-9, -1, -9], "max": [9, 0, 9]}},
+                           {"box": {"min": [4, 0, -9], "max": [5, 3, 9]}}]},
+      "actors": {"hero": {"position": [0, 0.08, 0], "mover": {"model": "unity"},
+                          "machine": {"update": ["vel = vec(5, -2, 0)"]}}},
+      "links": {"wan": {"latency": 0.05}},
+      "replicas": {"ghost": {"of": "hero", "link": "wan", "smoothing": {"model": "velocity"}}}})json");
+
+  EXPECT_NEAR(run.last("ghost.pos.x"), run.last("hero.pos.x"), 1e-9);
+  EXPECT_NEAR(std::ranges::min(run.column("ghost.pos.y")), 0.08, 1e-6);
 }
 
 TEST(Smoothing, EveryModelTurnsTheShortWayRound) {
@@ -122,7 +146,7 @@ TEST(Buffered, HermiteFollowsTheSentVelocities) {
   // From 0 at rest to 1 at 20 m/s, in 0.1 s.
   const auto x =
       NetScene{.smoothing = R"("model": "buffered", "delay": 0.2, "interpolation": "hermite")",
-               .sender = R"("send_hz": 10)",
+               .sender = R"("send_hz": 10, "send_motion": false)",
                .hero = R"("machine": {"update": ["vel.x = 10"], "late_update": ["vel.x = 20"]})"}
           .play()
           .column("ghost.pos.x");

@@ -33,7 +33,7 @@ TEST(Vectors, AWholeScenarioReproducesMirror) {
   // The counts are of rows whose recorded timeline is past the newest packet. Two more rows of
   // `jitter` are exactly on it.
   for (const auto& [log, starved] : {std::pair{"steady", 0}, {"jitter", 5}, {"burst", 58}}) {
-    const Played run = replay_log(log, R"("model": "mirror")");
+    const Played run = replay_log(log, R"("model": "mirror", "timeline_offset": false)");
     for (const char* column : {"timeline", "timescale", "buffer_time", "x"}) {
       expect_vector(run, fmt::format("{}_mirror", log), column);
     }

@@ -26,6 +26,9 @@ TEST(Precision, KeepsItsLaunchSpeedFor12FramesAtTheGamesDt) {
   EXPECT_EQ(jump.play().measure("hero.jump_height"), 27);
 
   jump.clock = "";
+  EXPECT_EQ(jump.play().measure("hero.jump_height"), 27);
+
+  jump.clock = R"("dt": "1 / 60")";
   EXPECT_EQ(rows_near(jump.play(), "hero.vel.y", 105), 13);
   EXPECT_NEAR(height_by_speed(jump.play()), 28.5, 0.001);
 }

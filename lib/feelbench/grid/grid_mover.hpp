@@ -32,7 +32,9 @@ class GridMover final : public Mover {
   static constexpr std::string_view kMeaning =
       "Steps from cell to cell, steered by move and sprint.";
 
-  [[nodiscard]] MoverTraits traits() const override { return {.on_grid = true}; }
+  [[nodiscard]] MoverTraits traits() const override {
+    return {.corrects_vel = true, .on_grid = true};
+  }
   /// What ties the mover to its player and to the other actors.
   struct Links {
     Slot move = 0;  ///< Two slots.

@@ -13,7 +13,6 @@ constexpr Range kFrameLength = between(1e-6, 1000, "s");
 constexpr double kLongestRun = 1e9;
 /// Unity's `Time.maximumDeltaTime`.
 constexpr double kUsualMaxDt = 1.0 / 3;
-constexpr double kUsualPhysicsHz = 60;
 
 }  // namespace
 
@@ -106,7 +105,7 @@ void Clock::read_frame_times(FileStore& files) {
 }
 
 void Clock::find_dropped_time() {
-  const double usual = max_steps_ ? *max_steps_ / fixed_hz_.value_or(kUsualPhysicsHz) : kUsualMaxDt;
+  const double usual = max_steps_ ? *max_steps_ / fixed_hz_.value_or(kUsualHz) : kUsualMaxDt;
   // The rate that the user chose is never slowed, however low it is.
   max_frame_ = std::max(to_ticks(max_dt_.value_or(usual)), to_ticks(1 / hz_ + jitter_) + 2);
   drops_time_ = longest_frame() > max_frame_;

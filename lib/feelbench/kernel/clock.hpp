@@ -14,6 +14,8 @@ namespace feelbench {
 /// When frames and fixed steps fall.
 class Clock {
  public:
+  static constexpr double kUsualHz = 60;
+
   void declare(Fields& clock);
   /// Whether the scenario, or a recording in its place, has said when frames fall.
   [[nodiscard]] bool has_rate() const { return has_rate_; }
@@ -64,7 +66,7 @@ class Clock {
   void read_frame_times(FileStore& files);
 
   Place place_;
-  double hz_ = 60;
+  double hz_ = kUsualHz;
   bool has_rate_ = false;
   std::optional<double> seconds_;
   std::int64_t frames_ = -1;

@@ -15,6 +15,8 @@ struct Actor;
 struct MoverTraits {
   /// Whether solids stop it, so that it can be grounded and have contacts.
   bool collides = false;
+  /// Whether `vel` loses what a solid stops, so that after a move it is the true velocity.
+  bool corrects_vel = false;
   /// Whether it steps from cell to cell, steered by `move`, and blocks others that do.
   bool on_grid = false;
   /// Whether `pos` moves by whole pixels, so that only `vel` tells its speed in one frame.

@@ -20,7 +20,7 @@ class PixelMover final : public TunedMover<PixelSettings> {
       "Moves by whole pixels, one axis at a time, and keeps the remainder.";
 
   [[nodiscard]] MoverTraits traits() const override {
-    return {.collides = true, .whole_pixels = true};
+    return {.collides = true, .corrects_vel = true, .whole_pixels = true};
   }
   PixelMover() : TunedMover(false) { pixel_ = 1; }
   void declare(Fields& mover) override;

@@ -15,7 +15,7 @@ struct Replica {
   std::optional<double> send_hz;
   std::string model;
   bool reruns = false;
-  bool sends_motion = false;
+  std::optional<bool> sends_motion;
   net::Sender sender;
   std::unique_ptr<Feed> feed;
 
@@ -72,8 +72,13 @@ void declare_replica(Replica& replica, Fields& fields) {
       .object([&](Fields& smoothing) { declare_smoothing(replica, smoothing); });
   if (replica.reruns && !fields.self().describing()) return;
   replica.sender.declare(fields);
-  fields.key("send_motion", "Whether updates carry the actor's `motion` in place of its `vel`.")
-      .flag(replica.sends_motion);
+  Setting motion =
+      fields.key("send_motion",
+                 "Whether updates carry the actor's `motion` in place of its `vel`. By default "
+                 "they do with the `unity` and `translate` movers, which leave `vel` alone.");
+  bool chosen = false;
+  motion.flag(chosen);
+  if (motion.given()) replica.sends_motion = chosen;
 }
 
 net::Subject subject_of(const BodySlots& body) {
@@ -215,7 +220,15 @@ class Network final : public System {
     if (replica.relay == nullptr) {
       site.actor = &builder.actor(replica.of);
       site.source = subject_of(site.actor->body);
-      if (replica.sends_motion) site.source.vel = site.actor->body.motion;
+      if (replica.sends_motion.value_or(!site.actor->playback &&
+                                        !site.actor->traits.corrects_vel)) {
+        const Clock& clock = builder.model().clock;
+        site.source.motion = site.actor->body.motion;
+        site.source.fixed_dt =
+            clock.fixed_hz() && !clock.interpolates() && site.actor->moves_on_fixed_step
+                ? clock.fixed_dt()
+                : 0;
+      }
     } else if (replica.reruns) {
       fail(replica.of.place, "{} runs an actor again, but '{}' is a replica", replica.model,
            replica.of.text);
@@ -224,6 +237,7 @@ class Network final : public System {
       site.source = replica.relay->site.slots.shown;
     }
     site.route = route_of(builder.model(), replica);
+    site.own_rate = replica.send_hz.has_value();
     site.slots = make_replica_channels(builder.layout(), site.name);
     replica.feed->allocate(builder, site);
     in_order_.push_back(&replica);

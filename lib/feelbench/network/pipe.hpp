@@ -31,6 +31,14 @@ struct Route {
   }
 };
 
+/// Whether the turn at `next` has come. If so, `next` becomes the first one after `now`.
+inline bool take_turn(Ticks& next, Ticks now, double hz) {
+  if (now < next) return false;
+  auto turn = static_cast<std::int64_t>(to_seconds(now) * hz);
+  while (next <= now) next = occurrence(++turn, hz);
+  return true;
+}
+
 /// The slots that count a replica's traffic so far.
 struct Traffic {
   Slot sent = 0;
@@ -59,12 +67,7 @@ class Pipe {
 
   /// Whether it is time to send, which is true at most once a frame.
   bool take_turn(State& state) const {
-    const Ticks now = state.moment.now;
-    Ticks& next = state[memory_].next_turn;
-    if (now < next) return false;
-    auto turn = static_cast<std::int64_t>(to_seconds(now) * send_hz_);
-    while (next <= now) next = occurrence(++turn, send_hz_);
-    return true;
+    return net::take_turn(state[memory_].next_turn, state.moment.now, send_hz_);
   }
 
   void send(State& state, Packet packet, double bytes) const {

@@ -15,6 +15,7 @@ struct ReplicaSite {
   const Actor* actor = nullptr;  ///< The real one, at the head of any chain.
   net::Subject source;           ///< That actor, or the replica that passes it on.
   net::Route route;
+  bool own_rate = false;  ///< Whether the scenario gives its `send_hz`.
   double header_bytes = 32;
   net::ReplicaSlots slots;
 };

@@ -17,15 +17,21 @@ class SnapshotFeed final : public Feed {
   void allocate(Builder& builder, ReplicaSite& site) override {
     Layout& layout = builder.layout();
     const Clock& clock = builder.model().clock;
-    const net::Protocol protocol = smoother_->protocol();
+    const net::SmootherContext context{site.name, site.route,
+                                       clock.fixed_hz() ? clock.fixed_dt() : 0, site.own_rate};
+    net::Protocol protocol = smoother_->protocol();
+    protocol.send_hz = site.route.send_hz;
+    protocol.heartbeat_hz = smoother_->heartbeat_hz(context);
+    net::Route packets = site.route;
+    packets.send_hz = std::max(protocol.send_hz, protocol.heartbeat_hz);
     site_ = &site;
     queues_ = protocol.queues;
     age_ = layout.number(site.name + ".age");
     site.slots.age = age_;
     if (protocol.can_starve) site.slots.starved = layout.number(site.name + ".starved");
     sender_.allocate(layout, protocol, site.header_bytes);
-    pipe_.allocate(layout, site.route, site.slots.traffic);
-    smoother_->allocate(layout, {site.name, site.route, clock.fixed_hz() ? clock.fixed_dt() : 0});
+    pipe_.allocate(layout, packets, site.slots.traffic);
+    smoother_->allocate(layout, context);
     inbox_ = layout.block<Inbox>();
   }
 
@@ -64,7 +70,7 @@ class SnapshotFeed final : public Feed {
 
   void receive(State& state, const net::Snapshot& snapshot) const {
     Inbox& inbox = state[inbox_];
-    const bool is_newest = snapshot.stamp > inbox.newest_heard;
+    const bool is_newest = snapshot.time_only == 0 && snapshot.stamp > inbox.newest_heard;
     if (is_newest) {
       const bool cut = snapshot.teleported_at != inbox.newest.teleported_at;
       if (cut && !queues_) smoother_->reset(state, snapshot);

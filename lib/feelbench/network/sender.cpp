@@ -1,4 +1,5 @@
 #include "feelbench/network/sender.hpp"
+#include <utility>
 
 namespace feelbench::net {
 namespace {
@@ -77,30 +78,55 @@ void Sender::step(State& state, const Subject& subject, const Pipe<Snapshot>& pi
   Memory& memory = state[memory_];
   const Ticks now = state.moment.now;
   if (protocol_.cuts && state.flag(subject.teleported)) memory.teleported_at = now;
+  const Vec3 before = std::exchange(memory.vel, velocity(state, subject));
   if (protocol_.acceleration && dt > 0) {
-    const Vec3 change = (state.get(subject.vel) - memory.vel) / dt;
+    const Vec3 change = (memory.vel - before) / dt;
     memory.acceleration = sustained(change, memory.change);
     memory.change = change;
-    memory.vel = state.get(subject.vel);
   }
   if (!pipe.take_turn(state)) return;
 
+  const bool beats = protocol_.heartbeat_hz > protocol_.send_hz;
+  const bool due = !beats || take_turn(memory.next_update, now, protocol_.send_hz);
+  if (const std::optional<Snapshot> update = due ? next_update(state, subject) : std::nullopt) {
+    pipe.send(state, *update, bytes_of(*update));
+  } else if (beats) {
+    pipe.send(state, {.stamp = now, .time_only = 1}, header_bytes_);
+  }
+}
+
+Vec3 Sender::velocity(const State& state, const Subject& subject) const {
+  const Moment& moment = state.moment;
+  const Vec3 vel = state.get(subject.vel);
+  if (!subject.motion || moment.frame == 0 || state.flag(subject.teleported)) return vel;
+  Vec3 motion = state.get(*subject.motion);
+  if (subject.fixed_dt > 0) {
+    if (moment.fixed_due == 0) return state[memory_].vel;
+    motion =
+        motion * (moment.frame_dt / (static_cast<double>(moment.fixed_due) * subject.fixed_dt));
+  }
+  // Where nothing stopped the actor, `vel` is the same figure without the rounding.
+  return length(motion - vel) <= 1e-9 * length(vel) ? vel : motion;
+}
+
+std::optional<Snapshot> Sender::next_update(State& state, const Subject& subject) const {
+  Memory& memory = state[memory_];
+  const Ticks now = state.moment.now;
   Snapshot next = sample(state, subject);
   const Pose pose{state.get(subject.pos), state[subject.facing]};
   const bool still = pose.pos == memory.last_turn.pos && pose.facing == memory.last_turn.facing;
   memory.last_turn = pose;
   if (protocol_.threshold > 0 && now > 0 && !differs(next, memory.sent)) {
-    if (!still) return;
+    if (!still) return std::nullopt;
     if (memory.sent.resting != 0 && next.pose.pos == memory.sent.pose.pos) {
       memory.rested_until = now;
-      return;
+      return std::nullopt;
     }
     // One last update says exactly where the actor stopped, and that it did.
     next.resting = 1;
     next.vel = next.acceleration = {};
   }
-  memory.sent = next;
-  pipe.send(state, next, bytes_of(next));
+  return memory.sent = next;
 }
 
 Snapshot Sender::sample(const State& state, const Subject& subject) const {
@@ -108,7 +134,7 @@ Snapshot Sender::sample(const State& state, const Subject& subject) const {
   return {.stamp = state.moment.now,
           .pose = {quantized(state.get(subject.pos), quantize_),
                    quantized(state[subject.facing], quantize_facing_)},
-          .vel = quantized(state.get(subject.vel), quantize_),
+          .vel = quantized(memory.vel, quantize_),
           .acceleration = quantized(memory.acceleration, quantize_),
           .teleported_at = memory.teleported_at,
           .rested_until = memory.rested_until,

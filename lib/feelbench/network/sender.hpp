@@ -15,11 +15,16 @@ struct Subject {
   Slot facing = 0;
   Slot grounded = 0;
   Slot teleported = 0;
+  /// If set, updates carry this in place of `vel`, except across a teleport.
+  std::optional<VecSlot> motion{};
+  double fixed_dt = 0;  ///< Set if `motion` comes in whole fixed steps.
 };
 
 /// What a model needs of its updates, and the sender's settings that its engine starts with.
 struct Protocol {
   double send_hz = 30;
+  /// If this is above `send_hz`, packets that hold only the time go between the updates.
+  double heartbeat_hz = 0;
   double threshold = 0;
   bool cuts = false;
   bool velocity = false;
@@ -46,11 +51,14 @@ class Sender {
     Pose last_turn;  ///< The pose at the last turn, whether or not it was sent.
     Ticks teleported_at = 0;
     Ticks rested_until = 0;
+    Ticks next_update = 0;
     Vec3 vel;
     Vec3 change;  ///< Of the velocity, a second, in the last frame.
     Vec3 acceleration;
   };
 
+  [[nodiscard]] Vec3 velocity(const State& state, const Subject& subject) const;
+  [[nodiscard]] std::optional<Snapshot> next_update(State& state, const Subject& subject) const;
   [[nodiscard]] Snapshot sample(const State& state, const Subject& subject) const;
   [[nodiscard]] bool differs(const Snapshot& next, const Snapshot& sent) const;
   [[nodiscard]] double bytes_of(const Snapshot& snapshot) const;

@@ -34,7 +34,8 @@ struct Snapshot {
   /// The last time that the sender kept quiet because the actor was at rest.
   Ticks rested_until = 0;
   std::uint32_t grounded = 0;
-  std::uint32_t resting = 0;  ///< The actor has stopped, and nothing follows until it moves.
+  std::uint32_t resting = 0;    ///< The actor has stopped, and nothing follows until it moves.
+  std::uint64_t time_only = 0;  ///< A heartbeat, which says nothing of the actor.
 };
 
 /// What a replica shows in one frame.

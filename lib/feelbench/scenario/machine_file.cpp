@@ -32,6 +32,9 @@ void declare_machine_heading(Fields& fields) {
   declare_parameters(fields, "Its parameters, which the scenario's override.");
   for (const std::string_view key : kMachineDefaults)
     fields.key(key, "The default for the actor's key of this name.");
+  fields.key("clock",
+             "Its game's `hz` and `dt`. A scenario with steady frames at that `hz` takes the `dt`, "
+             "unless it gives its own.");
   fields.key("variants", "Keys for one kind of scenario: 2d, 3d, m, px, or a pair as '2d px'.");
 }
 

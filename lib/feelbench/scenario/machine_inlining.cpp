@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "feelbench/base/limits.hpp"
+#include "feelbench/kernel/clock.hpp"
 #include "feelbench/scenario/machine_file.hpp"
 #include "feelbench/scenario/merge.hpp"
 #include "feelbench/scenario/variants.hpp"
@@ -65,6 +66,27 @@ void check_machine_copies(Json& document, FileStore& files) {
   });
 }
 
+/// A machine's `dt` is that of its own game, so it suits only steady frames at the game's rate.
+void take_machine_dt(const Json& actor, Json& clock) {
+  const Json* machine = actor.find("machine");
+  const Json* lent = machine == nullptr ? nullptr : find_given(*machine, "clock");
+  if (lent == nullptr || !clock.is_object()) return;
+  double hz = 0;
+  double dt = 0;
+  SettingsContext context;
+  Setting(*lent, context, "clock").object([&](Fields& fields) {
+    fields.required("hz", "Its game's frame rate.").number(hz, positive());
+    fields.required("dt", "Its game's frame length.").number(dt, positive());
+  });
+  const Json* given_hz = find_given(clock, "hz");
+  if ((given_hz != nullptr ? *given_hz : Json(Clock::kUsualHz)) != Json(hz)) return;
+  for (const std::string_view key : {"dt", "jitter", "hitches", "frame_times"}) {
+    const Json* given = find_given(clock, key);
+    if (given != nullptr && *given != Json(0) && *given != Json::list()) return;
+  }
+  clock["dt"] = lent->at("dt");
+}
+
 }  // namespace
 
 void inline_machines(Json& document, FileStore& files) {
@@ -88,7 +110,8 @@ void take_machine_default(Json& actor, std::string_view key) {
 }
 
 void take_machine_defaults(Json& document) {
-  for_each_written_actor(document, [](Json& actor) {
+  for_each_written_actor(document, [&](Json& actor) {
+    if (Json* clock = document.find("clock")) take_machine_dt(actor, *clock);
     for (const std::string_view key : kMachineDefaults) take_machine_default(actor, key);
     if (find_given(actor, "mover") == nullptr)
       (actor["mover"] = Json::object()).place = actor.place;

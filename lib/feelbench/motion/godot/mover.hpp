@@ -61,7 +61,7 @@ class GodotMover final : public TunedMover<GodotSettings> {
       "Godot 4's move_and_slide. It changes vel as Godot does.";
 
   [[nodiscard]] MoverTraits traits() const override {
-    return {.collides = true, .max_steps_per_frame = 8};
+    return {.collides = true, .corrects_vel = true, .max_steps_per_frame = 8};
   }
   GodotMover() : TunedMover(true) {}
   void declare(Fields& mover) override { GodotSettings::declare(mover, tunables_); }

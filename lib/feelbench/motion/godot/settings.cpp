@@ -4,10 +4,10 @@ namespace feelbench {
 
 void GodotSettings::declare(Fields& mover, Tunables<GodotSettings>& tunables) {
   GodotSettings& usual = tunables.declared;
+  if (mover.dims() == 2) usual.max_slides = 4;
   if (mover.self().context().pixels) {
     usual.safe_margin = 0.08;
     usual.floor_snap_length = 1;
-    usual.max_slides = 4;
     usual.one_way_margin = 1;
   }
   tunables.choice(mover, "motion_mode", "Floating makes every contact a wall, for top-down games.",
@@ -19,7 +19,7 @@ void GodotSettings::declare(Fields& mover, Tunables<GodotSettings>& tunables) {
                   &GodotSettings::floor_snap_length, between(0, 1e9, "length"));
   tunables.number(mover, "floor_max_angle", "Steeper slopes are walls.",
                   &GodotSettings::floor_max_angle, between(0, 180, "deg"));
-  tunables.integer(mover, "max_slides", "The most sweeps in one move. 4 where the unit is px.",
+  tunables.integer(mover, "max_slides", "The most sweeps in one move. 4 in 2D.",
                    &GodotSettings::max_slides, between(1, 256));
   tunables.number(mover, "wall_min_slide_angle",
                   "Nearer to head-on than this, it stops at a wall. In 2D, only when floating.",

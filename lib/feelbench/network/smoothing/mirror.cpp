@@ -43,17 +43,30 @@ class Mirror final : public Smoother {
         .flag(dynamic_);
     smoothing.key("dynamic_adjustment_tolerance", "The margin added to the jitter.")
         .number(tolerance_, between(0, 1000, "send intervals"));
-    smoothing.key("timeline_offset", "Whether the transform trails by one more send interval.")
+    smoothing.key("timeline_offset", "Whether the transform trails by one more of its updates.")
         .flag(offset_);
+    smoothing
+        .key("timeline_hz",
+             "The NetworkManager's `sendRate`: 60, or `send_hz` if that is higher, or is given "
+             "with `timeline_offset` off.")
+        .number(timeline_hz_, between(0.01, 1e5, "1/s"));
   }
 
   [[nodiscard]] Protocol protocol() const override {
-    return {.send_hz = 60, .queues = true, .can_starve = true};
+    return {.send_hz = 20, .queues = true, .can_starve = true};
+  }
+
+  [[nodiscard]] double heartbeat_hz(const SmootherContext& context) const override {
+    const double updates = context.route.send_hz;
+    return std::max(updates, timeline_hz_.value_or(context.own_rate && !offset_ ? updates : 60));
   }
 
   void allocate(Layout& layout, const SmootherContext& context) override {
-    const double rate = context.route.send_hz;
+    const double rate = heartbeat_hz(context);
     interval_ = 1 / rate;
+    // Mirror stamps an update later by the sends that it skipped, and then by the offset.
+    const double update_interval = 1 / context.route.send_hz;
+    transform_delay_ = update_interval - interval_ + (offset_ ? update_interval : 0);
     drift_weight_ = std::min(1.0, 2 / (rate * drift_duration_ + 1));
     delivery_weight_ = std::min(1.0, 2 / (rate * delivery_duration_ + 1));
     timeline_ = layout.number(context.name + ".timeline");
@@ -61,7 +74,7 @@ class Mirror final : public Smoother {
     buffer_time_ = layout.number(context.name + ".buffer_time", interval_ * multiplier_);
     averages_ = layout.block<Averages>();
     buffer_.allocate(layout, static_cast<std::size_t>(limit_));
-    offset_buffer_.allocate(layout, offset_ ? static_cast<std::size_t>(limit_) : 1);
+    transforms_.allocate(layout, transform_delay_ > 0 ? static_cast<std::size_t>(limit_) : 1);
   }
 
   void receive(State& state, const Snapshot& snapshot) const override {
@@ -73,7 +86,7 @@ class Mirror final : public Smoother {
     state[buffer_time_] = buffer_time;
     double& timeline = state[timeline_];
     if (buffer_.empty(state)) timeline = sent - buffer_time;
-    if (offset_) store(state, offset_buffer_, snapshot);
+    if (transform_delay_ > 0 && snapshot.time_only == 0) store(state, transforms_, snapshot);
     if (!store(state, buffer_, snapshot)) return;
 
     if (const std::uint32_t size = buffer_.size(state); size >= 2) {
@@ -92,7 +105,9 @@ class Mirror final : public Smoother {
     if (buffer_.empty(state)) return view_of(newest, newest.pose);
     const double timeline = state[timeline_] += dt * state[timescale_];
     const View view = play(state, buffer_, to_ticks(timeline));
-    return offset_ ? play(state, offset_buffer_, to_ticks(timeline - interval_)) : view;
+    if (transform_delay_ == 0) return view;
+    if (transforms_.empty(state)) return view_of(newest, newest.pose);
+    return play(state, transforms_, to_ticks(timeline - transform_delay_));
   }
 
  private:
@@ -136,9 +151,11 @@ class Mirror final : public Smoother {
   double delivery_duration_ = 2;
   bool dynamic_ = true;
   double tolerance_ = 1;
-  bool offset_ = false;
+  bool offset_ = true;
+  std::optional<double> timeline_hz_;
 
   double interval_ = 0;
+  double transform_delay_ = 0;  ///< Behind the timeline.
   double drift_weight_ = 0;
   double delivery_weight_ = 0;
   Slot timeline_ = 0;
@@ -146,8 +163,8 @@ class Mirror final : public Smoother {
   Slot buffer_time_ = 0;
   Block<Averages> averages_;
   Queue<Snapshot> buffer_;
-  /// The transform's own buffer, which differs from the timeline's only under an offset.
-  Queue<Snapshot> offset_buffer_;
+  /// The transform's own buffer, unless it is the same as the timeline's.
+  Queue<Snapshot> transforms_;
 };
 
 }  // namespace

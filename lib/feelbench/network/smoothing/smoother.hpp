@@ -10,7 +10,8 @@ namespace feelbench::net {
 struct SmootherContext {
   std::string name;  ///< The replica's, for channels.
   Route route;
-  double fixed_dt = 0;  ///< 0 if the clock has no fixed step.
+  double fixed_dt = 0;    ///< 0 if the clock has no fixed step.
+  bool own_rate = false;  ///< Whether the scenario gives its `send_hz`.
 };
 
 /// Turns the updates that arrive into a pose for every frame. The methods are listed in the order
@@ -22,6 +23,8 @@ class Smoother {
   /// The model's own keys in the replica's `smoothing`.
   virtual void declare(Fields& /*smoothing*/) {}
   [[nodiscard]] virtual Protocol protocol() const = 0;
+  /// The rate of packets that hold only the time, if it wants any between its updates.
+  [[nodiscard]] virtual double heartbeat_hz(const SmootherContext& /*context*/) const { return 0; }
   /// The time by which it is set to trail, if it has such a setting.
   [[nodiscard]] virtual std::optional<double> delay() const { return {}; }
   virtual void allocate(Layout& /*layout*/, const SmootherContext& /*context*/) {}
