@@ -11,6 +11,7 @@ import tarfile
 import tempfile
 import urllib.request
 from pathlib import Path
+from urllib.parse import urljoin
 
 import pybind11
 
@@ -51,12 +52,14 @@ def check_studio(program: Path, folder: Path, tracked: list[str]) -> None:
             assert studio.stdout
             address = studio.stdout.readline().strip()
             require(address.startswith("http://127.0.0.1:"), "the studio did not start")
-            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            direct = urllib.request.build_opener(
+                urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
+            )
             page = direct.open(address, timeout=120).read()
             require(b"jump.json" in page, "the studio's page does not name the scenario")
             for file in map(Path, tracked):
                 if file.parent == STUDIO_FILES:
-                    direct.open(f"{address}studio/{file.name}", timeout=120).close()
+                    direct.open(urljoin(address, f"studio/{file.name}"), timeout=120).close()
         finally:
             studio.send_signal(signal.SIGTERM)
 

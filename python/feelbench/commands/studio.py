@@ -1,6 +1,7 @@
 """Tune, watch and play a scenario, and edit its state machines, in a browser.
 
-The page is served to this computer only, and files are written only in the scenario's folder.
+The page is served to this computer only, at an address with a token that is new at each launch.
+Files are written only in the scenario's folder.
 """
 
 import argparse

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import secrets
 import signal
 import socket
 import sys
+import tempfile
 import webbrowser
 from pathlib import Path
 from types import FrameType
@@ -42,6 +44,13 @@ class _Server(uvicorn.Server):
             super().handle_exit(sig, frame)
 
 
+def _open_in_browser(address: str, private_folder: Path) -> None:
+    """By way of a file, since other accounts can read a browser's command line."""
+    page = private_folder / "open.html"
+    page.write_text(f'<meta http-equiv="refresh" content="0; url={address}">', encoding="utf-8")
+    webbrowser.open(page.as_uri())
+
+
 def serve(session: Session, port: int, *, open_browser: bool) -> None:
     """Returns when the user presses Ctrl-C."""
     try:
@@ -51,6 +60,9 @@ def serve(session: Session, port: int, *, open_browser: bool) -> None:
     # Accepted sockets inherit this, and frames of live play must not wait for one another.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     port = listener.getsockname()[1]
+    token = secrets.token_urlsafe(32)
+    address = f"http://127.0.0.1:{port}/?token={token}"
+    private = tempfile.TemporaryDirectory(prefix="feelbench-")
     hub = Hub(session)
 
     @ui.page("/")
@@ -58,13 +70,14 @@ def serve(session: Session, port: int, *, open_browser: bool) -> None:
         Page(hub)
 
     def announce() -> None:
-        print(f"http://127.0.0.1:{port}/", flush=True)
+        print(address, flush=True)
         if open_browser:
-            webbrowser.open(f"http://127.0.0.1:{port}/")
+            _open_in_browser(address, Path(private.name))
 
     app.add_static_files("/studio", Path(__file__).parent / "static", max_cache_age=0)
     app.on_startup(hub.start)
     app.on_startup(announce)
+    app.on_shutdown(private.cleanup)
     site = FastAPI(openapi_url=None)
     ui.run_with(
         site,
@@ -78,6 +91,9 @@ def serve(session: Session, port: int, *, open_browser: bool) -> None:
         show_welcome_message=False,
     )
     config = uvicorn.Config(
-        Guard(site, port), log_level="warning", ws_per_message_deflate=False, proxy_headers=False
+        Guard(site, port, token),
+        log_level="warning",
+        ws_per_message_deflate=False,
+        proxy_headers=False,
     )
     _Server(config, session.workspace).run([listener])

@@ -41,7 +41,8 @@ def browser_page(studio):
         faults = []
         page.on("pageerror", faults.append)
         page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-        page.on("request", lambda sent: sent.url.startswith(studio[0]) or faults.append(sent.url))
+        site = studio[0].partition("?")[0]
+        page.on("request", lambda sent: sent.url.startswith(site) or faults.append(sent.url))
         page.goto(studio[0])
         yield page
         assert faults == []
@@ -190,12 +191,34 @@ SOCKET = {
 def test_only_its_own_page_is_answered(studio, headers, admitted):
     address = urlsplit(studio[0])
     headers = {name: value.format(port=address.port) for name, value in headers.items()}
-    socket = "/_nicegui_ws/socket.io/?EIO=4&transport=websocket"
-    for path, more, status in (("/studio/studio.css", {}, 200), (socket, SOCKET, 101)):
+    cookie = {"Cookie": f"feelbench-{address.port}={address.query.removeprefix('token=')}"}
+    expected = [200, 101] if admitted else [403, 403]
+    assert statuses(address, headers | cookie) == expected
+
+
+def statuses(address, headers, query=""):
+    """Of a request for a static file, and of one for a socket."""
+    socket = f"/_nicegui_ws/socket.io/?EIO=4&transport=websocket&{query}"
+    found = []
+    for path, more in ((f"/studio/studio.css?{query}", {}), (socket, SOCKET)):
         connection = http.client.HTTPConnection(address.netloc)
         connection.request("GET", path, headers=headers | more)
-        assert connection.getresponse().status == (status if admitted else 403)
+        found.append(connection.getresponse().status)
         connection.close()
+    return found
+
+
+def test_nothing_is_answered_without_the_launchs_token(studio):
+    address = urlsplit(studio[0])
+    assert statuses(address, {}, address.query) == [200, 101]
+    for query in ("", "token=", "token=%C3%A9", address.query[:-1]):
+        assert statuses(address, {}, query) == [403, 403]
+    assert statuses(address, {"Cookie": f"feelbench-{address.port}=guess"}) == [403, 403]
+    connection = http.client.HTTPConnection(address.netloc)
+    connection.request("GET", "/")
+    refusal = connection.getresponse()
+    assert (refusal.status, refusal.getheader("Set-Cookie")) == (403, None)
+    connection.close()
 
 
 def test_a_bad_scenario_is_refused_with_its_place(cli, hop):
