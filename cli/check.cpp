@@ -4,7 +4,9 @@
 #include "command.hpp"
 #include "feelbench/base/files.hpp"
 #include "feelbench/base/text.hpp"
-#include "feelbench/check/golden.hpp"
+#include "feelbench/check/check.hpp"
+#include "feelbench/reach/reach.hpp"
+#include "feelbench/scenario/overwrite.hpp"
 #include "output.hpp"
 
 namespace feelbench::cli {
@@ -17,6 +19,7 @@ struct CheckArguments {
   std::vector<std::string> paths;
   CheckOptions options;
   std::optional<std::string> junit;
+  bool force = false;
   bool json = false;
 };
 
@@ -55,12 +58,13 @@ int check_paths(const CheckArguments& arguments) {
     fail({}, "--junit takes the name of the report to write, such as report.xml, not {}",
          *arguments.junit);
   }
+  check_may_replace(arguments.junit.value_or(""), arguments.force);
   Coverage coverage;
   std::vector<CheckResult> results;
   StatusCounts counts;
   for (const CheckTarget& target : find_check_targets(arguments.paths)) {
     const CheckResult& result =
-        results.emplace_back(check_scenario(target, arguments.options, coverage));
+        results.emplace_back(check_target(target, arguments.options, coverage));
     ++counts[result.status];
     for (const std::string& warning : result.warnings) warn(warning);
     if (!arguments.json) print_check(result);
@@ -82,19 +86,22 @@ int check_paths(const CheckArguments& arguments) {
 
 void add_check_command(CLI::App& program) {
   const auto arguments = std::make_shared<CheckArguments>();
+  arguments->options.check_goals = [](const Spec& spec) { return broken_requirements(spec); };
   CLI::App& command =
       add_command(program, "check", "Run scenarios against their expectations and golden traces.",
                   "feelbench check scenarios --junit report.xml",
                   [arguments] { return check_paths(*arguments); });
   command.add_option("paths", arguments->paths, "Scenario files, or folders to search.")
       ->required();
-  command.add_flag("--update", arguments->options.update, "Write the golden traces anew.");
+  command.add_flag("--update", arguments->options.update,
+                   "Write the golden files anew, for each scenario that meets its expectations.");
   command
       .add_option("--tolerance", arguments->options.tolerance,
                   "The largest difference from a golden trace to accept; 0 by default.")
       ->check(not_negative());
   command.add_option("--junit", arguments->junit, "Also write the results as JUnit XML.");
   add_json_flag(command, arguments->json);
+  add_force_flag(command, arguments->force);
 }
 
 }  // namespace feelbench::cli

@@ -20,6 +20,10 @@ void add_json_flag(CLI::App& command, bool& json) {
   command.add_flag("--json", json, "Print JSON.");
 }
 
+void add_force_flag(CLI::App& command, bool& force) {
+  command.add_flag("--force", force, "Replace a file even if feelbench did not write it.");
+}
+
 void add_threads_option(CLI::App& command, std::int64_t& threads) {
   command.add_option("--threads", threads, "How many threads to use; every core by default.");
 }

@@ -21,6 +21,7 @@ CLI::App& add_command(CLI::App& program, const std::string& name, const std::str
                       const std::string& example, std::function<int()> run);
 
 void add_json_flag(CLI::App& command, bool& json);
+void add_force_flag(CLI::App& command, bool& force);
 void add_threads_option(CLI::App& command, std::int64_t& threads);
 /// CLI11's `NonNegativeNumber` lets NaN pass, and its message has 300 digits.
 CLI::Validator not_negative();

@@ -17,15 +17,15 @@ struct DiffArguments {
 };
 
 int compare_traces(const DiffArguments& arguments) {
-  const StoredTrace before(arguments.before);
-  const StoredTrace after(arguments.after);
+  TraceReader before(arguments.before);
+  TraceReader after(arguments.after);
   const TraceDifference difference = diff_traces(before, after, arguments.tolerance);
   if (arguments.json) {
     print_json(difference.to_json());
   } else if (difference.first_frame) {
     print(join(difference.to_lines(), "\n") + "\n");
   } else {
-    print(fmt::format("no difference in {} rows of {} channels\n", before.rows(),
+    print(fmt::format("no difference in {} rows of {} channels\n", before.rows_read(),
                       before.columns().size()));
   }
   return difference.first_frame ? kFailure : kSuccess;

@@ -54,6 +54,7 @@ void add_export_command(CLI::App& program) {
       "scripts assign or add to a y.");
   command.add_option("--actor", settings.actor, "Write only this actor's parameters.");
   command.add_option("--name", settings.name, "The class or namespace; Feel by default.");
+  add_force_flag(command, settings.force);
 }
 
 }  // namespace feelbench::cli

@@ -1,10 +1,10 @@
 #include <memory>
 
 #include "command.hpp"
-#include "feelbench/base/own_files.hpp"
 #include "feelbench/base/text.hpp"
 #include "feelbench/scenario/machine_file.hpp"
 #include "feelbench/scenario/machine_trial.hpp"
+#include "feelbench/scenario/overwrite.hpp"
 #include "output.hpp"
 
 namespace feelbench::cli {
@@ -16,6 +16,7 @@ struct MachineArguments {
   std::optional<std::string> events;
   bool lint = false;
   std::string out;
+  bool force = false;
   bool json = false;
 };
 
@@ -59,7 +60,7 @@ void show_findings(const std::vector<MachineFinding>& findings, Json* result) {
 
 int run_machine(const MachineArguments& arguments) {
   const HostedMachine hosted = HostedMachine::load(arguments.file, arguments.actor);
-  check_not_read_from(*hosted.files, arguments.out);
+  check_may_replace(arguments.out, arguments.force, hosted.files.get(), Output::machine);
   const std::vector<std::string> events = event_list(arguments.events.value_or(""));
   Json document = Json::object();
   Json* result = arguments.json ? &document : nullptr;
@@ -101,6 +102,7 @@ void add_machine_command(CLI::App& program) {
   command.add_option("--out", arguments->out,
                      "Write it as .json, .scxml, .dot, or Mermaid .mmd or .md.");
   add_json_flag(command, arguments->json);
+  add_force_flag(command, arguments->force);
 }
 
 }  // namespace feelbench::cli

@@ -2,6 +2,7 @@
 #include <mutex>
 
 #include "feelbench/profile/report.hpp"
+#include "feelbench/scenario/overwrite.hpp"
 #include "output.hpp"
 #include "python.hpp"
 #include "scenario_options.hpp"
@@ -43,6 +44,7 @@ ProfileReport profile_versions(const ProfileArguments& arguments) {
 }
 
 int show_profile(const ProfileArguments& arguments) {
+  check_may_replace(arguments.picture.value_or(""), arguments.force);
   const ProfileReport report = profile_versions(arguments);
   if (arguments.json) {
     print_json(report.to_json());
@@ -72,6 +74,7 @@ void add_profile_command(CLI::App& program) {
                   "Draw it as .png, .svg or .pdf; needs Python.")
       ->check(check_picture_name);
   add_threads_option(command, arguments->threads);
+  add_force_flag(command, arguments->force);
 }
 
 }  // namespace feelbench::cli

@@ -55,7 +55,7 @@ bool draw_picture(const Json& found, const std::string& picture) {
   write_text(saved, found.dump());
   const std::unique_ptr<const char, void (*)(const char*)> removal(saved.c_str(),
                                                                    platform::remove_file);
-  return call_python({"plot", saved, "--out", picture});
+  return call_python({"plot", saved, "--out", picture, "--force"});
 }
 
 std::string check_picture_name(const std::string& name) {

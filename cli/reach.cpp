@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <utility>
 
-#include "feelbench/base/own_files.hpp"
 #include "feelbench/base/text.hpp"
 #include "feelbench/measures/goal.hpp"
+#include "feelbench/scenario/overwrite.hpp"
 #include "output.hpp"
 #include "python.hpp"
 #include "scenario_options.hpp"
@@ -63,10 +63,11 @@ ReachOptions options_for(const ReachArguments& arguments) {
           }};
 }
 
-/// Refuses, before any search, an `--out` that would replace one of the scenario's files.
+/// Refuses, before any search, a file that may not be replaced.
 Spec load_for_reach(const ReachArguments& arguments) {
   Spec spec = arguments.load().spec;
-  if (arguments.out) check_not_read_from(*spec.files(), *arguments.out);
+  for (const auto& out : {arguments.out, arguments.picture})
+    check_may_replace(out.value_or(""), arguments.force, spec.files().get());
   return spec;
 }
 
@@ -95,9 +96,10 @@ int find_ground(const ReachArguments& arguments) {
   if (arguments.other || !arguments.after.empty()) {
     ReachArguments changed = arguments;
     changed.scenario = arguments.other.value_or(arguments.scenario);
-    changed.assignments.insert(changed.assignments.end(), arguments.after.begin(),
-                               arguments.after.end());
-    after = load_for_reach(changed);
+    std::vector<Override> changes;
+    changes.reserve(arguments.after.size());
+    for (const std::string& change : arguments.after) changes.push_back(Override::parse(change));
+    after = changed_for_comparison(load_for_reach(changed), changes, reach_request(arguments));
   }
   const Json report =
       map_ground(spec, after ? &*after : nullptr, reach_request(arguments), options_for(arguments));
@@ -147,6 +149,7 @@ void add_reach_command(CLI::App& program) {
   command.add_option("--memory", given.memory,
                      fmt::format("The most MiB to store; {} by default.", ReachSettings{}.memory));
   add_threads_option(command, given.threads);
+  add_force_flag(command, arguments->force);
 }
 
 }  // namespace feelbench::cli

@@ -1,7 +1,7 @@
 #include <memory>
 
-#include "feelbench/base/own_files.hpp"
 #include "feelbench/kernel/model.hpp"
+#include "feelbench/scenario/overwrite.hpp"
 #include "feelbench/trace/trace_hash.hpp"
 #include "feelbench/trace/trace_writer.hpp"
 #include "output.hpp"
@@ -17,7 +17,7 @@ struct RunArguments : ScenarioArguments {
 
 int run_scenario(const RunArguments& arguments) {
   const auto [spec, setup] = arguments.load();
-  if (arguments.out) check_not_read_from(*spec.files(), *arguments.out);
+  if (arguments.out) check_may_replace(*arguments.out, arguments.force, spec.files().get());
   const Model& model = *setup.model;
   std::optional<TraceHash> hash;
   std::optional<TraceWriter> writer;
@@ -52,6 +52,7 @@ void add_run_command(CLI::App& program) {
                   [arguments] { return run_scenario(*arguments); });
   arguments->add_to(command);
   command.add_option("--out", arguments->out, "Write the trace: .csv or .jsonl.");
+  add_force_flag(command, arguments->force);
 }
 
 }  // namespace feelbench::cli

@@ -1,6 +1,7 @@
 #include "scenario_options.hpp"
 
 #include "feelbench/kernel/model.hpp"
+#include "feelbench/scenario/idle_changes.hpp"
 #include "output.hpp"
 
 namespace feelbench::cli {
@@ -17,8 +18,10 @@ LoadedScenario ScenarioArguments::load() const {
   overrides.reserve(assignments.size());
   for (const std::string& assignment : assignments)
     overrides.push_back(Override::parse(assignment));
-  Spec spec = Spec::load(scenario).with(overrides);
+  const Spec written = Spec::load(scenario);
+  Spec spec = written.with(overrides);
   Setup setup = spec.bind();
+  for (const IdleChange& idle : find_idle_changes(written, overrides)) warn(idle.message);
   for (const std::string& warning : setup.model->warnings) warn(warning);
   return {std::move(spec), std::move(setup)};
 }

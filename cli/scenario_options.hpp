@@ -23,6 +23,7 @@ struct ScenarioArguments {
   std::string scenario;
   std::vector<std::string> assignments;
   bool json = false;
+  bool force = false;  ///< For a command that writes a file, and adds the flag.
 };
 
 }  // namespace feelbench::cli

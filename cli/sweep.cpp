@@ -3,7 +3,8 @@
 #include <csignal>
 #include <cstdio>
 
-#include "feelbench/base/parallel.hpp"
+#include "feelbench/base/platform.hpp"
+#include "feelbench/base/thread_pool.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/measures/measures.hpp"
 #include "feelbench/sweep/sweep_file.hpp"
@@ -23,9 +24,10 @@ struct SweepArguments : ScenarioArguments {
 volatile std::sig_atomic_t stop_signal = 0;
 struct StoppedBySignal {};
 
+/// The first signal lets the sweep stop between rows. The second ends it at once.
 void note_stop_signal(int signal) {
+  if (stop_signal != 0) platform::end_by_signal(signal);
   stop_signal = signal;
-  std::signal(signal, SIG_DFL);
 }
 
 /// Counts the rows as they come and, if asked, prints them as a JSON list.
@@ -82,16 +84,19 @@ int run_sweep(const SweepArguments& arguments) {
   const std::int64_t runs = sweep.plan().runs();
   SweepTally tally(sweep, arguments.json);
   std::optional<SweepFile> file;
-  if (arguments.resume) {
-    file.emplace(arguments.out, sweep, [&](std::string_view line) { tally.add(line); });
-  } else if (!arguments.out.empty()) {
-    file.emplace(arguments.out, sweep);
+  for (const std::string& warning : sweep.warnings()) warn(warning);
+  if (!arguments.out.empty()) {
+    file.emplace(arguments.out, sweep, arguments.force);
+    if (arguments.resume) {
+      file->resume(threads, [&](std::string_view line) { tally.add(line); });
+    } else {
+      file->start();
+    }
   }
   const bool prints_table = !file && !arguments.json;
   if (prints_table) print(sweep.header());
 
-  std::signal(SIGINT, note_stop_signal);
-  std::signal(SIGTERM, note_stop_signal);
+  platform::on_stop_signals(note_stop_signal);
   try {
     Progress progress("sweep");
     sweep.run(tally.rows, runs, threads, [&](std::string_view lines) {
@@ -153,6 +158,7 @@ void add_sweep_command(CLI::App& program) {
       .add_flag("--resume", arguments->resume,
                 "Keep the rows that the table has, and go on from them.")
       ->needs(out);
+  add_force_flag(command, arguments->force);
 }
 
 }  // namespace feelbench::cli

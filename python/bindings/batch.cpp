@@ -1,15 +1,15 @@
 #include <pybind11/numpy.h>
 
 #include <atomic>
-#include <future>
 
+#include "feelbench/base/thread_pool.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "recorder.hpp"
 
 namespace feelbench::python {
 namespace {
 
-/// One scenario, run once for each set of overrides by as many threads as call `work`.
+/// One scenario, run once for each set of overrides.
 class Batch : public Observer {
  public:
   Batch(const Spec& spec, const std::vector<py::dict>& sets, Patterns channels)
@@ -17,23 +17,27 @@ class Batch : public Observer {
     for (std::size_t i = 0; i < sets.size(); ++i) cases_[i].overrides = to_overrides(sets[i]);
   }
 
-  void run_all(std::size_t threads) {
+  void run_all(std::int64_t threads) {
     const py::gil_scoped_release release;
-    std::vector<std::future<void>> workers;
-    try {
-      while (workers.size() < std::min(threads, cases_.size())) {
-        workers.push_back(std::async(std::launch::async, [this] { work(); }));
+    ThreadPool pool(threads);
+    // A short run takes less time than handing it to a thread, so a task holds several.
+    const std::size_t chunk = 1 + cases_.size() / (32 * static_cast<std::size_t>(pool.threads()));
+    pool.while_waiting = [this] {
+      try {
+        check_signals();
+      } catch (...) {
+        stopping_ = true;
+        throw;
       }
-      for (std::future<void>& worker : workers) {
-        while (worker.wait_for(Interrupter::kInterval) != std::future_status::ready) {
-          check_signals();
-        }
-        worker.get();
-      }
-    } catch (...) {
-      stopping_ = true;
-      throw;
-    }
+    };
+    pool.map<bool>(
+        static_cast<std::int64_t>((cases_.size() + chunk - 1) / chunk),
+        [&](std::int64_t task) {
+          const std::size_t first = static_cast<std::size_t>(task) * chunk;
+          run_cases(first, std::min(first + chunk, cases_.size()));
+          return true;
+        },
+        [](std::int64_t /*task*/, bool /*done*/) { return true; });
   }
 
   /// Measures by name, whether the expectations held, errors, and traces: each in the sets' order.
@@ -83,9 +87,9 @@ class Batch : public Observer {
     return measures[key].cast<py::array_t<double>>().mutable_data();
   }
 
-  void work() {
+  void run_cases(std::size_t first, std::size_t end) {
     auto names = std::make_shared<Names>();
-    for (std::size_t index = next_++; index < cases_.size() && !stopping_; index = next_++) {
+    for (std::size_t index = first; index < end && !stopping_; ++index) {
       Case& one = cases_[index];
       try {
         const RunResult result = run_case(one);
@@ -115,7 +119,6 @@ class Batch : public Observer {
   const Spec& spec_;
   Patterns channels_;
   std::vector<Case> cases_;
-  std::atomic<std::size_t> next_ = 0;
   std::atomic<bool> stopping_ = false;
 };
 
@@ -123,7 +126,7 @@ class Batch : public Observer {
 
 void bind_batch(py::module_& module) {
   module.def("run_batch", [](const Spec& spec, const std::vector<py::dict>& sets,
-                             const Patterns& channels, std::size_t threads) {
+                             const Patterns& channels, std::int64_t threads) {
     Batch batch(spec, sets, channels);
     batch.run_all(threads);
     return batch.results();

@@ -1,9 +1,13 @@
 #include <pybind11/numpy.h>
 
 #include "bindings.hpp"
+#include "feelbench/base/limits.hpp"
 #include "feelbench/base/maths.hpp"
+#include "feelbench/base/output_file.hpp"
 #include "feelbench/base/text.hpp"
-#include "feelbench/trace/stored_trace.hpp"
+#include "feelbench/scenario/overwrite.hpp"
+#include "feelbench/trace/table.hpp"
+#include "feelbench/trace/trace_reader.hpp"
 
 namespace feelbench::python {
 namespace {
@@ -39,13 +43,14 @@ void write_csv(const std::string& path, const py::dict& columns) {
 }
 
 /// A file has no types. Numbers among texts are a mistake, except that a state may be called "1".
-py::list read_column(const StoredTrace& trace, std::size_t column, const std::string& path) {
+py::list read_column(const std::vector<TraceCell>& cells, const std::string& name,
+                     const std::string& path) {
   py::list numbers;
   py::list texts;
   std::size_t number_count = 0;
   std::optional<std::size_t> first_text;
-  for (std::size_t row = 0; row < trace.rows(); ++row) {
-    const TraceCell cell = trace.cell(row, column);
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    const TraceCell& cell = cells[row];
     const double* number = std::get_if<double>(&cell);
     std::string text = number != nullptr ? "" : std::get<std::string>(cell);
     if (!text.empty() && !first_text) first_text = row;
@@ -56,8 +61,7 @@ py::list read_column(const StoredTrace& trace, std::size_t column, const std::st
     numbers.append(number != nullptr ? *number : kNull);
     texts.append(to_str(text));
   }
-  if (number_count == trace.rows()) return numbers;
-  const std::string& name = trace.columns()[column];
+  if (number_count == cells.size()) return numbers;
   const bool holds_names =
       name.ends_with(".state") || name.ends_with(".events") || name.ends_with(".clip");
   if (number_count == 0 || holds_names) return texts;
@@ -69,11 +73,17 @@ py::list read_column(const StoredTrace& trace, std::size_t column, const std::st
 }
 
 py::dict read_trace(const std::string& path) {
-  const StoredTrace trace(path);
-  py::dict columns;
-  for (std::size_t column = 0; column < trace.columns().size(); ++column) {
-    columns[to_str(trace.columns()[column])] = read_column(trace, column, path);
+  TraceReader trace(path);
+  const std::vector<std::string>& names = trace.columns();
+  std::vector<std::vector<TraceCell>> cells(names.size());
+  while (trace.next()) {
+    if (trace.rows_read() * names.size() > limits::kKeptValues)
+      fail(Place::in(path), "the trace has more than the limit of {} values", limits::kKeptValues);
+    for (std::size_t i = 0; i < names.size(); ++i) cells[i].push_back(trace.row()[i]);
   }
+  py::dict columns;
+  for (std::size_t i = 0; i < names.size(); ++i)
+    columns[to_str(names[i])] = read_column(std::exchange(cells[i], {}), names[i], path);
   return columns;
 }
 
@@ -81,6 +91,17 @@ py::dict read_trace(const std::string& path) {
 
 void bind_files(py::module_& module) {
   module.def("write_file", write_text);
+  module.def("write_files", [](const std::vector<std::pair<std::string, std::string>>& texts) {
+    std::vector<FileText> files;
+    files.reserve(texts.size());
+    for (const auto& [path, text] : texts) files.push_back({path, text});
+    write_files(files);
+  });
+  module.def("check_may_replace",
+             [](const std::string& path, bool force) { check_may_replace(path, force); });
+  module.def("resolve_path", [](const std::string& base, const std::string& path) {
+    return to_str(resolve_path(base, path));
+  });
   module.def("read_text", [](const std::string& path) { return to_str(read_text(path)); });
   module.def("write_csv", write_csv);
   module.def("read_trace", read_trace);

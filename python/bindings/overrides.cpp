@@ -1,4 +1,6 @@
 #include "bindings.hpp"
+#include "feelbench/scenario/idle_changes.hpp"
+#include "feelbench/scenario/parameter_readers.hpp"
 
 namespace feelbench::python {
 namespace {
@@ -43,6 +45,16 @@ void bind_overrides(py::module_& module) {
     return py::make_tuple(parsed.name, to_python(parsed.value));
   });
   module.def("values_set_by", values_set_by);
+  module.def("idle_changes", [](const Spec& spec, const py::dict& values) {
+    py::list found;
+    for (const IdleChange& idle : find_idle_changes(spec, to_overrides(values)))
+      found.append(py::make_tuple(to_str(idle.message), idle.hidden_from));
+    return found;
+  });
+  module.def("hiding_actors", [](const Spec& spec, const std::string& name) {
+    const ParameterReaders readers(spec.document(), name);
+    return readers.hidden() ? readers.owners : std::vector<std::string>{};
+  });
 }
 
 }  // namespace feelbench::python

@@ -43,6 +43,11 @@ void bind_reach(py::module_& module) {
     }
     return to_python(saved);
   });
+  module.def("changed_for_comparison",
+             [](const Spec& spec, const py::dict& values, py::handle request) {
+               return changed_for_comparison(spec, to_overrides(values),
+                                             to_json(request, Place::in(spec.name())));
+             });
   module.def("describe_reach", [](py::handle report) {
     return to_str(join(describe_reach(to_json(report, {})), "\n"));
   });

@@ -47,6 +47,18 @@ void run_sweep(const Sweep& sweep, std::int64_t first, std::int64_t end, std::in
   });
 }
 
+/// A traceback can keep a Python object alive, so the table's lock is given up by `close`.
+struct OpenTable {
+  std::unique_ptr<SweepFile> file;
+};
+
+void resume_table(const OpenTable& table, std::int64_t threads, const py::function& kept) {
+  table.file->resume(threads, [&](std::string_view line) {
+    check_signals();
+    if (!line.empty()) kept(py::bytes(line));
+  });
+}
+
 }  // namespace
 
 void bind_sweep(py::module_& module) {
@@ -59,18 +71,21 @@ void bind_sweep(py::module_& module) {
       }))
       .def("runs", [](const Sweep& sweep) { return sweep.plan().runs(); })
       .def("varied", [](const Sweep& sweep) { return sweep.plan().axes().size(); })
+      .def("warnings", &Sweep::warnings)
       .def("columns", &Sweep::columns)
       .def("work_per_run", &Sweep::work_per_run)
       .def("run", &run_sweep)
       .def("decode", &decode_sweep);
-  py::class_<SweepFile>(module, "SweepFile")
-      .def(py::init<std::string, const Sweep&>())
-      .def_static("resume",
-                  [](const std::string& path, const Sweep& sweep, const py::function& kept) {
-                    return SweepFile(path, sweep,
-                                     [&](std::string_view line) { kept(py::bytes(line)); });
-                  })
-      .def("append", &SweepFile::append);
+  py::class_<OpenTable>(module, "SweepFile")
+      .def(py::init([](const std::string& path, const Sweep& sweep, bool force) {
+             return OpenTable{std::make_unique<SweepFile>(path, sweep, force)};
+           }),
+           py::keep_alive<1, 3>())
+      .def("start", [](const OpenTable& table) { table.file->start(); })
+      .def("resume", resume_table)
+      .def("append",
+           [](const OpenTable& table, std::string_view lines) { table.file->append(lines); })
+      .def("close", [](OpenTable& table) { table.file.reset(); });
 }
 
 }  // namespace feelbench::python

@@ -22,6 +22,7 @@ def export(
     negate: Sequence[str] = (),
     actor: str | None = None,
     name: str = "Feel",
+    force: bool = False,
 ) -> str:
     """Gives the parameters as source text, and writes it to `out` if that is given.
 
@@ -37,6 +38,7 @@ def export(
         as_names(negate),
         actor or "",
         name,
+        force,
     )
     for note in notes:
         warnings.warn(note, ScenarioWarning, stacklevel=2)

@@ -77,10 +77,11 @@ class Route(_Searched):
         """A scenario that plays the route, and ends as the goal holds."""
         return load(self._solution) if self._solution else None
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the solution as a scenario file."""
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Writes the solution as a scenario. Only `force` replaces a file of your own."""
         if self._solution is None:
             raise Error("there is no solution to save, since the goal was not reached")
+        _core.check_may_replace(os.fspath(path), force)
         _core.write_solution(self._solution, os.fspath(path))
 
 
@@ -150,7 +151,7 @@ def reach(
 
     title, second = _name(first), None
     if isinstance(after, Mapping):
-        second = first.with_params(after)._spec
+        second = _core.changed_for_comparison(first._spec, dict(after), settings)
         title += ", with " + ", ".join(f"{name}={value}" for name, value in after.items())
     elif after is not None:
         other = _changed(load(after), params)

@@ -142,8 +142,9 @@ void fuzz_map(std::string_view input) {
 void compare_as_trace(const Files& files) {
   const std::string path = extension_of(files.first) == ".jsonl" ? "trace.jsonl" : "trace.csv";
   write_text(path, files.text());
-  const StoredTrace trace(path);
-  const TraceDifference difference = diff_traces(trace, trace, 0);
+  TraceReader old(path);
+  TraceReader fresh(path);
+  const TraceDifference difference = diff_traces(old, fresh, 0);
   if (difference.first_frame) std::abort();
 }
 

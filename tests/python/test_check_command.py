@@ -142,3 +142,67 @@ def test_the_settings_page_is_up_to_date(cli, scenarios):
     written = (scenarios.parent / "docs" / "settings.md").read_text(encoding="utf-8")
 
     assert written == page(json.loads(cli("schema").stdout)), "run ./dev docs"
+
+
+def test_stored_measures_catch_what_a_thinned_trace_misses(cli, hopper_file):
+    edit(hopper_file, '"dims"', '"trace": {"channels": ["hero.pos.x"], "every": 50}, "dims"')
+    assert cli("check", hopper_file, "--update").returncode == 0
+    edit(hopper_file, '"launch": 10', '"launch": 20')
+    done = cli("check", hopper_file)
+    assert (done.returncode, "  high: 0." in done.stdout) == (1, True)
+
+    edit(hopper_file, '"launch": 20', '"launch": 10')
+    edit(hopper_file, '"high"', '"top"')
+    assert "(missing)" in cli("check", hopper_file).stdout
+    hopper_file.with_suffix(".golden.measures").unlink()
+    assert cli("check", hopper_file).returncode == 1
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        '"expect": ["far > 9", ',
+        '"reach": [{"goal": "hero.pos.x < -99", "budget": 50}], "expect": [',
+    ],
+)
+def test_a_failing_scenario_keeps_its_golden_files(cli, blessed, tmp_path, broken):
+    edit(blessed, '"launch": 10', '"launch": 12')
+    edit(blessed, '"expect": [', broken)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+
+    assert cli("check", blessed, "--update").returncode == 1
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_golden_files_are_replaced_together(cli, blessed):
+    trace = blessed.with_suffix(".golden.csv").read_text()
+    blessed.with_suffix(".golden.measures").chmod(0o400)
+    edit(blessed, '"launch": 10', '"launch": 12')
+
+    assert cli("check", blessed, "--update").returncode == 2
+    assert blessed.with_suffix(".golden.csv").read_text() == trace
+
+
+def test_a_golden_file_without_its_scenario_fails(cli, blessed, tmp_path):
+    (tmp_path / "gone.golden.csv").write_text("frame\n0\n")
+    done = cli("check", tmp_path)
+    assert (done.returncode, "1 passed, 1 failed" in done.stdout) == (1, True)
+
+
+def test_linked_folders_are_checked_once_and_broken_links_fail(cli, blessed, tmp_path):
+    outer = tmp_path / ".outer"
+    outer.mkdir()
+    for name in ("one", "two"):
+        (outer / name).symlink_to(tmp_path)
+    (tmp_path / "circle").symlink_to(outer)
+    assert cli("check", outer).stdout.endswith("\n1 passed\n")
+    (outer / "lost").symlink_to("nowhere")
+    assert cli("check", outer).returncode == 2
+
+
+@pytest.mark.parametrize("key", ["expect", "reach"])
+def test_checks_that_no_scenario_inherits_are_not_skipped(cli, blessed, tmp_path, key):
+    (tmp_path / "rules.json").write_text(json.dumps({key: ["true"]}))
+    assert cli("check", tmp_path).returncode == 2
+    edit(blessed, '"dims"', '"extends": "rules.json", "dims"')
+    assert cli("check", tmp_path).returncode == 0

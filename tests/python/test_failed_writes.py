@@ -21,7 +21,7 @@ WRITERS = {
     "sweep": (["sweep", SCENARIO, "--vary", "gravity=20:80:5", "--out"], "table.csv"),
     "machine": (["machine", "platformer", "--out"], "hero.scxml"),
     "new": (["new", "platformer", "--force", "--out"], "new.json"),
-    "export": (["export", SCENARIO, "--out"], "feel.gd"),
+    "export": (["export", SCENARIO, "--force", "--out"], "feel.gd"),
     "plot": (["plot", SCENARIO, "--out"], "jump.svg"),
     "report": (["report", SCENARIO, "--out"], "jump.html"),
     "tune": (["tune", "--target=hero.jump_height=3", "--free=gravity", "--write", "--"], SCENARIO),
@@ -74,7 +74,8 @@ def test_a_failed_write_keeps_the_earlier_file(cli, folder, writer, hinder, caus
     assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
     assert "Traceback" not in done.stderr
     # A sweep keeps its rows, to resume from.
-    (folder / "table.csv.partial").unlink(missing_ok=True)
+    for name in ("table.csv.partial", ".table.csv.sweep"):
+        (folder / name).unlink(missing_ok=True)
     assert contents(folder) == before
 
 

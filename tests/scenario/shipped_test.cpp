@@ -1,7 +1,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "feelbench/check/golden.hpp"
+#include "feelbench/check/discovery.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/kernel/step.hpp"
 #include "feelbench/scenario/spec.hpp"

@@ -35,14 +35,5 @@ TEST(Json, WhatItWritesReadsBack) {
   EXPECT_EQ(Json::parse(value.dump(true), ""), value);
 }
 
-TEST(OutputFile, AnUnfinishedOneLeavesTheOldFile) {
-  const TempFolder folder;
-  const std::string path = folder.write("trace.csv", "old");
-
-  OutputFile(path).write("new");
-
-  EXPECT_EQ(read_text(path), "old");
-}
-
 }  // namespace
 }  // namespace feelbench::test

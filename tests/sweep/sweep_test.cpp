@@ -134,15 +134,28 @@ TEST(Sweep, AbandonsALongRunWhenTheCallerGivesUp) {
       [&] { sweep.run(0, 1, 1, [](std::string_view) { fail({}, "enough"); }); }, "enough"));
 }
 
+/// Resumes the table, and gives how many rows were kept.
+std::int64_t finish_table(const std::string& path, const Sweep& sweep) {
+  std::int64_t kept = 0;
+  SweepFile file(path, sweep);
+  file.resume(1, [&](std::string_view line) { kept += line.empty() ? 0 : 1; });
+  file.append(lines_of(sweep, 1, kept));
+  return kept;
+}
+
+void write_table(const std::string& path, const Sweep& sweep, std::int64_t rows) {
+  SweepFile file(path, sweep);
+  file.start();
+  sweep.run(0, rows, 1, [&](std::string_view lines) { file.append(lines); });
+}
+
 TEST(SweepFile, ResumesFromWhereverTheFileWasCut) {
   const Sweep sweep(walker(), {.vary = {"speed=1,500,3"}, .measures = {"far", "luck"}});
   const std::string whole = sweep.header() + lines_of(sweep);
   const test::TempFolder folder;
   for (std::size_t cut = 0; cut <= whole.size(); ++cut) {
     const std::string path = folder.write("table.csv", whole.substr(0, cut));
-    std::int64_t kept = 0;
-    SweepFile file(path, sweep, [&](std::string_view) { ++kept; });
-    file.append(lines_of(sweep, 1, kept));
+    finish_table(path, sweep);
     ASSERT_EQ(read_text(path), whole) << cut;
   }
 }
@@ -153,12 +166,12 @@ TEST(SweepFile, HeedsAndKeepsAnEarlierTablesPermissions) {
   const test::TempFolder folder;
   const std::string path = folder.write("table.csv", "earlier\n");
   std::filesystem::permissions(path, perms::owner_read);
-  EXPECT_TRUE(test::fails_with([&] { SweepFile(path, sweep); }, "read-only"));
+  EXPECT_TRUE(test::fails_with([&] { write_table(path, sweep, 2); }, "read-only"));
   EXPECT_EQ(read_text(path), "earlier\n");
 
   const perms private_file = perms::owner_read | perms::owner_write;
   std::filesystem::permissions(path, private_file);
-  SweepFile(path, sweep).append(lines_of(sweep));
+  write_table(path, sweep, 2);
   EXPECT_EQ(read_text(path), sweep.header() + lines_of(sweep));
   EXPECT_EQ(std::filesystem::status(path).permissions(), private_file);
 }
@@ -169,13 +182,73 @@ TEST(SweepFile, LeavesTheTableOfAnotherSweepAlone) {
   const test::TempFolder folder;
   const std::string path = folder.write("table.csv", whole);
   const auto resume_fails = [&](const Sweep& other, std::string_view cause) {
-    return test::fails_with([&] { SweepFile(path, other, [](std::string_view) {}); }, cause);
+    return test::fails_with([&] { finish_table(path, other); }, cause);
   };
   EXPECT_TRUE(resume_fails({walker(), {.vary = {"boost=1,2"}}}, "other columns"));
   EXPECT_TRUE(resume_fails({walker(), {.vary = {"speed=1,3,4"}}}, "table.csv:3: cannot resume"));
   EXPECT_TRUE(resume_fails({walker().with({{"boost", 2}}), {.vary = {"speed=1,2,3"}}},
                            "no longer gives this row"));
   EXPECT_EQ(read_text(path), whole);
+}
+
+/// A scenario in which only a speed of 2 shows the value that its other file gives `bump`.
+Sweep bumpy(const test::TempFolder& folder, int bump, std::string_view comment = "") {
+  folder.write("bump.json", fmt::format(R"({{"params": {{"bump": {}}}}})", bump));
+  const std::string path = folder.write("a.json", std::string(comment) + R"j(
+    {"extends": "bump.json", "clock": {"frames": 1}, "params": {"speed": 1},
+     "actors": {"hero": {}}, "measures": {"seen": "bump * (speed == 2)"}})j");
+  return {Spec::load(path), {.vary = {"speed=1:5:5"}, .measures = {"seen"}}};
+}
+
+TEST(SweepFile, RefusesToMixRowsFromBeforeAndAfterAChange) {
+  const test::TempFolder folder;
+  const std::string path = folder.path("table.csv");
+  write_table(path, bumpy(folder, 1), 3);
+  const std::string begun = read_text(path);
+  EXPECT_TRUE(test::fails_with([&] { finish_table(path, bumpy(folder, 2)); }, "has changed"));
+  EXPECT_EQ(read_text(path), begun);
+
+  const std::string copy = folder.write("without_checkpoint.csv", begun);
+  EXPECT_TRUE(test::fails_with([&] { finish_table(copy, bumpy(folder, 2)); }, "csv:3: cannot"));
+  EXPECT_EQ(finish_table(copy, bumpy(folder, 1)), 3);
+  EXPECT_EQ(finish_table(path, bumpy(folder, 1, "// A new comment.")), 3);
+}
+
+TEST(SweepFile, DoubtsRowsThatItsCheckpointHasNotSeen) {
+  const test::TempFolder folder;
+  write_table(folder.path("other.csv"), bumpy(folder, 2), 3);
+  write_table(folder.path("table.csv"), bumpy(folder, 1), 3);
+  const std::string path = folder.write("table.csv", read_text(folder.path("other.csv")));
+  EXPECT_TRUE(test::fails_with([&] { finish_table(path, bumpy(folder, 1)); }, "no longer gives"));
+}
+
+TEST(SweepFile, HasTheTableToItselfUnderAnyName) {
+  const Sweep sweep(walker(), {.vary = {"speed=1,2"}});
+  const test::TempFolder folder;
+  std::filesystem::create_symlink("table.csv", folder.path("link.csv"));
+  {
+    SweepFile first(folder.path("table.csv"), sweep);
+    first.start();
+    for (const char* name : {"table.csv", "link.csv"})
+      EXPECT_TRUE(
+          test::fails_with([&] { finish_table(folder.path(name), sweep); }, "another sweep"));
+  }
+  EXPECT_EQ(finish_table(folder.path("link.csv"), sweep), 0);
+}
+
+TEST(Fingerprint, SeesEveryFileOfAFolderButHiddenOnes) {
+  const test::TempFolder folder;
+  const auto take = [&] {
+    Fingerprint fingerprint(walker());
+    fingerprint.add_folder(folder.path());
+    return fingerprint;
+  };
+  folder.write("scripts/player.gd", "1");
+  const Json earlier = take().to_json();
+  folder.write(".cache/index", "1");
+  EXPECT_FALSE(take().changed_since(earlier));
+  folder.write("scripts/player.gd", "2");
+  EXPECT_TRUE(take().changed_since(earlier));
 }
 
 }  // namespace

@@ -7,8 +7,9 @@ namespace {
 TraceDifference diff_texts(std::string_view old, std::string_view fresh, double tolerance = 0,
                            std::string_view name = "new.csv") {
   const TempFolder folder;
-  return diff_traces(StoredTrace(folder.write("old.csv", old)),
-                     StoredTrace(folder.write(name, fresh)), tolerance);
+  TraceReader before(folder.write("old.csv", old));
+  TraceReader after(folder.write(name, fresh));
+  return diff_traces(before, after, tolerance);
 }
 
 TEST(Diff, NamesTheFirstFrameAndItsChannels) {
@@ -42,6 +43,21 @@ TEST(Diff, ReadsJsonLinesAndSpreadsheetsAlike) {
 
   EXPECT_FALSE(diff_texts(csv, R"({"frame":0,"x":0.5,"state":"=a"})", 0, "new.jsonl").first_frame);
   EXPECT_FALSE(diff_texts(csv, "Run 1\r\nframe;x;state\r\n0;0,5;'=a\r\n\r\n").first_frame);
+}
+
+TEST(TraceReader, ReadsRowsThatStraddleItsBuffers) {
+  constexpr std::size_t kRows = 1100;
+  const std::string filler(4001, 'a');
+  std::string csv = "frame,state\r\n";
+  std::string json_lines;
+  for (std::size_t row = 0; row < kRows; ++row) {
+    csv += fmt::format("{},\"{}\n\"\"{}\"\r\n", row, filler, row);
+    json_lines += fmt::format("{{\"frame\":{},\"state\":\"{}\\n\\\"{}\"}}\r\n", row, filler, row);
+  }
+  const TraceDifference difference = diff_texts(csv, json_lines, 0, "new.jsonl");
+
+  EXPECT_FALSE(difference.first_frame);
+  EXPECT_EQ(difference.old_rows, kRows);
 }
 
 }  // namespace

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstdio>
 #include <map>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "feelbench/base/cache.hpp"
 #include "feelbench/base/error.hpp"
@@ -16,31 +16,14 @@ namespace feelbench {
 std::string read_text(const std::string& path, const Place& named_at = {});
 
 /// `path` as the file `base` means it: relative to that file's folder. Backslashes count as
-/// slashes.
+/// slashes. It names the file that the system would open, so a `..` after a link stays in it.
 std::string resolve_path(const std::string& base, std::string_view path);
+/// The absolute path with every link followed, even one whose file does not exist yet.
+std::string real_path(const std::string& path);
 /// In lower case, with the dot: ".json".
 std::string extension_of(std::string_view path);
 
-/// Writes beside `path` and replaces it on `commit`, so only a complete file takes its place.
-class OutputFile {
- public:
-  explicit OutputFile(std::string path);
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
-  ~OutputFile();
-
-  void write(std::string_view bytes);
-  void commit();
-
- private:
-  [[noreturn]] void fail_to_write() const;
-
-  std::string path_;
-  std::string target_;
-  std::string temporary_;
-  std::FILE* file_ = nullptr;
-};
-
+/// Replaces the file in one step, as `OutputFile` does.
 void write_text(const std::string& path, std::string_view text);
 
 /// Every file that a scenario names, read and parsed once. Its texts let a scenario travel to
@@ -58,6 +41,7 @@ class FileStore {
   /// As `read_text`. The reference lasts as long as the store.
   const std::string& text(const std::string& path, const Place& named_at = {});
   [[nodiscard]] std::map<std::string, std::string> texts() const;
+  [[nodiscard]] std::vector<std::string> paths() const;
 
   /// What `make` returns, computed once for each `key`, such as "level:" and a path.
   template <class T>

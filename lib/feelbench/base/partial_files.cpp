@@ -2,7 +2,8 @@
 
 #include <array>
 #include <atomic>
-#include <cstdio>
+
+#include "feelbench/base/platform.hpp"
 
 namespace feelbench {
 namespace {
@@ -22,7 +23,7 @@ void forget_partial_file(const char* path) { replace_partial_file(path, nullptr)
 
 void remove_partial_files() {
   for (std::atomic<const char*>& entry : partial_files) {
-    if (const char* path = entry.exchange(nullptr)) std::remove(path);
+    if (const char* path = entry.exchange(nullptr)) platform::remove_file(path);
   }
 }
 

@@ -52,6 +52,8 @@ void end_by_signal(int signal) {
 namespace {
 
 constexpr std::array kStopSignals{SIGINT, SIGTERM, SIGBREAK};
+/// Locked bytes cannot be read by others, so a lock is on one far past the file's end.
+constexpr DWORD kLockOffsetHigh = 0x7FFFFFFF;
 
 HANDLE handle_of(std::FILE* file) {
   return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(file)));
@@ -113,12 +115,13 @@ void copy_permissions(const std::string& /*from*/, std::FILE* /*to*/) {}
 
 // An open file cannot be removed here, so `path` still names it.
 bool try_lock(std::FILE* file, const std::string& /*path*/) {
-  // Locked bytes cannot be read by others, so the lock is on one far past the end.
   OVERLAPPED place{};
-  place.OffsetHigh = 0x7FFFFFFF;
+  place.OffsetHigh = kLockOffsetHigh;
   return LockFileEx(handle_of(file), LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0,
                     &place) != 0;
 }
+
+void unlock(std::FILE* file) { UnlockFile(handle_of(file), 0, kLockOffsetHigh, 1, 0); }
 
 std::int64_t process_id() { return GetCurrentProcessId(); }
 
@@ -215,6 +218,8 @@ bool try_lock(std::FILE* file, const std::string& path) {
   return fstat(fileno(file), &opened) == 0 && stat(path.c_str(), &named) == 0 &&
          opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
 }
+
+void unlock(std::FILE* file) { flock(fileno(file), LOCK_UN); }
 
 std::int64_t process_id() { return getpid(); }
 

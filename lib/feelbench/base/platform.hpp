@@ -38,9 +38,11 @@ void remove_file(const char* path);
 bool may_write(const std::string& path);
 /// Gives `to` the permissions of `from` and, as far as this user may, its owner and group.
 void copy_permissions(const std::string& from, std::FILE* to);
-/// Takes an exclusive advisory lock, held until `file` is closed or the process ends. False if
+/// Takes an exclusive advisory lock, held until `unlock` or the end of the process. False if
 /// another open file holds it, or if `path` has ceased to name `file`.
 bool try_lock(std::FILE* file, const std::string& path);
+/// Closing the file would not do, as a forked child shares it.
+void unlock(std::FILE* file);
 
 // The process and its terminal
 

@@ -1,7 +1,6 @@
 #include "feelbench/check/coverage.hpp"
 
-#include <filesystem>
-
+#include "feelbench/base/files.hpp"
 #include "feelbench/base/text.hpp"
 #include "feelbench/kernel/model.hpp"
 
@@ -13,7 +12,7 @@ std::string machine_name(const Chart& chart) {
   const ChartState& first = chart.states[chart.states.size() > 1 ? 1 : kRootState];
   const Place& place = first.id.place;
   const std::string file = place.file ? *place.file : "";
-  return std::filesystem::path(file).lexically_normal().generic_string();
+  return resolve_path("", file);
 }
 
 }  // namespace

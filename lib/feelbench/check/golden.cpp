@@ -1,167 +1,68 @@
 #include "feelbench/check/golden.hpp"
 
-#include <algorithm>
-#include <array>
-#include <filesystem>
+#include <cmath>
+#include <map>
 
+#include "feelbench/base/files.hpp"
+#include "feelbench/check/discovery.hpp"
 #include "feelbench/kernel/model.hpp"
-#include "feelbench/reach/reach.hpp"
-#include "feelbench/scenario/spec.hpp"
-#include "feelbench/trace/diff.hpp"
-#include "feelbench/trace/trace_writer.hpp"
 
 namespace feelbench {
-namespace {
 
-namespace fs = std::filesystem;
-using CheckStatus = CheckResult::Status;
+GoldenWriter::GoldenWriter(const std::string& scenario, const Model& model)
+    : trace_(golden_path(scenario, kGoldenTrace), model.layout, model.trace),
+      measures_(golden_path(scenario, kGoldenMeasures)) {}
 
-std::string beside(const std::string& scenario, std::string_view ending) {
-  return fs::path(scenario).replace_extension(ending).string();
+void GoldenWriter::commit(const RunResult& result) {
+  measures_.write(result.to_json().at("measures").dump(true) + "\n");
+  OutputFile::commit_all(std::vector{&trace_.finish(), &measures_});
 }
 
-std::vector<std::string> json_files_under(const std::string& folder) {
-  std::vector<std::string> files;
-  for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
-    const std::string path = entry->path().generic_string();
-    if (entry->path().filename().string().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (!entry->is_directory() && !entry->is_other() && extension_of(path) == ".json") {
-      files.push_back(path);
-    }
-  }
-  std::sort(files.begin(), files.end());
-  return files;
+GoldenComparison::GoldenComparison(const std::string& scenario, const Model& model,
+                                   double tolerance)
+    : model_(model),
+      tolerance_(tolerance),
+      measures_path_(golden_path(scenario, kGoldenMeasures)),
+      columns_(all_columns(model.layout)),
+      golden_(golden_path(scenario, kGoldenTrace)),
+      comparison_(golden_, column_names(columns_), tolerance) {}
+
+void GoldenComparison::observe(const State& state) {
+  if (!model_.trace.keeps(state.moment.frame)) return;
+  comparison_.add_row([&](std::size_t index) -> TraceCell {
+    const Column& column = columns_[index];
+    if (!column.is_text()) return state[column.slot];
+    std::string text;
+    column.channel->text(state, text);
+    return cell_of_text(std::move(text));
+  });
 }
 
-/// Nothing for a level, a machine or a file that is only there to be extended.
-std::optional<Spec> load_if_scenario(const CheckTarget& target) {
-  if (target.named || fs::exists(beside(target.path, ".golden.csv")))
-    return Spec::load(target.path);
-  Json document = Json::parse(read_text(target.path), target.path);
-  const auto has = [&](std::string_view key) { return document.find(key) != nullptr; };
-  if (!has("actors") && !has("extends") && !has("clock")) return std::nullopt;
-  Spec spec = Spec::from_json(std::move(document), target.path);
-  if (spec.is_whole()) return spec;
-  spec.check_keys();
-  return std::nullopt;
-}
-
-/// A thinned trace cannot give the measures back, so they are stored beside it.
-void add_moved_measures(const std::string& path, const RunResult& run, CheckResult& result) {
-  if (!fs::exists(path)) return;
-  const Json before = Json::parse(read_text(path), path);
-  const std::size_t heading = result.lines.size();
-  for (const MeasureResult& measure : run.measures) {
-    const Json* old = before.find(measure.name);
-    const Json now(measure.value);
-    if (old == nullptr || *old == now) continue;
-    if (result.lines.size() == heading) result.lines.emplace_back("measures that moved");
-    result.lines.push_back(fmt::format("  {}: {} -> {}", measure.name, old->dump(), now.dump()));
+std::vector<std::string> GoldenComparison::measure_differences(const RunResult& result) const {
+  if (std::error_code absent; !exists(symlink_status(platform::to_path(measures_path_), absent))) {
+    // A whole trace holds all that the measures come from.
+    if (model_.trace.every == 1 && model_.trace.channels.empty()) return {};
+    return {fmt::format("the trace is thinned, and {} is missing; `check --update` writes it",
+                        measures_path_)};
   }
-}
-
-/// One run, with its golden files.
-class GoldenRun {
- public:
-  GoldenRun(const Setup& setup, Coverage& coverage, CheckResult& result)
-      : setup_(setup),
-        model_(*setup.model),
-        coverage_(coverage, model_),
-        result_(result),
-        trace_path_(beside(result.path, ".golden.csv")),
-        measures_path_(beside(result.path, ".golden.measures")) {}
-
-  RunResult check(const CheckOptions& options) {
-    if (model_.golden && options.update) return update();
-    if (model_.golden && fs::exists(trace_path_)) return compare(options.tolerance);
-    if (model_.golden) {
-      result_.lines.push_back(
-          fmt::format("the golden trace {} is missing; `check --update` writes it", trace_path_));
-    }
-    return run(setup_, {&coverage_});
-  }
-
- private:
-  RunResult update() {
-    TraceWriter writer(trace_path_, model_.layout, model_.trace);
-    RowCallback write([&](const State& state) { writer.add_row(state); });
-    RunResult outcome = run(setup_, {&coverage_, &write});
-    writer.commit();
-    write_text(measures_path_, outcome.to_json().at("measures").dump(true) + "\n");
-    result_.status = CheckStatus::updated;
-    return outcome;
-  }
-
-  RunResult compare(double tolerance) {
-    const StoredTrace golden(trace_path_);
-    const std::vector<Column> columns = all_columns(model_.layout);
-    TraceComparison comparison(golden, column_names(columns), tolerance);
-    RowCallback compare_row([&](const State& state) {
-      if (!model_.trace.keeps(state.moment.frame)) return;
-      comparison.add_row([&](std::size_t index) -> TraceCell {
-        const Column& column = columns[index];
-        if (!column.is_text()) return state[column.slot];
-        std::string text;
-        column.channel->text(state, text);
-        return cell_of_text(std::move(text));
-      });
-    });
-    RunResult outcome = run(setup_, {&coverage_, &compare_row});
-    const TraceDifference difference = comparison.finish();
-    if (difference.first_frame) {
-      result_.lines = difference.to_lines();
-      result_.difference = difference.to_json();
-      add_moved_measures(measures_path_, outcome, result_);
-    }
-    return outcome;
-  }
-
-  const Setup& setup_;
-  const Model& model_;
-  CoverageObserver coverage_;
-  CheckResult& result_;
-  std::string trace_path_;
-  std::string measures_path_;
-};
-
-}  // namespace
-
-std::string_view CheckResult::status_name() const {
-  constexpr std::array kNames{"passed", "updated", "skipped", "failed", "error"};
-  return kNames.at(static_cast<std::size_t>(status));
-}
-
-std::vector<CheckTarget> find_check_targets(const std::vector<std::string>& paths) {
-  std::vector<CheckTarget> targets;
-  for (const std::string& path : paths) {
-    if (!fs::exists(path)) fail(Place::in(path), "there is no such file or folder");
-    if (!fs::is_directory(path)) {
-      targets.push_back({path, true});
+  std::map<std::string_view, Json> measured;
+  for (const MeasureResult& measure : result.measures)
+    measured.emplace(measure.name, measure.value);
+  std::vector<std::string> lines;
+  const Json stored = Json::parse(read_text(measures_path_), measures_path_);
+  for (const auto& [name, before, place] : stored.members()) {
+    const auto found = measured.find(name);
+    const Json* now = found == measured.end() ? nullptr : &found->second;
+    // What never happened may since have ceased to be measured.
+    if (now == nullptr ? before.is_null() : before == *now) continue;
+    if (now != nullptr && before.is_number() && now->is_number() &&
+        std::abs(before.number() - now->number()) <= tolerance_)
       continue;
-    }
-    for (std::string& file : json_files_under(path)) targets.push_back({std::move(file), false});
+    if (lines.empty()) lines.emplace_back("measures that moved");
+    lines.push_back(fmt::format("  {}: {} -> {}", name, before.dump(),
+                                now == nullptr ? "(missing)" : now->dump()));
   }
-  return targets;
-}
-
-CheckResult check_scenario(const CheckTarget& target, const CheckOptions& options,
-                           Coverage& coverage) try {
-  const std::optional<Spec> spec = load_if_scenario(target);
-  if (!spec) return {target.path, CheckStatus::skipped, {"not a whole scenario"}};
-  const Setup setup = spec->bind();
-  CheckResult result{.path = target.path, .warnings = setup.model->warnings};
-  const RunResult outcome = GoldenRun(setup, coverage, result).check(options);
-  for (const ExpectResult& expectation : outcome.expect) {
-    if (expectation.passed) continue;
-    result.lines.push_back("expected " + expectation.text);
-    if (!expectation.detail.empty()) result.lines.push_back("  " + expectation.detail);
-  }
-  for (std::string& line : broken_requirements(*spec)) result.lines.push_back(std::move(line));
-  if (!result.lines.empty()) result.status = CheckStatus::failed;
-  return result;
-} catch (const Error& error) {
-  return {target.path, CheckStatus::error, {error.what()}};
+  return lines;
 }
 
 }  // namespace feelbench

@@ -1,46 +1,46 @@
 #pragma once
 
-#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "feelbench/check/coverage.hpp"
-#include "feelbench/settings/json.hpp"
+#include "feelbench/measures/run.hpp"
+#include "feelbench/trace/diff.hpp"
+#include "feelbench/trace/trace_writer.hpp"
 
 namespace feelbench {
 
-struct CheckOptions {
-  bool update = false;  ///< Writes the golden files in place of comparing with them.
-  double tolerance = 0;
+/// Writes a scenario's golden trace and measures from a run. Until `commit`, the old ones stay.
+class GoldenWriter final : public Observer {
+ public:
+  GoldenWriter(const std::string& scenario, const Model& model);
+
+  void observe(const State& state) override { trace_.add_row(state); }
+  /// Replaces both files or neither.
+  void commit(const RunResult& result);
+
+ private:
+  TraceWriter trace_;
+  OutputFile measures_;
 };
 
-/// A file to check. One that was only found in a folder need not be a scenario.
-struct CheckTarget {
-  std::string path;
-  bool named = false;
+/// Compares a run with a scenario's golden trace and measures.
+class GoldenComparison final : public Observer {
+ public:
+  GoldenComparison(const std::string& scenario, const Model& model, double tolerance);
+
+  void observe(const State& state) override;
+  [[nodiscard]] TraceDifference trace_difference() { return comparison_.finish(); }
+  /// Lines about the stored measures that the run does not give; none if it gives them all.
+  [[nodiscard]] std::vector<std::string> measure_differences(const RunResult& result) const;
+
+ private:
+  const Model& model_;
+  double tolerance_;
+  std::string measures_path_;
+  std::vector<Column> columns_;
+  TraceReader golden_;
+  TraceComparison comparison_;
 };
-
-/// What checking one file gave.
-struct CheckResult {
-  enum class Status : std::uint8_t { passed, updated, skipped, failed, error };
-
-  [[nodiscard]] std::string_view status_name() const;
-
-  std::string path;
-  Status status = Status::passed;
-  std::vector<std::string> lines{};  ///< Why it did not simply pass.
-  Json difference{};                 ///< As `diff --json` gives it, if there is one.
-  std::vector<std::string> warnings{};
-};
-
-/// The files named, and the `.json` files under the folders named, in name order.
-std::vector<CheckTarget> find_check_targets(const std::vector<std::string>& paths);
-
-/// Runs a scenario against its expectations and its golden trace. Bad input is a result too.
-CheckResult check_scenario(const CheckTarget& target, const CheckOptions& options,
-                           Coverage& coverage);
-
-/// The results as a JUnit XML report.
-std::string junit_report(const std::vector<CheckResult>& results);
 
 }  // namespace feelbench

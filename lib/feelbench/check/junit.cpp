@@ -4,7 +4,7 @@
 
 #include "feelbench/base/text.hpp"
 #include "feelbench/base/utf8.hpp"
-#include "feelbench/check/golden.hpp"
+#include "feelbench/check/check.hpp"
 
 namespace feelbench {
 namespace {

@@ -7,10 +7,10 @@
 #include <map>
 #include <set>
 
-#include "feelbench/base/own_files.hpp"
 #include "feelbench/base/text.hpp"
 #include "feelbench/export/parameter_uses.hpp"
 #include "feelbench/kernel/model.hpp"
+#include "feelbench/scenario/overwrite.hpp"
 
 namespace feelbench {
 namespace {
@@ -225,7 +225,7 @@ Exported export_parameters(const Spec& spec, const std::string& path, ExportSett
                       ? write_json(values)
                       : write_constants(values, *language, heading, settings.name);
   if (!path.empty()) {
-    check_not_read_from(*spec.files(), path);
+    check_may_replace(path, settings.force, spec.files().get(), Output::values);
     write_text(path, exported.text);
   }
   return exported;

@@ -16,6 +16,7 @@ struct ExportSettings {
   std::vector<std::string> negate{};
   std::string actor{};        ///< Whose parameters to write, by the names that its lines use.
   std::string name = "Feel";  ///< Of the class or namespace.
+  bool force = false;         ///< Whether to replace a file that feelbench did not write.
 };
 
 struct Exported {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "feelbench/base/parallel.hpp"
 #include "feelbench/base/text.hpp"
+#include "feelbench/base/thread_pool.hpp"
 #include "feelbench/kernel/model.hpp"
 
 namespace feelbench::profiling {
@@ -69,7 +69,7 @@ struct Effect {
 class ControlFinder {
  public:
   ControlFinder(Arena& arena, int threads, const Staging& staging, double least_wait)
-      : arena_(arena), loop_(threads), untried_(arena.controls()), hold_(arena.frames(1)) {
+      : arena_(arena), pool_(threads), untried_(arena.controls()), hold_(arena.frames(1)) {
     found_.staging = staging;
     settle(least_wait);
   }
@@ -160,7 +160,7 @@ class ControlFinder {
   }
 
   void try_all(const std::vector<Control>& controls) {
-    loop_.run<Effect>(
+    pool_.map<Effect>(
         std::ssize(controls),
         [&](std::int64_t i) {
           const Control& control = controls[static_cast<std::size_t>(i)];
@@ -277,7 +277,7 @@ class ControlFinder {
   }
 
   Arena& arena_;
-  OrderedLoop loop_;
+  ThreadPool pool_;
   std::vector<Control> untried_;
   Frame hold_;
   Controls found_;

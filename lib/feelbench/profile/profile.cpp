@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
-#include "feelbench/base/parallel.hpp"
 #include "feelbench/base/text.hpp"
+#include "feelbench/base/thread_pool.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/profile/assists.hpp"
 #include "feelbench/profile/falling.hpp"
@@ -96,8 +96,8 @@ void read_figures(const Subject& subject, const ProfileOptions& options, Profile
   profile.notes = subject.controls.notes;
   profile.figures.fill(kNull);
   // Figures wait for the trials that they share, so each has a thread of its own.
-  const OrderedLoop loop(thread_count(options.threads) == 1 ? 1 : std::ssize(figures));
-  loop.run<Reading>(
+  ThreadPool pool(thread_count(options.threads) == 1 ? 1 : std::ssize(figures));
+  pool.map<Reading>(
       std::ssize(figures),
       [&](std::int64_t i) { return read_figure(subject, figures[static_cast<std::size_t>(i)]); },
       [&](std::int64_t i, const Reading& reading) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "feelbench/base/parallel.hpp"
+#include "feelbench/base/thread_pool.hpp"
 #include "feelbench/scenario/presets.hpp"
 
 namespace feelbench {
@@ -59,7 +59,7 @@ double pull(const Profile& profile) {
 std::vector<Profile> reference_profiles(const Profile& profile, int threads) {
   const std::vector<Reference> references = references_for(profile);
   std::vector<Profile> profiles;
-  OrderedLoop(threads).run<Profile>(
+  ThreadPool(threads).map<Profile>(
       std::ssize(references),
       [&](std::int64_t i) {
         return profile_of(references[static_cast<std::size_t>(i)], profile.dims);

@@ -3,11 +3,12 @@
 #include <array>
 #include <filesystem>
 
-#include "feelbench/base/parallel.hpp"
+#include "feelbench/base/thread_pool.hpp"
 #include "feelbench/kernel/scene.hpp"
 #include "feelbench/measures/measures.hpp"
 #include "feelbench/reach/search.hpp"
 #include "feelbench/reach/solution.hpp"
+#include "feelbench/scenario/idle_changes.hpp"
 #include "feelbench/settings/json_vector.hpp"
 
 namespace feelbench {
@@ -121,6 +122,19 @@ Json map_ground(const Spec& spec, const Spec* after, const Json& request,
                        {"after", ground_report(*changed, second, later)}});
 }
 
+Spec changed_for_comparison(const Spec& spec, const std::vector<Override>& changes,
+                            const Json& request) {
+  for (const IdleChange& idle : find_idle_changes(spec, changes)) {
+    Json aimless = request;
+    (aimless["goal"] = false).place = request.place;
+    const std::vector<std::string>& actors = idle.hidden_from;
+    if (actors.empty() ||
+        std::count(actors.begin(), actors.end(), reach::Subject(spec, aimless).actor->name) > 0)
+      fail(Place::in(spec.name()), "{}", idle.message);
+  }
+  return spec.with(changes);
+}
+
 Json saved_map(const Json& report, const Spec& spec, const std::string& title) {
   const Setup setup = spec.bind();
   const std::string& name =
@@ -134,7 +148,7 @@ Json saved_map(const Json& report, const Spec& spec, const std::string& title) {
 
 void write_solution(Json solution, const std::string& path) {
   namespace fs = std::filesystem;
-  const fs::path folder = fs::absolute(path).lexically_normal().parent_path();
+  const fs::path folder = fs::path(real_path(fs::absolute(path).parent_path().string()));
   reach::for_each_path(solution, [&](Json& file) {
     file = fs::path(file.text()).lexically_proximate(folder).generic_string();
   });

@@ -4,7 +4,7 @@
 #include <deque>
 #include <tuple>
 
-#include "feelbench/base/parallel.hpp"
+#include "feelbench/base/thread_pool.hpp"
 
 namespace feelbench::reach {
 namespace {
@@ -19,8 +19,6 @@ constexpr double kProbeGreed = 8;
 // in order. So the number of threads changes nothing.
 constexpr std::size_t kLargestRound = 1024;
 constexpr std::size_t kNodesInJob = 8;
-/// A smaller round is over before threads have started, above all on a busy machine.
-constexpr std::size_t kFramesWorthThreads = 4000;
 
 int first_hold(const Subject& subject) {
   return std::max(1, static_cast<int>(std::lround(subject.model().clock.hz() * kFirstHoldSeconds)));
@@ -54,7 +52,8 @@ class Search::Traversal {
         pass_{subject_, search.survey, search.gauge_, cells_, seen_, resolution.hold, ground},
         greed_(greed),
         ground_(ground),
-        memory_(static_cast<std::size_t>(subject_.settings().memory) << 20U) {}
+        memory_(static_cast<std::size_t>(subject_.settings().memory) << 20U),
+        pool_(search.options_.threads) {}
 
   /// Starts from every state along `known`, and gives up once the search has simulated `limit`.
   Ending run(const std::vector<Stretch>& known, std::int64_t limit) {
@@ -116,10 +115,7 @@ class Search::Traversal {
   std::optional<Ending> play_round() {
     const std::vector<Node> round = take_round();
     std::vector<Harvest> harvests;
-    const std::size_t work =
-        round.size() * subject_.actions.size() * static_cast<std::size_t>(pass_.hold);
-    const OrderedLoop loop(work < kFramesWorthThreads ? 1 : search_.options_.threads);
-    loop.run<Harvest>(
+    pool_.map<Harvest>(
         static_cast<std::int64_t>((round.size() + kNodesInJob - 1) / kNodesInJob),
         [&](std::int64_t job) {
           const auto rest = std::span(round).subspan(static_cast<std::size_t>(job) * kNodesInJob);
@@ -183,6 +179,7 @@ class Search::Traversal {
   double greed_;
   Ground* ground_;
   std::size_t memory_;
+  ThreadPool pool_;
   std::vector<Node> frontier_;  ///< A heap.
   std::size_t frontier_bytes_ = 0;
   std::deque<Link> links_;  ///< By node id.

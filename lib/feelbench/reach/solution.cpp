@@ -124,7 +124,7 @@ Json solution_scenario(const Subject& subject, const std::vector<Stretch>& route
   scenario["golden"] = false;
   for_each_path(scenario, [](Json& path) {
     const std::string named = resolve_path(path.place.file ? *path.place.file : "", path.text());
-    path = std::filesystem::absolute(named).lexically_normal().generic_string();
+    path = real_path(named);
   });
   return scenario;
 }

@@ -61,6 +61,28 @@ bool takes_file_name(const KeyPath& path) {
          (path[2] == "recording" || path[2] == "recorded_input");
 }
 
+/// The part of `over` whose keys `base` has too. A parameter counts as one value.
+Json shared_keys(const Json& base, const Json& over, int depth_below_params = -1) {
+  if (!base.is_object() || !over.is_object() || depth_below_params > 0) return over;
+  Json shared = Json::object();
+  shared.place = over.place;
+  for (const auto& [key, value, place] : over.members()) {
+    const int depth = depth_below_params == 0 ? 1 : key == "params" ? 0 : -1;
+    if (const Json* earlier = base.find(key))
+      shared.members().push_back({key, shared_keys(*earlier, value, depth), place});
+  }
+  return shared;
+}
+
+/// Variants are chosen after the merge, when they would undo what the later file says.
+void merge_into_variants(Json& machine, const Json& over) {
+  Json* variants = machine.find("variants");
+  if (variants == nullptr || !variants->is_object()) return;
+  for (Json::Member& variant : variants->members()) {
+    if (variant.value.is_object()) merge(variant.value, shared_keys(variant.value, over), {});
+  }
+}
+
 void merge_at(Json& base, Json over, KeyPath& path, bool append) {
   if (key_is(path, 1, "params") && !base.is_null() && !over.is_null() &&
       base.is_object() != over.is_object()) {
@@ -79,6 +101,8 @@ void merge_at(Json& base, Json over, KeyPath& path, bool append) {
     std::erase_if(over.members(), [](const auto& member) { return member.value.is_null(); });
     base = std::move(over);
   } else {
+    if (path.size() == 3 && path[0] == "actors" && path[2] == "machine")
+      merge_into_variants(base, over);
     if (path == KeyPath{"clock"}) drop_alternative(base, over, "seconds", "frames");
     if (path.size() == 2 && path[0] == "actors") drop_alternative(base, over, "position", "cell");
     std::map<std::string, std::size_t> indices;
@@ -109,9 +133,10 @@ void check_format(const Json& document) {
   }
 }
 
-class Ancestry {
+/// Merges a document with the files that it extends, depth first.
+class ExtendsMerger {
  public:
-  explicit Ancestry(FileStore& files) : files_(files) {}
+  explicit ExtendsMerger(FileStore& files) : files_(files) {}
 
   void add(Json document) {
     check_format(document);
@@ -137,12 +162,13 @@ class Ancestry {
       fail(name.place, "`extends` goes round in a cycle: {} -> {}", join(open_, " -> "), path);
     if (std::ssize(open_) >= limits::kNesting)
       fail(name.place, "`extends` is nested past the limit of {} files", limits::kNesting);
-    if (added_.insert(path).second) add(Json::parse(files_.text(path, name.place), path));
+    if (added_.insert(real_path(path)).second)
+      add(Json::parse(files_.text(path, name.place), path));
   }
 
   FileStore& files_;
   std::vector<std::string> open_;
-  std::set<std::string> added_;
+  std::set<std::string> added_;  ///< With links followed.
   Json merged_;
 };
 
@@ -153,9 +179,9 @@ void merge(Json& base, Json over, KeyPath path, bool append) {
 }
 
 Json merge_extended(Json document, FileStore& files) {
-  Ancestry ancestry(files);
-  ancestry.add(std::move(document));
-  return ancestry.take();
+  ExtendsMerger merger(files);
+  merger.add(std::move(document));
+  return merger.take();
 }
 
 }  // namespace feelbench

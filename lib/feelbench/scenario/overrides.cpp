@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <numeric>
 
 #include "feelbench/base/limits.hpp"
 #include "feelbench/base/text.hpp"
+#include "feelbench/scenario/machine_file.hpp"
 #include "feelbench/scenario/machine_inlining.hpp"
 #include "feelbench/scenario/merge.hpp"
 #include "feelbench/scenario/model_reader.hpp"
+#include "feelbench/scenario/parameter_readers.hpp"
 
 namespace feelbench {
 namespace {
@@ -60,9 +63,10 @@ Place place_of(const Json& document, const Override& change) {
 /// Applies one override.
 class Edit {
  public:
-  Edit(Json& document, const Override& change)
+  Edit(Json& document, const Json* world, const Override& change)
       : place(place_of(document, change)),
         document_(document),
+        world_(world),
         name_(change.name),
         value_(change.value) {
     add_keys(actors_, find_given(document, "actors"));
@@ -77,6 +81,7 @@ class Edit {
     if (path.size() == 1 && set_parameter(path[0])) return;
     add_section(path);
     check_names(path);
+    check_not_hidden(path);
     if (path.size() > 2 && path[0] == "actors")
       take_machine_default(document_["actors"][path[1]], path[2]);
     assign(path);
@@ -85,15 +90,19 @@ class Edit {
   Place place;
 
  private:
-  /// The scenario's if it has one; else the machines'; else the actors' own.
+  /// The scenario's if it has one; else the machines'; else the actors' own. Where the shared
+  /// value would act on nothing, the name means the actors' own that hide it.
   bool set_parameter(const std::string& name) {
     std::array<std::vector<KeyPath>, 3> layers{{{{"params", name}}}};
     for (const std::string& actor : actors_) {
       layers[1].push_back({"actors", actor, "machine", "params", name});
       layers[2].push_back({"actors", actor, "params", name});
     }
-    for (std::vector<KeyPath>& paths : layers) {
+    for (std::vector<KeyPath>& paths : layers)
       std::erase_if(paths, [&](const KeyPath& path) { return !find_at(document_, path); });
+    if (!layers[2].empty() && ParameterReaders(document_, name, world_).hidden())
+      layers[0] = layers[2];
+    for (const std::vector<KeyPath>& paths : layers) {
       for (const KeyPath& path : paths) assign(path);
       if (!paths.empty()) return true;
     }
@@ -151,7 +160,35 @@ class Edit {
     }
   }
 
-  /// Goes down to the last list on the way, and merges the rest as a file that extends would.
+  /// A full path says just where to write, so if the value there counts for nothing it is refused.
+  void check_not_hidden(const KeyPath& path) const {
+    const auto refuse_if_given = [&](const KeyPath& hiding) {
+      if (find_at(document_, hiding) == nullptr) return;
+      const std::string name = join({hiding.begin() + 1, hiding.end()}, ".");
+      fail(place, "this would change nothing, as {0} hides it; set {0}", name);
+    };
+    if (const std::optional<ParameterPath> parameter = parameter_at(path)) {
+      const std::string& name = parameter->name;
+      if (parameter->layer == ParameterPath::Layer::machine) {
+        refuse_if_given({"actors", parameter->actor, "params", name});
+        refuse_if_given({"params", name});
+      } else if (parameter->layer == ParameterPath::Layer::scenario) {
+        const ParameterReaders readers(document_, name, world_);
+        if (readers.hidden()) refuse_if_given({"actors", readers.owners[0], "params", name});
+      }
+    } else if (path.size() > 3 && path[0] == "actors" && path[2] == "machine" &&
+               !value_.is_object() &&
+               std::count(kMachineDefaults.begin(), kMachineDefaults.end(), path[3]) > 0) {
+      KeyPath own = path;
+      own.erase(own.begin() + 2);
+      // A list is replaced whole, so it hides each item of the machine's.
+      while (own.size() > 4 && index_of(own.back())) own.pop_back();
+      refuse_if_given(own);
+    }
+  }
+
+  /// Merges the value in as a file that extends would. A merge replaces lists whole, so it starts
+  /// inside the last list on the path.
   void assign(const KeyPath& path) {
     Json* base = &document_;
     std::size_t depth = 0;
@@ -200,6 +237,7 @@ class Edit {
   }
 
   Json& document_;
+  const Json* world_;
   std::string name_;
   Json value_;
   Names actors_;
@@ -226,23 +264,61 @@ Override Override::parse(std::string_view assignment) {
 
 bool touches_world(const Override& change) { return split_path(change.name)[0] == "world"; }
 
+bool chooses_variants(const Override& change) {
+  return change.name == "dims" || change.name == "unit";
+}
+
+void reach_hidden_parameters(Json& document, const Json* world) {
+  Json* actors = document.find("actors");
+  if (actors == nullptr || !actors->is_object()) return;
+  std::map<std::string, ParameterReaders> known;
+  const auto widen = [&](Json& values, const std::string& actor) {
+    for (const Json::Member& set : std::vector(values.members())) {
+      const bool shared_only = set.key.starts_with("params.");
+      const std::string name = set.key.substr(shared_only ? set.key.find('.') + 1 : 0);
+      const ParameterReaders& readers =
+          known.try_emplace(name, document, name, world).first->second;
+      if (!readers.hidden() || (shared_only && readers.shared_measured)) continue;
+      if (shared_only) {
+        fail(set.place, "this would change nothing, as {0}.params.{1} hides it; set {0}.params.{1}",
+             readers.owners[0], name);
+      }
+      if (is_among(readers.owners, actor)) continue;
+      for (const std::string& owner : readers.owners) {
+        const std::string own = fmt::format("{}.params.{}", owner, name);
+        if (values.find(own) == nullptr) values.members().push_back({own, set.value, set.place});
+      }
+    }
+  };
+  for (Json::Member& actor : actors->members()) {
+    Json* timeline = actor.value.find("input");
+    if (timeline == nullptr || !timeline->is_list()) continue;
+    for (Json& entry : timeline->items()) {
+      if (Json* values = entry.find("set"); values != nullptr && values->is_object())
+        widen(*values, actor.key);
+    }
+  }
+}
+
 std::vector<Place> apply_overrides(Json& document, const std::vector<Override>& overrides,
-                                   FileStore& files) {
+                                   FileStore& files, const Json* world) {
   // A new machine or model replaces its object, so it comes before the keys meant for it.
   const auto rank = [&](std::size_t index) {
     const std::string& name = overrides[index].name;
-    return name.ends_with(".machine") ? 0 : name.ends_with(".model") ? 1 : 2;
+    if (chooses_variants(overrides[index])) return 0;
+    return name.ends_with(".machine") ? 1 : name.ends_with(".model") ? 2 : 3;
   };
   std::vector<std::size_t> order(overrides.size());
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return rank(a) < rank(b); });
   std::vector<Place> places(overrides.size());
   for (const std::size_t index : order) {
-    Edit edit(document, overrides[index]);
+    if (rank(index) > 0) inline_machines(document, files);
+    Edit edit(document, world, overrides[index]);
     edit.apply();
     places[index] = edit.place;
-    inline_machines(document, files);
   }
+  inline_machines(document, files);
   return places;
 }
 

@@ -110,7 +110,7 @@ std::set<std::string> Parameters::Dependents::closure(std::set<std::string> name
 }
 
 Parameters::Parameters(const Json& document, ParameterValues forced) : forced_(std::move(forced)) {
-  add_lent(document);
+  add_machines(document);
   for (const Json::Member* member : written_parameters(&document))
     merge(entries_[member->key].written, member->value, {"params", member->key});
   Dependents dependents;
@@ -123,22 +123,22 @@ Parameters::Parameters(const Json& document, ParameterValues forced) : forced_(s
     add_own(actor, *written, dependents);
 }
 
-void Parameters::add_lent(const Json& document) {
-  using Loan = std::pair<std::string, const Json*>;
-  std::map<std::string, std::vector<Loan>> lent;
+void Parameters::add_machines(const Json& document) {
+  using Default = std::pair<std::string, const Json*>;
+  std::map<std::string, std::vector<Default>> by_name;
   for (const auto& [actor, written] : actors_by_name(document)) {
     for (const Json::Member* member : written_parameters(written->find("machine")))
-      lent[member->key].emplace_back(actor, &member->value);
+      by_name[member->key].emplace_back(actor, &member->value);
   }
   const Json* params = find_given(document, "params");
   std::set<std::string> disputed;
   Dependents dependents;
-  for (const auto& [name, loans] : lent) {
-    const Json& first = *loans.front().second;
+  for (const auto& [name, defaults] : by_name) {
+    const Json& first = *defaults.front().second;
     if (params != nullptr && find_given(*params, name) != nullptr) {
       entries_[name].written = first;
-    } else if (std::all_of(loans.begin(), loans.end(),
-                           [&](const Loan& loan) { return *loan.second == first; })) {
+    } else if (std::all_of(defaults.begin(), defaults.end(),
+                           [&](const Default& each) { return *each.second == first; })) {
       dependents.add(name, first);
     } else {
       disputed.insert(name);
@@ -146,9 +146,9 @@ void Parameters::add_lent(const Json& document) {
   }
   // Machines that disagree about a name each keep their own, and what they compute from it.
   disputed = dependents.closure(std::move(disputed));
-  for (const auto& [name, loans] : lent) {
+  for (const auto& [name, defaults] : by_name) {
     if (entries_.contains(name)) continue;
-    for (const auto& [actor, written] : loans) {
+    for (const auto& [actor, written] : defaults) {
       if (disputed.contains(name)) {
         entries_[own_name(actor, name)] = {*written, actor};
       } else {

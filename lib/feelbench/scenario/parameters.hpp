@@ -55,7 +55,7 @@ class Parameters {
     std::multimap<std::string, std::string> by_source_;
   };
 
-  void add_lent(const Json& document);
+  void add_machines(const Json& document);
   void add_own(const std::string& actor, const Json& written, const Dependents& dependents);
   Entry& resolve(const std::string& name);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <iterator>
 #include <mutex>
 #include <thread>
 
@@ -79,11 +80,33 @@ struct Spec::Shared {
     return found == bindings.rend() ? nullptr : *found;
   }
 
+  static bool changes_world(const std::vector<Override>& overrides) {
+    return std::any_of(overrides.begin(), overrides.end(), [](const Override& change) {
+      return touches_world(change) || chooses_variants(change);
+    });
+  }
+
+  /// Another `dims` or `unit` chooses other variants, so the actors are made again from their
+  /// start.
+  std::vector<Place> apply(Json& edited, const std::vector<Override>& overrides,
+                           const Json* world) const {
+    if (std::any_of(overrides.begin(), overrides.end(), chooses_variants) &&
+        written_actors->is_object()) {
+      std::vector<Override> again = applied;
+      std::copy_if(overrides.begin(), overrides.end(), std::back_inserter(again), chooses_variants);
+      edited["actors"] = *written_actors;
+      apply_overrides(edited, again, *files, world);
+    }
+    return apply_overrides(edited, overrides, *files, world);
+  }
+
   std::shared_ptr<const Binding> compile(const std::vector<Override>& overrides) {
-    const bool own_world = std::any_of(overrides.begin(), overrides.end(), touches_world);
+    const bool own_world = changes_world(overrides);
     Json edited = own_world ? document : without_world(document);
-    const std::vector<Place> places = apply_overrides(edited, overrides, *files);
+    const Json* world = own_world ? nullptr : find_given(document, "world");
+    const std::vector<Place> places = apply(edited, overrides, world);
     take_machine_defaults(edited);
+    reach_hidden_parameters(edited, world);
     ModelSource source{edited, find_given(own_world ? edited : document, "world"), *files};
     if (!own_world) {
       const std::lock_guard lock(mutex);
@@ -116,6 +139,8 @@ struct Spec::Shared {
   }
 
   Json document;
+  std::shared_ptr<const Json> written_actors;  ///< Before machines were inlined.
+  std::vector<Override> applied;               ///< What `with` has written in since.
   std::string name;
   std::shared_ptr<FileStore> files;
 
@@ -136,6 +161,8 @@ Spec Spec::from_json(Json document, std::string name, std::shared_ptr<FileStore>
   if (!document.place.file) document.place = Place::in(name);
   shared->name = std::move(name);
   shared->document = merge_extended(std::move(document), *shared->files);
+  const Json* actors = shared->document.find("actors");
+  shared->written_actors = std::make_shared<const Json>(actors != nullptr ? *actors : Json());
   inline_machines(shared->document, *shared->files);
   if (find_given(shared->document, "clock") == nullptr)
     (shared->document["clock"] = Json::object()).place = shared->document.place;
@@ -161,9 +188,12 @@ Setup Spec::bind(const std::vector<Override>& overrides) const {
 Spec Spec::with(const std::vector<Override>& overrides) const {
   if (overrides.empty()) return *this;
   Json edited = shared_->document;
-  apply_overrides(edited, overrides, *shared_->files);
+  shared_->apply(edited, overrides, nullptr);
   Spec changed = from_json(std::move(edited), shared_->name, shared_->files);
-  if (std::none_of(overrides.begin(), overrides.end(), touches_world)) {
+  changed.shared_->written_actors = shared_->written_actors;
+  std::vector<Override>& applied = changed.shared_->applied = shared_->applied;
+  applied.insert(applied.end(), overrides.begin(), overrides.end());
+  if (!Shared::changes_world(overrides)) {
     const std::lock_guard lock(shared_->mutex);
     changed.shared_->built_world = shared_->built_world;
   }

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
-#include "feelbench/base/parallel.hpp"
 #include "feelbench/base/text.hpp"
+#include "feelbench/base/thread_pool.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/measures/measures.hpp"
+#include "feelbench/scenario/idle_changes.hpp"
 #include "feelbench/trace/table.hpp"
 
 namespace feelbench {
@@ -15,19 +17,19 @@ namespace {
 /// Some milliseconds of work: long beside the cost of handing it over, short beside a key press.
 constexpr std::int64_t kWorkPerBatch = 50'000;
 
-struct AbandonedRun {};
+struct Cancelled {};
 
 /// Ends a long run once its row is no longer wanted.
-class AbandonWatch : public Observer {
+class CancelCheck : public Observer {
  public:
-  explicit AbandonWatch(const std::atomic<bool>& abandoned) : abandoned_(abandoned) {}
+  explicit CancelCheck(const std::atomic<bool>& cancelled) : cancelled_(cancelled) {}
   void observe(const State& /*state*/) override {
-    if (abandoned_.load(std::memory_order_relaxed)) throw AbandonedRun{};
+    if (cancelled_.load(std::memory_order_relaxed)) throw Cancelled{};
   }
   [[nodiscard]] bool sees_every_pass() const override { return true; }
 
  private:
-  const std::atomic<bool>& abandoned_;
+  const std::atomic<bool>& cancelled_;
 };
 
 std::int64_t work_of(const Model& model) {
@@ -72,9 +74,9 @@ std::string unquoted(std::string_view cell) {
 }
 
 /// Binds trial values, to learn which measures the runs have and whether any can start.
-class Survey {
+class DryRun {
  public:
-  explicit Survey(const Spec& spec) : spec_(spec) { note(*spec.bind().model); }
+  explicit DryRun(const Spec& spec) : spec_(spec) { note(*spec.bind().model); }
 
   /// Tries some of `count` choices, evenly spread, until one binds; with `all`, every choice.
   bool any_binds(std::int64_t count, bool all,
@@ -116,14 +118,15 @@ class Survey {
 
 Sweep::Sweep(Spec spec, const SweepSettings& settings)
     : spec_(std::move(spec)), plan_(settings, *spec_.bind().model) {
-  survey();
+  try_values();
+  check_effects();
   choose_columns(settings.measures);
 }
 
-void Sweep::survey() {
-  Survey survey(spec_);
+void Sweep::try_values() {
+  DryRun dry_run(spec_);
   const bool some_run_binds =
-      survey.any_binds(plan_.runs(), false, [&](std::int64_t run) { return plan_.values(run); });
+      dry_run.any_binds(plan_.runs(), false, [&](std::int64_t run) { return plan_.values(run); });
   for (const SweepAxis& axis : plan_.axes()) {
     // Another model or machine may bring measures of its own.
     const bool names_things =
@@ -131,11 +134,53 @@ void Sweep::survey() {
     const auto alone = [&](std::int64_t i) {
       return std::vector<Override>{{axis.name, axis.value(i)}};
     };
-    if (!survey.any_binds(axis.count, names_things, alone) && !some_run_binds)
-      throw Error(survey.first_error);
+    if (!dry_run.any_binds(axis.count, names_things, alone) && !some_run_binds)
+      throw Error(dry_run.first_error);
   }
-  measures_ = std::move(survey.measures);
-  work_per_run_ = survey.most_work;
+  measures_ = std::move(dry_run.measures);
+  work_per_run_ = dry_run.most_work;
+}
+
+void Sweep::check_effects() {
+  // Another machine or formula may be the one that reads a value, so each run is a fresh chance.
+  constexpr std::int64_t kMostTried = 1000;
+  std::int64_t choices = 1;
+  std::vector<const SweepAxis*> lists;
+  for (const SweepAxis& axis : plan_.axes()) {
+    if (std::all_of(axis.values.begin(), axis.values.end(), std::mem_fn(&Json::is_number)))
+      continue;
+    lists.push_back(&axis);
+    choices *= axis.count;
+  }
+  if (choices > kMostTried) return;
+  std::map<std::string, std::int64_t> idle_counts;
+  std::int64_t tried = 0;
+  for (std::int64_t choice = 0; choice < choices; ++choice) {
+    std::int64_t run = 0;
+    std::int64_t rest = choice;
+    for (const SweepAxis* axis : lists)
+      run += std::exchange(rest, rest / axis->count) % axis->count * axis->stride;
+    try {
+      for (const IdleChange& idle : find_idle_changes(spec_, plan_.values(run))) {
+        if (idle.hidden_from.empty()) {
+          ++idle_counts[idle.message];
+        } else if (std::count(warnings_.begin(), warnings_.end(), idle.message) == 0) {
+          warnings_.push_back(idle.message);
+        }
+      }
+      ++tried;
+    } catch (const Error&) {
+      continue;  // That run's row will tell of it.
+    }
+  }
+  for (const auto& [message, count] : idle_counts) {
+    if (count == tried) fail(Place::in(spec_.name()), "{}", message);
+  }
+}
+
+Fingerprint Sweep::fingerprint() const {
+  Fingerprint fingerprint(spec_);
+  return fingerprint;
 }
 
 void Sweep::choose_columns(const std::vector<std::string>& patterns) {
@@ -174,9 +219,9 @@ std::string Sweep::header() const {
   return line;
 }
 
-SweepRow Sweep::perform(std::int64_t run, const std::atomic<bool>& abandoned) const {
+SweepRow Sweep::perform(std::int64_t run, const std::atomic<bool>& cancelled) const {
   SweepRow row{plan_.values(run), std::vector<double>(measures_.size(), kNull), false, {}};
-  AbandonWatch watch(abandoned);
+  CancelCheck watch(cancelled);
   try {
     const Setup setup = spec_.bind(row.values);
     const RunResult result = work_of(*setup.model) > kWorkPerBatch ? feelbench::run(setup, {&watch})
@@ -194,27 +239,27 @@ SweepRow Sweep::perform(std::int64_t run, const std::atomic<bool>& abandoned) co
 
 void Sweep::run(std::int64_t first, std::int64_t end, std::int64_t threads,
                 FunctionRef<void(std::string_view)> take) const {
-  OrderedLoop loop(threads);
-  const std::int64_t fair_share = (end - first) / (std::int64_t{16} * loop.threads());
+  ThreadPool pool(threads);
+  const std::int64_t fair_share = (end - first) / (std::int64_t{16} * pool.threads());
   const std::int64_t batch =
       std::max<std::int64_t>(std::min(kWorkPerBatch / work_per_run_, fair_share), 1);
-  std::atomic<bool> abandoned = false;
+  std::atomic<bool> cancelled = false;
   const auto hand_over = [&](std::string_view lines) {
     try {
       take(lines);
     } catch (...) {
-      abandoned = true;
+      cancelled = true;
       throw;
     }
   };
-  loop.while_waiting = [&] { hand_over({}); };
-  loop.run<std::string>((end - first + batch - 1) / batch,
+  pool.while_waiting = [&] { hand_over({}); };
+  pool.map<std::string>((end - first + batch - 1) / batch,
                         [&](std::int64_t index) {
                           std::string lines;
                           const std::int64_t begin = first + index * batch;
                           for (std::int64_t i = begin;
-                               i < std::min(begin + batch, end) && !abandoned; ++i)
-                            append_row(lines, perform(i, abandoned));
+                               i < std::min(begin + batch, end) && !cancelled; ++i)
+                            append_row(lines, perform(i, cancelled));
                           return lines;
                         },
                         [&](std::int64_t, const std::string& lines) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "feelbench/base/function_ref.hpp"
+#include "feelbench/sweep/fingerprint.hpp"
 #include "feelbench/sweep/sweep_plan.hpp"
 
 namespace feelbench {
@@ -24,11 +25,15 @@ struct SweepRow {
 /// and to disk, and keeps every bit on the way.
 class Sweep {
  public:
-  /// Fails if no run could start, as with a misspelt name.
+  /// Fails if no run could start, as with a misspelt name, or if a varied value acts on nothing.
   Sweep(Spec spec, const SweepSettings& settings);
 
   [[nodiscard]] const Spec& spec() const { return spec_; }
   [[nodiscard]] const SweepPlan& plan() const { return plan_; }
+  /// Of all that the rows depend on besides their own values.
+  [[nodiscard]] Fingerprint fingerprint() const;
+  /// About varied values that some actors do not see.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   /// The varied names, the measures, `passed` and `error`.
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
   [[nodiscard]] const std::vector<std::string>& measures() const { return measures_; }
@@ -38,7 +43,7 @@ class Sweep {
 
   /// Does the runs from `first` up to `end`. `take` gets their lines on this thread, in order and a
   /// few at a time, and also an empty text about 20 times a second while it waits. If it throws,
-  /// the runs under way are abandoned.
+  /// the runs under way are cancelled.
   void run(std::int64_t first, std::int64_t end, std::int64_t threads,
            FunctionRef<void(std::string_view lines)> take) const;
 
@@ -46,15 +51,17 @@ class Sweep {
   [[nodiscard]] std::optional<SweepRow> decode(std::int64_t run, std::string_view line) const;
 
  private:
-  void survey();
+  void try_values();
+  void check_effects();
   void choose_columns(const std::vector<std::string>& patterns);
-  [[nodiscard]] SweepRow perform(std::int64_t run, const std::atomic<bool>& abandoned) const;
+  [[nodiscard]] SweepRow perform(std::int64_t run, const std::atomic<bool>& cancelled) const;
 
   Spec spec_;
   SweepPlan plan_;
   std::vector<std::string> measures_;
   std::map<std::string, std::size_t, std::less<>> measure_index_;
   std::vector<std::string> columns_;
+  std::vector<std::string> warnings_;
   std::int64_t work_per_run_ = 1;
 };
 

@@ -64,8 +64,8 @@ Json TraceDifference::to_json() const {
                        {"rows", Json::object({{"old", old_rows}, {"new", new_rows}})}});
 }
 
-TraceComparison::TraceComparison(const StoredTrace& old,
-                                 const std::vector<std::string>& new_columns, double tolerance)
+TraceComparison::TraceComparison(TraceReader& old, const std::vector<std::string>& new_columns,
+                                 double tolerance)
     : old_(old), tolerance_(tolerance) {
   if (!(tolerance >= 0)) fail({}, "the tolerance must be at least 0, but is {}", tolerance);
   std::map<std::string_view, std::size_t> indices;
@@ -77,23 +77,22 @@ TraceComparison::TraceComparison(const StoredTrace& old,
     found_.drifts.push_back({name});
   }
   if (indices.contains("frame")) new_frame_column_ = indices["frame"];
-  found_.old_rows = old.rows();
 }
 
-std::int64_t TraceComparison::old_frame(std::size_t row) const {
-  return frame_in(old_frame_column_ ? old_.cell(row, *old_frame_column_) : "", row);
+std::int64_t TraceComparison::old_frame() const {
+  return frame_in(old_frame_column_ ? old_.row()[*old_frame_column_] : "", old_.rows_read() - 1);
 }
 
 void TraceComparison::add_row(FunctionRef<TraceCell(std::size_t)> cell) {
   const std::size_t row = found_.new_rows++;
   const bool agreed_so_far = !found_.first_frame;
-  if (row >= old_.rows()) {
+  if (!old_.next()) {
     if (agreed_so_far)
       found_.first_frame = frame_in(new_frame_column_ ? cell(*new_frame_column_) : "", row);
     return;
   }
   for (std::size_t column = 0; column < partners_.size(); ++column) {
-    const TraceCell before = old_.cell(row, column);
+    const TraceCell& before = old_.row()[column];
     std::optional<TraceCell> after;
     if (const std::optional<std::size_t> partner = partners_[column]) after = cell(*partner);
     if (after == before) continue;
@@ -101,28 +100,29 @@ void TraceComparison::add_row(FunctionRef<TraceCell(std::size_t)> cell) {
       const double gap = std::abs(std::get<double>(*after) - std::get<double>(before));
       if (gap <= tolerance_ && column != old_frame_column_) continue;
       TraceDifference::Drift& drift = found_.drifts[column];
-      if (gap > drift.largest) drift = {drift.channel, gap, old_frame(row)};
+      if (gap > drift.largest) drift = {drift.channel, gap, old_frame()};
     }
     if (!agreed_so_far) continue;
-    found_.first_frame = old_frame(row);
+    found_.first_frame = old_frame();
     found_.changes.push_back({old_.columns()[column], before, after});
   }
 }
 
-TraceDifference TraceComparison::finish() const {
+TraceDifference TraceComparison::finish() {
   TraceDifference difference = found_;
-  if (!difference.first_frame && difference.new_rows < difference.old_rows)
-    difference.first_frame = old_frame(difference.new_rows);
+  while (old_.next()) {
+    if (!difference.first_frame) difference.first_frame = old_frame();
+  }
+  difference.old_rows = old_.rows_read();
   std::erase_if(difference.drifts, [](const auto& drift) { return drift.largest == 0; });
   std::stable_sort(difference.drifts.begin(), difference.drifts.end(),
                    [](const auto& a, const auto& b) { return a.largest > b.largest; });
   return difference;
 }
 
-TraceDifference diff_traces(const StoredTrace& old, const StoredTrace& fresh, double tolerance) {
+TraceDifference diff_traces(TraceReader& old, TraceReader& fresh, double tolerance) {
   TraceComparison comparison(old, fresh.columns(), tolerance);
-  for (std::size_t row = 0; row < fresh.rows(); ++row)
-    comparison.add_row([&](std::size_t column) { return fresh.cell(row, column); });
+  while (fresh.next()) comparison.add_row([&](std::size_t column) { return fresh.row()[column]; });
   return comparison.finish();
 }
 

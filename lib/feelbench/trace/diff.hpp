@@ -7,7 +7,7 @@
 
 #include "feelbench/base/function_ref.hpp"
 #include "feelbench/settings/json.hpp"
-#include "feelbench/trace/stored_trace.hpp"
+#include "feelbench/trace/trace_reader.hpp"
 
 namespace feelbench {
 
@@ -40,17 +40,17 @@ struct TraceDifference {
 class TraceComparison {
  public:
   /// `new_columns` names what `add_row` can give. `old` must outlive this.
-  TraceComparison(const StoredTrace& old, const std::vector<std::string>& new_columns,
-                  double tolerance);
+  TraceComparison(TraceReader& old, const std::vector<std::string>& new_columns, double tolerance);
 
   /// `cell` is asked with an index into `new_columns`.
   void add_row(FunctionRef<TraceCell(std::size_t)> cell);
-  [[nodiscard]] TraceDifference finish() const;
+  /// Reads the rest of the old trace.
+  [[nodiscard]] TraceDifference finish();
 
  private:
-  [[nodiscard]] std::int64_t old_frame(std::size_t row) const;
+  [[nodiscard]] std::int64_t old_frame() const;
 
-  const StoredTrace& old_;
+  TraceReader& old_;
   double tolerance_;
   std::vector<std::optional<std::size_t>> partners_;  ///< For each old column.
   std::optional<std::size_t> old_frame_column_;
@@ -58,6 +58,6 @@ class TraceComparison {
   TraceDifference found_;
 };
 
-TraceDifference diff_traces(const StoredTrace& old, const StoredTrace& fresh, double tolerance);
+TraceDifference diff_traces(TraceReader& old, TraceReader& fresh, double tolerance);
 
 }  // namespace feelbench

@@ -10,12 +10,9 @@
 
 namespace feelbench {
 
-/// A CSV file as people save it: commas, semicolons or tabs, quotes, decimal commas, blank lines,
-/// and a title above the header.
+/// A whole CSV file in memory, as `CsvReader` reads it.
 class Table {
  public:
-  /// The header is the first line with one of `key_columns`, which are in lower case. A unit
-  /// in brackets may follow it.
   static Table parse(std::string_view text, const std::string& file,
                      const std::vector<std::string>& key_columns);
 

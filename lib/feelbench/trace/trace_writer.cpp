@@ -1,5 +1,6 @@
 #include "feelbench/trace/trace_writer.hpp"
 
+#include "feelbench/base/files.hpp"
 #include "feelbench/base/text.hpp"
 #include "feelbench/trace/table.hpp"
 
@@ -60,9 +61,10 @@ void TraceWriter::add_row(const State& state) {
   }
 }
 
-void TraceWriter::commit() {
+OutputFile& TraceWriter::finish() {
   file_.write(buffer_);
-  file_.commit();
+  buffer_.clear();
+  return file_;
 }
 
 }  // namespace feelbench

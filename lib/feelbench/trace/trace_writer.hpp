@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "feelbench/base/files.hpp"
+#include "feelbench/base/output_file.hpp"
 #include "feelbench/trace/columns.hpp"
 
 namespace feelbench {
@@ -14,7 +14,9 @@ class TraceWriter {
   TraceWriter(const std::string& path, const Layout& layout, TraceSettings settings);
 
   void add_row(const State& state);
-  void commit();
+  /// Writes the last rows, and gives the file, which is yet to be committed.
+  OutputFile& finish();
+  void commit() { finish().commit(); }
 
  private:
   bool json_lines_;

@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from feelbench import _core
-from feelbench.errors import Error
+from feelbench.errors import Error, ScenarioWarning
 from feelbench.model.run import Run
 from feelbench.model.scenario import Scenario, load
 
@@ -42,7 +42,10 @@ def parse_assignments(assignments: Sequence[str]) -> dict[str, Any]:
 
 def load_scenario(path: str, assignments: Sequence[str] = ()) -> Scenario:
     scenario = load(path)
-    return scenario.with_params(parse_assignments(assignments)) if assignments else scenario
+    values = parse_assignments(assignments)
+    for message, _ in _core.idle_changes(scenario._spec, values):
+        warnings.warn(message, ScenarioWarning, stacklevel=2)
+    return scenario.with_params(values) if values else scenario
 
 
 def add_comparison_options(parser: argparse.ArgumentParser, out_help: str) -> None:
@@ -50,6 +53,9 @@ def add_comparison_options(parser: argparse.ArgumentParser, out_help: str) -> No
     parser.add_argument("file", metavar="FILE")
     parser.add_argument("other", nargs="?", metavar="AFTER", help="a second one, to compare")
     parser.add_argument("--out", "-o", help=out_help)
+    parser.add_argument(
+        "--force", action="store_true", help="replace a file even if feelbench did not write it"
+    )
     add_set_option(parser)
     parser.add_argument(
         "--after",
@@ -67,10 +73,14 @@ def add_comparison_options(parser: argparse.ArgumentParser, out_help: str) -> No
 def compared_runs(arguments: argparse.Namespace) -> tuple[Run, Run | None]:
     """The run that those options ask for, and any earlier one to compare it with."""
     scenario, values = load(arguments.file), parse_assignments(arguments.set)
+    changes = values | parse_assignments(arguments.after)
+    other = load(arguments.other or scenario)
+    for message, _ in _core.idle_changes(other._spec, changes):
+        warnings.warn(message, ScenarioWarning, stacklevel=2)
     first = scenario.run(values)
     if not (arguments.other or arguments.after):
         return first, None
-    return load(arguments.other or scenario).run(values | parse_assignments(arguments.after)), first
+    return other.run(changes), first
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:

@@ -58,6 +58,7 @@ def execute(arguments: argparse.Namespace) -> int:
     first, last = arguments.file, arguments.other or arguments.file
     out = arguments.out or f"{Path(last).stem}.png"
     image_format(out)
+    _core.check_may_replace(out, arguments.force)
     is_table = Path(first).suffix.lower() in FORMATS
     if is_table and (arguments.set or arguments.after or arguments.view or arguments.show):
         raise Error(f"--set, --after, --view and --show need a scenario, which {first} is not")
@@ -90,6 +91,6 @@ def execute(arguments: argparse.Namespace) -> int:
             show=arguments.show,
             time=arguments.time,
         )
-    picture.save(out)
+    picture.save(out, force=arguments.force)
     print(json.dumps({"out": out}) if arguments.json else out)
     return SUCCESS

@@ -24,6 +24,6 @@ def execute(arguments: argparse.Namespace) -> int:
     if Path(out).suffix.lower() not in (".html", ".htm", ""):
         raise Error(f"{out}: a report's name must end in .html")
     run, before = compared_runs(arguments)
-    report(run, out, before=before, channels=arguments.channel)
+    report(run, out, before=before, channels=arguments.channel, force=arguments.force)
     print(json.dumps({"out": out}) if arguments.json else out)
     return SUCCESS

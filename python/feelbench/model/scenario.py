@@ -82,6 +82,11 @@ class Scenario:
         """The paths of all the files that it has read."""
         return list(self._spec.files())
 
+    @property
+    def changes(self) -> tuple[Values, ...]:
+        """What each `with_params` has changed since it was loaded, in order."""
+        return self._recipe.changes
+
     @cached_property
     def params(self) -> Mapping[str, Parameter]:
         """Every parameter, by name. An actor's own is called "ACTOR.params.NAME"."""

@@ -28,6 +28,7 @@ class Simulation:
     def __init__(self, scenario: Source, params: Values | None = None) -> None:
         self.scenario = load(scenario)
         self._setup = self.scenario._bind(params)
+        self._meanings: dict[str, list[str]] = {}
         self._stepper = _core.Stepper(self._setup)
 
     @property
@@ -69,7 +70,12 @@ class Simulation:
 
     def set_param(self, name: str, value: float) -> None:
         """Changes a parameter from the next step on. No setting may be computed from it."""
-        self._stepper.set_parameter(name, value)
+        # As in `params`, a shared name that actors' own values hide means theirs.
+        if name not in self._meanings:
+            owners = _core.hiding_actors(self.scenario._spec, name)
+            self._meanings[name] = [f"{actor}.params.{name}" for actor in owners] or [name]
+        for meant in self._meanings[name]:
+            self._stepper.set_parameter(meant, value)
 
     def step(self, frames: int = 1, input: Mapping[str, Input] | None = None) -> None:
         """Sets any `input` and advances. An error or Ctrl-C leaves the frame as it was.

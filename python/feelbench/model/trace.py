@@ -141,9 +141,10 @@ class Trace:
     def from_arrow(table: pyarrow.Table) -> Trace:
         return Trace({name: table[name].to_numpy() for name in table.column_names})
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes .csv, .jsonl, .parquet or .arrow. A file is replaced only by a complete one."""
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Writes .csv, .jsonl, .parquet or .arrow. Only `force` replaces a recording."""
         suffix = _format_of(path)
+        _core.check_may_replace(os.fspath(path), force)
         if suffix == ".csv":
             _core.write_csv(os.fspath(path), self._columns)
         elif suffix == ".jsonl":

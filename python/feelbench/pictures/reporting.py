@@ -28,12 +28,15 @@ def report(
     *,
     before: Run | Source | None = None,
     channels: str | Sequence[str] | None = None,
+    force: bool = False,
 ) -> str:
     """A page with measures, expectations, pictures and a replay; written to `out` if given.
 
     With `before`, the page compares that run with this one. `channels` are as for `plot`.
+    `force` replaces a page that feelbench did not write.
     """
     require("matplotlib", "a report")
+    _core.check_may_replace(os.fspath(out or ""), force)
     run = as_run(run)
     earlier = None if before is None else as_run(before)
     runs = [earlier, run] if earlier else [run]

@@ -1,13 +1,14 @@
 """The files that a scenario extends, for whatever edits a value where it is written."""
 
-import os
 from collections.abc import Callable, Iterator
 from typing import Any
+
+from feelbench import _core
 
 
 def beside(file: str, name: str) -> str:
     """The path that `name` stands for when `file` names it."""
-    return os.path.normpath(os.path.join(os.path.dirname(file), name.replace("\\", "/")))
+    return _core.resolve_path(file, name)
 
 
 def ancestry(scenario: str, parse: Callable[[str], Any]) -> dict[str, Any]:

@@ -31,7 +31,7 @@ class Session:
         """Fails on a bad scenario, unless the fault is one to mend in the graph."""
         # Refuses what is too large or not text, as every other command does.
         _core.read_text(path)
-        self.workspace = Workspace(os.path.abspath(path))
+        self.workspace = Workspace(beside(os.path.join(os.getcwd(), ""), path))
         #: The last run that worked, and the run of what is on disk.
         self.run: Run | None = None
         self.saved_run: Run | None = None

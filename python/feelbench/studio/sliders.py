@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from feelbench import _core
 from feelbench.model.scenario import Scenario
 from feelbench.studio.sources import value_at
 
@@ -19,11 +20,19 @@ def arranged(scenario: Scenario) -> list[str]:
         order += [f"{actor}.params.{name}" for name in names]
     order += [name for names in lent.values() for name in names]
 
-    def is_overridden(name: str) -> bool:
-        """Whether it is a machine's default that no actor uses, and so would move nothing."""
+    # A shared value that actors' own hide would move nothing.
+    owned = {name for actor in actors.values() for name in actor.get("params") or ()}
+    hidden = {name for name in owned if _core.hiding_actors(scenario._spec, name)}
+
+    def is_recomputed(name: str) -> bool:
+        """Whether it is a machine's, which each of its actors works out anew."""
         users = [f"{actor}.params.{name}" for actor in lent if name in lent[actor]]
         return name not in own and bool(users) and all(user in scenario.params for user in users)
 
-    kept = [name for name, p in scenario.params.items() if p.in_settings or not is_overridden(name)]
+    kept = [
+        name
+        for name, parameter in scenario.params.items()
+        if name not in hidden and (parameter.in_settings or not is_recomputed(name))
+    ]
     ranks = {name: rank for rank, name in enumerate(dict.fromkeys([*order, *kept]))}
     return sorted(kept, key=ranks.__getitem__)

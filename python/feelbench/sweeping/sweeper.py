@@ -3,11 +3,12 @@
 import json
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 from feelbench import _core
-from feelbench.errors import Error
+from feelbench.errors import Error, ScenarioWarning
 from feelbench.model.scenario import Source, load
 from feelbench.model.trace import as_names
 from feelbench.sweeping.chunks import run_on_executor
@@ -74,6 +75,7 @@ def sweep(
     executor: Any = None,
     out: str | os.PathLike[str] | None = None,
     resume: bool = False,
+    force: bool = False,
     keep: bool = True,
     progress: Callable[[int, int], None] | bool = True,
 ) -> SweepTable:
@@ -88,7 +90,8 @@ def sweep(
 
     Rows are also written to the CSV file `out` as they finish, and `resume` goes on from those it
     has. With `keep=False` they go only there, so that memory stays flat. `progress` draws a bar on
-    a terminal, or is called with the runs done and their total.
+    a terminal, or is called with the runs done and their total. `force` replaces a file that
+    feelbench did not write.
     """
     if out is None and (resume or not keep):
         raise Error("`resume` and `keep=False` need `out`, a file for the table")
@@ -99,12 +102,9 @@ def sweep(
     settings = (options, samples, sampling, sample_seed, seeds, as_names(measures))
     plan = _core.Sweep(loaded._spec, *settings)
     rows = _Rows(plan, keep)
-    file = None
-    if out is not None:
-        path = os.fspath(out)
-        file = (
-            _core.SweepFile.resume(path, plan, rows.add) if resume else _core.SweepFile(path, plan)
-        )
+    for message in plan.warnings():
+        warnings.warn(message, ScenarioWarning, stacklevel=2)
+    file = None if out is None else _core.SweepFile(os.fspath(out), plan, force)
     if progress is True:
         progress = sys.stderr.isatty() and _draw_bar
 
@@ -116,10 +116,17 @@ def sweep(
             progress(rows.done, plan.runs())
 
     try:
+        if file is not None and resume:
+            file.resume(threads or 0, rows.add)
+        elif file is not None:
+            file.start()
         if executor is None:
             plan.run(rows.done, plan.runs(), threads or 0, take)
         else:
             run_on_executor(executor, loaded, settings, plan, rows.done, take)
     except KeyboardInterrupt:
         raise SweepInterrupted(rows.table()) from None
+    finally:
+        if file is not None:
+            file.close()
     return rows.table()

@@ -1,12 +1,13 @@
 """The values in a scenario that a free name stands for, and where they are written."""
 
 import math
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from feelbench import _core
 from feelbench.editing.json_layout import Key
-from feelbench.errors import Error
+from feelbench.errors import Error, ScenarioWarning
 from feelbench.model.scenario import Parameter, Scenario
 
 
@@ -35,6 +36,16 @@ def _parameter_at(scenario: Scenario, path: Sequence[Key]) -> Parameter | None:
         case _:
             names = []
     return next((scenario.params[name] for name in names if name in scenario.params), None)
+
+
+def require_effect(scenarios: Sequence[Scenario], name: str) -> None:
+    """Fails if the name acts in none of them, and warns of the actors that do not see it."""
+    idle = [found for each in scenarios for found in _core.idle_changes(each._spec, {name: 0})]
+    useless = [message for message, hidden_from in idle if not hidden_from]
+    if len(useless) == len(scenarios):
+        raise Error(useless[0])
+    for message in {message for message, hidden_from in idle if hidden_from}:
+        warnings.warn(message, ScenarioWarning, stacklevel=2)
 
 
 def sites_of(scenario: Scenario, name: str) -> list[Site]:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from feelbench.errors import Error, UnknownNameError
 from feelbench.model.scenario import Scenario
 from feelbench.model.trace import as_names
-from feelbench.tuning.sites import Site, sites_of
+from feelbench.tuning.sites import Site, require_effect, sites_of
 
 Array: TypeAlias = NDArray[np.float64]
 Free: TypeAlias = str | Sequence[str] | Mapping[str, tuple[float, float] | None]
@@ -32,6 +32,7 @@ def _sites_by_scenario(scenarios: Sequence[Scenario], name: str) -> dict[Scenari
             refusals.append(str(error))
     if not found:
         raise UnknownNameError(refusals[0])
+    require_effect(list(found), name)
     return found
 
 

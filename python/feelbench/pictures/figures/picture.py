@@ -82,8 +82,9 @@ class Picture(Figure):
             self.savefig(buffer, format=format, dpi=dpi, metadata=undated)
         return buffer.getvalue()
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes .png, .svg or .pdf. A file is replaced only by a complete one."""
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Writes .png, .svg or .pdf. Only `force` replaces a picture that is not a plot."""
+        _core.check_may_replace(os.fspath(path), force)
         _core.write_file(os.fspath(path), self.to_bytes(image_format(path)))
 
     def show(self, warn: bool = True) -> None:

@@ -1,4 +1,4 @@
-#include "feelbench/base/parallel.hpp"
+#include "feelbench/base/thread_pool.hpp"
 
 #include <atomic>
 #include <thread>
@@ -9,10 +9,10 @@
 namespace feelbench {
 namespace {
 
-TEST(OrderedLoop, HandsOverEveryResultInOrder) {
+TEST(ThreadPool, HandsOverEveryResultInOrder) {
   for (const int threads : {1, 2, 7}) {
     std::int64_t next = 0;
-    OrderedLoop(threads).run<std::int64_t>(
+    ThreadPool(threads).map<std::int64_t>(
         2000, [](std::int64_t index) { return index * index; },
         [&](std::int64_t index, const std::int64_t& square) {
           EXPECT_EQ(index, next++);
@@ -23,39 +23,39 @@ TEST(OrderedLoop, HandsOverEveryResultInOrder) {
   }
 }
 
-TEST(OrderedLoop, RunsOnlyALittleAheadOfAStop) {
+TEST(ThreadPool, RunsOnlyALittleAheadOfAStop) {
   std::atomic<int> made = 0;
-  OrderedLoop(2).run<int>(
+  ThreadPool(2).map<int>(
       1'000'000, [&](std::int64_t) { return ++made; },
       [](std::int64_t index, const int&) { return index < 10; });
   EXPECT_LT(made, 100);
 }
 
-TEST(OrderedLoop, ThrowsTheEarliestErrorAfterTheResultsBeforeIt) {
+TEST(ThreadPool, ThrowsTheEarliestErrorAfterTheResultsBeforeIt) {
   std::int64_t taken = 0;
   const auto make = [](std::int64_t index) {
     if (index >= 50) fail({}, "item {} broke", index);
     return index;
   };
   const auto take = [&](std::int64_t, const std::int64_t&) { return ++taken > 0; };
-  EXPECT_TRUE(test::fails_with([&] { OrderedLoop(4).run<std::int64_t>(100, make, take); },
-                               "item 50 broke"));
+  EXPECT_TRUE(
+      test::fails_with([&] { ThreadPool(4).map<std::int64_t>(100, make, take); }, "item 50 broke"));
   EXPECT_EQ(taken, 50);
 }
 
-TEST(OrderedLoop, CallsBackWhileAnItemTakesLong) {
+TEST(ThreadPool, CallsBackWhileAnItemTakesLong) {
   std::atomic<bool> called = false;
-  OrderedLoop loop(1);
-  loop.while_waiting = [&] { called = true; };
+  ThreadPool pool(1);
+  pool.while_waiting = [&] { called = true; };
   const auto make = [&](std::int64_t) {
     while (!called) std::this_thread::yield();
     return 1;
   };
-  loop.run<int>(1, make, [](std::int64_t, const int&) { return true; });
+  pool.map<int>(1, make, [](std::int64_t, const int&) { return true; });
   EXPECT_TRUE(called);
 }
 
-TEST(OrderedLoop, RefusesANegativeThreadCount) {
+TEST(ThreadPool, RefusesANegativeThreadCount) {
   EXPECT_TRUE(test::fails_with([] { thread_count(-1); }, "number of threads"));
 }
 
