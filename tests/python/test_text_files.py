@@ -9,7 +9,7 @@ def test_saving_keeps_links_and_modes(tmp_path):
     file.write_text("1")
     file.chmod(0o640)
     link.symlink_to(file)
-    text_files.save(str(link), "\ufeff2\r\n")
+    text_files.save({str(link): "\ufeff2\r\n"})
     assert text_files.read(file) == "\ufeff2\r\n"
     assert link.is_symlink()
     assert file.stat().st_mode & 0o777 == 0o640

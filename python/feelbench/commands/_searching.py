@@ -3,7 +3,7 @@
 import argparse
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from feelbench.commands import add_set_option
@@ -30,7 +30,9 @@ def add_answer_options(parser: argparse.ArgumentParser) -> None:
         "--budget", type=_count, default=40_000, help="the most runs to try; by default 40000"
     )
     parser.add_argument(
-        "--write", action="store_true", help="put each value into the file that defines it"
+        "--write",
+        action="store_true",
+        help="put each value, and each --set, into the file that defines it",
     )
 
 
@@ -63,5 +65,13 @@ def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
 
 
-def note_written(files: Sequence[str]) -> None:
-    print(f"Wrote {', '.join(files) or 'nothing'}", file=sys.stderr)
+def deliver(write: Callable[[], list[str]] | None, show: Callable[[Sequence[str]], None]) -> None:
+    """Writes an answer if asked to. It is shown even if that fails, so no search is lost."""
+    written: list[str] = []
+    try:
+        if write:
+            written = write()
+    finally:
+        show(written)
+    if write:
+        print(f"Wrote {', '.join(written) or 'nothing'}", file=sys.stderr)

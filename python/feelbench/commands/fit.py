@@ -4,6 +4,7 @@ If the recording has input columns they drive the actor; if not, the scenario's 
 """
 
 import argparse
+from collections.abc import Sequence
 
 from feelbench.commands import SUCCESS, load_scenario, parse_assignments
 from feelbench.commands import _searching as options
@@ -45,19 +46,20 @@ def execute(arguments: argparse.Namespace) -> int:
         threads=arguments.threads,
         **conversion | parse_assignments(arguments.keys),
     )
-    written = found.write() if arguments.write else []
-    if arguments.json:
-        keys = ("params", "rms", "worst", "undetermined")
-        options.print_json({**{key: getattr(found, key) for key in keys}, "written": written})
-    else:
-        note = "the recording does not determine this"
-        options.print_table(
-            [
-                (name, f"{value:.9g}", note if name in found.undetermined else "")
-                for name, value in found.params.items()
-            ]
-        )
-        print(f"\nremaining error: {found.rms:.4g} rms, {found.worst:.4g} at worst")
-    if arguments.write:
-        options.note_written(written)
+
+    def show(written: Sequence[str]) -> None:
+        if arguments.json:
+            keys = ("params", "rms", "worst", "undetermined")
+            options.print_json({**{key: getattr(found, key) for key in keys}, "written": written})
+        else:
+            note = "the recording does not determine this"
+            options.print_table(
+                [
+                    (name, f"{value:.9g}", note if name in found.undetermined else "")
+                    for name, value in found.params.items()
+                ]
+            )
+            print(f"\nremaining error: {found.rms:.4g} rms, {found.worst:.4g} at worst")
+
+    options.deliver(found.write if arguments.write else None, show)
     return SUCCESS

@@ -6,6 +6,7 @@ The status is 1 if the targets cannot all be met.
 """
 
 import argparse
+from collections.abc import Sequence
 
 from feelbench.commands import FAILED, SUCCESS, load_scenario
 from feelbench.commands import _searching as options
@@ -80,12 +81,13 @@ def execute(arguments: argparse.Namespace) -> int:
         seed=arguments.seed,
         threads=arguments.threads,
     )
-    written = tuning.write() if arguments.write and tuning.met else []
-    if arguments.json:
-        keys = ("params", "measures", "met", "conflicts")
-        options.print_json({**{key: getattr(tuning, key) for key in keys}, "written": written})
-    else:
-        _print_tuning(tuning)
-    if arguments.write:
-        options.note_written(written)
+
+    def show(written: Sequence[str]) -> None:
+        if arguments.json:
+            keys = ("params", "measures", "met", "conflicts")
+            options.print_json({**{key: getattr(tuning, key) for key in keys}, "written": written})
+        else:
+            _print_tuning(tuning)
+
+    options.deliver((tuning.write if tuning.met else list) if arguments.write else None, show)
     return SUCCESS if tuning.met else FAILED

@@ -1,5 +1,6 @@
 """The user's files as text to edit, with their line endings and byte-order marks as they are."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from feelbench import _core
@@ -15,6 +16,6 @@ def read(file: str) -> str:
         raise Error(f"{file}: only UTF-8 files can be edited; save it as one") from None
 
 
-def save(file: str, text: str) -> None:
-    """Replaces a file in one step, so a failure leaves the old one. Links and modes are kept."""
-    _core.write_file(file, text.encode())
+def save(texts: Mapping[str, str]) -> None:
+    """Replaces all of these files or, if one fails, none. Links and permissions are kept."""
+    _core.write_files([(file, text.encode()) for file, text in texts.items()])

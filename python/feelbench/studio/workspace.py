@@ -103,15 +103,15 @@ class Workspace:
             self._undo.append(self._swap(self._redo.pop()))
 
     def save(self) -> None:
-        """Writes every edited file, unless one of them has changed on disk."""
+        """Writes every edited file; or none, if one has changed on disk or cannot be written."""
         self.poll()
         if self.conflicts:
             raise RefusedError(f"{self.short(next(iter(self.conflicts)))} has changed on disk")
         files = {*self.unsaved, *(file for file in self.texts if _stamp(file) is None)}
-        # The scenario goes last, so that it never names a file that is not there.
-        for file in sorted(files, key=lambda file: file == self.scenario):
+        for file in files:
             self.check_writable(file)
-            text_files.save(file, self.texts[file])
+        text_files.save({file: self.texts[file] for file in sorted(files)})
+        for file in files:
             self.saved[file], self._stamps[file] = self.texts[file], _stamp(file)
         self._gesture = (None, 0)
 

@@ -42,10 +42,13 @@ class Fit:
     recorded: Run = field(repr=False)
     """The recording as a run, so that `plot(fit.run, before=fit.recorded)` compares them."""
 
+    _given: Scenario = field(repr=False)
+    """The scenario before the recording's input was put in, which is not to be written."""
+
     def write(self) -> list[str]:
         """Puts each determined value into the file that defines it, and names the files changed."""
         known = {name: v for name, v in self.params.items() if name not in self.undetermined}
-        return write_values([(self.run.scenario, known)])
+        return write_values([(self._given, known)])
 
 
 def _choose_actor(document: dict[str, Any], actor: str | None) -> str:
@@ -197,10 +200,10 @@ def fit(
     `conversion` takes the keys of a scenario's `recording`, such as `y_down` and `scale`. If the
     recording has input columns they drive the actor; if not, the scenario's input does.
     """
-    scenario = load(scenario)
+    scenario = given = load(scenario)
     document = scenario.to_dict()
     actor = _choose_actor(document, actor)
-    source = {"file": os.path.abspath(recording), **conversion}
+    source = {"file": os.path.realpath(recording), **conversion}
     recorded = _play_recording(document, actor, source, _rows(scenario, {}, "time"))
     trace = recorded.record()
     if any(trace[name].any() for name in trace if name.startswith(f"{actor}.input.")):
@@ -218,4 +221,5 @@ def fit(
         _undetermined(comparison, space, values),
         scenario.run(space.named(values)),
         recorded,
+        given,
     )
