@@ -117,7 +117,8 @@ def test_a_kill_in_mid_write_keeps_the_earlier_trace(program, folder, words, sto
     process.send_signal(stop)
     assert process.wait() == -stop
     if stop == signal.SIGKILL:
-        next(folder.glob("*.partial")).unlink()
+        for partial in folder.glob("*.partial"):
+            partial.unlink()
     assert contents(folder) == before
 
 
