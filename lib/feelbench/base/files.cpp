@@ -101,6 +101,8 @@ FileStore::FileStore(std::map<std::string, std::string> texts, Disk disk)
 
 FileStore::~FileStore() = default;
 
+bool FileStore::reads_disk() const { return contents_->disk == Disk::read; }
+
 const std::string& FileStore::text(const std::string& path, const Place& named_at) {
   const std::scoped_lock lock(contents_->mutex);
   auto found = contents_->texts.find(path);

@@ -42,6 +42,7 @@ class FileStore {
   const std::string& text(const std::string& path, const Place& named_at = {});
   [[nodiscard]] std::map<std::string, std::string> texts() const;
   [[nodiscard]] std::vector<std::string> paths() const;
+  [[nodiscard]] bool reads_disk() const;
 
   /// What `make` returns, computed once for each `key`, such as "level:" and a path.
   template <class T>

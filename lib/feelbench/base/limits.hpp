@@ -28,5 +28,7 @@ inline constexpr int kPolygonPoints = 2'000;
 inline constexpr std::int64_t kStateBytes = 1LL << 30;
 inline constexpr std::int64_t kKeptValues = 1LL << 27;
 inline constexpr std::int64_t kSweepRuns = 100'000'000;
+inline constexpr std::int64_t kProjectFiles = 500'000;
+inline constexpr std::int64_t kGameFrames = 1'000'000;
 
 }  // namespace feelbench::limits

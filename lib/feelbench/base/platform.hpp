@@ -3,9 +3,11 @@
 // Every call to the operating system that standard C++ lacks. No other file includes a POSIX or a
 // Windows header. Paths are UTF-8.
 
+#include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -43,9 +45,17 @@ void copy_permissions(const std::string& from, std::FILE* to);
 bool try_lock(std::FILE* file, const std::string& path);
 /// Closing the file would not do, as a forked child shares it.
 void unlock(std::FILE* file);
+/// Changes whenever the file does, even if its length and its time of writing are put back.
+std::string file_stamp(const std::string& path);
 
 // The process and its terminal
 
+/// Empty if it is not set.
+std::string environment(const std::string& name);
+/// Where this user's programs keep what they can make again; empty if the system does not say.
+std::string cache_folder();
+/// The file that a shell would start for a bare name; empty if there is none.
+std::string find_program(const std::string& name);
 std::int64_t process_id();
 /// The running program's own file; empty if the system does not say.
 std::string program_path();
@@ -63,6 +73,32 @@ std::error_code become_program(const std::vector<std::string>& command);
 /// Runs a program to its end, with its output sent to standard error, and says whether it
 /// succeeded. Sets `cause` if it cannot start.
 bool run_program(const std::vector<std::string>& command, std::error_code& cause);
+
+/// A program that is talked to through pipes. It and all that it starts end with this object, or
+/// with this process, even one that is killed. Ctrl-C does not reach it.
+class ChildProcess {
+ public:
+  /// `variables` are laid over this process's environment. Throws `std::system_error`.
+  ChildProcess(const std::vector<std::string>& command,
+               const std::map<std::string, std::string>& variables);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ChildProcess();
+
+  /// Sends a few bytes to its standard input.
+  void write(std::string_view bytes);
+  /// Appends what it prints to either stream, waiting up to `patience` for something. False once
+  /// it has closed them.
+  bool read(std::string& out, std::chrono::milliseconds patience);
+  /// Sends it Ctrl-C, where the system can.
+  void interrupt();
+  /// Ends it, and returns its exit status, or minus the signal that it died of.
+  int finish();
+
+ private:
+  struct Handles;
+  std::unique_ptr<Handles> handles_;
+};
 
 // Stop signals: Ctrl-C, a closed terminal and `kill`
 
