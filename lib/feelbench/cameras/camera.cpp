@@ -161,7 +161,24 @@ double Camera::new_trauma(State& state) const {
   return total - std::exchange(state[trauma_taken_], total);
 }
 
+void Camera::show_recorded(State& state) const {
+  const auto row = std::min(static_cast<std::size_t>(state.moment.frame), recorded_.size() - 1);
+  const RecordedView& recorded = recorded_[row];
+  const Vec3 look = recorded.view.axes.look;
+  RigState& rig = state[slots_.rig];
+  rig.view = recorded.view;
+  rig.centre = recorded.centre;
+  rig.anchor = recorded.resting_place;
+  // Its aims are unknown, so whatever it shows ahead of the body's travel is its lead.
+  rig.look_ahead.lead = state.get(player_->body.motion);
+  rig.yaw = maths::atan2_degrees(look.x, look.z);
+  rig.pitch = maths::atan2_degrees(0 - look.y, length({look.x, 0, look.z}));
+  rig.level = ViewAxes::turned(rig.yaw, 0);
+}
+
 void Camera::publish(State& state) const {
+  if (!recorded_.empty()) [[unlikely]]
+    show_recorded(state);
   const RigState& rig = state[slots_.rig];
   const Vec3 screen = rig.view.to_screen(middle_of(state.all(slots_.targets)));
   if (!std::isfinite(screen.x + screen.y)) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "feelbench/cameras/camera_meter.hpp"
+#include "feelbench/cameras/recorded_view.hpp"
 #include "feelbench/cameras/rig.hpp"
 #include "feelbench/kernel/builder.hpp"
 
@@ -21,6 +22,8 @@ class Camera {
   /// Has the camera take trauma from a running total. An actor owns that total, so that running the
   /// actor again from a copy adds nothing twice.
   void take_trauma_from(Slot total) { trauma_totals_.push_back(total); }
+  /// Has it show these views, one a row, in place of its rig's.
+  void replay(std::vector<RecordedView> views) { recorded_ = std::move(views); }
 
   [[nodiscard]] const std::string& name() const { return name_.text; }
   /// The actor whose input it reads; null if there is none.
@@ -52,6 +55,7 @@ class Camera {
   void link_player(Builder& builder);
   void look_at_targets(State& state) const;
   [[nodiscard]] double new_trauma(State& state) const;
+  void show_recorded(State& state) const;
   void publish(State& state) const;
 
   SourceText name_;
@@ -62,6 +66,7 @@ class Camera {
   std::optional<Slot> pointer_input_;
   std::optional<Slot> stick_input_;
   std::vector<Slot> trauma_totals_;
+  std::vector<RecordedView> recorded_;
 
   CameraSlots slots_;
   Slot trauma_taken_ = 0;

@@ -68,7 +68,6 @@ class Cameras final : public System {
 
   [[nodiscard]] const std::deque<Camera>& all() const { return cameras_; }
 
- private:
   Camera& camera_named(const SourceText& name) {
     std::vector<std::string> known;
     for (Camera& camera : cameras_) {
@@ -78,6 +77,7 @@ class Cameras final : public System {
     fail(name.place, "there is no camera '{}'{}", name.text, suggest(name.text, known));
   }
 
+ private:
   /// The mouse's place in the world, for scripts that do not know their camera's name.
   script::Value aim(const Actor& actor, script::Call& call) const {
     const int dims = call.layout().dims();
@@ -128,6 +128,10 @@ class Cameras final : public System {
 }  // namespace
 
 void add_cameras(Model& model) { model.add_system<Cameras>(); }
+
+void replay_camera(Model& model, const std::string& name, std::vector<RecordedView> views) {
+  model.systems_by_type.find<Cameras>()->camera_named({name, {}}).replay(std::move(views));
+}
 
 const std::deque<Camera>& cameras_of(const Model& model) { return model.system<Cameras>().all(); }
 
