@@ -5,6 +5,7 @@
 
 #include "command.hpp"
 #include "feelbench/api/feelbench.hpp"
+#include "feelbench/api/services.hpp"
 #include "feelbench/base/partial_files.hpp"
 #include "feelbench/base/platform.hpp"
 #include "output.hpp"
@@ -73,6 +74,7 @@ int main(int count, char** arguments) {
   namespace cli = feelbench::cli;
   namespace platform = feelbench::platform;
   platform::prepare_output();
+  feelbench::install_services();
   platform::on_stop_signals(cli::stop_cleanly);
   try {
     return cli::run_command_line(platform::program_arguments(count, arguments));

@@ -13,7 +13,8 @@ struct LoadedScenario {
   Setup setup;
 };
 
-/// The arguments of every command that runs one scenario: its path, `--set` and `--json`.
+/// The arguments of every command that runs one scenario: its path, `--set`, `--scene`, `--node`
+/// and `--json`.
 struct ScenarioArguments {
   /// Call it before adding any other positional argument.
   void add_to(CLI::App& command);
@@ -22,6 +23,8 @@ struct ScenarioArguments {
 
   std::string scenario;
   std::vector<std::string> assignments;
+  std::string scene;
+  std::string node;
   bool json = false;
   bool force = false;  ///< For a command that writes a file, and adds the flag.
 };

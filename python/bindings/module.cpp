@@ -1,5 +1,7 @@
 #include "bindings.hpp"
 #include "feelbench/api/feelbench.hpp"
+#include "feelbench/api/services.hpp"
+#include "feelbench/game/progress.hpp"
 
 namespace feelbench::python {
 
@@ -19,6 +21,8 @@ PYBIND11_MODULE(_core, module) {
   module.doc() = "The native half of feelbench. Private: use the package.";
   module.attr("__version__") = version();
   py::register_local_exception_translator(translate_error);
+  install_services();
+  check_while_waiting(check_signals);
   bind_scenario(module);
   bind_overrides(module);
   bind_simulation(module);

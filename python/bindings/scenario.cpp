@@ -32,6 +32,12 @@ Setup bind_spec(const Spec& spec, const py::dict& values) {
   return spec.bind(overrides);
 }
 
+Spec spec_with_values(const Spec& spec, const py::dict& values) {
+  const std::vector<Override> overrides = to_overrides(values);
+  const py::gil_scoped_release release;
+  return spec.with(overrides);
+}
+
 RunResult run_released(const Setup& setup, Observer* observer) {
   const py::gil_scoped_release release;
   Interrupter interrupter;
@@ -101,8 +107,7 @@ void bind_scenario(py::module_& module) {
       .def_static("load", load_spec)
       .def_static("from_document", spec_from_document)
       .def("bind", bind_spec)
-      .def("with_values",
-           [](const Spec& spec, const py::dict& values) { return spec.with(to_overrides(values)); })
+      .def("with_values", spec_with_values)
       .def("document", [](const Spec& spec) { return to_python(spec.document()); })
       .def("files", file_texts);
 

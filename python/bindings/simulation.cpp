@@ -1,4 +1,5 @@
 #include "feelbench/base/limits.hpp"
+#include "feelbench/game/binding.hpp"
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/kernel/live_input.hpp"
 #include "feelbench/kernel/step.hpp"
@@ -14,7 +15,9 @@ class Stepper {
   explicit Stepper(const Setup& setup)
       : model_(setup.model),
         columns_(std::make_shared<std::vector<Column>>(all_columns(model_->layout))),
-        state_(setup.start) {}
+        state_(setup.start) {
+    refuse_game(*model_, "stepping frame by frame");
+  }
 
   [[nodiscard]] std::int64_t frame() const { return state_.moment.frame; }
   [[nodiscard]] bool finished() const { return frame() >= model_->clock.frames(); }

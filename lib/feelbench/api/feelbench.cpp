@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "feelbench/api/services.hpp"
+#include "feelbench/game/binding.hpp"
 #include "feelbench/kernel/live_input.hpp"
 #include "feelbench/kernel/step.hpp"
 #include "feelbench/scenario/spec.hpp"
@@ -22,9 +24,13 @@ struct Scenario::Parts {
 
 Scenario::Scenario(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
 
-Scenario Scenario::load(const std::string& path) { return Scenario(Parts::bind(Spec::load(path))); }
+Scenario Scenario::load(const std::string& path) {
+  install_services();
+  return Scenario(Parts::bind(Spec::load(path)));
+}
 
 Scenario Scenario::parse(std::string_view json, const std::string& name) {
+  install_services();
   return Scenario(Parts::bind(Spec::from_json(Json::parse(json, name), name)));
 }
 
@@ -68,6 +74,7 @@ struct Simulation::Parts {
 
 Simulation::Simulation(const Scenario& scenario) {
   const Setup& setup = scenario.parts_->setup;
+  refuse_game(*setup.model, "stepping frame by frame");
   auto columns = std::make_shared<const std::vector<Column>>(all_columns(setup.model->layout));
   parts_ = std::make_unique<Parts>(Parts{setup.model, std::move(columns), setup.start});
 }

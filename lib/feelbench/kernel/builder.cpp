@@ -60,7 +60,7 @@ void Builder::define_parameters() {
       if (seen == &parameter) scope(*model_.find_actor(name)).define(parameter.name, symbol);
     }
     const std::vector<std::string_view> parts = split(parameter.name, '.');
-    if (parts.size() == 3)
+    if (parts.size() == 3 && parts[1] == "params" && model_.find_actor(parts[0]) != nullptr)
       scope(*model_.find_actor(parts[0])).define(std::string(parts[2]), symbol);
   }
 }

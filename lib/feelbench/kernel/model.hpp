@@ -32,6 +32,10 @@ struct Parameter {
   Slot slot = 0;
   bool in_settings = false;    ///< Whether a setting was computed from it.
   bool fixed_for_run = false;  ///< Whether the clock or the world was.
+  bool whole = false;          ///< Whether it can hold no fraction.
+  /// False for a game's flags, formulas and state, which can be set but which no search should
+  /// move.
+  bool tunable = true;
   /// If only machines define it, their actors. Others may use the name for something else.
   std::vector<std::string> lent_to{};
 };
@@ -65,9 +69,9 @@ struct Model {
                                                 std::string_view name) const;
 
   /// Systems are built, started and stepped in the order in which they are added.
-  template <class Kind>
-  void add_system() {
-    auto system = std::make_unique<Kind>();
+  template <class Kind, class... Arguments>
+  void add_system(const Arguments&... arguments) {
+    auto system = std::make_unique<Kind>(arguments...);
     systems_by_type.add(*system);
     systems.push_back(std::move(system));
   }

@@ -16,6 +16,7 @@ class ScenarioDeclaration {
  public:
   ScenarioDeclaration(Model& model, ModelSource& source, const ParameterValues& forced)
       : model_(model), source_(source), parameters_(source.document, forced) {
+    if (source.add_first_system) source.add_first_system(model);
     add_systems(model);
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct ModelSource {
   FileStore& files;
   /// Reused if the parameters allow it, and else replaced.
   BuiltWorld built_world{};
+  /// If set, adds a system from a layer above, which comes before all others.
+  std::function<void(Model&)> add_first_system{};
 };
 
 /// The compiled scenario. `forced` takes the place of parameters' written values.

@@ -7,6 +7,7 @@
 
 #include "feelbench/base/limits.hpp"
 #include "feelbench/base/text.hpp"
+#include "feelbench/scenario/game_settings.hpp"
 #include "feelbench/scenario/machine_file.hpp"
 #include "feelbench/scenario/machine_inlining.hpp"
 #include "feelbench/scenario/merge.hpp"
@@ -63,10 +64,11 @@ Place place_of(const Json& document, const Override& change) {
 /// Applies one override.
 class Edit {
  public:
-  Edit(Json& document, const Json* world, const Override& change)
+  Edit(Json& document, const Json* world, const Override& change, FileStore& files)
       : place(place_of(document, change)),
         document_(document),
         world_(world),
+        files_(files),
         name_(change.name),
         value_(change.value) {
     add_keys(actors_, find_given(document, "actors"));
@@ -79,6 +81,7 @@ class Edit {
       fail(place, "the path is past the limit of {} keys", limits::kNesting);
     if (path.size() == 2 && path[0] == "params") path.erase(path.begin());
     if (path.size() == 1 && set_parameter(path[0])) return;
+    if (set_in_game(path)) return;
     add_section(path);
     check_names(path);
     check_not_hidden(path);
@@ -109,8 +112,38 @@ class Edit {
     return false;
   }
 
+  /// Sets a game's parameter, or with "game.node" the node of whichever actor the game plays.
+  bool set_in_game(KeyPath path) {
+    const GameBinder* game = game_binder_for(document_, files_);
+    if (game == nullptr) {
+      if (path[0] == "game" && path.size() > 1 && path[1] != "godot")
+        fail(place, "this scenario has no `game`");
+      return false;
+    }
+    const std::string actor = game_actor_of(document_);
+    if (path == KeyPath{"game", "node"}) {
+      assign({"actors", actor, "node"});
+      return true;
+    }
+    if (path.size() > 2 && path[0] == actor && path[1] == "params") path.erase(path.begin());
+    if (path.size() > 1 && path[0] == "params") {
+      path.erase(path.begin());
+    } else if (scenario_schema().at("properties").find(path[0]) != nullptr ||
+               (path.size() > 1 && is_among(actors_, path[0]))) {
+      return false;
+    }
+    const std::string name = game->find_parameter(document_, {join(path, "."), place}, files_);
+    if (name.empty()) {
+      game_parameters_ = game->parameter_names(document_, files_);
+      return false;
+    }
+    const bool is_own = find_at(document_, {"actors", actor, "params", name}) != nullptr;
+    assign(is_own ? KeyPath{"actors", actor, "params", name} : KeyPath{"params", name});
+    return true;
+  }
+
   [[nodiscard]] Names parameters_of(const Names& actors) const {
-    Names names;
+    Names names = game_parameters_;
     add_keys(names, find_given(document_, "params"));
     for (const std::string& actor : actors) {
       add_keys(names, find_at(document_, {"actors", actor, "machine", "params"}));
@@ -238,9 +271,11 @@ class Edit {
 
   Json& document_;
   const Json* world_;
+  FileStore& files_;
   std::string name_;
   Json value_;
   Names actors_;
+  Names game_parameters_;
 };
 
 }  // namespace
@@ -302,10 +337,11 @@ void reach_hidden_parameters(Json& document, const Json* world) {
 
 std::vector<Place> apply_overrides(Json& document, const std::vector<Override>& overrides,
                                    FileStore& files, const Json* world) {
-  // A new machine or model replaces its object, so it comes before the keys meant for it.
+  // A new game, machine or model replaces its object, so it comes before the keys meant for it.
   const auto rank = [&](std::size_t index) {
     const std::string& name = overrides[index].name;
     if (chooses_variants(overrides[index])) return 0;
+    if (name.starts_with("game.") || name.ends_with(".node")) return 1;
     return name.ends_with(".machine") ? 1 : name.ends_with(".model") ? 2 : 3;
   };
   std::vector<std::size_t> order(overrides.size());
@@ -314,7 +350,7 @@ std::vector<Place> apply_overrides(Json& document, const std::vector<Override>& 
   std::vector<Place> places(overrides.size());
   for (const std::size_t index : order) {
     if (rank(index) > 0) inline_machines(document, files);
-    Edit edit(document, world, overrides[index]);
+    Edit edit(document, world, overrides[index], files);
     edit.apply();
     places[index] = edit.place;
   }

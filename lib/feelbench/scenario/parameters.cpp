@@ -51,7 +51,9 @@ std::vector<const Json::Member*> written_parameters(const Json* owner) {
   const Json* params = owner == nullptr ? nullptr : find_given(*owner, "params");
   if (params == nullptr) return members;
   for (const Json::Member& member : params->members()) {
-    if (!is_identifier(member.key)) {
+    // A game's are named by their paths where need be.
+    if (!is_identifier(member.key) &&
+        !(owner->find("game") && member.key.find('.') != std::string::npos)) {
       fail(member.place,
            "'{}' cannot name a parameter: use letters, digits and underscores, and start with a "
            "letter",

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "feelbench/kernel/step.hpp"
+#include "feelbench/scenario/game_settings.hpp"
 #include "feelbench/scenario/machine_inlining.hpp"
 #include "feelbench/scenario/merge.hpp"
 #include "feelbench/scenario/model_reader.hpp"
@@ -112,8 +113,9 @@ struct Spec::Shared {
       const std::lock_guard lock(mutex);
       source.built_world = built_world;
     }
-    auto binding =
-        std::make_shared<Binding>(Binding{overrides, {}, read_model_and_revisions(source)});
+    const GameBinder* game = game_binder_for(edited, *files);
+    auto binding = std::make_shared<Binding>(Binding{
+        overrides, {}, game != nullptr ? game->bind(source) : read_model_and_revisions(source)});
     for (std::size_t i = 0; i < overrides.size(); ++i)
       binding->targets.push_back(find_targets(*binding->model, overrides[i], places[i]));
 
@@ -151,8 +153,9 @@ struct Spec::Shared {
 
 Spec Spec::load(const std::string& path, std::shared_ptr<FileStore> files) {
   if (!files) files = std::make_shared<FileStore>();
-  Json document = Json::parse(files->text(path), path);
-  return from_json(std::move(document), path, std::move(files));
+  std::optional<Json> document = files->reads_disk() ? scenario_for_project(path) : std::nullopt;
+  if (!document) document = Json::parse(files->text(path), path);
+  return from_json(std::move(*document), path, std::move(files));
 }
 
 Spec Spec::from_json(Json document, std::string name, std::shared_ptr<FileStore> files) {
@@ -202,10 +205,11 @@ Spec Spec::with(const std::vector<Override>& overrides) const {
 
 bool Spec::is_whole() const {
   const Json* actors = find_given(document(), "actors");
-  if (actors == nullptr) return false;
+  if (actors == nullptr && find_given(document(), "game") == nullptr) return false;
   for (const std::string_view length : {"seconds", "frames", "frame_times"}) {
     if (find_given(document().at("clock"), length) != nullptr) return true;
   }
+  if (actors == nullptr) return false;
   return std::any_of(actors->members().begin(), actors->members().end(), [](const auto& actor) {
     return find_given(actor.value, "recording") || find_given(actor.value, "recorded_input");
   });

@@ -23,6 +23,7 @@ struct Override {
 /// several threads.
 class Spec {
  public:
+  /// `path` may also be a game's folder.
   static Spec load(const std::string& path, std::shared_ptr<FileStore> files = nullptr);
   /// Paths in the document are relative to the files that its places name.
   static Spec from_json(Json document, std::string name,

@@ -10,11 +10,13 @@
 #include "feelbench/network/network.hpp"
 #include "feelbench/replay/recordings.hpp"
 #include "feelbench/scenario/audit_settings.hpp"
+#include "feelbench/scenario/game_settings.hpp"
 
 namespace feelbench {
 
 // A system may use what those before it have made, and its measures are listed after theirs.
 void add_systems(Model& model) {
+  model.add_system<GameKeys>();
   model.add_system<Recordings>();
   model.add_system<ActorMeasures>();
   add_physics(model);

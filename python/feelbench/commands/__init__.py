@@ -6,7 +6,9 @@ build copies each docstring's first line into the native program's `--help`.
 """
 
 import argparse
+import functools
 import importlib
+import json
 import os
 import pkgutil
 import sys
@@ -33,6 +35,22 @@ def add_set_option(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="change a parameter, or the setting at a dotted path",
     )
+    for key, meaning in [
+        ("scene", "the game's scene to play, if not its main one"),
+        ("node", "the player's path in that scene, if it is not obvious"),
+    ]:
+        parser.add_argument(
+            f"--{key}",
+            dest="set",
+            action="append",
+            type=functools.partial(_game_assignment, key),
+            metavar="PATH",
+            help=meaning,
+        )
+
+
+def _game_assignment(key: str, path: str) -> str:
+    return f"game.{key}={json.dumps(path)}"
 
 
 def parse_assignments(assignments: Sequence[str]) -> dict[str, Any]:

@@ -1,0 +1,225 @@
+#include "feelbench/game/binding.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <mutex>
+
+#include "feelbench/base/limits.hpp"
+#include "feelbench/game/completion.hpp"
+#include "feelbench/game/godot/godot_game.hpp"
+#include "feelbench/game/names.hpp"
+#include "feelbench/game/played_game.hpp"
+#include "feelbench/kernel/input.hpp"
+#include "feelbench/kernel/step.hpp"
+#include "feelbench/scenario/model_reader.hpp"
+#include "feelbench/scenario/revisions.hpp"
+#include "feelbench/settings/document.hpp"
+#include "feelbench/world/world.hpp"
+
+namespace feelbench {
+namespace {
+
+/// A game and its latest runs, since many a change to a scenario leaves the run as it was.
+class OpenGame {
+ public:
+  explicit OpenGame(std::shared_ptr<const Game> opened) : game(std::move(opened)) {}
+
+  std::shared_ptr<const GameRows> play(const GamePlay& wanted) {
+    constexpr std::size_t kRunsKept = 8;
+    std::unique_lock lock(mutex_);
+    for (const auto& [asked, rows] : runs_) {
+      if (asked == wanted) return rows;
+    }
+    lock.unlock();
+    auto rows = std::make_shared<const GameRows>(game->play(wanted));
+    lock.lock();
+    if (runs_.size() == kRunsKept) runs_.pop_front();
+    runs_.emplace_back(wanted, rows);
+    return rows;
+  }
+
+  const std::shared_ptr<const Game> game;
+
+ private:
+  std::mutex mutex_;
+  std::deque<std::pair<GamePlay, std::shared_ptr<const GameRows>>> runs_;
+};
+
+OpenGame& open_once(const GameSettings& settings, FileStore& files) {
+  const std::string key =
+      fmt::format("game:{}\n{}\n{}\n{}\n{}", settings.godot.text, settings.scene.text,
+                  settings.node.text, settings.alone, settings.timeout);
+  return **files.cached<std::unique_ptr<OpenGame>>(
+      key, [&] { return std::make_unique<OpenGame>(godot::open_game(settings, files)); });
+}
+
+/// A player that stands at the origin.
+std::shared_ptr<const GameRows> placeholder_rows(const GameInfo& game) {
+  GameRows made{{GameRow{}}, {""}};
+  for (const GameVariable& variable : game.variables)
+    made.rows[0].variables.insert(made.rows[0].variables.end(),
+                                  static_cast<std::size_t>(std::max(variable.size, 1)), 0);
+  return std::make_shared<const GameRows>(std::move(made));
+}
+
+void check_input(const GameInput& input, const InputChannel& channel, Vec3 value) {
+  const bool is_pair = input.name == "mouse" || input.name == "mouse_motion";
+  if (is_pair != (channel.size == 2))
+    fail(channel.set_at, "the input '{}' is {}", input.name, is_pair ? "a 2-vector" : "one number");
+  const double least = input.is_axis ? -1 : 0;
+  if (!std::isfinite(value.x + value.y) || (!is_pair && (value.x < least || value.x > 1)))
+    fail(channel.set_at, "the input '{}' goes from {} to 1, but is {}", input.name, least, value.x);
+}
+
+/// What the game's inputs do in a run of the model, after any shaping.
+std::vector<GamePlay::Change> input_changes(const Model& model, const Actor& actor,
+                                            const GameInfo& game) {
+  struct Followed {
+    const GameInput* input;
+    const InputChannel* channel;
+    Vec3 held{};
+  };
+  std::vector<Followed> followed;
+  for (const GameInput& input : game.inputs) {
+    const InputChannel* channel = actor.input->find(input.name);
+    if (channel != nullptr && channel->set) followed.push_back({&input, channel});
+  }
+  std::vector<GamePlay::Change> changes;
+  State state = model.layout.initial();
+  start(model, state);
+  for (std::int64_t frame = 0; frame < model.clock.frames() && !followed.empty(); ++frame) {
+    step(model, state);
+    for (auto& [input, channel, held] : followed) {
+      const Vec3 value{state[channel->value], channel->size == 2 ? state[channel->value + 1] : 0,
+                       0};
+      // It went down and up, or up and down, between two frames.
+      if (value == held && state.flag(channel->pressed) && state.flag(channel->released))
+        changes.push_back({frame, input->name, held = held == Vec3{} ? Vec3{1, 0, 0} : Vec3{}});
+      if (value == held) continue;
+      check_input(*input, *channel, value);
+      changes.push_back({frame, input->name, held = value});
+    }
+  }
+  return changes;
+}
+
+std::vector<GamePlay::Solid> arena_of(const Model& model, const Place& place) {
+  const ShapeSet& solids = model.world->solids();
+  if (model.world->grid() != nullptr)
+    fail(place, "an arena is made of boxes, and can have no grid");
+  std::vector<GamePlay::Solid> arena;
+  for (ShapeId id = 0; id < solids.size(); ++id) {
+    if (solids[id].hull >= 0 || solids.moves(id))
+      fail(place, "an arena is made of upright boxes that stand still, and solid {} is none", id);
+    Box box = solids[id].bounds;
+    if (model.dims == 2) box.min.z = box.max.z = 0;
+    arena.push_back({box.min, box.max, (solids[id].tags & kOneWayTag) != 0});
+  }
+  return arena;
+}
+
+GamePlay plan_play(const Model& model, const Json& document, const GameSettings& settings,
+                   const GameInfo& game) {
+  const Actor& actor = *model.find_actor(settings.actor);
+  if (model.clock.frames() > limits::kGameFrames)
+    fail(document.at("clock").place, "a game's run is past the limit of {} frames",
+         limits::kGameFrames);
+  GamePlay play{.hz = model.clock.hz(),
+                .fixed_hz = model.clock.fixed_hz().value_or(game.fixed_hz),
+                .frames = model.clock.frames(),
+                .seed = model.written_seed,
+                .input = input_changes(model, actor, game)};
+  for (const Parameter& parameter : model.parameters) {
+    const GameParameter* own = listed_parameter(game, parameter.name);
+    if (own != nullptr && own->value != parameter.value) play.values[own->name] = parameter.value;
+  }
+  if (settings.arena) play.arena = arena_of(model, document.at("game").place);
+  const Json& written = document.at("actors").at(settings.actor);
+  const State& initial = model.layout.initial();
+  if (find_given(written, "position") != nullptr) play.position = initial.get(actor.body.pos);
+  if (find_given(written, "velocity") != nullptr) play.velocity = initial.get(actor.body.vel);
+  return play;
+}
+
+class RealGameBinder final : public GameBinder {
+ public:
+  [[nodiscard]] std::string find_parameter(const Json& document, const SourceText& name,
+                                           FileStore& files) const override {
+    const GameParameter* found = find_game_parameter(open_game(document, files)->info(), name);
+    return found == nullptr ? "" : found->name;
+  }
+
+  [[nodiscard]] std::vector<std::string> parameter_names(const Json& document,
+                                                         FileStore& files) const override {
+    std::vector<std::string> names;
+    for (const GameParameter& parameter : open_game(document, files)->info().parameters) {
+      if (parameter.refusal.empty()) names.push_back(parameter.name);
+    }
+    return names;
+  }
+
+  // The game needs the whole run's input before it gives a row, and only a model can work that
+  // out. So the scenario is compiled twice: around a placeholder, and then around the game's rows.
+  [[nodiscard]] std::shared_ptr<const Model> bind(ModelSource& source) const override {
+    const GameSettings settings = GameSettings::read(source.document);
+    OpenGame& opened = open_once(settings, source.files);
+    const GameInfo& info = opened.game->info();
+    const CompletedScenario completed(source.document, settings, info);
+    const auto compile_around = [&](const std::shared_ptr<const GameRows>& rows) {
+      ModelSource whole{completed.document, source.world, source.files, source.built_world};
+      whole.add_first_system = [&](Model& model) {
+        model.add_system<PlayedGame>(opened.game, rows, settings.actor, completed.camera);
+      };
+      std::shared_ptr<const Model> model = read_model_and_revisions(whole);
+      source.built_world = whole.built_world;
+      return model;
+    };
+    const GamePlay play =
+        plan_play(*compile_around(placeholder_rows(info)), completed.document, settings, info);
+    std::shared_ptr<const Model> model = compile_around(opened.play(play));
+
+    const Actor& actor = *model->find_actor(settings.actor);
+    const std::vector<GamePlay::Change> again = input_changes(*model, actor, info);
+    const auto [first, second] =
+        std::mismatch(play.input.begin(), play.input.end(), again.begin(), again.end());
+    if (first != play.input.end() || second != again.end()) {
+      const bool is_second =
+          first == play.input.end() || (second != again.end() && second->frame < first->frame);
+      const std::string& input = is_second ? second->input : first->input;
+      fail(actor.input->find(input)->set_at,
+           "the input '{}' reads the state of the run, but a game needs all of its input before it "
+           "starts; give the times instead",
+           input);
+    }
+    return model;
+  }
+};
+
+}  // namespace
+
+const GameBinder& real_game_binder() {
+  static const RealGameBinder binder;
+  return binder;
+}
+
+std::shared_ptr<const Game> open_game(const Json& document, FileStore& files) {
+  if (game_binder_for(document, files) == nullptr)
+    fail(document.place, "this scenario has no `game`");
+  return open_once(GameSettings::read(document), files).game;
+}
+
+const Game* game_of(const Model& model) {
+  const PlayedGame* played = model.systems_by_type.find<PlayedGame>();
+  return played == nullptr ? nullptr : &played->game();
+}
+
+void refuse_game(const Model& model, std::string_view work) {
+  if (const Game* game = game_of(model)) {
+    fail(Place::in(game->info().folder),
+         "{} needs a copy of the state, and a real game gives only whole runs; use a twin from "
+         "`feelbench import`",
+         work);
+  }
+}
+
+}  // namespace feelbench

@@ -1,0 +1,122 @@
+#include "feelbench/game/godot/player_search.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "feelbench/game/godot/controls.hpp"
+#include "feelbench/game/names.hpp"
+
+namespace feelbench::godot {
+namespace {
+
+using Paths = std::vector<std::string>;
+
+bool reads_input(const GdScript* script) {
+  return script != nullptr && (script->has_word("Input") || script->has_word("InputEvent") ||
+                               script->has_word("_input") || script->has_word("_unhandled_input"));
+}
+
+/// Those of `candidates` that end up elsewhere when one of the inputs is held.
+Paths moved_by_input(const Jobs& jobs, const Json& first_survey, const Paths& candidates) {
+  constexpr int kMostTried = 24;
+  std::vector<const GdScript*> scripts;
+  for (const auto& [path, script] : jobs.project().scripts()) scripts.push_back(&script);
+  const Controls controls(jobs.project(), first_survey.at("actions"), scripts);
+  Json job = jobs.survey("", jobs.physics_hz() / 2);
+  const Json idle = jobs.run(job).result.at("survey").at("bodies");
+  std::set<std::string> moved;
+  int tried = 0;
+  for (const GameInput& input : controls.inputs()) {
+    if (!input.is_used || ++tried > kMostTried) continue;
+    job["input"] = Json::list({controls.describe({2, input.name, {1, 0, 0}})});
+    try {
+      const Json held = jobs.run(job).result.at("survey").at("bodies");
+      for (const std::string& path : candidates) {
+        if (held.find(path) != nullptr && idle.find(path) != nullptr &&
+            !(held.at(path) == idle.at(path)))
+          moved.insert(path);
+      }
+    } catch (const Error&) {
+      continue;  // It opens a menu, or quits.
+    }
+  }
+  Paths outermost;
+  for (const std::string& path : moved) {
+    const auto holds_it = [&](const std::string& other) {
+      return other == "." || path.starts_with(other + "/");
+    };
+    if (std::none_of(outermost.begin(), outermost.end(), holds_it)) outermost.push_back(path);
+  }
+  return outermost;
+}
+
+/// The scenes that have a body which reads input, and those that hold such a scene.
+Paths scenes_with_a_player(const Project& project) {
+  std::set<std::string> found;
+  for (std::size_t known = SIZE_MAX; std::exchange(known, found.size()) != found.size();) {
+    for (const auto& [file, scene] : project.resources()) {
+      bool has_body = false;
+      bool has_reader = false;
+      for (const TextResource::Section& section : scene.sections) {
+        const std::string type = section.attribute("type");
+        has_body |= type.starts_with("CharacterBody") || type.starts_with("RigidBody");
+        if (section.tag == "ext_resource") {
+          const std::string used = project.external_file(scene, section.attribute("id"));
+          has_reader |= reads_input(project.script("res://" + used));
+        } else if (found.contains(project.external_file(scene, section.attribute("instance")))) {
+          found.insert(file);
+        }
+      }
+      if (has_body && has_reader) found.insert(file);
+    }
+  }
+  Paths scenes;
+  for (const std::string& file : found) scenes.push_back("res://" + file);
+  return scenes;
+}
+
+}  // namespace
+
+std::string find_player(const Jobs& jobs) {
+  const Project& project = jobs.project();
+  const Json survey = jobs.run(jobs.survey("", 0)).result.at("survey");
+  Paths all;
+  Paths bodies;
+  Paths readers;
+  for (const Json::Member& node : survey.at("bodies").members()) {
+    all.push_back(node.key);
+    if (!node.value.at("is_body").flag()) continue;
+    bodies.push_back(node.key);
+    const std::vector<Json>& scripts = node.value.at("scripts").items();
+    if (std::any_of(scripts.begin(), scripts.end(),
+                    [&](const Json& path) { return reads_input(project.script(path.text())); }))
+      readers.push_back(node.key);
+  }
+  if (readers.size() == 1) return readers[0];
+
+  Paths moved =
+      all.empty() ? Paths{} : moved_by_input(jobs, survey, readers.empty() ? all : readers);
+  // A camera or a pet may follow the body that moves.
+  const auto is_no_body = [&](const std::string& path) {
+    return std::count(bodies.begin(), bodies.end(), path) == 0;
+  };
+  if (!std::all_of(moved.begin(), moved.end(), is_no_body)) std::erase_if(moved, is_no_body);
+  if (moved.size() == 1) return moved[0];
+  if (moved.empty() && bodies.size() == 1) return bodies[0];
+
+  const Place place = project.place_of_path(jobs.scene(), 0);
+  const Paths& choices = !moved.empty() ? moved : !readers.empty() ? readers : bodies;
+  if (!choices.empty()) {
+    fail(place, "which is the player? Name it with --node, or as the actor's `node`: {}",
+         list_some(choices));
+  }
+  Paths scenes = scenes_with_a_player(project);
+  std::erase(scenes, jobs.scene());
+  if (scenes.empty())
+    fail(place, "no input moves anything in this scene; name the player with --node");
+  fail(place, "this scene has no player; name another with --scene or game.scene: {}",
+       list_some(scenes));
+}
+
+}  // namespace feelbench::godot

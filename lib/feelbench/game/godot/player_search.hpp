@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "feelbench/game/godot/jobs.hpp"
+
+namespace feelbench::godot {
+
+/// The path of the scene's one body that reads input, or else of the one node that input moves.
+/// Fails with the choices if there is none, or more.
+std::string find_player(const Jobs& jobs);
+
+}  // namespace feelbench::godot
