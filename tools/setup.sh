@@ -46,6 +46,37 @@ need_arm_tools() {
   rm -r "$work"
 }
 
+# Sets GODOT, unless it is set, to a Godot 4 in the build folder. Debian 12 has only Godot 3, so it
+# is unpacked from Debian unstable with the libraries that it needs, and nothing is installed.
+need_godot() {
+  [[ -z ${GODOT:-} ]] || return 0
+  local folder=$root/build/godot mirror package libraries
+  if ! command -v apt-get >/dev/null; then
+    echo "There is no apt here. Put Godot 4 on the PATH, or name its program in GODOT." >&2
+    return
+  fi
+  export GODOT=$folder/godot
+  [[ ! -x $GODOT ]] || return 0
+  echo "Unpacking Godot 4 into build/godot" >&2
+  # shellcheck disable=SC2016
+  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' \
+    "Release: $(source /etc/os-release && echo "$VERSION_CODENAME")" | sed -n 1p)
+  mkdir -p "$folder"/apt/{lists,archives}/partial "$folder/root"
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]" \
+    "$mirror unstable main" >"$folder/apt/sources.list"
+  local apt=(apt-get -qq -o APT::Sandbox::User="$(id -un)" -o Dir::Cache="$folder/apt"
+    -o Dir::State::Lists="$folder/apt/lists" -o Dir::State::Status=/dev/null
+    -o Dir::Etc::SourceList="$folder/apt/sources.list" -o Dir::Etc::SourceParts=/dev/null)
+  "${apt[@]}" update >&2
+  "${apt[@]}" install --download-only --no-install-recommends godot >&2
+  for package in "$folder"/apt/archives/*.deb; do dpkg-deb --extract "$package" "$folder/root"; done
+  rm -r "$folder/apt"
+  libraries=$folder/root/usr/lib/$(uname -m)-linux-gnu
+  printf '#!/bin/sh\nexec "%s" --library-path "%s" "%s" "$@"\n' "$libraries"/ld-linux*.so.* \
+    "$libraries:$libraries/pulseaudio" "$folder/root/usr/bin/godot" >"$GODOT"
+  chmod +x "$GODOT"
+}
+
 # Activates .venv, which holds every Python dependency, and finds the package in the build folder.
 need_python() {
   local venv=$root/.venv

@@ -1,0 +1,225 @@
+"""Runs of a Godot game leave nothing behind, and one that goes wrong says where."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+import feelbench as fb
+from godot_projects import document, load, played, rows, write_project
+
+HOARDER = """
+    extends CharacterBody2D
+    static var starts := 0
+    const SHARED = preload("res://shared.tres")
+    var found := ""
+    var process_id := OS.get_process_id()
+    var late := 0
+    func _ready():
+        starts += 1
+        var space := get_world_2d().space
+        found = str([
+            starts, Counter.count, Counter.list, Counter.readied, Panel_.get_node("Child").position,
+            Panel_.visits, SHARED.size, load("res://shared.tres").size, Engine.time_scale,
+            Engine.has_meta("mark"), FileAccess.file_exists("user://save"),
+            FileAccess.file_exists("res://made"), InputMap.has_action("added"),
+            Input.is_action_pressed("right"), Input.is_key_pressed(KEY_D),
+            get_tree().root.get_child_count(), Counter.ping.get_connections().size(),
+            ProjectSettings.get_setting("physics/2d/default_gravity"),
+            PhysicsServer2D.area_get_param(space, PhysicsServer2D.AREA_PARAM_GRAVITY),
+            Engine.get_physics_frames(), Time.get_ticks_msec(), randi(), Counter.late,
+        ])
+        Counter.count += 1
+        Counter.list.append(1)
+        Counter.ping.connect(Counter.queue_redraw)
+        Counter.start_waiting()
+        Panel_.get_node("Child").position.x += 1
+        SHARED.size += Vector2.ONE
+        Engine.time_scale = 0.5
+        Engine.set_meta("mark", 1)
+        FileAccess.open("user://save", FileAccess.WRITE).store_8(1)
+        FileAccess.open("res://made", FileAccess.WRITE).store_8(1)
+        InputMap.add_action("added")
+        get_tree().root.add_child.call_deferred(Node.new())
+        ProjectSettings.set_setting("physics/2d/default_gravity", 1.0)
+        PhysicsServer2D.area_set_param(space, PhysicsServer2D.AREA_PARAM_GRAVITY, 1)
+    func _physics_process(_delta):
+        late = Counter.late
+"""
+LEFTOVERS = {
+    **played("main", HOARDER),
+    "shared.tres": '[gd_resource type="RectangleShape2D" format=3]\n[resource]\n',
+    "counter.gd": """
+        extends Node2D
+        signal ping
+        var count := 0
+        var list := []
+        var readied := 0
+        var late := 0
+        func _ready():
+            readied += 1
+        func start_waiting():
+            get_tree().create_timer(0.4).timeout.connect(func(): late += 1)
+            await get_tree().create_timer(0.4).timeout
+            late += 1
+    """,
+    "panel.gd": """
+        extends Node
+        var visits := 0
+        @onready var child = $Child
+        func _ready():
+            visits += 1 + child.position.x
+    """,
+    "panel.tscn": """
+        [gd_scene format=3]
+        [ext_resource type="Script" path="res://panel.gd" id="1"]
+        [node name="Panel" type="Node"]
+        script = ExtResource("1")
+        [node name="Child" type="Node2D" parent="."]
+    """,
+}
+AUTOLOADS = '[autoload]\nCounter="*res://counter.gd"\nPanel_="*res://panel.tscn"\n'
+HELD = [{"frame": 1, "right": 1, "KEY_D": True}]
+
+MISHAPS = {
+    "error": ("get_node_or_null('Nobody').queue_redraw()", "script failed: .*null"),
+    "assertion": ("assert(false, 'no way')", "script failed: .*no way"),
+    "freed": ("queue_free()", "frees the player in frame 11"),
+    "removed": ("get_parent().remove_child(self)", "takes the player out of the scene"),
+    "paused": ("get_tree().paused = true", "pauses in frame 11"),
+    "reloaded": ("get_tree().reload_current_scene()", "changes or reloads its scene"),
+    "quit": ("get_tree().quit()", "quits"),
+    "crash": ("OS.crash('on purpose')", "Godot crashed"),
+    "hang": ("while true: velocity.x += 1", "the game hangs"),
+}
+ON_JUMP = """
+    extends CharacterBody2D
+    func _physics_process(_delta):
+        if Input.is_action_just_pressed("jump"):
+            {}
+"""
+JUMP = [{"frame": 10, "jump": True}]
+CONSTANT = "extends CharacterBody2D\nvar a = {}\n"
+
+
+@pytest.fixture(scope="module")
+def unlucky(tmp_path_factory):
+    files = played("main", CONSTANT.format(1))
+    for name, (line, _) in MISHAPS.items():
+        files |= played(name, ON_JUMP.format(line))
+    files |= played("unparsable", ON_JUMP.format("var = 3"))
+    return write_project(tmp_path_factory.mktemp("unlucky"), files)
+
+
+def contents(folder):
+    return {
+        path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes())
+        for path in [folder, *folder.rglob("*")]
+    }
+
+
+def engines_in(cache):
+    found = subprocess.run(["pgrep", "-f", f"path {cache}"], capture_output=True, check=False)
+    return found.stdout.split()
+
+
+def wait_until(holds):
+    deadline = time.monotonic() + 60
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_a_run_in_a_used_process_is_as_clean_as_a_fresh_start(tmp_path):
+    write_project(tmp_path, LEFTOVERS, AUTOLOADS)
+    traces = [rows(tmp_path, input=HELD, frames=frames) for frames in (30, 31, 90)]
+    assert len({trace["hero.process_id"][0] for trace in traces}) == 1
+    untouched = (
+        "[1, 0, [], 1, (0.0, 0.0), 1, (20.0, 20.0), (20.0, 20.0), 1.0, false, false, false, "
+        "false, false, false, 3, 0, 980.0, 980.0, 0, 2000, "
+    )
+    assert traces[0]["hero.found"][0].startswith(untouched)
+    assert len({trace["hero.found"][0] for trace in traces}) == 1
+    # The earlier runs' timers were still waiting when those runs ended.
+    assert list(traces[2]["hero.late"][[45, 90]]) == [0, 2]
+
+
+def test_the_project_and_the_users_saves_stay_as_they_were(cli, tmp_path):
+    picture = '<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"/>'
+    files = {**LEFTOVERS, "icon.svg": picture, ".godot/editor/layout.cfg": "[open]"}
+    files["counter.gd"] += '    const ICON = preload("res://icon.svg")\n'
+    project = write_project(tmp_path / "user" / "game", files, AUTOLOADS)
+    home = str(tmp_path / "user")
+    before = contents(tmp_path)
+    done = cli("run", project, env={**os.environ, "HOME": home, "XDG_DATA_HOME": home})
+    assert done.returncode == 0, done.stderr
+    assert contents(tmp_path) == before
+
+
+def test_the_mirror_follows_the_project(tmp_path):
+    write_project(tmp_path, played("main", CONSTANT.format(1)))
+    script = tmp_path / "main.gd"
+    assert rows(tmp_path)["hero.a"][0] == 1
+    first = script.stat()
+    script.write_text(CONSTANT.format(2))
+    os.utime(script, ns=(first.st_atime_ns, first.st_mtime_ns))
+    assert rows(tmp_path)["hero.a"][0] == 2
+    script.unlink()
+    with pytest.raises(fb.Error, match=r"cannot load the game.*main\.gd"):
+        rows(tmp_path)
+
+
+@pytest.mark.parametrize("name", MISHAPS)
+def test_a_mishap_is_told_with_its_file_and_line(unlucky, name):
+    timeout = {"timeout": 2} if name == "hang" else {}
+    with pytest.raises(fb.Error, match=rf"{unlucky / name}\.gd:4\b.*{MISHAPS[name][1]}"):
+        load(unlucky, name, JUMP, game=timeout)
+
+
+def test_a_script_that_does_not_parse_is_told_and_the_next_run_is_sound(unlucky):
+    with pytest.raises(fb.Error, match=r"unparsable\.gd:4\b"):
+        load(unlucky, "unparsable")
+    assert rows(unlucky)["hero.a"][-1] == 1
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_stopping_the_program_leaves_no_engine(program, unlucky, tmp_path, stop):
+    scenario, cache = tmp_path / "hang.json", tmp_path / "cache"
+    scenario.write_text(json.dumps(document(unlucky, "hang", JUMP, game={"timeout": 100})))
+    variables = {**os.environ, "FEELBENCH_CACHE": str(cache)}
+    with subprocess.Popen([program, "run", scenario], env=variables) as running:
+        wait_until(lambda: any('"jump"' in job.read_text() for job in cache.rglob("job.json")))
+        assert engines_in(cache)
+        running.send_signal(stop)
+    assert running.returncode == -stop
+    wait_until(lambda: not engines_in(cache))
+
+
+def test_ctrl_c_stops_python_in_the_middle_of_a_frame(unlucky):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    scenario = load(unlucky, "hang", game={"timeout": 100})
+    before = signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, 0.3)
+    with pytest.raises(KeyboardInterrupt):
+        scenario.run({"actors.hero.input": JUMP})
+    signal.signal(signal.SIGALRM, before)
+
+
+def test_a_missing_engine_says_what_to_install(cli, unlucky):
+    done = cli("run", unlucky, env={**os.environ, "GODOT": str(Path("/nowhere/godot"))})
+    assert done.returncode == 2
+    assert "install Godot 4.2 or later" in done.stderr
+
+
+def test_what_needs_a_copy_of_the_state_says_so(unlucky):
+    scenario = load(unlucky)
+    with pytest.raises(fb.Error, match="needs a copy of the state"):
+        fb.Simulation(scenario)
+    with pytest.raises(fb.Error, match="needs a copy of the state"):
+        fb.reach(scenario, goal="hero.pos.x > 5")
