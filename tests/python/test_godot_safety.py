@@ -223,3 +223,13 @@ def test_what_needs_a_copy_of_the_state_says_so(unlucky):
         fb.Simulation(scenario)
     with pytest.raises(fb.Error, match="needs a copy of the state"):
         fb.reach(scenario, goal="hero.pos.x > 5")
+
+
+def test_a_sweep_is_not_resumed_on_a_game_that_has_changed(cli, tmp_path):
+    write_project(tmp_path, played("main", "extends CharacterBody2D\nconst A = 1\nvar b = A\n"))
+    sweep = ["sweep", tmp_path, "--vary", "A=1,2", "--out", tmp_path / "table.csv"]
+    assert cli(*sweep).returncode == 0
+    assert cli(*sweep, "--resume").returncode == 0
+    with (tmp_path / "main.gd").open("a") as script:
+        script.write("var c = 1\n")
+    assert "the game" in cli(*sweep, "--resume").stderr

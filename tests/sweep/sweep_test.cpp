@@ -236,20 +236,5 @@ TEST(SweepFile, HasTheTableToItselfUnderAnyName) {
   EXPECT_EQ(finish_table(folder.path("link.csv"), sweep), 0);
 }
 
-TEST(Fingerprint, SeesEveryFileOfAFolderButHiddenOnes) {
-  const test::TempFolder folder;
-  const auto take = [&] {
-    Fingerprint fingerprint(walker());
-    fingerprint.add_folder(folder.path());
-    return fingerprint;
-  };
-  folder.write("scripts/player.gd", "1");
-  const Json earlier = take().to_json();
-  folder.write(".cache/index", "1");
-  EXPECT_FALSE(take().changed_since(earlier));
-  folder.write("scripts/player.gd", "2");
-  EXPECT_TRUE(take().changed_since(earlier));
-}
-
 }  // namespace
 }  // namespace feelbench

@@ -9,14 +9,11 @@
 
 namespace feelbench {
 
-/// A hash of each thing that a scenario's results depend on: this release, its settings, and every
-/// file that it has read. Moving or copying the whole folder changes none of them.
+/// A hash of each thing that a scenario's results depend on: this release, its settings, its game,
+/// and every file that it has read. Moving or copying the whole folder changes none of them.
 class Fingerprint {
  public:
   explicit Fingerprint(const Spec& spec);
-
-  /// Counts every file under a folder that the scenario depends on, bar hidden ones.
-  void add_folder(const std::string& folder);
 
   /// An object of hashes by name.
   [[nodiscard]] Json to_json() const;

@@ -178,10 +178,7 @@ void Sweep::check_effects() {
   }
 }
 
-Fingerprint Sweep::fingerprint() const {
-  Fingerprint fingerprint(spec_);
-  return fingerprint;
-}
+Fingerprint Sweep::fingerprint() const { return Fingerprint(spec_); }
 
 void Sweep::choose_columns(const std::vector<std::string>& patterns) {
   for (const std::string& pattern : patterns) {
