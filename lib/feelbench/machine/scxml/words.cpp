@@ -4,6 +4,7 @@
 #include <array>
 
 #include "feelbench/base/text.hpp"
+#include "feelbench/machine/scxml/data_model.hpp"
 #include "feelbench/settings/document.hpp"
 
 namespace feelbench::scxml {
@@ -18,12 +19,16 @@ bool reads_as_json(std::string_view text) {
 }
 
 bool needs_no_quotes(std::string_view event) {
-  constexpr std::array<std::string_view, 11> kKeywords = {
-      "and", "elif", "else", "false", "for", "if", "let", "not", "or", "return", "true"};
+  constexpr std::array<std::string_view, 13> kKeywords = {
+      "False", "True", "and", "elif", "else", "false", "for", "if", "let", "not", "or", "return", "true"};
   const std::vector<std::string_view> words = split(event, '.');
   return std::all_of(words.begin(), words.end(), [&](std::string_view word) {
     return is_identifier(word) && std::count(kKeywords.begin(), kKeywords.end(), word) == 0;
   });
+}
+
+std::string as_label(const std::string& name) {
+  return needs_no_quotes(name) ? name : to_script(make_node(script::Node::Kind::label, name));
 }
 
 }  // namespace
@@ -47,20 +52,31 @@ Json read_spelled(std::string_view text, const Place& place) {
   return value;
 }
 
-std::string event_line(std::string_view function, std::string_view event) {
-  const std::string_view quote = needs_no_quotes(event)                       ? ""
-                                 : event.find('\'') == std::string_view::npos ? "'"
-                                                                              : "\"";
-  return fmt::format("{}({}{}{})", function, quote, event, quote);
+std::string EventCall::line() const {
+  std::string text = function + "(" + as_label(name);
+  if (!delay.empty()) text += ", " + delay;
+  if (!id.empty()) text += ", " + as_label(id);
+  return text + ")";
 }
 
-std::optional<std::string> event_in_line(std::string_view function, std::string_view line) {
-  if (line.size() < function.size() + 3) return std::nullopt;
-  std::string_view event = line.substr(function.size() + 1, line.size() - function.size() - 2);
-  if (event.size() > 2 && event.find_first_of("'\"") == 0)
-    event = event.substr(1, event.size() - 2);
-  if (event.find_first_of(" \t\r\n()") != std::string_view::npos) return std::nullopt;
-  return event_line(function, event) == line ? std::optional<std::string>(event) : std::nullopt;
+std::optional<EventCall> EventCall::parse(std::string_view line) {
+  const std::string_view function = line.substr(0, line.find('('));
+  if (function != "raise" && function != "send" && function != "cancel") return std::nullopt;
+  const std::optional<script::Node> node = parse_if_script(line);
+  const std::size_t count = node ? node->children.size() : 0;
+  if (count == 0 || count > (function == "send" ? 3 : 1)) return std::nullopt;
+  EventCall call{std::string(function), node->children[0].text};
+  if (count > 1) call.delay = to_script(node->children[1]);
+  if (count > 2) call.id = node->children[2].text;
+  const bool words = !call.name.empty() && (call.name + call.id).find_first_of(" \t\r\n") == std::string::npos;
+  return words && call.line() == line ? std::optional(call) : std::nullopt;
+}
+
+bool is_statement(std::string_view lines) {
+  const std::vector<std::string_view> parts = split_lines(lines);
+  return std::any_of(parts.begin(), parts.end(), [](std::string_view line) {
+    return !trim(line).empty() && !trim(line).starts_with('#');
+  });
 }
 
 std::string log_line(const Json& attributes) {

@@ -2,6 +2,7 @@
 #include <pugixml.hpp>
 
 #include "feelbench/base/text.hpp"
+#include "feelbench/machine/scxml/content_writer.hpp"
 #include "feelbench/machine/scxml/scxml.hpp"
 #include "feelbench/machine/scxml/words.hpp"
 
@@ -9,10 +10,8 @@ namespace feelbench {
 namespace {
 
 using XmlNode = pugi::xml_node;
-
-void set_attribute(XmlNode node, const std::string& name, const std::string& value) {
-  node.append_attribute(name.c_str()).set_value(value.c_str());
-}
+using scxml::ContentWriter;
+using scxml::set_attribute;
 
 bool is_xml_word(std::string_view key) {
   return is_identifier(key) && !lower_case(key).starts_with("xml") &&
@@ -67,27 +66,10 @@ void write_names(XmlNode node, const std::string& attribute, const Json::Member&
   mark_other_form(node, member.key);
 }
 
-void write_action(XmlNode block, const Json& line) {
-  for (const char* function : {"raise", "send"}) {
-    if (const auto event = scxml::event_in_line(function, line.text())) {
-      return set_attribute(block.append_child(function), "event", *event);
-    }
-  }
-  const std::optional<Json> log = scxml::log_in_line(line.text());
-  if (!log) return write_own_value(block.append_child("fb:line"), line);
-  const XmlNode element = block.append_child("log");
-  for (const Json::Member& member : log->members()) {
-    set_attribute(element, member.key, member.value.text());
-  }
-}
-
-void write_actions(XmlNode owner, XmlNode block, const Json::Member& member) {
-  if (member.value.is_text()) {
-    write_action(block, member.value);
-    mark_other_form(owner, member.key);
-  } else {
-    for (const Json& line : member.value.items()) write_action(block, line);
-  }
+void write_actions(const ContentWriter& content, XmlNode owner, XmlNode block, const Json::Member& member) {
+  if (member.value.is_list()) return content.write_actions(block, member.value.items());
+  content.write_actions(block, {&member.value, 1});
+  mark_other_form(owner, member.key);
 }
 
 /// Null, and empty lists and objects, have no standard spelling.
@@ -97,29 +79,27 @@ bool says_nothing(const Json& value) {
          (value.is_text() && trim(value.text()).empty());
 }
 
-void write_transition(XmlNode parent, const Json& transition) {
+void write_transition(const ContentWriter& content, XmlNode parent, const Json& transition) {
   const XmlNode node = parent.append_child("transition");
   for (const Json::Member& member : transition.members()) {
     const std::string_view key = says_nothing(member.value) ? std::string_view() : member.key;
     if (key == "on" || key == "to") {
       write_names(node, key == "on" ? "event" : "target", member);
-    } else if (key == "if") {
-      const bool text = member.value.is_text();
-      set_attribute(node, "cond", text ? member.value.text() : member.value.dump());
-      if (!text) mark_other_form(node, member.key);
+    } else if (key == "if" && content.write_condition(node, member.value.is_text() ? member.value.text() : member.value.dump())) {
+      if (!member.value.is_text()) mark_other_form(node, member.key);
     } else if (key == "internal" && member.value.is_flag()) {
       set_attribute(node, "type", member.value.flag() ? "internal" : "external");
     } else if (key == "do") {
-      write_actions(node, node, member);
+      write_actions(content, node, node, member);
     } else {
       write_own_member(node, member, "fb:");
     }
   }
 }
 
-void write_states(XmlNode parent, const Json& states);
+void write_states(const ContentWriter& content, XmlNode parent, const Json& states);
 
-void write_state(XmlNode parent, const Json::Member& state) {
+void write_state(const ContentWriter& content, XmlNode parent, const Json::Member& state) {
   const Json* given = state.value.find("type");
   const std::string type = given != nullptr && given->is_text() ? given->text() : "state";
   const bool history = type.ends_with("history");
@@ -130,26 +110,26 @@ void write_state(XmlNode parent, const Json::Member& state) {
     const Json& value = member.value;
     const std::string_view key = says_nothing(value) ? std::string_view() : member.key;
     if (key == "initial" && history) {
-      write_transition(node, value.is_object() ? value : Json::object({{"to", value}}));
+      write_transition(content, node, value.is_object() ? value : Json::object({{"to", value}}));
     } else if (key == "initial" && value.is_object()) {
-      write_transition(node.append_child("initial"), value);
+      write_transition(content, node.append_child("initial"), value);
     } else if (key == "initial") {
       write_names(node, "initial", member);
     } else if (key == "enter" || key == "exit") {
-      write_actions(node, node.append_child(key == "enter" ? "onentry" : "onexit"), member);
+      write_actions(content, node, node.append_child(key == "enter" ? "onentry" : "onexit"), member);
     } else if (key == "transitions") {
-      for (const Json& transition : value.items()) write_transition(node, transition);
+      for (const Json& transition : value.items()) write_transition(content, node, transition);
     } else if (key == "states") {
-      write_states(node, value);
+      write_states(content, node, value);
     } else if (key != "type" || type == "state") {
       write_own_member(node, member, "fb:");
     }
   }
 }
 
-void write_states(XmlNode parent, const Json& states) {
+void write_states(const ContentWriter& content, XmlNode parent, const Json& states) {
   for (const Json::Member& state : states.members()) {
-    if (!state.value.is_null()) write_state(parent, state);
+    if (!state.value.is_null()) write_state(content, parent, state);
   }
 }
 
@@ -162,19 +142,23 @@ struct XmlText : pugi::xml_writer {
 
 }  // namespace
 
-std::string machine_to_scxml(const Json& machine) {
+std::string machine_to_scxml(Json machine) {
+  const Json* attributes = machine.find("scxml");
+  const Json* language = attributes != nullptr ? attributes->find("datamodel") : nullptr;
+  const ContentWriter content(language != nullptr && language->is_text() ? language->text() : "");
   pugi::xml_document document;
   const XmlNode root = document.append_child("scxml");
   set_attribute(root, "xmlns", scxml::kStandardNamespace);
   set_attribute(root, "xmlns:fb", scxml::kOwnNamespace);
   set_attribute(root, "version", "1.0");
+  content.write_data(root, machine);
   // SCXML allows no actions or transitions at the top, so those go in our namespace.
   for (const Json::Member& member : machine.members()) {
     const std::string_view key = says_nothing(member.value) ? std::string_view() : member.key;
     if (key == "initial" && !member.value.is_object()) {
       write_names(root, "initial", member);
     } else if (key == "states") {
-      write_states(root, member.value);
+      write_states(content, root, member.value);
     } else if (key == "scxml") {
       for (const Json::Member& kept : member.value.members()) {
         if (kept.value.is_text()) set_attribute(root, kept.key, kept.value.text());
