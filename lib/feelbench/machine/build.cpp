@@ -166,6 +166,10 @@ EventId Machine::Parts::event(std::string_view name) {
   return entry->second;
 }
 
+std::uint32_t Machine::Parts::send_id(const std::string& name, bool implicit) {
+  return send_ids.try_emplace({name, implicit}, send_ids.size()).first->second;
+}
+
 void Machine::declare(Fields& machine) { parts_->chart.declare(machine); }
 
 void Machine::allocate(const std::string& actor, script::Scope& scope) {
@@ -230,6 +234,14 @@ void Machine::finish() {
   Parts& parts = *parts_;
   parts.finished = true;
   if (parts.plain) return;
+  for (auto& [name, id] : parts.cancellations)
+    id = parts.send_id(name, !parts.send_ids.contains({name, false}));
+  parts.settles = parts.has_eventless || !parts.delayed_events.empty();
+  if (!parts.delayed_events.empty()) {
+    parts.has_timers = true;
+    parts.pending_count = parts.layout->block<std::uint32_t>();
+    parts.pending = parts.layout->block<Parts::Pending>(kPendingEvents);
+  }
   parts.table = EventTable(parts.chart, parts.event_names);
   parts.raised = parts.layout->scratch_block<EventId>(parts.raises ? kWaitingEvents : 0);
   parts.sent = parts.layout->scratch_block<EventId>(parts.sends ? kWaitingEvents : kSentByOthers);

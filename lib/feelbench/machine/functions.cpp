@@ -43,10 +43,34 @@ Value compile_state_time(Machine::Parts& machine, Call& call) {
   });
 }
 
+Value compile_delayed_send(Machine::Parts& machine, Call& call) {
+  if (machine.plain)
+    fail(call.place(), "a delayed event needs a machine with states or transitions to receive it");
+  const EventId event = machine.event(call.label(0).text);
+  const bool has_id = call.count() == 3;
+  const std::uint32_t id = machine.send_id(call.label(has_id ? 2 : 0).text, !has_id);
+  machine.delayed_events.insert(event);
+  call.emit([&machine, event, id, seconds = call.number(1), place = call.place()](State& state) {
+    Interpreter(machine, state).send_after(state[seconds], event, id, place);
+  });
+  return Value::none();
+}
+
+Value compile_cancel(Machine::Parts& machine, Call& call) {
+  if (machine.finished) fail(call.place(), "cancel() cannot be used here");
+  call.emit([&machine, index = machine.cancellations.size()](State& state) {
+    if (machine.pending.count != 0)
+      Interpreter(machine, state).cancel(machine.cancellations[index].second);
+  });
+  machine.cancellations.emplace_back(call.label(0).text, 0);
+  return Value::none();
+}
+
 Value compile_event_call(Machine::Parts& machine, Call& call) {
   const bool external = call.function() == "send";
   if (machine.finished) fail(call.place(), "{}() cannot be used here", call.function());
   (external ? machine.sends : machine.raises) = true;
+  if (call.count() > 1) return compile_delayed_send(machine, call);
   call.emit([&machine, external, event = machine.event(call.label(0).text)](State& state) {
     if (machine.plain) return machine.note(state, Happening::Kind::ignored, event);
     Interpreter interpreter(machine, state);
@@ -95,7 +119,8 @@ constexpr auto kMachineFunctions = std::to_array<MachineFunction>({
     {{"In(state: state) -> number"}, compile_in_state},  // SCXML's name for it.
     {{"state_time(state?: state) -> number", "state"}, compile_state_time},
     {{"raise(event: event)", "", "events"}, compile_event_call},
-    {{"send(event: event)", "", "events"}, compile_event_call},
+    {{"send(event: event, seconds?, id?: send_id)", "", "events"}, compile_event_call},
+    {{"cancel(id: send_id)", "", "events"}, compile_cancel},
     {{"play(clip: clip)", "", "clip"}, compile_play},
     {{"stop_clip()", "", "clip"}, compile_stop_clip},
 });

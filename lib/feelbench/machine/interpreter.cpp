@@ -23,7 +23,9 @@ void Interpreter::send(EventId event) {
 }
 
 void Interpreter::settle() {
-  if (!work_.busy) complete(true);
+  if (work_.busy) return;
+  complete(true);
+  if (machine_.pending.count != 0) send_due_events();
 }
 
 void Interpreter::run(Phase phase) {
@@ -49,6 +51,8 @@ void Interpreter::pass_time(Ticks ticks) {
       if (countdowns[delay] > 0) countdowns[delay] = std::max<Ticks>(countdowns[delay] - ticks, 0);
     }
   }
+  if (machine_.pending.count == 0) return;
+  for (Parts::Pending& entry : pending()) entry.left -= ticks;
 }
 
 /// Eventless transitions are tried only when something `moved`, so an ignored event changes

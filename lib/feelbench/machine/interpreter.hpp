@@ -23,6 +23,9 @@ class Interpreter {
   void raise(EventId event);
   /// The event is handled once the machine has settled: at once, unless it is at work.
   void send(EventId event);
+  /// The event is sent once `seconds` have passed, unless `cancel` is given its id before.
+  void send_after(double seconds, EventId event, std::uint32_t send_id, const Place& place);
+  void cancel(std::uint32_t send_id);
   void settle();
   void run(Phase phase);
   void pass_time(Ticks ticks);
@@ -58,6 +61,10 @@ class Interpreter {
   void enter_inside(StateId id);
   void finish_parent(StateId id);
   [[nodiscard]] bool is_done(StateId id) const;
+
+  [[nodiscard]] std::span<Parts::Pending> pending() const;
+  void keep_pending(std::size_t count);
+  void send_due_events();
 
   void next_clip_frame();
   void run_cues();

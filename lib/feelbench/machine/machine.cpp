@@ -50,7 +50,7 @@ void Machine::dispatch(State& state, EventId event) const {
 }
 
 void Machine::settle(State& state) const {
-  if (parts_->has_eventless) Interpreter(*parts_, state).settle();
+  if (parts_->settles) Interpreter(*parts_, state).settle();
 }
 
 void Machine::advance_clip(State& state) const {

@@ -3,7 +3,9 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "feelbench/machine/event_table.hpp"
@@ -15,6 +17,8 @@ namespace feelbench {
 inline constexpr std::uint32_t kMachineStepsPerFrame = 100'000;
 /// Raised events that may wait at once.
 inline constexpr std::uint32_t kWaitingEvents = 1024;
+/// Delayed events that may be pending at once.
+inline constexpr std::uint32_t kPendingEvents = 256;
 /// Entries in a frame's record.
 inline constexpr std::uint32_t kRecordedHappenings = 62;
 
@@ -70,6 +74,11 @@ struct Machine::Parts {
     std::uint16_t started_this_frame = 0;
     std::uint16_t changed = 0;
   };
+  struct Pending {
+    Ticks left = 0;  ///< Negative if it fell due between two frames.
+    EventId event = 0;
+    std::uint32_t send_id = 0;  ///< An index into `send_ids`.
+  };
   struct Cursor {
     std::uint32_t head = 0;
     std::uint32_t count = 0;
@@ -78,6 +87,7 @@ struct Machine::Parts {
   struct Work {
     Cursor raised;
     Cursor sent;
+    Ticks lateness = 0;  ///< Of the delayed event that is being handled.
     std::uint32_t steps = 0;
     bool busy = false;
     bool flooded = false;
@@ -90,10 +100,15 @@ struct Machine::Parts {
   };
 
   EventId event(std::string_view name);
+  /// A delayed send with no id goes by its event's name, which is kept apart from ids as
+  /// `implicit`.
+  std::uint32_t send_id(const std::string& name, bool implicit);
   void define_functions(script::Scope& scope);
   void define_routines(script::Scope& scope) const;
   void note(State& state, Happening::Kind kind, std::uint32_t id) const;
   void stop_clip(State& state) const;
+  /// Seconds until the first delayed `event` is due; 0 if none is pending.
+  [[nodiscard]] double time_until(const State& state, EventId event) const;
 
   Chart chart;
   std::string actor;
@@ -102,6 +117,7 @@ struct Machine::Parts {
   /// With no states, transitions or clips, events are only recorded.
   bool plain = true;
   bool has_eventless = false;
+  bool settles = false;  ///< Whether it has eventless transitions or delayed events.
   bool has_timers = false;
   bool raises = false;
   bool sends = false;
@@ -119,6 +135,11 @@ struct Machine::Parts {
   std::vector<std::string> event_names;
   std::map<std::string, EventId, std::less<>> event_ids;
   std::vector<EventId> done_events;  ///< By state, for those that can be done.
+  std::set<EventId> delayed_events;
+  std::map<std::pair<std::string, bool>, std::uint32_t> send_ids;
+  /// For each `cancel`: the name that it gives and, once all sends are known, the id that this
+  /// means.
+  std::vector<std::pair<std::string, std::uint32_t>> cancellations;
   EventId clip_end = 0;
   EventTable table;
 
@@ -128,6 +149,9 @@ struct Machine::Parts {
   std::vector<Block<StateId>> memories;  ///< By state, for history states. Ended by a 0.
   Block<Ticks> ages;
   Block<Ticks> countdowns;
+  Block<std::uint32_t> pending_count;
+  Block<Pending>
+      pending;  ///< In the order in which they fall due. Empty if nothing is ever delayed.
   Block<Playing> playing;
   Slot clip_frame = 0;
 

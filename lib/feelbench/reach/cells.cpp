@@ -159,6 +159,7 @@ std::uint64_t Cells::pulse(const State& state) const {
     mix.add_floor(state.get(actor->body.pos), resolution_.cell * kFiner, 0.5);
     const Machine::Parts& machine = actor->machine.parts();
     for (const Ticks left : state.all(machine.countdowns)) mix.add(static_cast<double>(left));
+    for (const EventId event : machine.delayed_events) mix.add(machine.time_until(state, event));
   }
   const std::vector<double>& turns = subject_.turning_points;
   if (!turns.empty()) mix.add(std::min(state[kTimeSlot], turns.back()));

@@ -105,6 +105,15 @@ class FeatureFinder {
 
   void add_states(const Machine::Parts& machine) {
     if (machine.plain) return;
+    for (const EventId event : machine.delayed_events) {
+      // Whether it is pending, and how soon it comes.
+      features_.push_back(
+          {.machine = &machine, .delayed_event = event, .lasting = true, .high = 1e-12});
+      features_.push_back({.machine = &machine,
+                           .delayed_event = event,
+                           .scale = Scale::doubling,
+                           .high = kLongestTimer});
+    }
     for (std::uint32_t id = 0; id < machine.nodes.size(); ++id) {
       const Machine::Parts::Node& node = machine.nodes[id];
       if (claim(node.active) && (node.leaf || uses_[node.active].in_goal))

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
+#include "feelbench/machine/parts.hpp"
 #include "feelbench/reach/survey.hpp"
 
 namespace feelbench::reach {
@@ -15,6 +17,7 @@ struct Feature {
 
   /// Within the range in which it still matters.
   [[nodiscard]] double read(const State& state) const {
+    if (machine != nullptr) return std::min(machine->time_until(state, delayed_event), high);
     return clamp(ticks ? to_seconds(state[*ticks]) : state[slot], low, high);
   }
   /// Below `kGrades`; for a flag, 0 or 1.
@@ -22,6 +25,9 @@ struct Feature {
 
   Slot slot = 0;
   std::optional<Block<Ticks>> ticks{};  ///< In place of `slot`.
+  /// With a machine, the value is the time until its delayed event is due.
+  const Machine::Parts* machine = nullptr;
+  EventId delayed_event = 0;
   Scale scale = Scale::flag;
   /// A key, a count or a jump in hand: every combination of these is explored apart. Of the other
   /// features, each grade need only be seen once in a cell.

@@ -1,4 +1,5 @@
 #include <map>
+#include <numbers>
 
 #include "feelbench/base/maths.hpp"
 #include "feelbench/script/assembler.hpp"
@@ -28,6 +29,10 @@ class Maths {
   }
 
   Value asin() { return code_.each(Op::subtract, {code_.number(90), by_parts<Op::acos>()}); }
+  Value to_degrees() {
+    return code_.each(Op::multiply, {a_, code_.number(180 / std::numbers::pi)});
+  }
+  Value to_radians() { return code_.each(Op::divide, {a_, code_.number(180 / std::numbers::pi)}); }
   Value vec() { return {call_.count(), {a_.slots[0], call_.number(1), call_.number_or(2, 0)}, {}}; }
   Value length() { return Value::number(code_.length(a_)); }
   Value distance() { return Value::number(code_.length(code_.each(Op::subtract, {a_, b()}))); }
@@ -141,7 +146,7 @@ struct MathsFunction {
   Value (Maths::*compile)();
 };
 
-constexpr std::array<MathsFunction, 39> kMathsFunctions{{
+constexpr std::array<MathsFunction, 48> kMathsFunctions{{
     {{"abs(x: value) -> same"}, &Maths::by_parts<Op::abs>},
     {{"sign(x: value) -> same"}, &Maths::by_parts<Op::sign>},
     {{"min(a: value, b: value, ...) -> value"}, &Maths::extreme<Op::min>},
@@ -150,6 +155,13 @@ constexpr std::array<MathsFunction, 39> kMathsFunctions{{
     {{"floor(x: value) -> same"}, &Maths::by_parts<Op::floor>},
     {{"ceil(x: value) -> same"}, &Maths::by_parts<Op::ceil>},
     {{"round(x: value) -> same"}, &Maths::by_parts<Op::round>},
+    {{"trunc(x: value) -> same"}, &Maths::by_parts<Op::trunc>},
+    {{"fmod(x: value, divisor: value) -> value"}, &Maths::by_parts<Op::fmod>},
+    {{"bit_and(a, b) -> number"}, &Maths::by_parts<Op::bit_and>},
+    {{"bit_or(a, b) -> number"}, &Maths::by_parts<Op::bit_or>},
+    {{"bit_xor(a, b) -> number"}, &Maths::by_parts<Op::bit_xor>},
+    {{"shift_left(a, bits) -> number"}, &Maths::by_parts<Op::shift_left>},
+    {{"shift_right(a, bits) -> number"}, &Maths::by_parts<Op::shift_right>},
     {{"sqrt(x: value) -> same"}, &Maths::by_parts<Op::sqrt>},
     {{"pow(x: value, exponent: value) -> value"}, &Maths::by_parts<Op::power>},
     {{"exp(x: value) -> same"}, &Maths::by_parts<Op::exp>},
@@ -160,6 +172,8 @@ constexpr std::array<MathsFunction, 39> kMathsFunctions{{
     {{"asin(x: value) -> same"}, &Maths::asin},
     {{"acos(x: value) -> same"}, &Maths::by_parts<Op::acos>},
     {{"atan2(y: value, x: value) -> value"}, &Maths::by_parts<Op::atan2>},
+    {{"degrees(radians: value) -> same"}, &Maths::to_degrees},
+    {{"radians(degrees: value) -> same"}, &Maths::to_radians},
     {{"wrap_angle(degrees: value) -> same"}, &Maths::by_parts<Op::wrap_angle>},
     {{"lerp(a: value, b: value, t: value) -> value"}, &Maths::by_parts<Op::lerp>},
     {{"move_toward(from: value, to: same, step) -> same"}, &Maths::move_toward},

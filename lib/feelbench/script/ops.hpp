@@ -16,6 +16,7 @@ enum class Op : std::uint8_t {
   divide_or_zero,
   floor_divide,
   modulo,
+  fmod,
   power,
   add_product,       ///< a + b * c, rounded twice.
   subtract_product,  ///< a - b * c, likewise.
@@ -33,6 +34,7 @@ enum class Op : std::uint8_t {
   floor,
   ceil,
   round,
+  trunc,
   sqrt,
   exp,
   log,
@@ -41,6 +43,11 @@ enum class Op : std::uint8_t {
   tan,
   acos,
   atan2,
+  bit_and,
+  bit_or,
+  bit_xor,
+  shift_left,
+  shift_right,
   less,
   less_equal,
   equal,

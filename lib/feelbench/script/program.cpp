@@ -14,10 +14,26 @@ double modulo(double a, double b) {
   return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
 }
 
+/// The low 32 bits of the whole part, with a sign, as ECMAScript's bitwise operators take them.
+std::int32_t low_bits(double a) {
+  if (!std::isfinite(a)) return 0;
+  return static_cast<std::int32_t>(static_cast<std::int64_t>(std::fmod(a, 0x1p32)));
+}
+
+// Out of line, since scripts seldom use these, and the interpreter's loop should stay small.
+[[gnu::noinline]] double bitwise(Op op, double left, double right) {
+  const std::int32_t a = low_bits(left);
+  const std::int32_t b = low_bits(right);
+  if (op == Op::shift_left) return a << (b & 31);
+  if (op == Op::shift_right) return a >> (b & 31);
+  return op == Op::bit_and ? a & b : op == Op::bit_or ? a | b : a ^ b;
+}
+
 [[noreturn]] void fail_not_finite(const Program& program, const Instruction* at) {
   const SourceText& line =
       program.lines[program.line_of[static_cast<std::size_t>(at - program.code.data())]];
-  const bool divides = at->op == Op::divide || at->op == Op::floor_divide || at->op == Op::modulo;
+  const bool divides = at->op == Op::divide || at->op == Op::floor_divide || at->op == Op::modulo ||
+                       at->op == Op::fmod;
   fail(line.place, "a number stopped being finite{} in \"{}\"",
        divides ? " (a division by zero?)" : "", trim(line.text));
 }
@@ -41,6 +57,7 @@ const Instruction* interpret(const Instruction* at, double* slots, const HostAct
       case Op::divide_or_zero: result = b() == 0 ? 0 : a / b(); break;
       case Op::floor_divide: result = std::nearbyint((a - modulo(a, b())) / b()); break;
       case Op::modulo: result = modulo(a, b()); break;
+      case Op::fmod: result = std::fmod(a, b()); break;
       case Op::power: result = maths::pow(a, b()); break;
       case Op::add_product: result = a + b() * c(); break;
       case Op::subtract_product: result = a - b() * c(); break;
@@ -58,6 +75,7 @@ const Instruction* interpret(const Instruction* at, double* slots, const HostAct
       case Op::floor: result = std::floor(a); break;
       case Op::ceil: result = std::ceil(a); break;
       case Op::round: result = std::nearbyint(a); break;
+      case Op::trunc: result = std::trunc(a); break;
       case Op::sqrt: result = std::sqrt(a); break;
       case Op::exp: result = maths::exp(a); break;
       case Op::log: result = maths::log(a); break;
@@ -66,6 +84,8 @@ const Instruction* interpret(const Instruction* at, double* slots, const HostAct
       case Op::tan: result = maths::tan_degrees(a); break;
       case Op::acos: result = maths::acos_degrees(a); break;
       case Op::atan2: result = maths::atan2_degrees(a, b()); break;
+      case Op::bit_and: case Op::bit_or: case Op::bit_xor: case Op::shift_left:
+      case Op::shift_right: result = bitwise(at->op, a, b()); break;
       case Op::less: result = a < b() ? 1 : 0; break;
       case Op::less_equal: result = a <= b() ? 1 : 0; break;
       case Op::equal: result = a == b() ? 1 : 0; break;

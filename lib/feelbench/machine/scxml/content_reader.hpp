@@ -21,18 +21,21 @@ class ContentReader {
   /// Appends the actions among the element's children to `owner[key]`. Our other elements in a
   /// `<transition>` become keys of `owner`.
   void read_actions(Element element, Json& owner, std::string_view key, int depth) const;
-  /// Adds the variables of a `<datamodel>` to `vars`, and to `lines` what must run to give them their
-  /// values. With `late`, the lines are for a state's `enter`, and act on its first entry only.
+  /// Adds the variables of a `<datamodel>` to `vars`, and to `lines` what must run to give them
+  /// their values. With `late`, the lines are for a state's `enter`, and act on its first entry
+  /// only.
   void read_data(Element element, bool late, Json& vars, std::vector<Json>& lines) const;
 
  private:
   /// Gives a failure in `read` the element's place, and names the attribute.
   template <class Read>
-  auto explained(Element element, std::string_view attribute, std::string_view text, Read read) const;
+  auto explained(Element element, std::string_view attribute, std::string_view text,
+                 Read read) const;
   void infer_types();
   void require_ecmascript(Element element) const;
   [[nodiscard]] std::string_view value_text(Element element) const;
-  [[nodiscard]] std::optional<std::string> saved_spelling(Element element, std::string_view text) const;
+  [[nodiscard]] std::optional<std::string> saved_spelling(Element element,
+                                                          std::string_view text) const;
   [[nodiscard]] std::string name_attribute(Element element, const std::string& attribute) const;
   [[nodiscard]] std::string assign_line(Element element) const;
   [[nodiscard]] std::string send_line(Element element) const;

@@ -9,7 +9,8 @@
 
 namespace feelbench::scxml {
 
-/// Writes variables, expressions and script lines in SCXML's own words wherever those read back exactly.
+/// Writes variables, expressions and script lines in SCXML's own words wherever those read back
+/// exactly.
 class ContentWriter {
  public:
   explicit ContentWriter(std::string_view data_model) : model_(data_model) {}
@@ -22,12 +23,14 @@ class ContentWriter {
 
  private:
   using Read = std::string (DataModel::*)(std::string_view) const;
-  bool write_expression(pugi::xml_node element, const char* attribute, const std::string& script, Read read) const;
+  bool write_expression(pugi::xml_node element, const char* attribute, const std::string& script,
+                        Read read) const;
   bool write_event_call(pugi::xml_node element, std::string_view line) const;
   bool write_assignment(pugi::xml_node element, std::string_view line) const;
   /// The number of lines written, which is 0 unless they begin with an `if` and its block.
   std::size_t write_if(pugi::xml_node element, std::span<const Json> lines) const;
-  [[nodiscard]] std::optional<std::string> initialiser(const std::string& name, const Json& line) const;
+  [[nodiscard]] std::optional<std::string> initialiser(const std::string& name,
+                                                       const Json& line) const;
 
   DataModel model_;
 };

@@ -81,7 +81,8 @@ Node delay_in_seconds(const Node& node) {
   const std::vector<Node>& parts = node.children;
   if (node.kind == Kind::label) return make_number(read_duration(node.text));
   if (node.kind == Kind::conditional)
-    return make_node(node.kind, node.text, {delay_in_seconds(parts[0]), parts[1], delay_in_seconds(parts[2])});
+    return make_node(node.kind, node.text,
+                     {delay_in_seconds(parts[0]), parts[1], delay_in_seconds(parts[2])});
   if (node.kind != Kind::arithmetic || node.text != "+" || parts[1].kind != Kind::label)
     fail({}, "a delay needs its unit, as in wait + 's' or wait + 'ms'");
   return in_seconds(parts[0], trim(parts[1].text));
@@ -110,9 +111,8 @@ DataModel::DataModel(std::string_view name) {
 }
 
 std::string DataModel::read_condition(std::string_view text) const {
-  const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
-  // In ECMAScript `//` begins a comment, which would silently drop a script's divisor.
-  if ((!ecmascript_ || has("//")) && !has("Math.") && parse_if_script(text)) return std::string(text);
+  if (!ecmascript_ && text.find("Math.") == std::string_view::npos && parse_if_script(text))
+    return std::string(text);
   try {
     return read_value(text);
   } catch (const NotEcmascript&) {
@@ -144,14 +144,16 @@ std::string DataModel::read_name(std::string_view text) const {
 }
 
 std::optional<std::string> DataModel::write(std::string_view script) const try {
-  return ecmascript_ ? to_ecmascript(script::parse_expression({std::string(script), {}})) : std::string(script);
+  return ecmascript_ ? to_ecmascript(script::parse_expression({std::string(script), {}}))
+                     : std::string(script);
 } catch (const Error&) {
   return std::nullopt;
 }
 
 std::optional<std::string> DataModel::write_delay(std::string_view script) const try {
   const Node seconds = script::parse_expression({std::string(script), {}});
-  const std::string text = to_ecmascript(make_node(Kind::arithmetic, "+", {seconds, make_node(Kind::label, "s")}));
+  const std::string text =
+      to_ecmascript(make_node(Kind::arithmetic, "+", {seconds, make_node(Kind::label, "s")}));
   return read_delay(text) == script ? std::optional(text) : std::nullopt;
 } catch (const Error&) {
   return std::nullopt;

@@ -9,8 +9,8 @@
 
 namespace feelbench::scxml {
 
-/// The language of one document's expressions. Each `read` gives a script expression, or fails with no
-/// place; each `write` gives the attribute's text, or nothing if it has none.
+/// The language of one document's expressions. Each `read` gives a script expression, or fails with
+/// no place; each `write` gives the attribute's text, or nothing if it has none.
 class DataModel {
  public:
   /// `name` is the root's `datamodel`. Without one, as in any language but ECMAScript, expressions
@@ -22,7 +22,8 @@ class DataModel {
   /// A `cond`, which in any document may be written in either language.
   [[nodiscard]] std::string read_condition(std::string_view text) const;
   [[nodiscard]] std::string read_value(std::string_view text) const;
-  /// A number or flag if the text is a literal or arithmetic on literals, and else a script expression.
+  /// A number or flag if the text is a literal or arithmetic on literals, and else a script
+  /// expression.
   [[nodiscard]] Json read_initial_value(std::string_view text) const;
   /// Seconds, from a `delayexpr` such as `wait + 'ms'`.
   [[nodiscard]] std::string read_delay(std::string_view text) const;

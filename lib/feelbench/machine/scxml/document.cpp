@@ -14,8 +14,11 @@ namespace {
 /// Each state takes two levels of JSON, and the scenario round the machine a few more.
 constexpr int kDeepestElement = limits::kNesting / 2 - 8;
 
-bool holds_actions(std::string_view element) {
-  return element == "onentry" || element == "onexit" || element == "transition" || element == "if";
+/// Whether an element of another namespace inside it can only be an annotation.
+bool is_structure(std::string_view element) {
+  constexpr std::array kStructure{"scxml",   "state",   "parallel", "final",
+                                  "history", "initial", "datamodel"};
+  return std::find(kStructure.begin(), kStructure.end(), element) != kStructure.end();
 }
 
 std::vector<Element> elements_of(Element element) {
@@ -34,7 +37,8 @@ bool is_prefixed(std::string_view attribute) {
 }  // namespace
 
 Document::Document(std::string_view text, const std::string& file) : xml_(text, file) {
-  if (const QualifiedName name = name_of(root()); name.space != Namespace::standard || name.local != "scxml")
+  if (const QualifiedName name = name_of(root());
+      name.space != Namespace::standard || name.local != "scxml")
     fail(place_of(root()), "expected SCXML's <scxml> element, but found <{}>", root().name());
   survey(root(), 0);
 }
@@ -43,10 +47,11 @@ void Document::survey(Element element, int depth) {
   // States may nest as deeply as the limit allows, and so may the <if>s inside them.
   check_depth(element, depth / 3);
   standard_elements_.push_back(element);
-  const bool structural = !holds_actions(name_of(element).local);
+  const bool structural = is_structure(name_of(element).local);
   for (const pugi::xml_attribute attribute : element.attributes()) {
     declares_own_ = declares_own_ || std::string_view(attribute.value()) == kOwnNamespace;
-    if (is_prefixed(attribute.name())) editors_namespaces_.insert(resolve(attribute.name(), element).uri);
+    if (is_prefixed(attribute.name()))
+      editors_namespaces_.insert(resolve(attribute.name(), element).uri);
   }
   for (const Element child : elements_of(element)) {
     const QualifiedName name = name_of(child);
@@ -89,10 +94,12 @@ std::vector<Element> Document::all(std::string_view name) const {
 bool Document::is_annotation(Element element) const {
   const QualifiedName name = name_of(element);
   if (name.space != Namespace::foreign) return false;
-  constexpr std::array kTelling{"editor", "meta", "layout", "diagram", "geometry", "note", "comment", "descri"};
+  constexpr std::array kTelling{"editor",   "meta", "layout",  "diagram",
+                                "geometry", "note", "comment", "descri"};
   const std::string words = lower_case(fmt::format("{} {}", name.uri, name.local));
   return editors_namespaces_.contains(name.uri) ||
-         std::any_of(kTelling.begin(), kTelling.end(), [&](const char* word) { return words.find(word) != std::string::npos; });
+         std::any_of(kTelling.begin(), kTelling.end(),
+                     [&](const char* word) { return words.find(word) != std::string::npos; });
 }
 
 std::vector<Element> Document::children_of(Element element) const {
@@ -101,8 +108,9 @@ std::vector<Element> Document::children_of(Element element) const {
   return children;
 }
 
-void Document::each_attribute(Element element, Json& object,
-                              FunctionRef<void(std::string_view, std::string_view)> read_plain) const {
+void Document::each_attribute(
+    Element element, Json& object,
+    FunctionRef<void(std::string_view, std::string_view)> read_plain) const {
   for (const pugi::xml_attribute attribute : element.attributes()) {
     const std::string_view full = attribute.name();
     if (is_prefixed(full)) {
@@ -115,14 +123,17 @@ void Document::each_attribute(Element element, Json& object,
   }
 }
 
-void Document::expect_attributes(Element element, std::initializer_list<std::string_view> attributes) const {
+void Document::expect_attributes(Element element,
+                                 std::initializer_list<std::string_view> attributes) const {
   Json own = Json::object();
   each_attribute(element, own, [&](std::string_view name, std::string_view) {
-    if (std::find(attributes.begin(), attributes.end(), name) == attributes.end()) refuse(element, name);
+    if (std::find(attributes.begin(), attributes.end(), name) == attributes.end())
+      refuse(element, name);
   });
 }
 
-void Document::expect_leaf(Element element, std::initializer_list<std::string_view> attributes) const {
+void Document::expect_leaf(Element element,
+                           std::initializer_list<std::string_view> attributes) const {
   expect_attributes(element, attributes);
   for (const Element child : children_of(element)) refuse(child);
 }
@@ -170,15 +181,18 @@ void Document::read_member(Element element, Json& object, int depth) const {
 void Document::refuse(Element element) const {
   const QualifiedName name = name_of(element);
   fail(place_of(element), "the element <{}> is not supported inside <{}>",
-       name.space == Namespace::foreign ? element.name() : name.local, name_of(element.parent()).local);
+       name.space == Namespace::foreign ? element.name() : name.local,
+       name_of(element.parent()).local);
 }
 
 void Document::refuse(Element element, std::string_view attribute) const {
-  fail(place_of(element), "the attribute '{}' of <{}> is not supported", attribute, name_of(element).local);
+  fail(place_of(element), "the attribute '{}' of <{}> is not supported", attribute,
+       name_of(element).local);
 }
 
 void Document::check_depth(Element element, int depth) const {
-  if (depth > kDeepestElement) fail(place_of(element), "nesting is past the limit of {}", kDeepestElement);
+  if (depth > kDeepestElement)
+    fail(place_of(element), "nesting is past the limit of {}", kDeepestElement);
 }
 
 void set_member(Json& object, std::string_view key, Json value) {

@@ -32,7 +32,9 @@ class Document {
   [[nodiscard]] Element root() const { return xml_.root(); }
   [[nodiscard]] Place place_of(Element element) const { return xml_.place_of(element); }
   [[nodiscard]] Json placed(Json value, Element element) const;
-  [[nodiscard]] QualifiedName name_of(Element element) const { return resolve(element.name(), element); }
+  [[nodiscard]] QualifiedName name_of(Element element) const {
+    return resolve(element.name(), element);
+  }
   /// Every element of that name in SCXML's namespace, in document order.
   [[nodiscard]] std::vector<Element> all(std::string_view name) const;
   [[nodiscard]] bool declares_own_namespace() const { return declares_own_; }

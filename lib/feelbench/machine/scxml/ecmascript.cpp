@@ -11,19 +11,48 @@
 namespace feelbench::scxml {
 namespace {
 
-constexpr auto kOperators = std::to_array<Operator>({
-    {"||", 1, "or"},   {"&&", 2, "and"},        {"|", 3, "bit_or"},       {"^", 4, "bit_xor"},
-    {"&", 5, "bit_and"}, {"==", 6, ""},         {"!=", 6, ""},            {"===", 6, ""},
-    {"!==", 6, ""},    {"<", 7, ""},            {"<=", 7, ""},            {">", 7, ""},
-    {">=", 7, ""},     {"<<", 8, "shift_left"}, {">>", 8, "shift_right"}, {">>>", 8, ""},
-    {"+", 9, ""},      {"-", 9, ""},            {"*", 10, ""},            {"/", 10, ""},
-    {"%", 10, "fmod"}, {"**", kPowerPrecedence, ""}});
+constexpr auto kOperators = std::to_array<Operator>({{"||", 1, "or"},
+                                                     {"&&", 2, "and"},
+                                                     {"|", 3, "bit_or"},
+                                                     {"^", 4, "bit_xor"},
+                                                     {"&", 5, "bit_and"},
+                                                     {"==", 6, ""},
+                                                     {"!=", 6, ""},
+                                                     {"===", 6, ""},
+                                                     {"!==", 6, ""},
+                                                     {"<", 7, ""},
+                                                     {"<=", 7, ""},
+                                                     {">", 7, ""},
+                                                     {">=", 7, ""},
+                                                     {"<<", 8, "shift_left"},
+                                                     {">>", 8, "shift_right"},
+                                                     {">>>", 8, ""},
+                                                     {"+", 9, ""},
+                                                     {"-", 9, ""},
+                                                     {"*", 10, ""},
+                                                     {"/", 10, ""},
+                                                     {"%", 10, "fmod"},
+                                                     {"**", kPowerPrecedence, ""}});
 
 using Angle = MathFunction::Angle;
-constexpr auto kMathFunctions = std::to_array<MathFunction>({
-    {"abs"}, {"ceil"}, {"exp"}, {"floor"}, {"log"}, {"max"}, {"min"}, {"pow"}, {"random"}, {"sign"},
-    {"sqrt"}, {"trunc"}, {"sin", Angle::taken}, {"cos", Angle::taken}, {"tan", Angle::taken},
-    {"asin", Angle::given}, {"acos", Angle::given}, {"atan2", Angle::given}});
+constexpr auto kMathFunctions = std::to_array<MathFunction>({{"abs"},
+                                                             {"ceil"},
+                                                             {"exp"},
+                                                             {"floor"},
+                                                             {"log"},
+                                                             {"max"},
+                                                             {"min"},
+                                                             {"pow"},
+                                                             {"random"},
+                                                             {"sign"},
+                                                             {"sqrt"},
+                                                             {"trunc"},
+                                                             {"sin", Angle::taken},
+                                                             {"cos", Angle::taken},
+                                                             {"tan", Angle::taken},
+                                                             {"asin", Angle::given},
+                                                             {"acos", Angle::given},
+                                                             {"atan2", Angle::given}});
 
 template <class Entry, std::size_t kCount>
 const Entry* find_entry(const std::array<Entry, kCount>& table, std::string_view Entry::*key,
@@ -65,9 +94,11 @@ script::Node make_number(double number) {
   return node;
 }
 
-script::Node make_node(script::Node::Kind kind, std::string_view text, std::vector<script::Node> children) {
+script::Node make_node(script::Node::Kind kind, std::string_view text,
+                       std::vector<script::Node> children) {
   script::Node node{.kind = kind, .text = std::string(text), .children = std::move(children)};
-  for (const script::Node& child : node.children) node.depth = std::max(node.depth, child.depth + 1);
+  for (const script::Node& child : node.children)
+    node.depth = std::max(node.depth, child.depth + 1);
   if (node.depth > limits::kExpressionDepth)
     fail({}, "expression depth is past the limit of {}", limits::kExpressionDepth);
   return node;

@@ -1,5 +1,5 @@
-// Expressions of SCXML's ECMAScript data model, as far as they concern numbers and flags, translated
-// to and from script expressions that give the same values.
+// Expressions of SCXML's ECMAScript data model, as far as they concern numbers and flags,
+// translated to and from script expressions that give the same values.
 #pragma once
 
 #include <cstdint>
@@ -30,7 +30,8 @@ struct TypedNode {
   DataType type = DataType::number;
 };
 
-/// The text is not ECMAScript. A plain `Error` is for ECMAScript that needs more than numbers and flags.
+/// The text is not ECMAScript. A plain `Error` is for ECMAScript that needs more than numbers and
+/// flags.
 struct NotEcmascript : Error {
   using Error::Error;
 };
@@ -53,7 +54,8 @@ script::Node make_node(script::Node::Kind kind, std::string_view text,
 struct Operator {
   std::string_view symbol;
   int precedence;
-  std::string_view script;  ///< Its word or function in scripts, if the symbol means something else there.
+  std::string_view
+      script;  ///< Its word or function in scripts, if the symbol means something else there.
 };
 /// Null if `symbol` is none.
 const Operator* find_operator(std::string_view symbol);

@@ -32,13 +32,15 @@ std::size_t token_length(std::string_view text) {
   if (!number && !begins_name(text)) {
     for (const std::size_t length : {3U, 2U}) {
       const std::string_view symbol = text.substr(0, length);
-      if (find_operator(symbol) != nullptr || symbol == "++" || symbol == "--") return symbol.size();
+      if (find_operator(symbol) != nullptr || symbol == "++" || symbol == "--")
+        return symbol.size();
     }
     return 1;
   }
   const auto continues = [&](std::size_t at) {
     if (text[at] == '.') return number || begins_name(text.substr(at + 1));
-    if (text[at] != '+' && text[at] != '-') return is_decimal_digit(text[at]) || begins_name(text.substr(at));
+    if (text[at] != '+' && text[at] != '-')
+      return is_decimal_digit(text[at]) || begins_name(text.substr(at));
     const bool hexadecimal = text[1] == 'x' || text[1] == 'X';
     return number && !hexadecimal && (text[at - 1] == 'e' || text[at - 1] == 'E');
   };
@@ -72,14 +74,21 @@ Node number_literal(std::string_view token) {
   throw NotEcmascript(fmt::format("'{}' is not a number", token));
 }
 
-Node flag_literal(bool flag) { return {.text = flag ? "true" : "false", .number = flag ? 1.0 : 0.0}; }
+Node flag_literal(bool flag) {
+  return {.text = flag ? "true" : "false", .number = flag ? 1.0 : 0.0};
+}
 
 Node math_constant(std::string_view name) {
   namespace numbers = std::numbers;
-  constexpr auto kConstants = std::to_array<std::pair<std::string_view, double>>(
-      {{"Math.PI", numbers::pi}, {"Math.E", numbers::e}, {"Math.LN2", numbers::ln2},
-       {"Math.LN10", numbers::ln10}, {"Math.LOG2E", numbers::log2e}, {"Math.LOG10E", numbers::log10e},
-       {"Math.SQRT2", numbers::sqrt2}, {"Math.SQRT1_2", numbers::sqrt2 / 2}});
+  constexpr auto kConstants =
+      std::to_array<std::pair<std::string_view, double>>({{"Math.PI", numbers::pi},
+                                                          {"Math.E", numbers::e},
+                                                          {"Math.LN2", numbers::ln2},
+                                                          {"Math.LN10", numbers::ln10},
+                                                          {"Math.LOG2E", numbers::log2e},
+                                                          {"Math.LOG10E", numbers::log10e},
+                                                          {"Math.SQRT2", numbers::sqrt2},
+                                                          {"Math.SQRT1_2", numbers::sqrt2 / 2}});
   for (const auto& [known, value] : kConstants) {
     if (known == name) return make_number(value);
   }
@@ -97,7 +106,8 @@ Node arithmetic_of(const Node& left, std::string_view symbol, const Node& right)
 Node math_call(std::string_view name, std::vector<Node> arguments) {
   const bool single = arguments.size() == 1;
   // Halves go up, where the `round` of scripts takes them to even.
-  if (single && name == "round") return call_of("floor", {arithmetic_of(arguments[0], "+", make_number(0.5))});
+  if (single && name == "round")
+    return call_of("floor", {arithmetic_of(arguments[0], "+", make_number(0.5))});
   if (single && name == "atan") return math_call("atan2", {arguments[0], make_number(1)});
   if (single && (name == "min" || name == "max")) return arguments[0];
   if (single && name == "hypot") return call_of("abs", std::move(arguments));
@@ -119,7 +129,8 @@ Node math_call(std::string_view name, std::vector<Node> arguments) {
 Node strict_comparison(const TypedNode& left, std::string_view symbol, const TypedNode& right) {
   const std::string_view loose = symbol.substr(0, 2);
   if (left.type == DataType::mixed || right.type == DataType::mixed) {
-    fail({}, "{} is given a value that is a number at some times and a flag at others; use {}", symbol, loose);
+    fail({}, "{} is given a value that is a number at some times and a flag at others; use {}",
+         symbol, loose);
   }
   if (common_type(left.type, right.type) == DataType::mixed) return flag_literal(loose == "!=");
   return make_node(Kind::comparison, loose, {left.node, right.node});
@@ -133,7 +144,8 @@ TypedNode apply_operator(const TypedNode& left, const Operator& operation, const
     return {make_node(Kind::logical, operation.script, {a, b}), common_type(left.type, right.type)};
   if (!operation.script.empty()) return {call_of(operation.script, {a, b})};
   if (symbol == ">>>") {
-    const Node unsigned_bits = arithmetic_of(call_of("bit_or", {a, make_number(0)}), "%", make_number(0x1p32));
+    const Node unsigned_bits =
+        arithmetic_of(call_of("bit_or", {a, make_number(0)}), "%", make_number(0x1p32));
     const Node count = call_of("bit_and", {b, make_number(31)});
     return {arithmetic_of(unsigned_bits, "//", arithmetic_of(make_number(2), "**", count))};
   }
@@ -145,7 +157,9 @@ TypedNode apply_operator(const TypedNode& left, const Operator& operation, const
 /// Precedence climbing.
 class EcmascriptParser {
  public:
-  EcmascriptParser(std::string_view text, const DataTypes& data) : rest_(text), data_(data) { take(); }
+  EcmascriptParser(std::string_view text, const DataTypes& data) : rest_(text), data_(data) {
+    take();
+  }
 
   TypedNode parse() {
     TypedNode whole = conditional();
@@ -158,6 +172,8 @@ class EcmascriptParser {
   std::string_view take() {
     rest_ = skip_blanks_and_comments(rest_);
     const std::string_view token = rest_.substr(0, rest_.empty() ? 0 : token_length(rest_));
+    if (token == "++" || token == "--")
+      fail({}, "{} is not supported; change data with an <assign>", token);
     rest_.remove_prefix(token.size());
     return std::exchange(next_, token);
   }
@@ -195,7 +211,8 @@ class EcmascriptParser {
 
   TypedNode binary(int least_precedence) {
     TypedNode left = unary();
-    for (const Operator* operation = nullptr; (operation = find_operator(next_)) != nullptr && operation->precedence >= least_precedence;) {
+    for (const Operator* operation = nullptr; (operation = find_operator(next_)) != nullptr &&
+                                              operation->precedence >= least_precedence;) {
       take();
       const int inner = std::min(operation->precedence + 1, kPowerPrecedence);
       left = apply_operator(left, *operation, nested([&] { return binary(inner); }));
@@ -209,7 +226,8 @@ class EcmascriptParser {
     const Node operand = nested([&] { return unary(); }).node;
     if (next_ == "**") throw NotEcmascript("the left side of ** needs brackets");
     if (symbol == "!") return {make_node(Kind::logical_not, "not", {operand}), DataType::flag};
-    if (symbol == "~") return {call_of("bit_xor", {operand, make_node(Kind::negate, "-", {make_number(1)})})};
+    if (symbol == "~")
+      return {call_of("bit_xor", {operand, make_node(Kind::negate, "-", {make_number(1)})})};
     return {symbol == "+" ? operand : make_node(Kind::negate, "-", {operand})};
   }
 
@@ -228,13 +246,15 @@ class EcmascriptParser {
       require(")");
       return inner;
     }
-    if (next_ == "true" || next_ == "false") return {flag_literal(take() == "true"), DataType::flag};
+    if (next_ == "true" || next_ == "false")
+      return {flag_literal(take() == "true"), DataType::flag};
     if (begins_number(next_)) return {number_literal(take())};
     if (next_.starts_with('\'') || next_.starts_with('"')) {
       const std::string_view quoted = take();
       return {make_node(Kind::label, quoted.substr(1, quoted.size() - 2)), DataType::host};
     }
-    if (next_ == "[" || next_ == "{") throw NotEcmascript("data may be numbers and flags, but not arrays or objects");
+    if (next_ == "[" || next_ == "{")
+      throw NotEcmascript("data may be numbers and flags, but not arrays or objects");
     if (!begins_name(next_)) expected("a value");
     if (const auto declared = data_.find(next_); declared != data_.end())
       return {make_node(Kind::name, script_name(take())), declared->second};
@@ -247,8 +267,10 @@ class EcmascriptParser {
   }
 
   static void refuse_built_in(std::string_view name) {
-    constexpr std::array kBuiltIn{"_event", "_ioprocessors", "_name", "_sessionid", "_x", "Date", "eval",
-        "function", "Infinity", "JSON", "NaN", "new", "null", "parseFloat", "parseInt", "this", "typeof", "undefined"};
+    constexpr std::array kBuiltIn{"_event", "_ioprocessors", "_name",    "_sessionid", "_x",
+                                  "Date",   "eval",          "function", "Infinity",   "JSON",
+                                  "NaN",    "new",           "null",     "parseFloat", "parseInt",
+                                  "this",   "typeof",        "undefined"};
     if (std::find(kBuiltIn.begin(), kBuiltIn.end(), name) != kBuiltIn.end())
       fail({}, "'{}' is not supported, as data may only be numbers and flags", name);
   }
@@ -264,7 +286,8 @@ class EcmascriptParser {
     if (single && function == "Number") return {arguments[0]};
     if (single && function == "Boolean")
       return {make_node(Kind::comparison, "!=", {arguments[0], make_number(0)}), DataType::flag};
-    return {call_of(function, std::move(arguments)), function == "In" ? DataType::flag : DataType::host};
+    return {call_of(function, std::move(arguments)),
+            function == "In" ? DataType::flag : DataType::host};
   }
 
   std::string_view next_;

@@ -14,7 +14,9 @@ struct Printed {
   static constexpr int kAtom = 20;
 
   /// In brackets if it binds less tightly than `least`.
-  [[nodiscard]] std::string within(int least) const { return precedence < least ? "(" + text + ")" : text; }
+  [[nodiscard]] std::string within(int least) const {
+    return precedence < least ? "(" + text + ")" : text;
+  }
 
   std::string text;
   int precedence = kAtom;
@@ -46,7 +48,17 @@ Printed print_common(const Node& node, std::span<const Printed> parts) {
 }
 
 Printed print_script(const Node& node) {
-  enum Level : std::uint8_t { choice, either, both, negation, comparison, sum, product, sign, power };
+  enum Level : std::uint8_t {
+    choice,
+    either,
+    both,
+    negation,
+    comparison,
+    sum,
+    product,
+    sign,
+    power
+  };
   const std::vector<Printed> parts = print_children(node, print_script);
   const auto infix = [&](int left, int own, int right) -> Printed {
     return {fmt::format("{} {} {}", parts[0].within(left), node.text, parts[1].within(right)), own};
@@ -60,7 +72,8 @@ Printed print_script(const Node& node) {
       return node.text == "or" ? infix(either, either, both) : infix(both, both, negation);
     case Kind::arithmetic:
       if (node.text == "**") return infix(Printed::kAtom, power, sign);
-      return node.text == "+" || node.text == "-" ? infix(sum, sum, product) : infix(product, product, sign);
+      return node.text == "+" || node.text == "-" ? infix(sum, sum, product)
+                                                  : infix(product, product, sign);
     case Kind::comparison: {
       std::string text = parts[0].within(sum);
       std::size_t next = 1;
@@ -69,7 +82,9 @@ Printed print_script(const Node& node) {
       return {text, comparison};
     }
     case Kind::conditional:
-      return {fmt::format("{} if {} else {}", parts[0].within(either), parts[1].within(either), parts[2].text), choice};
+      return {fmt::format("{} if {} else {}", parts[0].within(either), parts[1].within(either),
+                          parts[2].text),
+              choice};
     default:
       return print_common(node, parts);
   }
@@ -84,7 +99,8 @@ Printed ecmascript_infix(const Printed& left, std::string_view symbol, const Pri
   constexpr std::size_t kLongest = 1 << 20;
   if (left.text.size() + right.text.size() > kLongest) fail({}, "the expression is too long");
   return {fmt::format("{} {} {}", left.within(power ? Printed::kAtom : own), symbol,
-                      right.within(power ? own : own + 1)), own};
+                      right.within(power ? own : own + 1)),
+          own};
 }
 
 Printed print_ecmascript(const Node& node);
@@ -98,13 +114,16 @@ std::optional<Printed> print_trigonometry(const Node& outer) {
   const auto angle = gives_angle ? MathFunction::Angle::given : MathFunction::Angle::taken;
   if (function == nullptr || function->angle != angle || (!gives_angle && inner.text != "degrees"))
     return std::nullopt;
-  return print_call(fmt::format("Math.{}", function->name), print_children(inner, print_ecmascript));
+  return print_call(fmt::format("Math.{}", function->name),
+                    print_children(inner, print_ecmascript));
 }
 
 Printed print_ecmascript_call(const Node& node, const std::vector<Printed>& parts) {
-  if (const Operator* operation = find_operator_for(node.text); operation != nullptr && parts.size() == 2)
+  if (const Operator* operation = find_operator_for(node.text);
+      operation != nullptr && parts.size() == 2)
     return ecmascript_infix(parts[0], operation->symbol, parts[1]);
-  if (node.text == "in_state" && parts.size() == 1) return {"In(" + quoted_label(node.children[0].text) + ")"};
+  if (node.text == "in_state" && parts.size() == 1)
+    return {"In(" + quoted_label(node.children[0].text) + ")"};
   const MathFunction* function = find_math_function(node.text);
   const bool same = function != nullptr && function->angle == MathFunction::Angle::none &&
                     (node.text != "random" || parts.empty());
@@ -128,10 +147,13 @@ Printed print_ecmascript(const Node& node) {
     case Kind::logical:
       return ecmascript_infix(parts[0], find_operator_for(node.text)->symbol, parts[1]);
     case Kind::arithmetic:
-      if (node.text == "//") return {"Math.floor(" + ecmascript_infix(parts[0], "/", parts[1]).text + ")"};
+      if (node.text == "//")
+        return {"Math.floor(" + ecmascript_infix(parts[0], "/", parts[1]).text + ")"};
       if (node.text != "%") return ecmascript_infix(parts[0], node.text, parts[1]);
       // A script's remainder has the sign of the divisor.
-      return ecmascript_infix(ecmascript_infix(ecmascript_infix(parts[0], "%", parts[1]), "+", parts[1]), "%", parts[1]);
+      return ecmascript_infix(
+          ecmascript_infix(ecmascript_infix(parts[0], "%", parts[1]), "+", parts[1]), "%",
+          parts[1]);
     case Kind::comparison: {
       const std::vector<std::string_view> symbols = split(node.text, ' ');
       Printed all = ecmascript_infix(parts[0], symbols[0], parts[1]);

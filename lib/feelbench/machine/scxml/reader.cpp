@@ -10,29 +10,29 @@ namespace feelbench {
 namespace scxml {
 namespace {
 
-  /// Undoes what the writer did to fit a value into a standard attribute or element.
-  void restore_forms(Json& object) {
-    const Json* hint = object.find(kOtherForm);
-    if (hint == nullptr) return;
-    const std::string keys = hint->text();
-    object.erase(kOtherForm);
-    for (const std::string_view key : split(keys, ' ')) {
-      Json* value = object.find(key);
-      if (value == nullptr) continue;
-      if (value->is_list() && value->items().size() == 1) {
-        *value = Json(value->items().front());
-      } else if (value->is_text() && key == "if") {
-        *value = read_spelled(value->text(), value->place);
-      } else if (value->is_text()) {
-        Json names = Json::list();
-        names.place = value->place;
-        for (const std::string_view name : split(value->text(), ' ')) {
-          names.push(name).place = value->place;
-        }
-        *value = std::move(names);
+/// Undoes what the writer did to fit a value into a standard attribute or element.
+void restore_forms(Json& object) {
+  const Json* hint = object.find(kOtherForm);
+  if (hint == nullptr) return;
+  const std::string keys = hint->text();
+  object.erase(kOtherForm);
+  for (const std::string_view key : split(keys, ' ')) {
+    Json* value = object.find(key);
+    if (value == nullptr) continue;
+    if (value->is_list() && value->items().size() == 1) {
+      *value = Json(value->items().front());
+    } else if (value->is_text() && key == "if") {
+      *value = read_spelled(value->text(), value->place);
+    } else if (value->is_text()) {
+      Json names = Json::list();
+      names.place = value->place;
+      for (const std::string_view name : split(value->text(), ' ')) {
+        names.push(name).place = value->place;
       }
+      *value = std::move(names);
     }
   }
+}
 
 void prepend_to_enter(Json& state, std::vector<Json> lines) {
   if (lines.empty()) return;
@@ -46,7 +46,8 @@ void prepend_to_enter(Json& state, std::vector<Json> lines) {
 
 class ChartReader {
  public:
-  ChartReader(std::string_view text, const std::string& file) : document_(text, file), content_(document_) {}
+  ChartReader(std::string_view text, const std::string& file)
+      : document_(text, file), content_(document_) {}
 
   Json read() {
     const Element root = document_.root();
@@ -57,7 +58,7 @@ class ChartReader {
       } else if (name == "name" || name == "datamodel" || name == "binding" || name == "profile") {
         set_member(machine["scxml"], name, document_.placed(value, root));
         late_binding_ = late_binding_ || (name == "binding" && value == "late");
-      } else if (name != "version") {
+      } else if (name != "version" && name != "exmode") {
         document_.refuse(root, name);
       }
     });
@@ -73,7 +74,8 @@ class ChartReader {
   /// Those of `<fb:vars>` follow those of `<data>`.
   void add_vars(Json& machine) {
     if (const Json* own = machine.find("vars"); own != nullptr && !own->is_null()) {
-      for (const Json::Member& variable : own->members()) set_member(vars_, variable.key, variable.value);
+      for (const Json::Member& variable : own->members())
+        set_member(vars_, variable.key, variable.value);
     } else if (own == nullptr) {
       machine.members().insert(machine.members().begin(), {"vars", Json(), vars_.place});
     }
@@ -82,15 +84,17 @@ class ChartReader {
 
   [[nodiscard]] Json read_transition(Element element, int depth) const {
     Json transition = document_.placed(Json::object(), element);
-    document_.each_attribute(element, transition, [&](std::string_view name, std::string_view value) {
-      const auto set = [&](std::string_view key, Json given) {
-        set_member(transition, key, document_.placed(std::move(given), element));
-      };
-      if (name == "type" && (value == "internal" || value == "external")) return set("internal", value == "internal");
-      if (name == "cond") return set("if", content_.condition(element));
-      if (name != "event" && name != "target") document_.refuse(element, name);
-      set(name == "event" ? "on" : "to", value);
-    });
+    document_.each_attribute(
+        element, transition, [&](std::string_view name, std::string_view value) {
+          const auto set = [&](std::string_view key, Json given) {
+            set_member(transition, key, document_.placed(std::move(given), element));
+          };
+          if (name == "type" && (value == "internal" || value == "external"))
+            return set("internal", value == "internal");
+          if (name == "cond") return set("if", content_.condition(element));
+          if (name != "event" && name != "target") document_.refuse(element, name);
+          set(name == "event" ? "on" : "to", value);
+        });
     transition.erase(kSpelling);
     content_.read_actions(element, transition, "do", depth);
     restore_forms(transition);
@@ -109,7 +113,9 @@ class ChartReader {
 
   [[nodiscard]] Json read_initial(Element element, int depth) const {
     std::vector<Element> children = document_.children_of(element);
-    std::erase_if(children, [&](Element child) { return document_.name_of(child).space != Namespace::standard; });
+    std::erase_if(children, [&](Element child) {
+      return document_.name_of(child).space != Namespace::standard;
+    });
     if (children.size() != 1 || document_.name_of(children.front()).local != "transition")
       fail(document_.place_of(element), "<initial> holds exactly one <transition>");
     return read_default_transition(children.front(), depth);
@@ -148,7 +154,8 @@ class ChartReader {
         read_state(child, state["states"], depth + 1);
       } else if (name == "onentry" || name == "onexit") {
         const std::string_view key = name == "onentry" ? "enter" : "exit";
-        if (state.find(key) == nullptr) set_member(state, key, document_.placed(Json::list(), child));
+        if (state.find(key) == nullptr)
+          set_member(state, key, document_.placed(Json::list(), child));
         content_.read_actions(child, state, key, depth);
       } else if (name == "datamodel") {
         content_.read_data(child, late, vars_, late ? late_initialisers : initialisers_);

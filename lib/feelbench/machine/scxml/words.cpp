@@ -19,8 +19,9 @@ bool reads_as_json(std::string_view text) {
 }
 
 bool needs_no_quotes(std::string_view event) {
-  constexpr std::array<std::string_view, 13> kKeywords = {
-      "False", "True", "and", "elif", "else", "false", "for", "if", "let", "not", "or", "return", "true"};
+  constexpr std::array<std::string_view, 13> kKeywords = {"False", "True",   "and", "elif", "else",
+                                                          "false", "for",    "if",  "let",  "not",
+                                                          "or",    "return", "true"};
   const std::vector<std::string_view> words = split(event, '.');
   return std::all_of(words.begin(), words.end(), [&](std::string_view word) {
     return is_identifier(word) && std::count(kKeywords.begin(), kKeywords.end(), word) == 0;
@@ -68,7 +69,8 @@ std::optional<EventCall> EventCall::parse(std::string_view line) {
   EventCall call{std::string(function), node->children[0].text};
   if (count > 1) call.delay = to_script(node->children[1]);
   if (count > 2) call.id = node->children[2].text;
-  const bool words = !call.name.empty() && (call.name + call.id).find_first_of(" \t\r\n") == std::string::npos;
+  const bool words =
+      !call.name.empty() && (call.name + call.id).find_first_of(" \t\r\n") == std::string::npos;
   return words && call.line() == line ? std::optional(call) : std::nullopt;
 }
 

@@ -66,7 +66,8 @@ void write_names(XmlNode node, const std::string& attribute, const Json::Member&
   mark_other_form(node, member.key);
 }
 
-void write_actions(const ContentWriter& content, XmlNode owner, XmlNode block, const Json::Member& member) {
+void write_actions(const ContentWriter& content, XmlNode owner, XmlNode block,
+                   const Json::Member& member) {
   if (member.value.is_list()) return content.write_actions(block, member.value.items());
   content.write_actions(block, {&member.value, 1});
   mark_other_form(owner, member.key);
@@ -85,7 +86,9 @@ void write_transition(const ContentWriter& content, XmlNode parent, const Json& 
     const std::string_view key = says_nothing(member.value) ? std::string_view() : member.key;
     if (key == "on" || key == "to") {
       write_names(node, key == "on" ? "event" : "target", member);
-    } else if (key == "if" && content.write_condition(node, member.value.is_text() ? member.value.text() : member.value.dump())) {
+    } else if (key == "if" &&
+               content.write_condition(
+                   node, member.value.is_text() ? member.value.text() : member.value.dump())) {
       if (!member.value.is_text()) mark_other_form(node, member.key);
     } else if (key == "internal" && member.value.is_flag()) {
       set_attribute(node, "type", member.value.flag() ? "internal" : "external");
@@ -116,7 +119,8 @@ void write_state(const ContentWriter& content, XmlNode parent, const Json::Membe
     } else if (key == "initial") {
       write_names(node, "initial", member);
     } else if (key == "enter" || key == "exit") {
-      write_actions(content, node, node.append_child(key == "enter" ? "onentry" : "onexit"), member);
+      write_actions(content, node, node.append_child(key == "enter" ? "onentry" : "onexit"),
+                    member);
     } else if (key == "transitions") {
       for (const Json& transition : value.items()) write_transition(content, node, transition);
     } else if (key == "states") {
