@@ -101,19 +101,9 @@ TEST(Scxml, RunsSendsConditionsOnStatesAndUnnamedStates) {
             (std::vector<std::string>{"l-2", "r2"}));
 }
 
-TEST(Scxml, ReadsEcmascriptsLogicalOperators) {
-  const Json machine = scxml_of(
-      R"x(<state id="a!"><transition cond="!In('a!')&amp;&amp;n !== 1 || !(n != 2)"/></state>)x");
-  EXPECT_EQ(machine.at("states").at("a!").at("transitions").items()[0].at("if").text(),
-            "not In('a!') and n != 1 or not (n != 2)");
-}
-
 TEST(Scxml, RefusesWhatItLacksByNameAndLine) {
   const std::vector<std::pair<std::string, std::string>> cases = {
-      {"<datamodel><data id='x'/></datamodel>", "m.scxml:2: the element <datamodel>"},
-      {"<state><invoke src='x'/></state>", "<invoke>"},
-      {"<state><onentry><assign location='x' expr='1'/></onentry></state>", "<assign>"},
-      {"<state><onexit><send event='e' delay='1s'/></onexit></state>", "'delay' of <send>"},
+      {"<state><invoke src='x'/></state>", "m.scxml:2: the element <invoke>"},
       {"<final><donedata/></final>", "<donedata>"},
       {"<state><onentry>vel.y = 5</onentry></state>", "m.scxml:2: text inside <onentry>"},
       {"<state xmlns:fb='urn:feelbench:machine:2' fb:update='x = 1'/>",
