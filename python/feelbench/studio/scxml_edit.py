@@ -7,7 +7,7 @@ and for the new is the edit, and only that is changed in the user's file.
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from feelbench.editing.pairing import pair_up
 
@@ -22,7 +22,8 @@ _INDENT = re.compile(r"\n([ \t]*)$")
 _GROUPS = {
     **dict.fromkeys(("state", "parallel", "final", "history"), "states"),
     "transition": "transition",
-    **dict.fromkeys(("raise", "send", "log", "line"), "lines"),
+    **dict.fromkeys(("raise", "send", "cancel", "log", "assign", "line"), "lines"),
+    **dict.fromkeys(("if", "elseif", "else"), "lines"),
 }
 
 
@@ -53,6 +54,11 @@ class _Element:
 
     def members(self, group: str) -> list[_Element]:
         return [child for child in self.children if child.group == group]
+
+    def take(self, group: str) -> list[_Element]:
+        taken = self.members(group)
+        self.children = [child for child in self.children if child.group != group]
+        return taken
 
     def markup(self) -> str:
         inner = "".join(child.lead + child.markup() + child.remark for child in self.children)
@@ -100,6 +106,18 @@ def _set_attribute(element: _Element, name: str, quoted: str | None) -> None:
         element.opening = f"{text[:end]} {name}={quoted}{text[end:]}"
 
 
+def _index_data(holder: _Element, prefix: str) -> dict[str, tuple[_Element, _Element]]:
+    """Each `<data>` in the holder and its states, with its `<datamodel>`, by id."""
+    index = {
+        data.attributes["id"][1:-1]: (data, model)
+        for model in holder.members(f"{prefix}datamodel")
+        for data in model.members(f"{prefix}data")
+    }
+    for state in holder.members("states"):
+        index.update(_index_data(state, prefix))
+    return index
+
+
 def _index_states(written: _Element, before: _Element) -> dict[str, tuple[_Element, _Element]]:
     index = {}
     for own, old in zip(written.members("states"), before.members("states"), strict=False):
@@ -124,6 +142,11 @@ class _Merger:
         was, now = old.attributes, new.attributes
         for name in {**was, **now}:
             if was.get(name) != now.get(name):
+                # The same thing may have been said as `eventexpr`, or as the element's text.
+                if f"{name}expr" not in now:
+                    _set_attribute(own, f"{name}expr", None)
+                if name == "expr" and own.inside.strip() and not own.children:
+                    own.inside = ""
                 _set_attribute(own, name, now.get(name))
         if old.inside.strip() != new.inside.strip():
             own.inside = new.inside
@@ -134,6 +157,46 @@ class _Merger:
         for group in dict.fromkeys(child.group for child in old.children + new.children):
             self._merge_group(own, old.members(group), new.members(group), indent)
 
+    def merge_chart(self, own: _Element, old: _Element, new: _Element) -> None:
+        """The library writes all data at the top, but the user may have them in any state."""
+        prefix = own.name.removesuffix("scxml")
+        had, was, now = (_index_data(root, prefix) for root in (own, old, new))
+        old.take(f"{prefix}datamodel")
+        models = new.take(f"{prefix}datamodel")
+        self.merge(own, old, new, "")
+        kept = _index_data(own, prefix)
+        for name, (data, model) in kept.items():
+            if name in was and name in now:
+                self.merge(data, was[name][0], now[name][0], data.indent or "")
+            elif name in was:
+                model.children = [child for child in model.children if child is not data]
+        # Those of a deleted state move to the top, since other states may use them.
+        homeless = [name for name in now if name not in kept and (name in had or name not in was)]
+        if not homeless:
+            return
+        models[0].children = [now[name][0] for name in homeless]
+        added = self._create(models[0], self._step)
+        model = next((each for each in own.members(added.group) if each.closing), None)
+        if model is None:
+            self._refill(own, added.group, [added])
+        else:
+            model.children += added.children
+
+    def _merge_blocks(self, own: list[_Element], old: _Element, new: _Element, indent: str) -> None:
+        """The library writes several `<onentry>` or `<onexit>` as one. Lines stay in their own."""
+        blocks = [block for block in own if block.closing] or own[:1]
+        homes = {id(line): rank for rank, block in enumerate(blocks) for line in block.children}
+        first, inside = blocks[0], blocks[0].inside
+        first.children = [line for block in blocks for line in block.children]
+        self.merge(first, old, new, indent)
+        lines, rank = first.children, 0
+        first.inside = inside or first.inside
+        for block in blocks:
+            block.children = []
+        for line in lines:
+            rank = max(rank, homes.get(id(line), rank))
+            blocks[rank].children.append(line)
+
     def _merge_group(
         self, parent: _Element, old: list[_Element], new: list[_Element], indent: str
     ) -> None:
@@ -141,8 +204,11 @@ class _Merger:
             return
         group = (old + new)[0].group
         own = parent.members(group)
-        equal, successors = pair_up(*([child.identity() for child in side] for side in (old, new)))
         inner = next((c.indent for c in parent.children if c.indent), indent + self._step)
+        if group.endswith(("onentry", "onexit")) and len(own) > len(old) == len(new):
+            self._merge_blocks(own, old[0], new[0], inner)
+            return
+        equal, successors = pair_up(*([child.identity() for child in side] for side in (old, new)))
         wanted = []
         for index, child in enumerate(new):
             origin = equal.get(index, successors.get(index))
@@ -152,7 +218,11 @@ class _Merger:
                     None if old[origin].identity() in self._staying else (own[origin], old[origin])
                 )
             element = self._adopt(pair[0], own, inner) if pair else self._create(child, inner)
-            if pair:
+            if pair and group == "lines" and pair[1].name != child.name:
+                # Another kind of action shares nothing with the old but its comments.
+                fresh = self._create(child, inner)
+                element = replace(fresh, lead=element.lead, remark=element.remark)
+            elif pair:
                 self.merge(element, pair[1], child, inner)
             wanted.append(element)
         self._refill(parent, group, wanted)
@@ -196,7 +266,9 @@ def carry_over(written: str, before: str, after: str) -> str:
         _parse(re.sub(r"(</?)(?=\w+[\s/>])", rf"\g<1>{prefix}", text)).children[0]
         for text in (before, after)
     )
-    _Merger(own, old, new).merge(own, old, new, "")
+    _Merger(own, old, new).merge_chart(own, old, new)
     if "xmlns:fb" not in own.attributes and re.search(r"[<\s]fb:", own.markup()):
         _set_attribute(own, "xmlns:fb", new.attributes["xmlns:fb"])
+        # A file in our namespace is no longer taken to be ECMAScript unless it says so.
+        _set_attribute(own, "datamodel", new.attributes.get("datamodel"))
     return document.markup().replace("\n", "\r\n" if "\r\n" in written else "\n")
