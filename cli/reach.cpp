@@ -63,12 +63,18 @@ ReachOptions options_for(const ReachArguments& arguments) {
           }};
 }
 
-/// Refuses, before any search, a file that may not be replaced.
+/// Refuses, before any search, an output that is one of the scenario's files.
 Spec load_for_reach(const ReachArguments& arguments) {
   Spec spec = arguments.load().spec;
   for (const auto& out : {arguments.out, arguments.picture})
-    check_may_replace(out.value_or(""), arguments.force, spec.files().get());
+    check_may_replace(out.value_or(""), true, spec.files().get());
   return spec;
+}
+
+/// Comes once every scenario is loaded, since its advice to add --force is wrong for an input.
+void check_reach_outputs(const ReachArguments& arguments) {
+  for (const auto& out : {arguments.out, arguments.picture})
+    check_may_replace(out.value_or(""), arguments.force);
 }
 
 void print_reach(const ReachArguments& arguments, const Json& report) {
@@ -82,8 +88,9 @@ int find_goal(const ReachArguments& arguments) {
          "--goal finds one route; a second scenario, --after and --picture are for maps of "
          "the ground. To draw the route, plot the solution");
   }
-  const ReachAnswer answer =
-      reach_goal(load_for_reach(arguments), reach_request(arguments), options_for(arguments));
+  const Spec spec = load_for_reach(arguments);
+  check_reach_outputs(arguments);
+  const ReachAnswer answer = reach_goal(spec, reach_request(arguments), options_for(arguments));
   const bool reached = !answer.solution.is_null();
   if (reached && arguments.out) write_solution(answer.solution, *arguments.out);
   print_reach(arguments, answer.report);
@@ -101,6 +108,7 @@ int find_ground(const ReachArguments& arguments) {
     for (const std::string& change : arguments.after) changes.push_back(Override::parse(change));
     after = changed_for_comparison(load_for_reach(changed), changes, reach_request(arguments));
   }
+  check_reach_outputs(arguments);
   const Json report =
       map_ground(spec, after ? &*after : nullptr, reach_request(arguments), options_for(arguments));
   print_reach(arguments, report);
