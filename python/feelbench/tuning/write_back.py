@@ -27,13 +27,15 @@ def _edits(scenario: Scenario, name: str, value: Any) -> Iterator[tuple[str, Seq
             text = text_files.read(site.file)
             yield site.file, _core.path_at(text, site.file, site.line, site.column), value
         return
-    changed = scenario._spec.with_values({name: value}).document()
+    changed: Any = scenario._spec.with_values({name: value}).document()
     for path in (site.path for site in sites):
         if path[2:4] == ("machine", "params"):
             # A preset is not the user's to edit, so the scenario overrides it.
             owner = path[:2] if f"{path[1]}.params.{path[4]}" in scenario.params else ()
             shared = "." not in name.removeprefix("params.")
-            yield scenario.name, [*(() if shared else owner), "params", *path[4:]], value
+            # A bare value keeps the preset's range and unit.
+            keys = path[4:5] if path[5:] == ("value",) else path[4:]
+            yield scenario.name, [*(() if shared else owner), "params", *keys], value
         elif path[2:] == ("machine",) and isinstance(value, str):
             yield scenario.name, path, value
         else:
