@@ -98,7 +98,8 @@ int find_one_route(Grid grid, Cell start, Cell goal, const PathOptions& options)
 
 int answer_queries(Grid grid, const std::string& file, const PathOptions& options) {
   using Clock = std::chrono::steady_clock;
-  const std::vector<movingai::Query> queries = movingai::parse_queries(read_text(file), file, grid);
+  const std::vector<movingai::Query> queries =
+      movingai::parse_queries(read_text(file), file, grid, options.map);
   std::vector<double> lengths;
   lengths.reserve(queries.size());
 

@@ -79,6 +79,20 @@ TEST(MovingAi, QueriesMayUseTabsOrSpacesAndNameAMapWithSpaces) {
   EXPECT_EQ(queries[1].line, 4);
 }
 
+TEST(MovingAi, QueriesForAnotherMapAreRefused) {
+  const auto read = [](const std::string& line, const std::string& file, const char* map) {
+    return movingai::parse_queries("version 1\n" + line, file, Grid(4, 2), map);
+  };
+  const std::string query = "0 my maps/Den.map 4 2 0 0 1 1 1.41";
+
+  EXPECT_EQ(read(query, "a.scen", "here/den.map").size(), 1);
+  EXPECT_EQ(read(query, "copy.map.scen", "copy.map").size(), 1);
+  EXPECT_TRUE(fails_with([&] { read(query, "a.scen", "cave.map"); },
+                         "a.scen:2: this query is for the map my maps/Den.map, not cave.map"));
+  EXPECT_TRUE(fails_with([&] { read("0 den.map 8 2 0 0 1 1 1.41", "a.scen", "den.map"); },
+                         "a map of 8 by 2 cells, but the map has 4 by 2"));
+}
+
 TEST(MovingAi, ABrokenQueryIsRefusedWithItsLine) {
   const auto refuses = [](const std::string& line, std::string_view part) {
     return fails_with(

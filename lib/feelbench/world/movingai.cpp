@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "feelbench/base/files.hpp"
 #include "feelbench/base/text.hpp"
 #include "feelbench/world/grid_steps.hpp"
 
@@ -83,8 +84,18 @@ void read_map_row(std::string_view line, int row, Place place, Grid& grid) {
   }
 }
 
+/// Without folders or extensions, in lower case: "maps/Den.map.scen" gives "den".
+std::string map_name(std::string_view path) {
+  std::string name = lower_case(path.substr(path.find_last_of("/\\") + 1));
+  for (const std::string_view ending : {".scen", ".map"}) {
+    if (name.ends_with(ending)) name.resize(name.size() - ending.size());
+  }
+  return name;
+}
+
 /// Reads from the right, since the map's path may hold spaces.
-Query read_query(std::string_view line, const Place& place, const Grid& grid) {
+Query read_query(std::string_view line, const Place& place, const Grid& grid,
+                 std::string_view map_path) {
   std::array<std::string_view, 8> words;
   for (auto word = words.rbegin(); word != words.rend(); ++word) *word = pop_word(line);
   if (line.empty()) {
@@ -92,6 +103,18 @@ Query read_query(std::string_view line, const Place& place, const Grid& grid) {
          "a query has 9 columns, parted by tabs or spaces: bucket, map, width, height, start x, "
          "start y, "
          "goal x, goal y and length");
+  }
+  const int width = whole_number(words[1], "width", place);
+  const int height = whole_number(words[2], "height", place);
+  if (width != grid.width() || height != grid.height()) {
+    fail(place, "this query is for a map of {} by {} cells, but the map has {} by {}", width,
+         height, grid.width(), grid.height());
+  }
+  const std::size_t after_bucket = std::min(line.find_first_of(" \t"), line.size());
+  const std::string named(trim(fmt::format("{} {}", line.substr(after_bucket), words[0])));
+  if (!map_path.empty() && map_name(named) != map_name(map_path)) {
+    fail(place, "this query is for the map {}, not {}; if that is a copy, name this file {}.scen",
+         named, map_path, map_path);
   }
   const auto cell = [&](int first, std::string_view role) {
     const Cell read{whole_number(words[first], "column", place),
@@ -123,15 +146,18 @@ Grid parse_map(std::string_view text, const std::string& file) {
   return grid;
 }
 
-std::vector<Query> parse_queries(std::string_view text, const std::string& file, const Grid& grid) {
+std::vector<Query> parse_queries(std::string_view text, const std::string& file, const Grid& grid,
+                                 std::string_view map_path) {
+  // A map and its queries that were renamed together still belong together.
+  if (extension_of(map_path) != ".map" || map_name(file) == map_name(map_path)) map_path = {};
   FilledLines lines(text, file);
   std::string_view line;
   if (!lines.next(line)) fail(lines.place, "the file of queries is empty");
   std::vector<Query> queries;
   // The format's first version had no such line.
   if (!lower_case(line).starts_with("version"))
-    queries.push_back(read_query(line, lines.place, grid));
-  while (lines.next(line)) queries.push_back(read_query(line, lines.place, grid));
+    queries.push_back(read_query(line, lines.place, grid, map_path));
+  while (lines.next(line)) queries.push_back(read_query(line, lines.place, grid, map_path));
   return queries;
 }
 

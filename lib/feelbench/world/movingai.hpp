@@ -20,7 +20,9 @@ struct Query {
   int line = 0;
 };
 
-/// A `.scen` file. Fails if a query starts or ends outside `grid`, or in a wall.
-std::vector<Query> parse_queries(std::string_view text, const std::string& file, const Grid& grid);
+/// A `.scen` file. Fails if a query starts or ends outside `grid` or in a wall, or is for a map of
+/// another size, or of another name than the `.map` file at `map_path`.
+std::vector<Query> parse_queries(std::string_view text, const std::string& file, const Grid& grid,
+                                 std::string_view map_path = {});
 
 }  // namespace feelbench::movingai
