@@ -8,11 +8,12 @@
 #include "feelbench/base/text.hpp"
 #include "feelbench/base/utf8.hpp"
 #include "feelbench/settings/json.hpp"
+#include "feelbench/settings/lazy_json.hpp"
 
 namespace feelbench {
 namespace {
 
-/// Reports how far the parser has read, which its events do not say.
+/// An iterator whose position is kept outside the parser, so that it can be read and moved on.
 struct Reader {
   using iterator_category = std::input_iterator_tag;
   using value_type = char;
@@ -20,16 +21,38 @@ struct Reader {
   using pointer = const char*;
   using reference = const char&;
 
-  reference operator*() const { return *at; }
+  reference operator*() const { return **at; }
   Reader& operator++() {
-    *furthest = ++at;
+    ++*at;
     return *this;
   }
-  bool operator==(const Reader& other) const { return at == other.at; }
+  bool operator==(const Reader& other) const { return *at == *other.at; }
 
-  const char* at;
-  const char** furthest;
+  const char** at;
 };
+
+/// The offset of the bracket that closes the list whose items start at `at`, or npos.
+std::size_t end_of_list(std::string_view text, std::size_t at) {
+  bool quoted = false;
+  for (int depth = 1; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '"') {
+      quoted = !quoted;
+    } else if (quoted) {
+      at += letter == '\\' ? 1 : 0;
+    } else if (letter == '[') {
+      ++depth;
+    } else if (letter == ']' && --depth == 0) {
+      return at;
+    } else if (letter == '/') {
+      at = text.substr(at).starts_with("/*") ? text.find("*/", at + 2)
+                                             : text.find_first_of("\r\n", at);
+      if (at == std::string_view::npos) break;
+      at += text[at] == '*' ? 1 : 0;
+    }
+  }
+  return std::string_view::npos;
+}
 
 /// Causes that the parser only calls an invalid literal.
 std::string_view describe_non_json(std::string_view text) {
@@ -61,14 +84,26 @@ std::int64_t commas_outside_quotes(std::string_view text) {
 /// Builds a tree from the parser's events, finding where each value was written.
 class TreeBuilder {
  public:
-  TreeBuilder(std::string_view text, const std::string& file)
-      : text_(text), read_to_(text.data()), place_(Place::in(file, 1, 1)) {
+  TreeBuilder(std::string_view text, const std::string& file, LazyKeys lazy = {})
+      : text_(text), read_to_(text.data()), place_(Place::in(file, 1, 1)), lazy_(lazy) {
     if (text.starts_with("\xEF\xBB\xBF")) cursor_ = counted_ = 3;
   }
 
+  /// For a list that was left empty. Its items go to `visit`, and are not kept.
+  TreeBuilder(std::string_view text, const Json& list, LazyKeys lazy,
+              const FunctionRef<void(const Json&)>& visit)
+      : text_(text.substr(0, list.end)),
+        read_to_(text.data() + list.begin),
+        start_(list.begin),
+        cursor_(list.begin),
+        counted_(list.begin),
+        place_(list.place),
+        lazy_(lazy),
+        visit_(&visit) {}
+
   Json parse() {
-    nlohmann::json::sax_parse(Reader{text_.data(), &read_to_},
-                              Reader{text_.data() + text_.size(), &read_to_}, this,
+    const char* end = text_.data() + text_.size();
+    nlohmann::json::sax_parse(Reader{&read_to_}, Reader{&end}, this,
                               nlohmann::json::input_format_t::json, true, true);
     return std::move(root_);
   }
@@ -81,8 +116,18 @@ class TreeBuilder {
   bool string(std::string& text) { return add(text); }
   static bool binary(nlohmann::json::binary_t& /*bytes*/) { return false; }
   bool start_object(std::size_t /*size*/) { return add(Json::object()); }
-  bool start_array(std::size_t /*size*/) { return add(Json::list()); }
   bool end_array() { return close(); }
+
+  bool start_array(std::size_t /*size*/) {
+    const bool is_lazy =
+        !open_.empty() && open_.back()->is_object() &&
+        std::find(lazy_.begin(), lazy_.end(), open_.back()->members().back().key) != lazy_.end();
+    add(Json::list());
+    // A list that never closes is parsed here, which finds what is wrong with it.
+    const std::size_t end = is_lazy ? end_of_list(text_, read()) : std::string_view::npos;
+    if (end != std::string_view::npos) read_to_ = text_.data() + end;
+    return true;
+  }
 
   bool key(std::string& key) {
     open_.back()->members().push_back({key, {}, place_at(token_start())});
@@ -106,7 +151,7 @@ class TreeBuilder {
 
   bool parse_error(std::size_t position, const std::string& /*token*/,
                    const nlohmann::json::exception& error) {
-    const std::size_t at = std::min(position > 0 ? position - 1 : 0, text_.size());
+    const std::size_t at = std::min(start_ + (position > 0 ? position - 1 : 0), text_.size());
     const std::string_view gap = trim(text_.substr(cursor_, std::max(at, cursor_) - cursor_));
     if (trim(text_).empty()) fail(place_at(0), "the file is empty");
     if (at < text_.size() && (text_[at] == '}' || text_[at] == ']') && gap.starts_with(',')) {
@@ -167,21 +212,33 @@ class TreeBuilder {
     if (open_.size() > limits::kNesting) {
       fail(added.place, "nesting is deeper than the limit of {}", limits::kNesting);
     }
+    hand_over_item();
     return true;
+  }
+
+  void hand_over_item() {
+    if (visit_ == nullptr || open_.size() != 1 || root_.items().empty()) return;
+    (*visit_)(root_.items().back());
+    root_.items().clear();
+    values_ = 0;
   }
 
   bool close() {
     cursor_ = read();
     open_.back()->end = static_cast<std::uint32_t>(cursor_);
     open_.pop_back();
+    hand_over_item();
     return true;
   }
 
   std::string_view text_;
   const char* read_to_;
+  std::size_t start_ = 0;    ///< Where the parser began.
   std::size_t cursor_ = 0;   ///< The end of the last token.
   std::size_t counted_ = 0;  ///< The offset that `place_` describes.
   Place place_;
+  LazyKeys lazy_;
+  const FunctionRef<void(const Json&)>* visit_ = nullptr;
   std::int64_t values_ = 0;
   Json root_;
   std::vector<Json*> open_;
@@ -232,6 +289,17 @@ Json Json::parse(std::string_view text, const std::string& file) {
   if (std::ssize(text) > limits::kJsonValues && commas_outside_quotes(text) > limits::kJsonValues)
     refuse_value_count(Place::in(file));
   return TreeBuilder(text, file).parse();
+}
+
+Json parse_lazily(std::string_view text, const std::string& file, LazyKeys keys) {
+  return TreeBuilder(text, file, keys).parse();
+}
+
+void for_each_lazy_item(std::string_view text, const Json& list, LazyKeys keys,
+                        FunctionRef<void(const Json&)> visit) {
+  for (const Json& item : list.items()) visit(item);
+  const bool was_skipped = list.items().empty() && list.end > list.begin + 2;
+  if (was_skipped) TreeBuilder(text, list, keys, visit).parse();
 }
 
 std::string Json::dump(bool pretty) const {
