@@ -3,6 +3,7 @@
 #include "command.hpp"
 #include "feelbench/base/text.hpp"
 #include "feelbench/world/levels/level_facts.hpp"
+#include "level_options.hpp"
 #include "output.hpp"
 
 namespace feelbench::cli {
@@ -22,7 +23,7 @@ std::string tally_text(const Json& tally) {
   return join(parts, ", ");
 }
 
-std::vector<std::string> layer_row(const Json& layer) {
+std::vector<std::string> layer_row(const Json& layer, const Json& cell_size) {
   std::string holds;
   std::vector<std::string> notes;
   if (const Json* cells = layer.find("cells")) holds = cells->dump() + " cells";
@@ -37,6 +38,8 @@ std::vector<std::string> layer_row(const Json& layer) {
                                   name.is_null() ? "" : " (" + name.text() + ")"));
     }
   }
+  if (layer.find("cells") != nullptr && layer.at("cell_size") != cell_size)
+    notes.push_back(fmt::format("cells of {} px", joined_pair(layer.at("cell_size"), " x ")));
   if (layer.at("offset") != Json::list({0, 0}))
     notes.push_back("offset " + joined_pair(layer.at("offset"), ", "));
   if (!layer.at("visible").flag()) notes.emplace_back("hidden");
@@ -44,39 +47,70 @@ std::vector<std::string> layer_row(const Json& layer) {
   return {"  " + layer.at("name").text(), layer.at("kind").text(), holds, join(notes, "; ")};
 }
 
+/// "Ground:ice (12 cells)".
+std::string entry_text(const Json& entry) {
+  const Json& label = entry.at("label");
+  const bool is_cells = entry.at("cells").number() > 0;
+  const std::int64_t count = entry.at(is_cells ? "cells" : "objects").integer();
+  return fmt::format("{}{} ({} {}{})", entry.at("layer").text(),
+                     label.is_null() ? "" : ":" + label.text(), count, is_cells ? "cell" : "object",
+                     count == 1 ? "" : "s");
+}
+
+std::string use_text(const std::string& use) { return use == "one_way" ? "one-way" : use; }
+
+void add_role_rows(const Json& level, std::vector<std::vector<std::string>>& rows) {
+  for (const Json::Member& use : level.at("taken").members()) {
+    std::vector<std::string> entries;
+    for (const Json& entry : use.value.items()) entries.push_back(entry_text(entry));
+    if (entries.empty() && use.key == "trigger") continue;
+    rows.push_back({fmt::format("  Taken for {}:", use_text(use.key)),
+                    entries.empty() ? "nothing" : join(entries, ", ")});
+  }
+  for (const Json& entry : level.at("unused").items()) {
+    const Json& taken_as = entry.at("taken_as");
+    rows.push_back(
+        {fmt::format("  Looks like {}:", use_text(entry.at("looks_like").text())),
+         fmt::format("{}, but is {}", entry_text(entry),
+                     taken_as.is_null() ? "not used" : "taken for " + use_text(taken_as.text()))});
+  }
+}
+
 void print_level(const Json& level) {
   const Json& world = level.at("world");
-  print(fmt::format("\n{}{}: {} px{}\n", world.is_null() ? "" : world.text() + "/",
+  print(fmt::format("\n{}{}: {} px, cells of {} px{}\n", world.is_null() ? "" : world.text() + "/",
                     level.at("name").text(), joined_pair(level.at("size"), " x "),
+                    joined_pair(level.at("cell_size"), " x "),
                     level.at("infinite").flag() ? ", infinite" : ""));
   std::vector<std::vector<std::string>> rows(level.at("layers").items().size() +
                                              level.at("other_layers").items().size());
   for (const char* key : {"layers", "other_layers"}) {
     for (const Json& layer : level.at(key).items()) {
-      rows[static_cast<std::size_t>(layer.at("index").integer())] = layer_row(layer);
+      rows[static_cast<std::size_t>(layer.at("index").integer())] =
+          layer_row(layer, level.at("cell_size"));
     }
   }
   print_table(rows);
 
   rows.clear();
-  const Json& by_default = level.at("by_default");
-  if (const Json* unclear = by_default.find("unclear"))
-    rows.push_back({"  By default:", unclear->text()});
-  for (const char* role : {"solid", "one_way", "triggers"}) {
-    const std::string tally = tally_text(by_default.at(role));
-    if (!tally.empty()) rows.push_back({fmt::format("  By default, {}:", role), tally});
-  }
+  add_role_rows(level, rows);
   for (const Json& marker : level.at("markers").items()) {
     rows.push_back({fmt::format("  Marker {}:", marker.at("name").text()),
                     joined_pair(marker.at("position"), ", ")});
   }
-  if (!rows.empty()) print("\n");
+  print("\n");
   print_table(rows);
+  if (const Json* unclear = level.at("by_default").find("unclear")) {
+    print(fmt::format("\n  {} {}.\n", paint("No world yet:", Colour::bad), unclear->text()));
+    if (unclear->text().starts_with("it is not clear"))
+      print(fmt::format("  {}\n", kLevelOptionsHint));
+  }
 }
 
-int show_level(const std::string& path, bool json) {
+int show_level(const std::string& path, const LevelOptions& options, bool json) {
   FileStore files;
-  const Json facts = levels::level_facts(*levels::load_level_file({path, {}}, files));
+  const Json facts = levels::level_facts(*levels::load_level_file({path, {}}, files),
+                                         levels::read_level_settings(options.as_setting(path)));
   if (json) {
     print_json(facts);
     return kSuccess;
@@ -98,14 +132,16 @@ int show_level(const std::string& path, bool json) {
 void add_level_command(CLI::App& program) {
   struct Arguments {
     std::string file;
+    LevelOptions level;
     bool json = false;
   };
   const auto arguments = std::make_shared<Arguments>();
-  CLI::App& command =
-      add_command(program, "level", "Show the layers, markers and solids of a Tiled or LDtk file.",
-                  "feelbench level scenarios/levels/cave.tmx",
-                  [arguments] { return show_level(arguments->file, arguments->json); });
+  CLI::App& command = add_command(
+      program, "level", "Show what is read from a Tiled or LDtk file, and what is solid.",
+      "feelbench level scenarios/levels/cave.tmx",
+      [arguments] { return show_level(arguments->file, arguments->level, arguments->json); });
   command.add_option("file", arguments->file, "A Tiled map or an LDtk project.")->required();
+  arguments->level.add_to(command);
   add_json_flag(command, arguments->json);
 }
 

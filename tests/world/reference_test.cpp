@@ -53,7 +53,6 @@ Json in_reference_terms(Json facts) {
     copy_keys(level, {{"source", "external"}, {"position", "world_xy"}, {"size", "size_px"}});
   }
   copy_keys(facts, {{"tile_size", "tile"}, {"version", "json_version"}});
-  facts["default_grid"] = Json(facts.at("tile_size").items()[0]);
   const Json first = facts.at("levels").items()[0];
   facts["layers"] = first.at("layers");
   facts["infinite"] = first.at("infinite");

@@ -80,6 +80,38 @@ TEST(ObjectShapes, ATileObjectStretchesItsShapesFromItsAlignment) {
             just({12, -4}, {16, 0}));
 }
 
+TEST(ObjectShapes, ATileObjectLiesWhereItsTilesetsOffsetDrawsIt) {
+  const WorldDefinition world = solid_objects(
+      "<object name='rock' gid='1' x='10' y='20' width='20' height='10'/>",
+      "<tileset firstgid='1' tilewidth='10' tileheight='10'><tileoffset x='-2' y='5'/></tileset>");
+
+  EXPECT_EQ(boxes_of(world), just({6, 5}, {26, 15}));
+  EXPECT_EQ(world.markers.at(0).position, (Vec3{16, 5}));
+}
+
+TEST(ObjectShapes, AnIsometricTileObjectFollowsItsAlignment) {
+  const auto marker = [](std::string_view alignment) {
+    const std::string map = fmt::format(
+        "<map orientation='isometric' width='4' height='4' tilewidth='32' tileheight='16'>"
+        "<tileset firstgid='1' tilewidth='32' tileheight='16' objectalignment='{}'/>"
+        "<objectgroup><object name='rock' gid='1' x='24' y='24'/></objectgroup></map>",
+        alignment);
+    return world_of_map(map, R"("solid": "rock")").markers.at(0).position;
+  };
+  EXPECT_EQ(marker("center"), (Vec3{24, 40}));
+  EXPECT_EQ(marker("unspecified"), (Vec3{16, 48}));
+  EXPECT_EQ(marker("top"), (Vec3{32, 32}));
+}
+
+TEST(TileShapes, APointIsNoShape) {
+  const std::string tileset =
+      "<tileset firstgid='1' tilewidth='10' tileheight='10'><tile id='0'><objectgroup>"
+      "<object x='5' y='5'><point/></object></objectgroup></tile></tileset>";
+
+  EXPECT_EQ(boxes_of(world_of_map(tmx(tileset + csv_layer("L", "0,0,0,0, 0,0,0,0, 2,1,2,2")))),
+            just({0, 0}, {40, 10}));
+}
+
 TEST(ObjectShapes, RoundOnesKeepTheirAreaWithinOnePercent) {
   const auto area = [](std::string_view shape) {
     const WorldDefinition world = solid_objects(
@@ -111,7 +143,7 @@ TEST(ObjectShapes, APolygonThatCrossesItselfIsRefused) {
                  "map:2: this polygon crosses itself"));
 }
 
-TEST(ConvexPieces, CoverRandomStarsExactly) {
+TEST(ConvexDecomposition, CoverRandomStarsExactly) {
   Random random(7);
   for (int trial = 0; trial < 200; ++trial) {
     Polygon star;
@@ -120,7 +152,7 @@ TEST(ConvexPieces, CoverRandomStarsExactly) {
       star.push_back(trial % 2 == 0 ? point : Vec3{std::round(point.x), std::round(point.y)});
     }
     double area = 0;
-    for (const Polygon& piece : levels::convex_pieces(star, {})) {
+    for (const Polygon& piece : levels::convex_decomposition(star, {})) {
       ASSERT_TRUE(is_convex(piece));
       area += area_of(piece);
     }
@@ -128,7 +160,7 @@ TEST(ConvexPieces, CoverRandomStarsExactly) {
   }
 }
 
-TEST(ConvexPieces, LeaveTheGapOfAUOpen) {
+TEST(ConvexDecomposition, LeaveTheGapOfAUOpen) {
   const WorldDefinition world = solid_objects(
       "<object><polygon points='0,0 10,0 10,20 30,20 30,0 40,0 40,30 0,30'/></object>");
   EXPECT_EQ(boxes_of(world),

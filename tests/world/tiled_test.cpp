@@ -111,6 +111,19 @@ TEST(Tiled, ATemplateHasItsOwnTileNumbers) {
   EXPECT_EQ(boxes_of(world), just({0, 0}, {7, 9}));
 }
 
+TEST(Tiled, AnInstanceWithAnotherTileHasThatTilesProperties) {
+  const WorldDefinition world = world_of(
+      {{"map", tmx("<tileset firstgid='1' source='a.tsx'/>" +
+                   object_layer("Things", "<object template='a.tx' gid='2' y='30'/>"))},
+       {"a.tx", "<template><tileset firstgid='1' source='a.tsx'/><object gid='1'/></template>"},
+       {"a.tsx",
+        "<tileset tilewidth='10' tileheight='10'><tile id='0' type='hazard'/>"
+        "<tile id='1' type='solid'/></tileset>"}});
+
+  EXPECT_EQ(boxes_of(world), just({0, 0}, {10, 10}));
+  EXPECT_TRUE(world.triggers.empty());
+}
+
 TEST(Tiled, TemplatesInACycleAreRefused) {
   const std::map<std::string, std::string> files{
       {"map", tmx(object_layer("A", "<object template='a.tx'/>"))},

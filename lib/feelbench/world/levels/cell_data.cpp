@@ -7,7 +7,7 @@
 #include <array>
 #include <charconv>
 
-#include "feelbench/world/levels/reading.hpp"
+#include "feelbench/world/levels/loader.hpp"
 
 namespace feelbench::levels {
 namespace {
@@ -19,6 +19,7 @@ class CellCollector {
       : cells_(cells), wanted_(std::int64_t{cells.size.x} * cells.size.y) {}
 
   [[nodiscard]] std::int64_t wanted() const { return wanted_; }
+  void allocate() { values_.reserve(static_cast<std::size_t>(wanted_)); }
 
   [[noreturn]] void refuse(std::string_view cause) const {
     fail(cells_.data.place, "the layer '{}' {}", cells_.layer, cause);
@@ -135,13 +136,14 @@ void unpack_zstd(std::string_view packed, CellCollector& cells) {
 
 }  // namespace
 
-std::vector<std::uint32_t> decode_cells(const EncodedCells& cells, Reading& reading) {
+std::vector<std::uint32_t> decode_cells(const EncodedCells& cells, Loader& loader) {
   CellCollector collector(cells);
-  reading.reserve(
+  loader.reserve(
       collector.wanted() * 4, cells.data.place,
       fmt::format("the layer '{}' of {} by {} cells", cells.layer, cells.size.x, cells.size.y));
+  collector.allocate();
   if (cells.data.is_list()) {
-    for (const Json& value : cells.data.items()) collector.add(cell_value(value));
+    loader.for_each_item(&cells.data, [&](const Json& value) { collector.add(cell_value(value)); });
   } else if (!cells.base64) {
     read_csv_cells(cells.data.text(), collector);
   } else if (const std::string bytes = decode_base64(cells.data.text(), collector);

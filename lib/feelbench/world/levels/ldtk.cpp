@@ -1,10 +1,13 @@
 // LDtk projects, and the level files that they may keep beside them.
 
 #include <algorithm>
+#include <cmath>
+#include <filesystem>
 #include <set>
+#include <tuple>
 
 #include "feelbench/base/text.hpp"
-#include "feelbench/world/levels/reading.hpp"
+#include "feelbench/world/levels/loader.hpp"
 
 namespace feelbench::levels {
 namespace {
@@ -15,7 +18,7 @@ Vec3 ldtk_point(const Json& list) {
 }
 
 /// The names of an IntGrid's values, and of the groups that they are in.
-Tileset read_value_names(const Json& definition, Reading& reading) {
+Tileset read_value_names(const Json& definition, Loader& loader) {
   std::map<double, std::string> groups;
   for (const Json& group : list_or_empty(definition, "intGridValuesGroups")) {
     groups[group.at("uid").number()] = text_or_empty(group, "identifier");
@@ -26,21 +29,48 @@ Tileset read_value_names(const Json& definition, Reading& reading) {
     labels.type = text_or_empty(entry, "identifier");
     const Json* group = find_given(entry, "groupUid");
     if (group == nullptr || groups[group->number()].empty()) continue;
-    labels.flags.push_back(groups[group->number()]);
-    reading.reserve(std::ssize(labels.flags.back()), entry.place, "this value");
+    labels.tags.push_back(groups[group->number()]);
+    loader.reserve(std::ssize(labels.tags.back()), entry.place, "this value");
   }
   return names;
 }
 
-Tileset read_tile_tags(const Json& definition, Reading& reading) {
+/// Custom data is free text. Games put JSON there, or words, or lines such as `slope: 0_1`.
+void read_custom_data(const Json& data, Labels& labels) {
+  std::string text(trim(data.text()));
+  if (text.starts_with('{')) {
+    try {
+      set_json_property(labels, "", Json::parse(text, ""));
+      return;
+    } catch (const Error&) {
+      std::erase_if(text, [](char letter) { return letter == '{' || letter == '}'; });
+    }
+  }
+  std::erase(text, '"');
+  std::replace_if(
+      text.begin(), text.end(), [](char letter) { return letter == ',' || letter == ';'; }, '\n');
+  for (const std::string_view line : split_lines(text)) {
+    const std::size_t mark = line.find_first_of("=:");
+    if (mark != std::string_view::npos) {
+      labels.set(
+          {std::string(trim(line.substr(0, mark))), std::string(trim(line.substr(mark + 1)))});
+    } else if (!trim(line).empty()) {
+      labels.tags.emplace_back(trim(line));
+    }
+  }
+}
+
+Tileset read_tile_labels(const Json& definition, Loader& loader) {
   Tileset tags;
   for (const Json& tag : list_or_empty(definition, "enumTags")) {
     const std::string& name = tag.at("enumValueId").text();
     for (const Json& id : list_or_empty(tag, "tileIds")) {
-      reading.reserve(std::ssize(name), id.place, "this tag");
-      tags.tiles[cell_value(id)].labels.flags.push_back(name);
+      loader.reserve(std::ssize(name), id.place, "this tag");
+      tags.tiles[cell_value(id)].labels.tags.push_back(name);
     }
   }
+  for (const Json& entry : list_or_empty(definition, "customData"))
+    read_custom_data(entry.at("data"), tags.tiles[cell_value(entry.at("tileId"))].labels);
   return tags;
 }
 
@@ -48,11 +78,12 @@ Object read_entity(const Json& source) {
   Object entity;
   entity.place = source.place;
   entity.labels.type = source.at("__identifier").text();
-  for (const Json& tag : list_or_empty(source, "__tags")) entity.labels.flags.push_back(tag.text());
+  for (const Json& tag : list_or_empty(source, "__tags")) entity.labels.tags.push_back(tag.text());
   for (const Json& field : list_or_empty(source, "fieldInstances")) {
     const std::string& key = field.at("__identifier").text();
     const Json& value = field.at("__value");
-    if (value.is_flag() && value.flag()) entity.labels.flags.push_back(key);
+    // Points, tiles and references are objects, whose members are not the entity's.
+    if (!value.is_object() && value != Json("")) set_json_property(entity.labels, key, value);
     if (value.is_text() && lower_case(key) == "name") entity.labels.name = value.text();
   }
   entity.position = ldtk_point(source.at("px"));
@@ -61,74 +92,107 @@ Object read_entity(const Json& source) {
   return entity;
 }
 
-/// A cell's value is its topmost tile's id plus 1, since 0 is empty.
-void read_ldtk_tiles(const std::vector<Json>& tiles, Layer& layer) {
-  std::map<std::pair<int, int>, std::uint32_t> by_row;
-  for (const Json& tile : tiles) {
+/// A tile's value is its id plus 1, since 0 is empty. Rules may nudge a tile off the grid, so it
+/// goes to the cell that it covers most.
+void read_ldtk_tiles(const Json* tiles, Layer& layer, Loader& loader) {
+  loader.for_each_item(tiles, [&](const Json& tile) {
     const Vec3 at = ldtk_point(tile.at("px")) / layer.cell_size.x;
-    const std::pair cell(static_cast<int>(std::floor(at.y)), static_cast<int>(std::floor(at.x)));
-    by_row[cell] = cell_value(tile.at("t")) % kValueBits + 1;
+    const auto nearest = [](double cells) { return static_cast<int>(std::ceil(cells - 0.5)); };
+    const Json* flip_bits = find_given(tile, "f");
+    const std::uint32_t flips = flip_bits != nullptr ? cell_value(*flip_bits) : 0;
+    const std::uint32_t value = (cell_value(tile.at("t")) % kValueBits + 1) |
+                                ((flips & 1U) != 0 ? kFlipX : 0) | ((flips & 2U) != 0 ? kFlipY : 0);
+    layer.placed.push_back({{nearest(at.x), nearest(at.y)}, value});
+  });
+  std::stable_sort(layer.placed.begin(), layer.placed.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.cell.y, a.cell.x) < std::tie(b.cell.y, b.cell.x);
+  });
+  layer.placed.shrink_to_fit();
+  layer.drawn_tiles = layer.placed.size();
+}
+
+/// Each layer has its own. The project's default counts only if a layer of cells has it.
+Vec3 main_cell_size(const std::vector<Layer>& layers, Vec3 default_size) {
+  const Layer* best = nullptr;
+  const auto rank = [&](const Layer& layer) {
+    return std::tuple(layer.has_cells(), layer.cell_size == default_size,
+                      layer.kind == Layer::Kind::int_grid);
+  };
+  for (const Layer& layer : layers) {
+    if (best == nullptr || rank(layer) > rank(*best)) best = &layer;
   }
-  for (const auto& [cell, value] : by_row)
-    layer.blocks.push_back({{cell.second, cell.first}, 1, {value}});
-  layer.drawn_tiles = tiles.size();
+  return best != nullptr ? best->cell_size : default_size;
 }
 
 class LdtkReader {
  public:
-  explicit LdtkReader(Reading& reading) : reading_(reading) {}
+  explicit LdtkReader(Loader& loader) : loader_(loader) {}
 
   LevelFile read(const Json& project) {
     file_.format = "ldtk";
     file_.version = text_or_empty(project, "jsonVersion");
     file_.world_layout = text_or_empty(project, "worldLayout");
     const Json* grid = find_given(project, "defaultGridSize");
-    file_.tile_size.x = file_.tile_size.y = grid != nullptr ? whole_number(*grid, 1) : 16;
+    file_.default_grid = grid != nullptr ? whole_number(*grid, 1) : 16;
     if (const Json* definitions = project.find("defs")) {
       read_definitions(*definitions);
     } else {
+      read_project_definitions(*project.place.file);
       read_level(project, "");
     }
-    for (const Json& level : list_or_empty(project, "levels")) read_level(level, "");
-    for (const Json& world : list_or_empty(project, "worlds")) {
-      for (const Json& level : list_or_empty(world, "levels")) {
-        read_level(level, world.at("identifier").text());
-      }
-    }
+    read_levels(project, "");
+    for (const Json& world : list_or_empty(project, "worlds"))
+      read_levels(world, world.at("identifier").text());
+    if (!file_.levels.empty()) file_.tile_size = file_.levels.front().cell_size;
     return std::move(file_);
   }
 
  private:
-  using Palettes = std::map<double, std::shared_ptr<const Palette>>;
+  using TilesetsByUid = std::map<double, std::shared_ptr<const Tilesets>>;
 
-  static std::shared_ptr<const Palette> palette_from(std::uint32_t first_value, Tileset tileset) {
-    return std::make_shared<const Palette>(
-        Palette{{first_value, "", std::make_shared<const Tileset>(std::move(tileset))}});
+  static std::shared_ptr<const Tilesets> one_tileset(std::uint32_t first_value, Tileset tileset) {
+    return std::make_shared<const Tilesets>(
+        Tilesets{{first_value, "", std::make_shared<const Tileset>(std::move(tileset))}});
   }
 
-  static std::shared_ptr<const Palette> find_palette(const Palettes& palettes, const Json* uid) {
-    const auto found = uid != nullptr ? palettes.find(uid->number()) : palettes.end();
-    return found != palettes.end() ? found->second : std::make_shared<const Palette>();
+  static std::shared_ptr<const Tilesets> find_tilesets(const TilesetsByUid& by_uid,
+                                                       const Json* uid) {
+    const auto found = uid != nullptr ? by_uid.find(uid->number()) : by_uid.end();
+    return found != by_uid.end() ? found->second : std::make_shared<const Tilesets>();
   }
 
   void read_definitions(const Json& definitions) {
     for (const Json& layer : list_or_empty(definitions, "layers")) {
-      value_names_[layer.at("uid").number()] = palette_from(0, read_value_names(layer, reading_));
+      value_names_[layer.at("uid").number()] = one_tileset(0, read_value_names(layer, loader_));
     }
     for (const Json& tileset : list_or_empty(definitions, "tilesets")) {
-      tile_tags_[tileset.at("uid").number()] = palette_from(1, read_tile_tags(tileset, reading_));
+      tile_tags_[tileset.at("uid").number()] = one_tileset(1, read_tile_labels(tileset, loader_));
     }
   }
 
+  /// A level's own file holds no names of values. LDtk keeps it in a folder named as its project.
+  void read_project_definitions(const std::string& level_path) {
+    std::error_code unknown;
+    const std::filesystem::path folder =
+        std::filesystem::absolute(level_path, unknown).parent_path();
+    const std::string project = resolve_path(
+        level_path, fmt::format("../{}.ldtk", folder.lexically_normal().filename().string()));
+    if (loader_.exists(project)) read_definitions(loader_.document({project, {}}).at("defs"));
+  }
+
+  void read_levels(const Json& parent, const std::string& world) {
+    loader_.for_each_item(find_given(parent, "levels"),
+                          [&](const Json& level) { read_level(level, world); });
+  }
+
   void read_level(const Json& source, const std::string& world) {
-    reading_.reserve(std::ssize(world), source.place, "this level");
+    loader_.reserve(std::ssize(world), source.place, "this level");
     Level& level = file_.levels.emplace_back();
     level.name = source.at("identifier").text();
     level.world = world;
     level.position = pair_of(source, "worldX", "worldY");
     level.size.x = whole_number(source.at("pxWid"), 0);
     level.size.y = whole_number(source.at("pxHei"), 0);
-    level.cell_size = file_.tile_size;
     Json separate;
     if (find_given(source, "layerInstances") == nullptr) {
       const Json* path = find_given(source, "externalRelPath");
@@ -138,12 +202,14 @@ class LdtkReader {
       if (!level_files_.insert(named.text).second) {
         fail(named.place, "{} is the file of two levels", named.text);
       }
-      separate = reading_.document(named);
+      separate = loader_.document(named);
     }
     for (const Json& layer :
          (level.source.empty() ? source : separate).at("layerInstances").items()) {
       level.layers.push_back(read_layer(layer));
     }
+    const double grid = file_.default_grid;
+    level.cell_size = main_cell_size(level.layers, {grid, grid});
   }
 
   Layer read_layer(const Json& source) {
@@ -153,24 +219,26 @@ class LdtkReader {
     layer.offset = pair_of(source, "__pxTotalOffsetX", "__pxTotalOffsetY");
     layer.cell_size.x = layer.cell_size.y = whole_number(source.at("__gridSize"), 1);
     layer.size = {whole_number(source.at("__cWid"), 0), whole_number(source.at("__cHei"), 0)};
-    layer.palette = find_palette(tile_tags_, find_given(source, "__tilesetDefUid"));
+    layer.tilesets = find_tilesets(tile_tags_, find_given(source, "__tilesetDefUid"));
     const Json& type = source.at("__type");
     if (type.text() == "IntGrid") {
       layer.kind = Layer::Kind::int_grid;
-      layer.palette = find_palette(value_names_, find_given(source, "layerDefUid"));
+      layer.tilesets = find_tilesets(value_names_, find_given(source, "layerDefUid"));
       const EncodedCells cells{source.at("intGridCsv"), layer.labels.name, layer.size};
-      layer.blocks.push_back({{}, layer.size.x, decode_cells(cells, reading_)});
-      layer.drawn_tiles = list_or_empty(source, "autoLayerTiles").size();
+      layer.blocks.push_back({{}, layer.size.x, decode_cells(cells, loader_)});
+      loader_.for_each_item(find_given(source, "autoLayerTiles"),
+                            [&](const Json&) { ++layer.drawn_tiles; });
     } else if (type.text() == "AutoLayer") {
       layer.kind = Layer::Kind::auto_tiles;
-      read_ldtk_tiles(list_or_empty(source, "autoLayerTiles"), layer);
+      read_ldtk_tiles(find_given(source, "autoLayerTiles"), layer, loader_);
     } else if (type.text() == "Tiles") {
-      read_ldtk_tiles(list_or_empty(source, "gridTiles"), layer);
+      read_ldtk_tiles(find_given(source, "gridTiles"), layer, loader_);
     } else if (type.text() == "Entities") {
       layer.kind = Layer::Kind::objects;
-      for (const Json& entity : list_or_empty(source, "entityInstances")) {
+      loader_.for_each_item(find_given(source, "entityInstances"), [&](const Json& entity) {
+        loader_.reserve(sizeof(Object), entity.place, "this entity");
         layer.objects.push_back(read_entity(entity));
-      }
+      });
     } else {
       fail(type.place, "the layer '{}' is of the unknown type '{}'", layer.labels.name,
            type.text());
@@ -178,17 +246,17 @@ class LdtkReader {
     return layer;
   }
 
-  Reading& reading_;
+  Loader& loader_;
   LevelFile file_;
-  Palettes value_names_;
-  Palettes tile_tags_;
+  TilesetsByUid value_names_;
+  TilesetsByUid tile_tags_;
   std::set<std::string> level_files_;
 };
 
 }  // namespace
 
-LevelFile read_ldtk(const Json& project, Reading& reading) {
-  return LdtkReader(reading).read(project);
+LevelFile read_ldtk(const Json& project, Loader& loader) {
+  return LdtkReader(loader).read(project);
 }
 
 }  // namespace feelbench::levels

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "feelbench/base/limits.hpp"
-#include "feelbench/world/levels/reading.hpp"
+#include "feelbench/world/levels/loader.hpp"
 
 namespace feelbench::levels {
 namespace {
@@ -19,14 +19,14 @@ void count_values(Layer& layer, const std::string& path) {
 }
 
 LevelFile read_level_file(const SourceText& path, FileStore& files) {
-  Reading reading(files);
-  const Json document = reading.document(path);
+  Loader loader(files);
+  const Json document = loader.document(path);
   const bool is_ldtk =
       document.find("defs") != nullptr || document.find("layerInstances") != nullptr;
   if (!is_ldtk && document.find("layers") == nullptr) {
     fail(Place::in(path.text), "this is neither a Tiled map nor an LDtk project");
   }
-  LevelFile file = is_ldtk ? read_ldtk(document, reading) : read_tiled(document, reading);
+  LevelFile file = is_ldtk ? read_ldtk(document, loader) : read_tiled(document, loader);
   file.path = path.text;
   if (file.levels.empty()) fail(Place::in(path.text), "this project has no levels");
   for (Level& level : file.levels) {
@@ -37,17 +37,22 @@ LevelFile read_level_file(const SourceText& path, FileStore& files) {
 
 }  // namespace
 
+bool Object::has_extent() const {
+  if (shape == Shape::polygon || shape == Shape::polyline) return points.size() > 1;
+  return shape != Shape::point && shape != Shape::text && size.x != 0 && size.y != 0;
+}
+
 const Tile& Tileset::tile(std::uint32_t id) const {
   const auto found = tiles.find(id & kValueBits);
   return found != tiles.end() ? found->second : plain;
 }
 
-const TilesetUse& tileset_of(const Palette& palette, std::uint32_t value) {
+const TilesetUse& tileset_of(const Tilesets& tilesets, std::uint32_t value) {
   static const TilesetUse none{.tileset = std::make_shared<const Tileset>()};
   const auto after = std::partition_point(
-      palette.begin(), palette.end(),
+      tilesets.begin(), tilesets.end(),
       [&](const TilesetUse& use) { return use.first_value <= (value & kValueBits); });
-  return after == palette.begin() ? none : after[-1];
+  return after == tilesets.begin() ? none : after[-1];
 }
 
 void Layer::for_each_cell(FunctionRef<void(Cell, std::uint32_t)> visit) const {
@@ -60,6 +65,7 @@ void Layer::for_each_cell(FunctionRef<void(Cell, std::uint32_t)> visit) const {
       ++index;
     }
   }
+  for (const PlacedTile& tile : placed) visit(tile.cell, tile.value);
 }
 
 std::shared_ptr<const LevelFile> load_level_file(const SourceText& path, FileStore& files) {

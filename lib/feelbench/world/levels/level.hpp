@@ -9,6 +9,7 @@
 #include "feelbench/base/files.hpp"
 #include "feelbench/settings/json.hpp"
 #include "feelbench/world/grid.hpp"
+#include "feelbench/world/levels/labels.hpp"
 
 /// Level files as their editors describe them: lengths are pixels, and y points down.
 namespace feelbench::levels {
@@ -22,13 +23,6 @@ inline constexpr std::uint32_t kValueBits = (1U << 28U) - 1;
 using Polygon = std::vector<Vec3>;
 struct Tileset;
 
-/// What a designer called something. A scenario can pick it out by any of these.
-struct Labels {
-  std::string name{};
-  std::string type{};                ///< A class, an entity's identifier or an IntGrid value's.
-  std::vector<std::string> flags{};  ///< Its tags, and its properties that are true.
-};
-
 struct Object {
   enum class Shape : std::uint8_t {
     rectangle,
@@ -40,6 +34,9 @@ struct Object {
     tile,
     text
   };
+
+  /// Points, texts and boxes of no size have nothing to collide with.
+  [[nodiscard]] bool has_extent() const;
 
   Labels labels;
   Shape shape = Shape::rectangle;
@@ -64,7 +61,8 @@ struct Tile {
 struct Tileset {
   [[nodiscard]] const Tile& tile(std::uint32_t id) const;
 
-  Tile plain;  ///< Any tile that is not in `tiles`.
+  Labels labels;  ///< Its class and properties, which its tiles fall back on.
+  Tile plain;     ///< Any tile that is not in `tiles`.
   std::map<std::uint32_t, Tile> tiles;
   Vec3 offset;
   std::string alignment;  ///< Of tile objects, in Tiled's words.
@@ -79,9 +77,9 @@ struct TilesetUse {
 };
 
 /// In the order of their first values.
-using Palette = std::vector<TilesetUse>;
+using Tilesets = std::vector<TilesetUse>;
 /// The tileset that a value belongs to, or an empty one.
-const TilesetUse& tileset_of(const Palette& palette, std::uint32_t value);
+const TilesetUse& tileset_of(const Tilesets& tilesets, std::uint32_t value);
 
 /// A rectangle of cells, row by row. 0 is empty.
 struct CellBlock {
@@ -90,11 +88,18 @@ struct CellBlock {
   std::vector<std::uint32_t> values;
 };
 
+/// One of LDtk's tiles, of which a cell can hold several.
+struct PlacedTile {
+  Cell cell;
+  std::uint32_t value = 0;
+};
+
 struct Layer {
   enum class Kind : std::uint8_t { tiles, int_grid, auto_tiles, objects, image };
 
   [[nodiscard]] bool has_cells() const { return kind != Kind::objects && kind != Kind::image; }
-  /// Visits the cells that are not empty. Values keep their flip bits.
+  /// Visits the cells that are not empty. Values keep their flip bits, and a cell is visited
+  /// once for each tile stacked in it.
   void for_each_cell(FunctionRef<void(Cell, std::uint32_t)> visit) const;
 
   Labels labels;  ///< In groups, its name is "Group/Layer".
@@ -105,7 +110,8 @@ struct Layer {
   Cell size;
   std::string encoding;
   std::vector<CellBlock> blocks;
-  std::shared_ptr<const Palette> palette;
+  std::vector<PlacedTile> placed;  ///< Row by row, and from the bottom of each stack.
+  std::shared_ptr<const Tilesets> tilesets;
   std::map<std::uint32_t, std::int64_t> counts;  ///< Of cells, by value.
   std::size_t drawn_tiles = 0;                   ///< In LDtk, where a cell can hold several.
   std::vector<Object> objects;
@@ -130,8 +136,9 @@ struct LevelFile {
   std::string version;
   std::string orientation = "orthogonal";
   std::string world_layout;
-  Vec3 tile_size;
-  Palette tilesets;
+  Vec3 tile_size;        ///< In LDtk, that of the first level's cells.
+  int default_grid = 0;  ///< What LDtk gives a new layer.
+  Tilesets tilesets;
   std::vector<Level> levels;
 };
 

@@ -1,9 +1,10 @@
 #include "feelbench/world/levels/level_facts.hpp"
 
 #include <array>
+#include <utility>
 
 #include "feelbench/settings/json_vector.hpp"
-#include "feelbench/world/levels/level_world.hpp"
+#include "feelbench/world/levels/role_summary.hpp"
 
 namespace feelbench::levels {
 namespace {
@@ -65,7 +66,15 @@ void write_cell_facts(const Layer& layer, Json& facts) {
   std::int64_t flipped = 0;
   Vec3 sums;  // Of columns, rows and values.
   std::optional<Box> bounds;
+  std::optional<PlacedTile> last;
   layer.for_each_cell([&](Cell cell, std::uint32_t value) {
+    const std::optional<PlacedTile> under = std::exchange(last, PlacedTile{cell, value});
+    if (under && under->cell == cell) {
+      // A stack counts as its top tile.
+      sums.z += static_cast<double>(value & kValueBits) - (under->value & kValueBits);
+      flipped += (value > kValueBits ? 1 : 0) - (under->value > kValueBits ? 1 : 0);
+      return;
+    }
     const Vec3 at{static_cast<double>(cell.x), static_cast<double>(cell.y)};
     ++cells;
     flipped += value > kValueBits ? 1 : 0;
@@ -88,7 +97,7 @@ void write_cell_facts(const Layer& layer, Json& facts) {
   Json& values = facts["values"] = Json::list();
   for (const auto& [value, count] : layer.counts) {
     values.push(Json::object({{"value", value},
-                              {"name", text_or_null(part_of(layer, value).labels.type)},
+                              {"name", text_or_null(elements_of(layer, value)[0].labels.type)},
                               {"cells", count}}));
   }
 }
@@ -111,12 +120,19 @@ Json layer_facts(const Layer& layer, std::size_t index) {
   return facts;
 }
 
-/// What a bare `"level": FILE` makes of it, in a 2D scenario in pixels.
-void write_default_world(const LevelFile& file, const Level& level, Json& facts) {
+/// What `settings` make of it, in a 2D scenario in pixels.
+void write_world_facts(const LevelFile& file, const Level& level, const LevelSettings& settings,
+                       Json& of_level) {
   WorldDefinition world{.dims = 2};
+  // If the level is unclear, what the labels alone say is shown beside the question.
+  Roles roles(settings.rules, settings.slopes);
+  Json facts = Json::object();
   try {
-    add_level(file, level, {.pixels = true}, world);
+    roles = add_level(file, level, settings, world);
   } catch (const Error& error) {
+    const bool is_unclear = dynamic_cast<const UnclearLevel*>(&error) != nullptr;
+    // Selectors that pick nothing are the caller's mistake, not a fact of the file.
+    if (!is_unclear && !(settings.rules.empty() && settings.slopes.empty())) throw;
     facts["unclear"] = error.what();
   }
   std::map<std::string, std::int64_t> solids;
@@ -128,6 +144,10 @@ void write_default_world(const LevelFile& file, const Level& level, Json& facts)
   facts["solid"] = tally_object(solids);
   facts["one_way"] = tally_object(one_way);
   facts["triggers"] = tally_object(triggers);
+  of_level["cell_size"] = json_vector(solid_cell_size(level, roles), 2);
+  of_level["by_default"] = std::move(facts);
+  of_level["taken"] = summarise_roles(level, roles);
+  of_level["unused"] = summarise_unused(level, roles);
 }
 
 Json marker_facts(const Level& level) {
@@ -139,7 +159,7 @@ Json marker_facts(const Level& level) {
   return markers;
 }
 
-Json one_level_facts(const LevelFile& file, const Level& level) {
+Json one_level_facts(const LevelFile& file, const Level& level, const LevelSettings& settings) {
   Json facts = Json::object({{"name", level.name},
                              {"world", text_or_null(level.world)},
                              {"source", text_or_null(level.source)},
@@ -153,13 +173,13 @@ Json one_level_facts(const LevelFile& file, const Level& level) {
     const Layer& layer = level.layers[i];
     facts[layer.has_cells() ? "layers" : "other_layers"].push(layer_facts(layer, i));
   }
-  write_default_world(file, level, facts["by_default"]);
+  write_world_facts(file, level, settings, facts);
   return facts;
 }
 
 }  // namespace
 
-Json level_facts(const LevelFile& file) {
+Json level_facts(const LevelFile& file, const LevelSettings& settings) {
   Json facts = Json::object({{"format", file.format},
                              {"version", text_or_null(file.version)},
                              {"orientation", file.orientation},
@@ -167,7 +187,11 @@ Json level_facts(const LevelFile& file) {
                              {"tile_size", json_vector(file.tile_size, 2)},
                              {"tilesets", Json::list()}});
   for (const TilesetUse& use : file.tilesets) facts["tilesets"].push(tileset_facts(use));
-  for (const Level& level : file.levels) facts["levels"].push(one_level_facts(file, level));
+  if (file.default_grid != 0) facts["default_grid"] = file.default_grid;
+  for (const Level& level : file.levels) {
+    if (settings.name.text.empty() || &level == &find_level(file, settings.name))
+      facts["levels"].push(one_level_facts(file, level, settings));
+  }
   return facts;
 }
 

@@ -1,28 +1,16 @@
 // A level as a grid, for the grid mover and for paths.
 
+#include "feelbench/world/levels/level_grid.hpp"
+
 #include <algorithm>
 
 #include "feelbench/base/limits.hpp"
-#include "feelbench/world/levels/level_shapes.hpp"
 #include "feelbench/world/levels/polygons.hpp"
 
 namespace feelbench::levels {
 namespace {
 
-/// An infinite map's cells may lie outside the size that it states.
-Box area_of(const Level& level) {
-  Box area{{}, level.size};
-  if (!level.infinite) return area;
-  for (const Layer& layer : level.layers) {
-    layer.for_each_cell([&](Cell cell, std::uint32_t) {
-      area = area.joined(
-          Box{{}, layer.cell_size}.moved({cell.x * layer.cell_size.x, cell.y * layer.cell_size.y}));
-    });
-  }
-  return area;
-}
-
-/// Sets the cost of the cells whose centres the chosen parts of a level cover.
+/// Sets the cost of the cells whose centres the chosen elements of a level cover.
 class GridPainter {
  public:
   GridPainter(const Level& level, const LevelGrid& target, Vec3 cell_size, const Place& place)
@@ -32,11 +20,8 @@ class GridPainter {
         cell_size_(cell_size),
         place_(place) {}
 
-  void paint(double cost, FunctionRef<bool(const Part&)> chosen, bool over_walls) {
-    Shapes shapes;
-    gather_shapes(
-        level_, TileShapes::cell,
-        [&](const Part& part) { return chosen(part) ? &shapes : nullptr; }, place_);
+  void paint(double cost, FunctionRef<bool(const Element&)> chosen, bool over_walls) {
+    const Shapes shapes = footprints_of(level_, chosen, place_);
     const auto set = [&](Cell cell) {
       if (over_walls || grid_.is_open(cell)) grid_.set_cost(cell, cost);
     };
@@ -84,7 +69,7 @@ class GridPainter {
 
 LevelGrid make_grid(const Level& level, const LevelSettings& settings, const Roles& roles,
                     Vec3 cell_size) {
-  LevelGrid made{nullptr, area_of(level)};
+  LevelGrid made{nullptr, level_area(level)};
   const double columns = std::ceil(made.area.size().x / cell_size.x);
   const double rows = std::ceil(made.area.size().y / cell_size.y);
   if (columns * rows < 1 || columns * rows > limits::kCells) return made;
@@ -95,7 +80,8 @@ LevelGrid make_grid(const Level& level, const LevelSettings& settings, const Rol
   GridPainter painter(level, made, cell_size, settings.file.place);
   const auto paint_selected = [&](double cost, const Selectors& selectors, bool over_walls) {
     painter.paint(
-        cost, [&](const Part& part) { return closeness(selectors, part) > 0; }, over_walls);
+        cost, [&](const Element& element) { return best_match(selectors, element) != Match::none; },
+        over_walls);
   };
   if (settings.walkable) {
     for (int y = 0; y < made.grid->height(); ++y) {
@@ -108,10 +94,11 @@ LevelGrid make_grid(const Level& level, const LevelSettings& settings, const Rol
   std::stable_sort(costs.begin(), costs.end(),
                    [](const auto& a, const auto& b) { return a.cost < b.cost; });
   for (const TerrainCost& terrain : costs) paint_selected(terrain.cost, terrain.selectors, false);
-  const auto blocks = [&](const Part& part) {
-    const bool is_tile = part.value != 0;
-    return roles.of(part).role == Role::solid &&
-           (part.has_shapes || !is_tile || settings.tiles != TileShapes::shapes);
+  const auto blocks = [&](const Element& element) {
+    const Role& role = roles.of(element);
+    const bool is_bare_tile = element.value != 0 && element.shape == nullptr && !role.slope;
+    return role.collision == Collision::solid &&
+           !(is_bare_tile && settings.tiles == TileShapes::shapes);
   };
   painter.paint(Grid::kWall, blocks, true);
   return made;

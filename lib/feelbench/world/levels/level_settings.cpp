@@ -9,7 +9,7 @@ namespace {
 
 void declare_selectors(Setting& setting, Selectors& selectors) {
   // A value may be written as a bare number.
-  const auto one = [&](Setting& item) { item.expression(selectors.emplace_back()); };
+  const auto one = [&](Setting& item) { item.expression(selectors.emplace_back().source); };
   setting.either(
       {{Json::Kind::number, one}, {Json::Kind::list, [&](Setting& all) { all.list(one); }}});
 }
@@ -20,19 +20,22 @@ void declare_rule(Setting& setting, RoleRule rule, std::vector<RoleRule>& rules)
 }
 
 void declare_roles(Fields& fields, std::vector<RoleRule>& rules) {
-  const auto declare = [&](std::string_view key, Role role, std::string_view meaning) {
+  const auto declare = [&](std::string_view key, RuleKind kind, std::string_view meaning) {
     Setting setting = fields.key(key, meaning);
-    declare_rule(setting, {role}, rules);
+    declare_rule(setting, {kind}, rules);
   };
-  declare("solid", Role::solid,
-          "The layers, values or objects that are solid, each as LAYER, LABEL or LAYER:LABEL. "
+  declare("solid", RuleKind::solid,
+          "The layers, values or objects that are solid, each as LAYER, LABEL, "
+          "PROPERTY=VALUE or LAYER:LABEL. "
           "Without it, the level's own names and collision shapes decide.");
-  declare("one_way", Role::one_way, "Those that stop only what comes down on them from above.");
-  declare("ignore", Role::none, "Those to leave out.");
-  const auto by_label = [&](Setting& setting) { declare_rule(setting, {Role::trigger}, rules); };
+  declare("one_way", RuleKind::one_way, "Those that stop only what comes down on them from above.");
+  declare("ignore", RuleKind::ignore, "Those to leave out.");
+  const auto by_label = [&](Setting& setting) {
+    declare_rule(setting, {RuleKind::trigger}, rules);
+  };
   const auto by_name = [&](Setting& setting) {
     setting.map([&](const SourceText& name, Setting& entry) {
-      declare_rule(entry, {Role::trigger, {}, name.text}, rules);
+      declare_rule(entry, {RuleKind::trigger, {}, name.text}, rules);
     });
   };
   fields
@@ -43,13 +46,25 @@ void declare_roles(Fields& fields, std::vector<RoleRule>& rules) {
                {Json::Kind::object, by_name}});
 }
 
+void declare_slopes(Fields& fields, std::vector<SlopeRule>& slopes) {
+  fields
+      .key("slopes",
+           "Makes slopes of these values or objects. Each has the height of its left and right "
+           "side, as shares of its own: [0, 1] rises to the right.")
+      .map([&](const SourceText& selector, Setting& sides) {
+        Vec3 heights;
+        sides.vector(heights, between(0, 1), 2);
+        slopes.push_back({{Selector{selector}}, {heights.x, heights.y}});
+      });
+}
+
 void declare_level_grid(Fields& fields, LevelSettings& settings) {
   Setting walkable =
       fields.key("walkable", "If given, the grid is all wall except where these are.");
   if (walkable.given()) declare_selectors(walkable, settings.walkable.emplace());
   fields.key("costs", "The grid's terrain cost under each of these layers, values or objects.")
       .map([&](const SourceText& selector, Setting& cost) {
-        settings.costs.push_back({{selector}});
+        settings.costs.push_back({{Selector{selector}}});
         cost.number(settings.costs.back().cost, between(Grid::kLeastCost, Grid::kMostCost));
       });
 }
@@ -70,26 +85,14 @@ void declare_level_placement(Fields& fields, LevelSettings& settings) {
       .number(settings.wall_height, kLength);
 }
 
-const Level& chosen_level(const LevelFile& file, const SourceText& name) {
-  std::vector<std::string> names;
-  for (const Level& level : file.levels) {
-    names.push_back(level.world.empty() ? level.name : level.world + "/" + level.name);
-    if (name.text.empty() || name.text == level.name || name.text == names.back()) return level;
-  }
-  fail(name.place, "{} has no level '{}'; it has {}{}", file.path, name.text, join(names, ", "),
-       suggest(name.text, names));
-}
-
-}  // namespace
-
-void declare_level(Setting setting, FileStore& files, WorldDefinition& world) {
-  LevelSettings settings{.pixels = setting.context().pixels};
+void declare_level_settings(Setting& setting, LevelSettings& settings) {
   const auto in_full = [&](Fields& fields) {
     fields.required("file", "A Tiled map or an LDtk project.").file(settings.file);
     fields
         .key("name", "Which of a project's levels, as LEVEL or WORLD/LEVEL. By default, the first.")
         .text(settings.name);
     declare_roles(fields, settings.rules);
+    declare_slopes(fields, settings.slopes);
     fields
         .key("tiles",
              "What a tile collides with: its own shapes, its whole cell, or the cell only if it "
@@ -100,16 +103,42 @@ void declare_level(Setting setting, FileStore& files, WorldDefinition& world) {
   };
   setting.either({{Json::Kind::text, [&](Setting& path) { path.file(settings.file); }},
                   {Json::Kind::object, [&](Setting& object) { object.object(in_full); }}});
+}
+
+}  // namespace
+
+const Level& find_level(const LevelFile& file, const SourceText& name) {
+  std::vector<std::string> names;
+  for (const Level& level : file.levels) {
+    names.push_back(level.world.empty() ? level.name : level.world + "/" + level.name);
+    if (name.text.empty() || name.text == level.name || name.text == names.back()) return level;
+  }
+  fail(name.place, "{} has no level '{}'; it has {}{}", file.path, name.text, join(names, ", "),
+       suggest(name.text, names));
+}
+
+LevelSettings read_level_settings(const Json& level) {
+  SettingsContext context{.dims = 2, .pixels = true};
+  Setting setting(level, context, "level");
+  LevelSettings settings{.pixels = true};
+  declare_level_settings(setting, settings);
+  return settings;
+}
+
+void declare_level(Setting setting, FileStore& files, WorldDefinition& world) {
+  LevelSettings settings{.pixels = setting.context().pixels};
+  declare_level_settings(setting, settings);
   if (setting.json() == nullptr) return;
   if (extension_of(settings.file.text) == ".map") {
-    setting.check(settings.rules.empty() && !settings.walkable && settings.costs.empty(),
+    setting.check(settings.rules.empty() && settings.slopes.empty() && !settings.walkable &&
+                      settings.costs.empty(),
                   "a Moving AI map has no layers or labels to select");
     add_map_file(settings.file, settings.cell_size.value_or(settings.scale.value_or(1)),
                  settings.origin, settings.wall_height, files, world);
     return;
   }
   const std::shared_ptr<const LevelFile> file = load_level_file(settings.file, files);
-  add_level(*file, chosen_level(*file, settings.name), settings, world);
+  add_level(*file, find_level(*file, settings.name), settings, world);
 }
 
 }  // namespace feelbench::levels

@@ -1,8 +1,9 @@
 #include "feelbench/world/levels/level_world.hpp"
 
-#include "feelbench/world/levels/level_shapes.hpp"
+#include "feelbench/world/levels/level_grid.hpp"
 #include "feelbench/world/levels/outlines.hpp"
 #include "feelbench/world/levels/polygons.hpp"
+#include "feelbench/world/levels/role_inference.hpp"
 
 namespace feelbench::levels {
 namespace {
@@ -55,53 +56,57 @@ class Projection {
   double wall_height_ = 0;
 };
 
-void check_level(const LevelFile& file, const Level& level, const LevelSettings& settings) {
-  if (file.orientation != "orthogonal" && file.orientation != "isometric") {
-    fail(settings.file.place, "{} is {}; only orthogonal and isometric maps can be a world",
-         file.path, file.orientation);
-  }
-  for (const RoleRule& rule : settings.rules) check_selectors(rule.selectors, file, level);
-  for (const TerrainCost& terrain : settings.costs) check_selectors(terrain.selectors, file, level);
-  if (settings.walkable) check_selectors(*settings.walkable, file, level);
+void resolve_all_selectors(LevelSettings& settings, const LevelFile& file, const Level& level) {
+  for (RoleRule& rule : settings.rules) resolve_selectors(rule.selectors, file, level);
+  for (SlopeRule& rule : settings.slopes) resolve_selectors(rule.selectors, file, level);
+  for (TerrainCost& terrain : settings.costs) resolve_selectors(terrain.selectors, file, level);
+  if (settings.walkable) resolve_selectors(*settings.walkable, file, level);
 }
 
-/// LDtk's layers each have their own; the first with a solid cell sets the world's.
-Vec3 solid_cell_size(const Level& level, const Roles& roles) {
-  for (const Layer& layer : level.layers) {
-    for (const auto& count : layer.counts) {
-      if (roles.of(part_of(layer, count.first)).role == Role::solid) return layer.cell_size;
+/// Shapes that are alike in all this can be merged.
+struct ShapeGroup {
+  bool is_trigger_only = false;
+  Collision collision = Collision::none;
+  std::string trigger_name;
+  std::vector<std::string> tags;
+
+  auto operator<=>(const ShapeGroup&) const = default;
+};
+
+void add_group(const ShapeGroup& group, Shapes& shapes, double reach, const Projection& projection,
+               WorldDefinition& world) {
+  const bool one_way = group.collision == Collision::one_way;
+  const auto add = [&](const auto& shape, const Box& bounds) {
+    Outline outline = projection.outline(shape);
+    if (one_way && world.dims == 3) {
+      fail(outline.place,
+           "this level has one-way platforms, so it is seen from the side: set \"dims\": 2");
     }
-  }
-  return level.cell_size;
-}
-
-void add_outline(Outline outline, const Casting& casting, WorldDefinition& world) {
-  if (casting.role == Role::trigger) {
-    world.triggers.push_back({casting.trigger_name, std::move(outline), casting.tags});
-    return;
-  }
-  if (casting.role == Role::one_way && world.dims == 3) {
-    fail(outline.place,
-         "this level has one-way platforms, so it is seen from the side: set \"dims\": 2");
-  }
-  world.solids.push_back({std::move(outline), casting.role == Role::one_way, casting.tags});
+    if (!group.is_trigger_only) world.solids.push_back({outline, one_way, group.tags});
+    if (group.trigger_name.empty()) return;
+    // A body stops short of a solid, so a trigger on one has to stand out from it.
+    if (!group.is_trigger_only) outline = projection.outline(bounds.grown({reach, reach}));
+    world.triggers.push_back({group.trigger_name, std::move(outline), group.tags});
+  };
+  // Each row of one-way platforms has a top of its own to land on.
+  merge_boxes(shapes.boxes, !one_way);
+  for (const Box& box : shapes.boxes) add(box, box);
+  for (const Polygon& polygon : shapes.polygons) add(polygon, bounds_of(polygon));
 }
 
 void add_solids_and_triggers(const Level& level, const LevelSettings& settings, const Roles& roles,
                              const Projection& projection, WorldDefinition& world) {
-  std::map<Casting, Shapes> cast;
-  const auto sorter = [&](const Part& part) {
-    const Casting casting = roles.of(part);
-    return casting.role == Role::none ? nullptr : &cast[casting];
+  std::map<ShapeGroup, Shapes> groups;
+  const auto choose = [&](const Element& element) {
+    const Role& role = roles.of(element);
+    const bool blocks = role.collision != Collision::none;
+    if (!blocks && !role.trigger) return ShapeTarget{};
+    return ShapeTarget{&groups[{!blocks, role.collision, role.trigger_name, role.tags}],
+                       role.slope};
   };
-  gather_shapes(level, settings.tiles, sorter, settings.file.place);
-  for (auto& [casting, shapes] : cast) {
-    // Each row of one-way platforms has a top of its own to land on.
-    merge_boxes(shapes.boxes, casting.role != Role::one_way);
-    for (const Box& box : shapes.boxes) add_outline(projection.outline(box), casting, world);
-    for (const Polygon& polygon : shapes.polygons)
-      add_outline(projection.outline(polygon), casting, world);
-  }
+  gather_shapes(level, settings.tiles, choose, settings.file.place);
+  for (auto& [group, shapes] : groups)
+    add_group(group, shapes, level.cell_size.x / 8, projection, world);
 }
 
 /// Names come before classes, and the second of a name is NAME_2.
@@ -132,10 +137,24 @@ std::vector<Marker> markers_in_pixels(const Level& level) {
   return std::move(world.markers);
 }
 
-void add_level(const LevelFile& file, const Level& level, const LevelSettings& settings,
-               WorldDefinition& world) {
-  check_level(file, level, settings);
-  const Roles roles(level, settings.rules, settings.file.place);
+Vec3 solid_cell_size(const Level& level, const Roles& roles) {
+  const auto is_solid = [&](const Element& element) {
+    return roles.of(element).collision == Collision::solid;
+  };
+  for (const Layer& layer : level.layers) {
+    if (layer.has_cells() && any_element(layer, is_solid)) return layer.cell_size;
+  }
+  return level.cell_size;
+}
+
+Roles add_level(const LevelFile& file, const Level& level, LevelSettings settings,
+                WorldDefinition& world) {
+  if (file.orientation != "orthogonal" && file.orientation != "isometric") {
+    fail(settings.file.place, "{} is {}; only orthogonal and isometric maps can be a world",
+         file.path, file.orientation);
+  }
+  resolve_all_selectors(settings, file, level);
+  Roles roles = assign_roles(level, settings, world.dims == 2 && level.isometric_ratio == 0);
   const Vec3 cell_size = solid_cell_size(level, roles);
   const Projection projection(level, settings, cell_size, world.dims);
   add_solids_and_triggers(level, settings, roles, projection, world);
@@ -153,6 +172,7 @@ void add_level(const LevelFile& file, const Level& level, const LevelSettings& s
     ground.box.min.y -= projection.length(cell_size.x);
     world.solids.push_back({std::move(ground), false, {"floor"}});
   }
+  return roles;
 }
 
 }  // namespace feelbench::levels

@@ -68,52 +68,65 @@ Polygon own_outline(const Object& object) {
   }
 }
 
-std::vector<Polygon> line_pieces(const Polygon& line) {
-  std::vector<Polygon> pieces;
+std::vector<Polygon> line_strips(const Polygon& line) {
+  std::vector<Polygon> polygons;
   for (std::size_t i = 1; i < line.size(); ++i) {
     const Vec3 along = line[i] - line[i - 1];
     if (length(along) < kLineThickness) continue;
     const bool backwards = along.x < 0 || (along.x == 0 && along.y > 0);
     const Vec3 under =
         normalize({-along.y, along.x}) * (backwards ? -kLineThickness : kLineThickness);
-    pieces.push_back({line[i - 1], line[i], line[i] + under, line[i - 1] + under});
+    polygons.push_back({line[i - 1], line[i], line[i] + under, line[i - 1] + under});
   }
-  return pieces;
+  return polygons;
 }
 
-/// Mirrors a tile's shapes as `flips` says, and stretches its picture over `frame`.
-std::vector<Polygon> framed_pieces(const Tileset& tileset, std::uint32_t tile_and_flips,
-                                   const Box& frame) {
-  const Tile& tile = tileset.tile(tile_and_flips);
-  const auto swapped = [&](Vec3 v) {
-    return (tile_and_flips & kFlipDiagonal) != 0 ? Vec3{v.y, v.x} : v;
-  };
-  const Vec3 size = swapped(tile.size);
+/// Mirrors a polygon within a tile of `size`, which is the size after any diagonal flip.
+void flip(Polygon& polygon, std::uint32_t flips, Vec3 size) {
+  for (Vec3& point : polygon) {
+    if ((flips & kFlipDiagonal) != 0) std::swap(point.x, point.y);
+    if ((flips & kFlipX) != 0) point.x = size.x - point.x;
+    if ((flips & kFlipY) != 0) point.y = size.y - point.y;
+  }
+}
+
+/// Mirrors one of a tile's shapes as its flip bits say, and stretches its picture over `frame`.
+std::vector<Polygon> shape_in_frame(const Object& shape, const Tileset& tileset,
+                                    std::uint32_t tile_and_flips, const Box& frame) {
+  Vec3 size = tileset.tile(tile_and_flips).size;
+  if ((tile_and_flips & kFlipDiagonal) != 0) std::swap(size.x, size.y);
   if (size.x < 1 || size.y < 1) return {};
   Vec3 scale{frame.size().x / size.x, frame.size().y / size.y};
   if (tileset.keeps_aspect) scale.x = scale.y = std::min(scale.x, scale.y);
   if (scale.x == 0 || scale.y == 0) return {};
   const Vec3 corner = frame.centre() - times(size, scale) / 2 + times(tileset.offset, scale);
 
-  std::vector<Polygon> pieces;
-  for (const Object& shape : tile.shapes) {
-    for (Polygon& piece : object_pieces({}, shape, false)) {
-      for (Vec3& point : piece) {
-        point = swapped(point);
-        if ((tile_and_flips & kFlipX) != 0) point.x = size.x - point.x;
-        if ((tile_and_flips & kFlipY) != 0) point.y = size.y - point.y;
-        point = corner + times(point, scale);
-      }
-      pieces.push_back(std::move(piece));
-    }
+  std::vector<Polygon> polygons = object_polygons({}, shape, nullptr);
+  for (Polygon& polygon : polygons) {
+    flip(polygon, tile_and_flips, size);
+    for (Vec3& point : polygon) point = corner + times(point, scale);
   }
-  return pieces;
+  return polygons;
 }
 
-/// A picture in an isometric level stands on the cell whose nearest corner is at its position.
+/// As `own_outline`, but a tile object lies where its tileset's offset draws it.
+Polygon drawn_outline(const Object& object) {
+  Polygon outline = own_outline(object);
+  if (!object.tileset) return outline;
+  const Vec3 size = object.tileset->tile(object.tile).size;
+  if (size.x < 1 || size.y < 1) return outline;
+  const Vec3 scale{object.size.x / size.x, object.size.y / size.y};
+  for (Vec3& point : outline) point += times(object.tileset->offset, scale);
+  return outline;
+}
+
+/// A picture in an isometric level stands on the cell whose nearest corner is at its bottom centre.
+/// A tileset's offset only lines the picture up with that cell.
 std::optional<Box> footprint_of(const Level& level, const Object& object) {
   if (level.isometric_ratio == 0 || object.shape != Object::Shape::tile) return std::nullopt;
-  return Box{object.position - level.cell_size, object.position};
+  const Vec3 to_bottom_centre = times(Vec3{0.5, 1} - object.pivot, object.size);
+  const Vec3 corner = object.position + from_screen(to_bottom_centre, level.isometric_ratio);
+  return Box{corner - level.cell_size, corner};
 }
 
 }  // namespace
@@ -122,36 +135,46 @@ Vec3 offset_of(const Level& level, const Layer& layer) {
   return from_screen(layer.offset, level.isometric_ratio);
 }
 
-std::vector<Polygon> object_pieces(const Level& level, const Object& object, bool own_shapes) {
+std::vector<Polygon> object_polygons(const Level& level, const Object& object,
+                                     const Object* shape) {
   if (const std::optional<Box> footprint = footprint_of(level, object))
     return {corners_of(*footprint)};
   if (object.shape == Object::Shape::text) return {};
-  Polygon outline = own_outline(object);
-  if (own_shapes && object.tileset && !object.tileset->tile(object.tile).shapes.empty()) {
-    std::vector<Polygon> pieces = framed_pieces(*object.tileset, object.tile, bounds_of(outline));
-    for (Polygon& piece : pieces) put_in_place(piece, object, 0);
-    return pieces;
+  if (shape != nullptr) {
+    std::vector<Polygon> polygons =
+        shape_in_frame(*shape, *object.tileset, object.tile, bounds_of(own_outline(object)));
+    for (Polygon& polygon : polygons) put_in_place(polygon, object, 0);
+    return polygons;
   }
+  Polygon outline = drawn_outline(object);
   put_in_place(outline, object, level.isometric_ratio);
-  return object.shape == Object::Shape::polyline ? line_pieces(outline)
-                                                 : convex_pieces(outline, object.place);
+  return object.shape == Object::Shape::polyline ? line_strips(outline)
+                                                 : convex_decomposition(outline, object.place);
 }
 
 Box object_bounds(const Level& level, const Object& object) {
-  Polygon outline = own_outline(object);
+  Polygon outline = drawn_outline(object);
   put_in_place(outline, object, level.isometric_ratio);
   return footprint_of(level, object).value_or(bounds_of(outline));
 }
 
-std::vector<Polygon> tile_pieces(const Layer& layer, std::uint32_t value) {
-  const TilesetUse& use = tileset_of(*layer.palette, value);
+std::vector<Polygon> tile_polygons(const Layer& layer, std::uint32_t value, const Object& shape) {
+  const TilesetUse& use = tileset_of(*layer.tilesets, value);
   const std::uint32_t tile = value - use.first_value;
   Vec3 size = use.tileset->tile(tile).size;
   if ((tile & kFlipDiagonal) != 0) std::swap(size.x, size.y);
   if (use.tileset->fits_cell) size = layer.cell_size;
   // A tile larger than its cell sticks out above and to the right.
-  return framed_pieces(*use.tileset, tile,
-                       {{0, layer.cell_size.y - size.y}, {size.x, layer.cell_size.y}});
+  return shape_in_frame(shape, *use.tileset, tile,
+                        {{0, layer.cell_size.y - size.y}, {size.x, layer.cell_size.y}});
+}
+
+std::vector<Polygon> slope_polygons(double left, double right, std::uint32_t flips,
+                                    const Box& frame) {
+  Polygon outline{{0, 1}, {0, 1 - left}, {1, 1 - right}, {1, 1}};
+  flip(outline, flips, {1, 1});
+  for (Vec3& point : outline) point = frame.min + times(point, frame.size());
+  return convex_decomposition(outline, {});
 }
 
 }  // namespace feelbench::levels

@@ -11,13 +11,17 @@ namespace feelbench::levels {
 
 Vec3 offset_of(const Level& level, const Layer& layer);
 
-/// The convex pieces of an object, before its layer's offset; none for a point or a text. With
-/// `own_shapes`, a tile object that has collision shapes gives those in place of its frame.
-std::vector<Polygon> object_pieces(const Level& level, const Object& object, bool own_shapes);
+/// The convex polygons of an object, before its layer's offset; none for a point or a text. With
+/// `shape`, one of a tile object's collision shapes stands in for its frame.
+std::vector<Polygon> object_polygons(const Level& level, const Object& object, const Object* shape);
 /// Around all of an object, before its layer's offset.
 Box object_bounds(const Level& level, const Object& object);
 
-/// The convex pieces of a tile's collision shapes, from the top left of a cell that holds `value`.
-std::vector<Polygon> tile_pieces(const Layer& layer, std::uint32_t value);
+/// One of a tile's collision shapes, from the top left of a cell that holds `value`.
+std::vector<Polygon> tile_polygons(const Layer& layer, std::uint32_t value, const Object& shape);
+
+/// What lies under a surface with these heights, as shares of `frame`, mirrored by a tile's flips.
+std::vector<Polygon> slope_polygons(double left, double right, std::uint32_t flips,
+                                    const Box& frame);
 
 }  // namespace feelbench::levels

@@ -18,9 +18,9 @@ struct Span {
   double slope = 0;
 };
 
-/// A convex piece that grows to the right, between two chains of points.
-struct GrowingPiece {
-  GrowingPiece(const Span& low_span, const Span& high_span)
+/// A convex polygon that grows to the right, between two chains of points.
+struct GrowingPolygon {
+  GrowingPolygon(const Span& low_span, const Span& high_span)
       : low{low_span.left, low_span.right},
         high{high_span.left, high_span.right},
         low_slope(low_span.slope),
@@ -95,15 +95,15 @@ std::vector<double> snap_to_cuts(Polygon& outline) {
 
 }  // namespace
 
-std::vector<Polygon> convex_pieces(const Polygon& outline, const Place& place) {
+std::vector<Polygon> convex_decomposition(const Polygon& outline, const Place& place) {
   if (outline.size() > limits::kPolygonPoints) {
     fail(place, "this polygon has more than the limit of {} points", limits::kPolygonPoints);
   }
   Polygon points = outline;
   const std::vector<double> cuts = snap_to_cuts(points);
-  std::vector<GrowingPiece> pieces;
+  std::vector<GrowingPolygon> polygons;
   std::map<double, std::size_t>
-      open;  // The pieces that reach the last cut, by their lowest y there.
+      open;  // The polygons that reach the last cut, by their lowest y there.
   for (std::size_t cut = 1; cut < cuts.size(); ++cut) {
     const std::vector<Span> spans = spans_between(points, cuts[cut - 1], cuts[cut], place);
     std::map<double, std::size_t> reaching;
@@ -112,19 +112,19 @@ std::vector<Polygon> convex_pieces(const Polygon& outline, const Place& place) {
       const Span& high = spans[i + 1];
       if (high.left.y - low.left.y < kHair && high.right.y - low.right.y < kHair) continue;
       const auto before = open.find(low.left.y);
-      if (before != open.end() && pieces[before->second].stays_convex_with(low, high)) {
-        pieces[before->second].grow(low, high);
+      if (before != open.end() && polygons[before->second].stays_convex_with(low, high)) {
+        polygons[before->second].grow(low, high);
         reaching[low.right.y] = before->second;
       } else {
-        reaching[low.right.y] = pieces.size();
-        pieces.emplace_back(low, high);
+        reaching[low.right.y] = polygons.size();
+        polygons.emplace_back(low, high);
       }
     }
     open = std::move(reaching);
   }
   std::vector<Polygon> result;
-  result.reserve(pieces.size());
-  for (const GrowingPiece& piece : pieces) result.push_back(piece.outline());
+  result.reserve(polygons.size());
+  for (const GrowingPolygon& polygon : polygons) result.push_back(polygon.outline());
   return result;
 }
 

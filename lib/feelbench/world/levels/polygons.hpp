@@ -12,7 +12,7 @@ namespace feelbench::levels {
 
 /// Convex polygons that cover `outline` exactly, parted by upright cuts. A convex outline stays
 /// whole. Fails at `place` if it crosses itself.
-std::vector<Polygon> convex_pieces(const Polygon& outline, const Place& place);
+std::vector<Polygon> convex_decomposition(const Polygon& outline, const Place& place);
 
 /// `polygon` must have a point.
 Box bounds_of(const Polygon& polygon);

@@ -1,67 +1,79 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
-#include "feelbench/world/levels/level.hpp"
+#include "feelbench/world/levels/conventions.hpp"
+#include "feelbench/world/levels/selectors.hpp"
 
-// Which parts of a level are solid, one-way or triggers.
+// Which elements of a level are solid, one-way, slopes or triggers.
 
 namespace feelbench::levels {
 
-/// An object, or all the cells of a layer that hold one value.
-struct Part {
-  const Layer& layer;
-  const Labels& labels;
-  std::uint32_t value = 0;  ///< 0 for an object.
-  bool has_shapes = false;  ///< Whether it shows a tile that has collision shapes.
-};
-Part part_of(const Layer& layer, std::uint32_t value);
-Part part_of(const Layer& layer, const Object& object);
-
-/// Each is "LAYER", "LABEL" or "LAYER:LABEL", where a label may be a value, and `*` is a wildcard.
-using Selectors = std::vector<SourceText>;
-
-/// How closely the best of `selectors` picks out a part: 0 not at all, 1 by its layer, 2 by its own
-/// label, 3 by both.
-int closeness(const Selectors& selectors, const Part& part);
-/// Fails, listing what there is, if a selector picks out nothing in any of the file's levels.
-void check_selectors(const Selectors& selectors, const LevelFile& file, const Level& level);
-
-/// In rising order of precedence, for selectors that are equally close.
-enum class Role : std::uint8_t { solid, one_way, trigger, none };
+/// The scenario's keys, in rising order of precedence for selectors that are equally close.
+enum class RuleKind : std::uint8_t { solid, one_way, trigger, ignore };
 
 struct RoleRule {
-  Role role = Role::none;
+  RuleKind kind = RuleKind::ignore;
   Selectors selectors{};
   std::string trigger_name{};  ///< If empty, each trigger goes by its own label.
 };
 
-struct Casting {
-  Role role = Role::none;
-  std::string trigger_name{};
-  std::vector<std::string> tags{};
-
-  auto operator<=>(const Casting&) const = default;
+/// The heights of a slope's surface at its two sides, as shares of its cell or object.
+struct Slope {
+  double left = 0;
+  double right = 0;
 };
 
-/// Gives each part of a level its role.
+struct SlopeRule {
+  Selectors selectors{};
+  Slope slope{};
+};
+
+/// What an element becomes in the world. It can be both a solid and a trigger.
+struct Role {
+  Collision collision = Collision::none;
+  std::string trigger_name{};  ///< Empty if it is no trigger.
+  std::optional<Term> trigger{};
+  std::vector<std::string> tags{};
+  std::optional<Slope> slope{};  ///< Its shape, in place of any that it has.
+  std::string slope_label{};     ///< Empty unless the level calls it a slope.
+  std::string unclear_label{};   ///< A label that could mean several things, and no rule settles.
+  /// Whether a selector picked it by its own label, or left it out, or it says that it is not
+  /// solid. Nothing is in doubt about such an element.
+  bool is_settled = false;
+};
+
+/// Gives each element of a level its role: by the scenario's rules, and then by the level's labels.
 class Roles {
  public:
-  /// Without a rule for solids, what no rule picks out goes by the level's own conventions. If
-  /// these do not say what is solid, this fails at `place`, listing the layers.
-  Roles(const Level& level, std::vector<RoleRule> rules, const Place& place);
+  Roles(std::vector<RoleRule> rules, std::vector<SlopeRule> slopes);
 
-  [[nodiscard]] Casting of(const Part& part) const;
+  /// Whether the scenario says what is solid, so that nothing else is.
+  [[nodiscard]] bool names_solids() const { return has_rule(RuleKind::solid); }
+  /// Makes solid whatever in `layer` has no other role.
+  void set_solid_layer(const Layer& layer);
+  [[nodiscard]] const Layer* solid_layer() const { return solid_layer_; }
+  /// Gives a shape to the slopes that show `tile`, where no rule does.
+  void set_slope(const Labels& tile, Slope slope);
+
+  [[nodiscard]] const Role& of(const Element& element) const;
 
  private:
-  [[nodiscard]] const RoleRule* closest_rule(const Part& part) const;
-  [[nodiscard]] Role by_convention(const Part& part) const;
-  void find_solid_layer(const Level& level, const Place& place);
+  [[nodiscard]] bool has_rule(RuleKind kind) const;
+  [[nodiscard]] Role work_out(const Element& element) const;
+  [[nodiscard]] Meaning by_convention(const Element& element) const;
+  [[nodiscard]] std::optional<Slope> chosen_slope(const Element& element) const;
 
   std::vector<RoleRule> rules_;
-  bool follows_conventions_ = false;
+  std::vector<SlopeRule> slopes_;
   const Layer* solid_layer_ = nullptr;
+  std::map<const Labels*, Slope> tile_slopes_;
+  using Key = std::tuple<const Layer*, std::uint32_t, const Object*, const Object*>;
+  mutable std::map<Key, Role> known_;
 };
 
 }  // namespace feelbench::levels

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "feelbench/base/limits.hpp"
 #include "feelbench/base/text.hpp"
-#include "feelbench/world/levels/reading.hpp"
+#include "feelbench/world/levels/loader.hpp"
 
 namespace feelbench::levels {
 namespace {
@@ -20,23 +21,29 @@ void read_tiled_labels(const Json& source, Labels& labels, std::string_view type
     if (std::string type = text_or_empty(source, key); !type.empty()) labels.type = std::move(type);
   }
   const Json* properties = source.find("properties");
-  if (properties == nullptr || !properties->is_list()) return;
+  if (properties == nullptr) return;
+  // Before Tiled 1.2 they were one object.
+  if (properties->is_object()) set_json_property(labels, "", *properties);
+  if (!properties->is_list()) return;
   for (const Json& property : properties->items()) {
-    const Json* value = property.find("value");
-    if (value == nullptr || !value->is_flag()) continue;
-    const std::string& name = property.at("name").text();
-    if (value->flag()) {
-      labels.flags.push_back(name);
-    } else {
-      std::erase(labels.flags, name);
-    }
+    if (const Json* value = property.find("value"))
+      set_json_property(labels, property.at("name").text(), *value);
   }
 }
 
-std::int64_t bytes_in(const Labels& labels) {
-  std::size_t bytes = labels.name.size() + labels.type.size();
-  for (const std::string& flag : labels.flags) bytes += sizeof(std::string) + flag.size();
-  return static_cast<std::int64_t>(bytes);
+/// An empty property marks its tile, unless other tiles fill it in: then it was left unset.
+void drop_unset_properties(Tileset& tileset) {
+  std::set<std::string> filled;
+  for (const auto& [id, tile] : tileset.tiles) {
+    for (const Property& property : tile.labels.properties) {
+      if (!property.value.empty()) filled.insert(property.name);
+    }
+  }
+  for (auto& [id, tile] : tileset.tiles) {
+    std::erase_if(tile.labels.properties, [&](const Property& property) {
+      return property.value.empty() && filled.contains(property.name);
+    });
+  }
 }
 
 void read_tiled_shape(const Json& source, Object& object) {
@@ -56,8 +63,8 @@ void read_tiled_shape(const Json& source, Object& object) {
   }
 }
 
-Vec3 pivot_of(std::string_view alignment) {
-  if (alignment.empty() || alignment == "unspecified") return {0, 1};
+Vec3 pivot_of(std::string_view alignment, bool isometric) {
+  if (alignment.empty() || alignment == "unspecified") return {isometric ? 0.5 : 0, 1};
   return {alignment.ends_with("left")    ? 0
           : alignment.ends_with("right") ? 1
                                          : 0.5,
@@ -68,7 +75,7 @@ Vec3 pivot_of(std::string_view alignment) {
 
 class TiledReader {
  public:
-  explicit TiledReader(Reading& reading) : reading_(reading) {}
+  explicit TiledReader(Loader& loader) : loader_(loader) {}
 
   LevelFile read(const Json& map) {
     LevelFile file;
@@ -81,6 +88,7 @@ class TiledReader {
     }
     file.tile_size.x = whole_number(map.at("tilewidth"), 1);
     file.tile_size.y = whole_number(map.at("tileheight"), 1);
+    isometric_ = file.orientation == "isometric";
     for (const Json& use : list_or_empty(map, "tilesets")) file.tilesets.push_back(read_use(use));
     std::stable_sort(file.tilesets.begin(), file.tilesets.end(),
                      [](const auto& a, const auto& b) { return a.first_value < b.first_value; });
@@ -88,14 +96,14 @@ class TiledReader {
     level_.name = std::filesystem::path(*map.place.file).stem().string();
     level_.infinite = flag_or(map, "infinite", false);
     level_.cell_size = file.tile_size;
-    if (file.orientation == "isometric") {
+    if (isometric_) {
       level_.isometric_ratio = file.tile_size.x / file.tile_size.y;
       level_.cell_size.x = file.tile_size.y;
     }
     Layer top;
     top.size = {whole_number(map.at("width"), 0), whole_number(map.at("height"), 0)};
     top.cell_size = level_.cell_size;
-    top.palette = std::make_shared<const Palette>(file.tilesets);
+    top.tilesets = std::make_shared<const Tilesets>(file.tilesets);
     level_.size = {top.size.x * top.cell_size.x, top.size.y * top.cell_size.y};
     read_layers(map, top);
     file.levels.push_back(std::move(level_));
@@ -115,7 +123,7 @@ class TiledReader {
       fail(file.place, "templates nest deeper than the limit of {}", limits::kNesting);
     }
     open_.push_back(file.text);
-    T made = make(reading_.document(file));
+    T made = make(loader_.document(file));
     open_.pop_back();
     return known.emplace(file.text, std::move(made)).first->second;
   }
@@ -132,6 +140,9 @@ class TiledReader {
     tileset->plain.size = {coordinate(source.at("tilewidth")), coordinate(source.at("tileheight"))};
     if (const Json* offset = source.find("tileoffset"))
       tileset->offset = pair_of(*offset, "x", "y");
+    read_tiled_labels(source, tileset->labels, "class");
+    // Its name is that of a picture, and says nothing of collision.
+    tileset->labels.name.clear();
     tileset->alignment = text_or_empty(source, "objectalignment");
     tileset->fits_cell = text_or_empty(source, "tilerendersize") == "grid";
     tileset->keeps_aspect = text_or_empty(source, "fillmode") == "preserve-aspect-fit";
@@ -146,21 +157,26 @@ class TiledReader {
       tile.size = pair_of(entry, "width", "height");
       if (tile.size == Vec3{}) tile.size = pair_of(entry, "imagewidth", "imageheight");
       if (tile.size == Vec3{}) tile.size = tileset->plain.size;
-      if (const Json* group = find_given(entry, "objectgroup"))
-        tile.shapes = read_objects(*group, {});
+      const Json* group = find_given(entry, "objectgroup");
+      if (group == nullptr) continue;
+      Labels shared;
+      read_tiled_labels(*group, shared, "class");
+      tile.shapes = read_objects(*group, {});
+      for (Object& shape : tile.shapes) inherit(shape, shared);
     }
+    drop_unset_properties(*tileset);
     return tileset;
   }
 
   Object read_template(const Json& source) {
-    Palette palette;
-    if (const Json* use = find_given(source, "tileset")) palette.push_back(read_use(*use));
-    Object object = read_object(source.at("object"), palette);
+    Tilesets tilesets;
+    if (const Json* use = find_given(source, "tileset")) tilesets.push_back(read_use(*use));
+    Object object = read_object(source.at("object"), tilesets);
     object.from_template = true;
     return object;
   }
 
-  Object read_object(const Json& source, const Palette& palette) {
+  Object read_object(const Json& source, const Tilesets& tilesets) {
     Object object;
     if (const Json* path = find_given(source, "template")) {
       object = once(templates_, *path, [&](const Json& file) { return read_template(file); });
@@ -174,38 +190,42 @@ class TiledReader {
     }
     read_tiled_shape(source, object);
     if (const Json* gid = find_given(source, "gid"); gid != nullptr && cell_value(*gid) != 0) {
-      show_tile(object, cell_value(*gid), palette);
+      show_tile(object, cell_value(*gid), tilesets);
     }
     read_tiled_labels(source, object.labels);
     const std::size_t bytes = sizeof(Object) + object.points.size() * sizeof(Vec3);
-    reading_.reserve(static_cast<std::int64_t>(bytes) + bytes_in(object.labels), source.place,
-                     "this object");
+    loader_.reserve(static_cast<std::int64_t>(bytes) + object.labels.bytes(), source.place,
+                    "this object");
     return object;
   }
 
-  static void show_tile(Object& object, std::uint32_t gid, const Palette& palette) {
-    const TilesetUse& use = tileset_of(palette, gid);
+  void show_tile(Object& object, std::uint32_t gid, const Tilesets& tilesets) const {
+    const TilesetUse& use = tileset_of(tilesets, gid);
     object.shape = Shape::tile;
     object.tileset = use.tileset;
     object.tile = gid - use.first_value;
-    object.pivot = pivot_of(use.tileset->alignment);
-    const Tile& tile = use.tileset->tile(object.tile);
-    if (object.size == Vec3{}) object.size = tile.size;
-    if (object.labels.type.empty()) object.labels.type = tile.labels.type;
-    if (object.labels.flags.empty()) object.labels.flags = tile.labels.flags;
+    object.pivot = pivot_of(use.tileset->alignment, isometric_);
+    if (object.size == Vec3{}) object.size = use.tileset->tile(object.tile).size;
   }
 
-  std::vector<Object> read_objects(const Json& group, const Palette& palette) {
+  void inherit(Object& object, const Labels& defaults) {
+    loader_.reserve(defaults.bytes(), object.place, "this object");
+    object.labels.inherit(defaults);
+  }
+
+  std::vector<Object> read_objects(const Json& group, const Tilesets& tilesets) {
     std::vector<Object> objects;
-    for (const Json& source : list_or_empty(group, "objects")) {
-      objects.push_back(read_object(source, palette));
-    }
+    loader_.for_each_item(find_given(group, "objects"), [&](const Json& source) {
+      Object& object = objects.emplace_back(read_object(source, tilesets));
+      // Only now, since an instance may show another tile than its template.
+      if (object.tileset) inherit(object, object.tileset->tile(object.tile).labels);
+    });
     return objects;
   }
 
   void read_layers(const Json& parent, const Layer& group) {
     for (const Json& source : list_or_empty(parent, "layers")) {
-      reading_.reserve(bytes_in(group.labels), source.place, "this layer");
+      loader_.reserve(group.labels.bytes(), source.place, "this layer");
       Layer layer = group;
       read_tiled_labels(source, layer.labels, "class");
       layer.labels.name = group.labels.name + text_or_empty(source, "name");
@@ -221,7 +241,7 @@ class TiledReader {
         read_cells(source, layer);
       } else if (type == "objectgroup") {
         layer.kind = Layer::Kind::objects;
-        layer.objects = read_objects(source, *layer.palette);
+        layer.objects = read_objects(source, *layer.tilesets);
       } else if (type == "imagelayer") {
         layer.kind = Layer::Kind::image;
       } else {
@@ -243,17 +263,18 @@ class TiledReader {
       if (const Json* width = block.find("width")) size.x = whole_number(*width, 0);
       if (const Json* height = block.find("height")) size.y = whole_number(*height, 0);
       const EncodedCells cells{*data, layer.labels.name, size, compression, encoding == "base64"};
-      layer.blocks.push_back({first, size.x, decode_cells(cells, reading_)});
+      layer.blocks.push_back({first, size.x, decode_cells(cells, loader_)});
     };
     if (!level_.infinite && source.find("chunks") == nullptr) add_block(source, {});
-    for (const Json& chunk : list_or_empty(source, "chunks")) {
+    loader_.for_each_item(find_given(source, "chunks"), [&](const Json& chunk) {
       constexpr int kLeast = -1'000'000'000;
       add_block(chunk, {whole_number(chunk.at("x"), kLeast), whole_number(chunk.at("y"), kLeast)});
-    }
+    });
   }
 
-  Reading& reading_;
+  Loader& loader_;
   Level level_;
+  bool isometric_ = false;
   std::map<std::string, std::shared_ptr<const Tileset>> tilesets_;
   std::map<std::string, Object> templates_;
   std::vector<std::string> open_;
@@ -261,6 +282,6 @@ class TiledReader {
 
 }  // namespace
 
-LevelFile read_tiled(const Json& map, Reading& reading) { return TiledReader(reading).read(map); }
+LevelFile read_tiled(const Json& map, Loader& loader) { return TiledReader(loader).read(map); }
 
 }  // namespace feelbench::levels

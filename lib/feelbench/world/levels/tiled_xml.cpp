@@ -5,7 +5,7 @@
 #include "feelbench/base/limits.hpp"
 #include "feelbench/base/text.hpp"
 #include "feelbench/settings/xml_file.hpp"
-#include "feelbench/world/levels/reading.hpp"
+#include "feelbench/world/levels/loader.hpp"
 
 namespace feelbench::levels {
 namespace {
@@ -91,7 +91,7 @@ class TiledXml {
         object["image" + member.key] = member.value;
       }
     } else if (tag == "properties") {
-      add_properties(list_in(object, "properties"), child);
+      add_properties(list_in(object, "properties"), child, depth);
     } else if (tag == "data") {
       add_data(object, child);
     }
@@ -110,11 +110,19 @@ class TiledXml {
     return list;
   }
 
-  void add_properties(Json& list, const pugi::xml_node& node) {
+  void add_properties(Json& list, const pugi::xml_node& node, int depth) {
     for (const pugi::xml_node& property : node.children("property")) {
-      if (std::string_view(property.attribute("type").value()) != "bool") continue;
+      if (const pugi::xml_node members = property.child("properties")) {
+        if (depth > limits::kNesting)
+          fail(xml_.place_of(members), "nesting is deeper than the limit of {}", limits::kNesting);
+        add_properties(list, members, depth + 1);
+        continue;
+      }
+      // A class with no members of its own says nothing.
+      if (std::string_view(property.attribute("type").value()) == "class") continue;
       Json entry = attributes(property);
-      entry["value"] = property.attribute("value").as_bool();
+      // A text of several lines is the element's content.
+      entry["value"] = property.attribute("value").as_string(property.text().get());
       list.push(std::move(entry));
     }
   }
@@ -127,11 +135,10 @@ class TiledXml {
     const auto cells_of = [&](const pugi::xml_node& holder) {
       const Place place = xml_.place_of(holder);
       if (!encoding.empty()) return placed(holder.text().get(), place);
-      Json list = placed(Json::list(), place);
-      for (const pugi::xml_node& tile : holder.children("tile")) {
-        list.push(number(tile.attribute("gid").as_string("0"), "gid", place));
-      }
-      return list;
+      std::string csv;
+      for (const pugi::xml_node& tile : holder.children("tile"))
+        csv.append(tile.attribute("gid").as_string("0")).push_back(',');
+      return placed(std::move(csv), place);
     };
     layer["data"] = cells_of(node);
     for (const pugi::xml_node& child : node.children("chunk")) {

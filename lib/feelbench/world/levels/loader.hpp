@@ -9,13 +9,18 @@
 
 namespace feelbench::levels {
 
-/// The reading of one level file, with all the files that it refers to.
-class Reading {
+/// Opens one level file and all that it refers to, within a budget of memory.
+class Loader {
  public:
-  explicit Reading(FileStore& files) : files_(files) {}
+  explicit Loader(FileStore& files) : files_(files) {}
 
-  /// A JSON file, or one of Tiled's XML files in the shape of its JSON twin.
+  /// A JSON file, or one of Tiled's XML files rewritten as its JSON would be. Lists of
+  /// levels, cells, tiles and objects are left empty, for `for_each_item`.
   [[nodiscard]] Json document(const SourceText& path) const;
+  /// Whether `path` can be read.
+  [[nodiscard]] bool exists(const std::string& path) const;
+  /// Visits the items of a list in a document, if `list` is not null. An item lasts for its visit.
+  void for_each_item(const Json* list, FunctionRef<void(const Json&)> visit) const;
   /// Call before unpacking or copying anything, so that a small file cannot fill the memory.
   void reserve(std::int64_t bytes, const Place& place, std::string_view what);
 
@@ -47,10 +52,14 @@ struct EncodedCells {
   std::string_view compression{};
   bool base64 = false;
 };
-std::vector<std::uint32_t> decode_cells(const EncodedCells& cells, Reading& reading);
+std::vector<std::uint32_t> decode_cells(const EncodedCells& cells, Loader& loader);
+
+/// Sets the properties that a JSON value holds: one for a flag, a number or a text, one for each
+/// such item of a list, and an object's members under their own names.
+void set_json_property(Labels& labels, const std::string& name, const Json& value);
 
 Json tiled_xml_to_json(std::string_view text, const std::string& path);
-LevelFile read_tiled(const Json& map, Reading& reading);
-LevelFile read_ldtk(const Json& project, Reading& reading);
+LevelFile read_tiled(const Json& map, Loader& loader);
+LevelFile read_ldtk(const Json& project, Loader& loader);
 
 }  // namespace feelbench::levels

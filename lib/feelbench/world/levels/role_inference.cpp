@@ -1,0 +1,304 @@
+#include "feelbench/world/levels/role_inference.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "feelbench/base/text.hpp"
+#include "feelbench/world/levels/coverage.hpp"
+#include "feelbench/world/levels/slopes.hpp"
+
+namespace feelbench::levels {
+namespace {
+
+using Layers = std::vector<const Layer*>;
+
+std::string quoted_selector(const std::string& selector) { return Json(selector).dump(); }
+
+bool suggests_ground(std::optional<Term> term) {
+  return term == Term::ground || term == Term::solid || term == Term::platform;
+}
+
+bool is_scenery(const Layer* layer) { return term_of(*layer, true) == Term::scenery; }
+
+class RoleInference {
+ public:
+  RoleInference(const Level& level, const LevelSettings& settings, bool side_view)
+      : level_(level),
+        settings_(settings),
+        side_view_(side_view),
+        roles_(settings.rules, settings.slopes) {}
+
+  Roles infer() && {
+    if (!roles_.names_solids()) {
+      if (!has_flat_solids()) choose_solid_layer();
+      check_labels();
+      if (side_view_) check_unused_layers();
+    }
+    if (side_view_ && settings_.tiles != TileShapes::cell) {
+      infer_slopes(level_, roles_, settings_.file.place);
+      check_slopes();
+    }
+    return std::move(roles_);
+  }
+
+ private:
+  [[nodiscard]] bool blocks(const Element& element) const {
+    return roles_.of(element).collision != Collision::none;
+  }
+
+  /// Whether it has no role so far, and could be given one.
+  [[nodiscard]] bool is_open(const Element& element) const {
+    const Role& role = roles_.of(element);
+    return !role.is_settled && role.collision == Collision::none && !role.trigger &&
+           (element.object == nullptr || element.object->has_extent());
+  }
+
+  [[nodiscard]] bool has_open(const Layer& layer) const {
+    return any_element(layer, [&](const Element& element) { return is_open(element); });
+  }
+
+  [[nodiscard]] bool is_slope(const Element& element) const {
+    const Role& role = roles_.of(element);
+    return side_view_ && blocks(element) &&
+           (role.slope || !role.slope_label.empty() || has_slanted_shape(element));
+  }
+
+  [[nodiscard]] Coverage open_cells(const Layer& layer) const {
+    return {level_,
+            [&](const Element& element) { return &element.layer == &layer && is_open(element); },
+            settings_.file.place};
+  }
+
+  [[nodiscard]] bool is_named_for_collision() const {
+    return std::any_of(level_.layers.begin(), level_.layers.end(), [](const Layer& layer) {
+      return layer.kind != Layer::Kind::image &&
+             full_meaning({layer, {}}).collision == Collision::solid &&
+             term_of(layer, false) != Term::slope;
+    });
+  }
+
+  /// Slopes and hazards are often the only tiles with labels or shapes, in ground that has none.
+  [[nodiscard]] bool has_flat_solids() const {
+    const auto is_flat_solid = [&](const Element& element) {
+      const Role& role = roles_.of(element);
+      return role.collision == Collision::solid && !role.trigger && !is_slope(element);
+    };
+    return is_named_for_collision() ||
+           std::any_of(level_.layers.begin(), level_.layers.end(),
+                       [&](const Layer& layer) { return any_element(layer, is_flat_solid); });
+  }
+
+  [[noreturn]] void refuse(std::string_view question) const {
+    const std::string place = settings_.file.place.text();
+    throw UnclearLevel(
+        fmt::format("{}{}it is not clear {}", place, place.empty() ? "" : ": ", question));
+  }
+
+  [[noreturn]] void refuse_layers(const Layers& candidates) const {
+    std::vector<std::string> names;
+    for (const Layer* layer : candidates) {
+      if (suggests_ground(term_of(*layer, true)))
+        names.push_back(quoted_selector(layer->labels.name));
+    }
+    const auto likeliest = std::min_element(
+        candidates.begin(), candidates.end(),
+        [](const Layer* a, const Layer* b) { return !is_scenery(a) && is_scenery(b); });
+    if (names.empty()) names.push_back(quoted_selector((*likeliest)->labels.name));
+    refuse(
+        fmt::format("what is solid in the level '{}'; {}. Name the solid ones, as in "
+                    "\"level\": {{\"file\": ..., \"solid\": [{}]}}",
+                    level_.name, list_layers(level_), join(names, ", ")));
+  }
+
+  /// IntGrids before tiles before objects. A kind that has only scenery is the last resort.
+  [[nodiscard]] Layers candidate_layers() const {
+    Layers scenery;
+    for (const Layer::Kind kind :
+         {Layer::Kind::int_grid, Layer::Kind::tiles, Layer::Kind::objects}) {
+      Layers layers;
+      for (const Layer& layer : level_.layers) {
+        if (layer.kind == kind && has_open(layer)) layers.push_back(&layer);
+      }
+      if (!std::all_of(layers.begin(), layers.end(), is_scenery)) {
+        if (kind == Layer::Kind::int_grid) std::erase_if(layers, is_scenery);
+        return layers;
+      }
+      if (scenery.empty()) scenery = layers;
+    }
+    return scenery;
+  }
+
+  void choose_solid_layer() {
+    Layers layers = candidate_layers();
+    if (layers.empty()) return;
+    if (layers.size() > 1) {
+      // Slopes are drawn in the layer of the ground that they join.
+      Layers sloped = layers;
+      std::erase_if(sloped, [&](const Layer* layer) {
+        return is_scenery(layer) ||
+               !any_element(*layer, [&](const Element& element) { return is_slope(element); });
+      });
+      if (sloped.size() != 1) refuse_layers(layers);
+      layers = sloped;
+    }
+    // An object with a name or a class may well be a spawn or a coin.
+    const auto is_labelled_object = [&](const Element& element) {
+      return element.object != nullptr && !element.labels.words().empty() && is_open(element);
+    };
+    if (any_element(*layers[0], is_labelled_object) || is_whole_picture(*layers[0]))
+      refuse_layers(layers);
+    check_rivals(*layers[0]);
+    roles_.set_solid_layer(*layers[0]);
+  }
+
+  /// With every cell drawn, some tiles must be sky or floor. A tiny map may be one block, though.
+  [[nodiscard]] bool is_whole_picture(const Layer& layer) const {
+    constexpr std::int64_t kLeastCells = 256;
+    if (layer.kind != Layer::Kind::tiles || level_.infinite || layer.counts.size() < 2)
+      return false;
+    const std::int64_t all = std::int64_t{layer.size.x} * layer.size.y;
+    std::int64_t open = 0;
+    for_each_element(layer, [&](const Element& element) {
+      open += is_open(element) || blocks(element) ? element.count() : 0;
+    });
+    return layer.placed.empty() && all >= kLeastCells && open >= all;
+  }
+
+  /// A layer whose names say nothing of ground is not preferred to one that lies elsewhere, and is
+  /// called ground or, beside an IntGrid with a purpose of its own, is drawn in tiles.
+  void check_rivals(const Layer& chosen) const {
+    const auto is_called_ground = [](const Element& element) {
+      const std::vector<std::string> words = element.labels.words();
+      return std::any_of(words.begin(), words.end(),
+                         [](const std::string& word) { return suggests_ground(hint_in(word)); });
+    };
+    if (suggests_ground(term_of(chosen, true)) || any_element(chosen, is_called_ground)) return;
+    const bool has_purpose = chosen.kind == Layer::Kind::int_grid &&
+                             join(split_label(chosen.labels.name), "") != "intgrid";
+    for (const Layer& rival : level_.layers) {
+      if (&rival == &chosen || rival.kind == Layer::Kind::auto_tiles || !has_open(rival)) continue;
+      const std::optional<Term> term = term_of(rival, true);
+      const bool is_drawn = rival.kind == Layer::Kind::tiles && term != Term::scenery;
+      if ((suggests_ground(term) || (has_purpose && is_drawn)) &&
+          !open_cells(rival).lies_mostly_in(open_cells(chosen)))
+        refuse_layers({&chosen, &rival});
+    }
+  }
+
+  [[noreturn]] void refuse_choice(std::string_view what, const std::string& selector) const {
+    refuse(
+        fmt::format("whether {0} in the level '{1}' is solid, one-way or neither. Add one of "
+                    "these to \"level\": \"one_way\": {2}; \"ignore\": {2}; or \"solid\": [{3}]",
+                    what, level_.name, quoted_selector(selector), solid_selectors_with(selector)));
+  }
+
+  /// `solid` takes the place of the conventions, so it has to name what they found as well.
+  [[nodiscard]] std::string solid_selectors_with(const std::string& selector) const {
+    std::set<std::string> selectors{quoted_selector(selector)};
+    for (const Layer& layer : level_.layers) {
+      const bool is_whole = !has_open(layer);
+      for_each_element(layer, [&](const Element& element) {
+        if (roles_.of(element).collision != Collision::solid) return;
+        const std::vector<std::string> words = element.labels.words();
+        const std::string own = words.empty() ? std::to_string(element.value) : words.back();
+        selectors.insert(quoted_selector(is_whole || own == "0" ? layer.labels.name
+                                                                : layer.labels.name + ":" + own));
+      });
+    }
+    return join({selectors.begin(), selectors.end()}, ", ");
+  }
+
+  void check_labels() const {
+    for (const Layer& layer : level_.layers) {
+      for_each_element(layer, [&](const Element& element) {
+        const std::string& label = roles_.of(element).unclear_label;
+        if (label.empty() || (element.object != nullptr && !element.object->has_extent())) return;
+        if (term_of(label) == Term::platform &&
+            (!side_view_ || is_picture_of_solids(element, label)))
+          return;
+        refuse_choice(fmt::format("'{}'", label), label);
+      });
+    }
+  }
+
+  [[nodiscard]] const Coverage& solid_cells() const {
+    if (!solid_cells_) {
+      solid_cells_.emplace(
+          level_, [&](const Element& element) { return blocks(element); }, settings_.file.place);
+    }
+    return *solid_cells_;
+  }
+
+  [[nodiscard]] bool is_picture_of_solids(const Element& element, const std::string& label) const {
+    if (blocks(element)) return false;
+    if (!pictures_.contains(label)) {
+      const auto alike = [&](const Element& other) {
+        return roles_.of(other).unclear_label == label && !blocks(other);
+      };
+      if (!Coverage(level_, alike, settings_.file.place).lies_mostly_in(solid_cells()))
+        return false;
+      pictures_.insert(label);
+    }
+    return true;
+  }
+
+  /// Refuses to leave out a layer that is named as ground, unless the solids lie where it does, or
+  /// stand on it as walls do on a floor seen from above.
+  void check_unused_layers() const {
+    const Layer* chosen = roles_.solid_layer();
+    const bool has_ground = is_named_for_collision() ||
+                            (chosen != nullptr && (chosen->kind == Layer::Kind::int_grid ||
+                                                   suggests_ground(term_of(*chosen, true))));
+    for (const Layer& layer : level_.layers) {
+      const std::optional<Term> term = term_of(layer, false);
+      if (term != Term::platform && (term != Term::ground || has_ground)) continue;
+      const auto is_flat_solid = [&](const Element& element) {
+        return roles_.of(element).collision == Collision::solid && !is_slope(element);
+      };
+      if (layer.kind == Layer::Kind::auto_tiles || !has_open(layer) ||
+          any_element(layer, is_flat_solid))
+        continue;
+      const Coverage cells = open_cells(layer);
+      if (cells.lies_mostly_in(solid_cells())) continue;
+      if (term == Term::ground && solid_cells().lies_mostly_in(cells)) continue;
+      refuse_choice(fmt::format("the layer '{}'", layer.labels.name), layer.labels.name);
+    }
+  }
+
+  void check_slopes() const {
+    std::set<std::string> entries;
+    for (const Layer& layer : level_.layers) {
+      for_each_element(layer, [&](const Element& element) {
+        const Role& role = roles_.of(element);
+        if (!is_shapeless_slope(element, role)) return;
+        // Tiles that share a label may still slope in different ways.
+        const bool is_telling = role.slope_label.find('=') != std::string::npos ||
+                                layer.kind == Layer::Kind::int_grid || element.object != nullptr;
+        const std::string selector =
+            is_telling ? role.slope_label : fmt::format("{}:{}", layer.labels.name, element.value);
+        entries.insert(quoted_selector(selector) + ": [LEFT, RIGHT]");
+      });
+    }
+    if (entries.empty()) return;
+    refuse(fmt::format(
+        "what shape the slopes in the level '{}' have. Add to \"level\": "
+        "\"slopes\": {{{}}}, with the height of each side from 0 to 1: [0, 1] rises to the right, "
+        "and [1, 1] is a full block",
+        level_.name, join({entries.begin(), entries.end()}, ", ")));
+  }
+
+  const Level& level_;
+  const LevelSettings& settings_;
+  bool side_view_;
+  Roles roles_;
+  mutable std::optional<Coverage> solid_cells_;
+  mutable std::set<std::string> pictures_;  ///< Labels that `is_picture_of_solids` has cleared.
+};
+
+}  // namespace
+
+Roles assign_roles(const Level& level, const LevelSettings& settings, bool side_view) {
+  return RoleInference(level, settings, side_view).infer();
+}
+
+}  // namespace feelbench::levels
