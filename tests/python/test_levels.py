@@ -56,9 +56,9 @@ def measures(cli, scenario):
     return json.loads(passing(cli, "run", scenario, "--json"))["measures"]
 
 
-def ending(cli, scenario, seconds, timeline):
+def ending(cli, scenario, seconds, timeline, **hero):
     """Where the hero of `scenario` ends on another timeline."""
-    hero = {"input": timeline}
+    hero["input"] = timeline
     trial = scenario.with_name("trial.json")
     keys = {"x": "final(hero.pos.x)", "y": "final(hero.pos.y)"}
     document = {"extends": scenario.name, "clock": {"seconds": seconds}, "measures": keys}
@@ -68,10 +68,10 @@ def ending(cli, scenario, seconds, timeline):
     return found["x"], found["y"]
 
 
-def tune_check_and_report(cli, level, folder, cell):
+def tune_check_and_report(cli, level, folder, cell, *answers):
     scenario = folder / "feel" / "hero.json"
     scenario.parent.mkdir()
-    passing(cli, "new", "--level", level, "--out", scenario)
+    passing(cli, "new", "--level", level, *answers, "--out", scenario)
     found = measures(cli, scenario)
     assert found["hero.jump_height"] == pytest.approx(3.5 * cell, abs=0.01)
     assert found["hero.top_speed"] == pytest.approx(8 * cell)
@@ -90,7 +90,8 @@ def tune_check_and_report(cli, level, folder, cell):
 def test_a_map_with_ledges_and_slopes_goes_from_new_to_report(cli, tmp_path, cell):
     scenario = tune_check_and_report(cli, hill_map(tmp_path, cell), tmp_path, cell)
 
-    up_through_the_ledge = ending(cli, scenario, 1.5, [{"at": 0.1, "jump": True}])
+    jump = [{"at": 0.1, "jump": True}]
+    up_through_the_ledge = ending(cli, scenario, 1.5, jump, position=[4.5 * cell, cell])
     assert up_through_the_ledge == pytest.approx((4.5 * cell, 4 * cell), abs=0.01)
     x, y = ending(cli, scenario, 1.5, [{"at": 0, "move": [1, 0]}])
     assert x > 11 * cell
@@ -104,9 +105,24 @@ def test_the_ldtk_platformer_sample_goes_from_new_to_report(cli, shared, tmp_pat
     assert ending(cli, scenario, 0.5, []) == pytest.approx((16.5 * 16, 3 * 16), abs=0.01)
 
 
-def test_a_real_tiled_map_with_slopes_goes_from_new_to_report(cli, shared, tmp_path):
-    level = shared / "reference/levels/tileson/ultimate_test_v1.5.tmj"
-    tune_check_and_report(cli, level, tmp_path, 16)
+def test_a_real_map_with_ledges_and_slopes_goes_from_new_to_report(cli, shared, tmp_path):
+    level = shared / "reference/levels/sunnyland/level1.tmj"
+    # To its game a 2 is half a cell, which nothing in the file says.
+    refused = cli("new", "--level", level)
+    assert refused.returncode == 2
+    assert '"slope=0_2": [LEFT, RIGHT]' in refused.stderr
+
+    heights = {"0": 0, "1": 1, "2": 0.5}
+    codes = ["0_1", "1_0", "0_2", "2_1", "1_2", "2_0"]
+    answers = [f"--slope=slope={c}={heights[c[0]]},{heights[c[2]]}" for c in codes]
+    scenario = tune_check_and_report(cli, level, tmp_path, 16, *answers)
+
+    # Column 10 has ledges 15 and 17 cells up.
+    _, y = ending(cli, scenario, 1.5, [{"at": 0.1, "jump": True}], position=[10.5 * 16, 15 * 16])
+    assert y == pytest.approx(17 * 16, abs=0.01)
+    # A gentle slope starts 18 cells up in column 37. The body's corner is 14 px along it.
+    _, y = ending(cli, scenario, 1, [], position=[37.5 * 16, 19 * 16])
+    assert y == pytest.approx(18 * 16 + 14 / 2, abs=0.1)
 
 
 def test_the_godot_template_leaves_the_start_of_the_ldtk_sample(cli, shared, tmp_path):
@@ -145,6 +161,17 @@ def test_new_asks_about_an_unclear_level_and_writes_the_answer(cli, tmp_path):
     answers = ["--one-way", "Platforms", "--slope", "slope=0_1=0,1"]
     written = passing(cli, "new", "--level", path, *answers)
     assert '"one_way": ["Platforms"], "slopes": {"slope=0_1": [0, 1]}' in written
+
+
+def test_a_map_whose_sky_is_drawn_is_refused_with_an_answer_that_works(cli, tmp_path):
+    layer = {"type": "tilelayer", "name": "Art", "data": [7] * 16 * 14 + [3] * 16 * 2}
+    size = {"width": 16, "height": 16, "tilewidth": 16, "tileheight": 16}
+    path = tmp_path / "sky.tmj"
+    path.write_text(json.dumps(size | {"layers": [layer]}))
+
+    assert '"solid": "Art", "ignore": ["Art:7"]' in cli("new", "--level", path).stderr
+    written = passing(cli, "new", "--level", path, "--solid", "Art", "--ignore", "Art:7")
+    assert '"position": [8, 32]' in written
 
 
 def big_tiled_map():

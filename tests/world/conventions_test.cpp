@@ -181,6 +181,13 @@ TEST(Slopes, AreRefusedUntilTheyHaveAShape) {
   EXPECT_EQ(boxes_of(lone(R"("tiles": "cell")")).size(), 2);
 }
 
+TEST(Slopes, ThatShareALabelButDifferAreAskedForOneByOne) {
+  const std::string tiles =
+      two_tiles(properties({"slope=0.5", "offset=2"}), properties({"slope=0.5", "offset=1"}));
+  EXPECT_TRUE(fails_with([&] { world_of_map(tmx(tiles + csv_layer("Ground", kRampCells))); },
+                         R"({"Ground:1": [LEFT, RIGHT], "Ground:2": [LEFT, RIGHT]})"));
+}
+
 TEST(Slopes, FlipWithTheirTiles) {
   const std::string cells = fmt::format("0,0,0,0, 0,{},0,0, 1,1,1,1", 2 | levels::kFlipX);
   EXPECT_EQ(slope_of(with_second_tile("", R"("slopes": {"2": [0, 1]})", cells)),

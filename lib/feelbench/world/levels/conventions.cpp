@@ -212,7 +212,7 @@ std::optional<Term> hint_in(std::string_view label) {
   static const Vocabulary hints = vocabulary_of({
       {Term::slope, "incline stair"},
       {Term::ladder, "climb climbable rope vine"},
-      {Term::hazard, "damage harmful hurt thorn trap saw"},
+      {Term::hazard, "damage harmful hurt killing thorn trap saw"},
       {Term::platform, "bridge plank"},
       {Term::ground, "dirt earth grass rock stone"},
   });

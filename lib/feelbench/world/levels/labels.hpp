@@ -15,6 +15,7 @@ struct Property {
   [[nodiscard]] std::optional<bool> truth() const;
   /// Whether its value says what a thing is, as in `kind = rock`, unlike `sound = water`.
   [[nodiscard]] bool names_a_kind() const;
+  bool operator==(const Property&) const = default;
 
   std::string name;
   std::string value;

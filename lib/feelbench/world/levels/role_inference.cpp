@@ -110,6 +110,18 @@ class RoleInference {
                     level_.name, list_layers(level_), join(names, ", ")));
   }
 
+  [[noreturn]] void refuse_picture(const Layer& layer) const {
+    const auto commonest =
+        std::max_element(layer.counts.begin(), layer.counts.end(),
+                         [](const auto& a, const auto& b) { return a.second < b.second; });
+    refuse(fmt::format(
+        "what is solid in the level '{}', as the layer '{}' has a tile in every cell. Add to "
+        "\"level\" the solid tiles by number, or else the open ones, as in \"solid\": {}, "
+        "\"ignore\": [{}], which is the commonest",
+        level_.name, layer.labels.name, quoted_selector(layer.labels.name),
+        quoted_selector(fmt::format("{}:{}", layer.labels.name, commonest->first))));
+  }
+
   /// IntGrids before tiles before objects. A kind that has only scenery is the last resort.
   [[nodiscard]] Layers candidate_layers() const {
     Layers scenery;
@@ -145,8 +157,8 @@ class RoleInference {
     const auto is_labelled_object = [&](const Element& element) {
       return element.object != nullptr && !element.labels.words().empty() && is_open(element);
     };
-    if (any_element(*layers[0], is_labelled_object) || is_whole_picture(*layers[0]))
-      refuse_layers(layers);
+    if (any_element(*layers[0], is_labelled_object)) refuse_layers(layers);
+    if (is_whole_picture(*layers[0])) refuse_picture(*layers[0]);
     check_rivals(*layers[0]);
     roles_.set_solid_layer(*layers[0]);
   }
@@ -265,15 +277,24 @@ class RoleInference {
     }
   }
 
+  /// Whether its slope label has a value, and only tiles with the same properties share that.
+  [[nodiscard]] bool label_tells_shape(const Element& element) const {
+    const std::string& label = roles_.of(element).slope_label;
+    return label.find('=') != std::string::npos &&
+           !any_element(element.layer, [&](const Element& other) {
+             return roles_.of(other).slope_label == label &&
+                    other.labels.properties != element.labels.properties;
+           });
+  }
+
   void check_slopes() const {
     std::set<std::string> entries;
     for (const Layer& layer : level_.layers) {
       for_each_element(layer, [&](const Element& element) {
         const Role& role = roles_.of(element);
         if (!is_shapeless_slope(element, role)) return;
-        // Tiles that share a label may still slope in different ways.
-        const bool is_telling = role.slope_label.find('=') != std::string::npos ||
-                                layer.kind == Layer::Kind::int_grid || element.object != nullptr;
+        const bool is_telling = layer.kind == Layer::Kind::int_grid || element.object != nullptr ||
+                                label_tells_shape(element);
         const std::string selector =
             is_telling ? role.slope_label : fmt::format("{}:{}", layer.labels.name, element.value);
         entries.insert(quoted_selector(selector) + ": [LEFT, RIGHT]");
