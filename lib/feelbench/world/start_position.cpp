@@ -78,8 +78,14 @@ class StartFinder {
     for (const double y : heights) {
       const double room = room_above(slices, y);
       if (y < query_.area.min.y || room <= query_.body.y) continue;
+      const double headroom = query_.headroom.value_or(0);
+      // A one-way ledge would catch the jump, or nudge it on its way through.
+      const bool is_under_ledge =
+          std::any_of(slices.begin(), slices.end(), [&](const Slice& slice) {
+            return slice.supports && slice.extent.high > y && slice.extent.high <= y + headroom;
+          });
       places.push_back(
-          {.feet = {x, y}, .has_headroom = room > query_.body.y + query_.headroom.value_or(0)});
+          {.feet = {x, y}, .has_headroom = room > query_.body.y + headroom && !is_under_ledge});
     }
     return places;
   }
