@@ -14,9 +14,11 @@ foreach(entry ${entries})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/feelbench/${entry} ${package}/${entry}
        SYMBOLIC COPY_ON_ERROR)
 endforeach()
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/web ${package}/web SYMBOLIC COPY_ON_ERROR)
 
 if(SKBUILD)
   install(TARGETS _core DESTINATION feelbench COMPONENT python)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/web DESTINATION feelbench COMPONENT python)
   install(TARGETS feelbench_cli DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
 elseif(UNIX)
   # pip makes feelbench-python, which the program hands its Python commands to. A build gets this

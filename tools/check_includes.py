@@ -14,7 +14,7 @@ LAYERS = [
     ["motion"],
     ["grid", "combat", "cameras", "network", "replay"],
     ["interaction"],
-    ["measures"],
+    ["measures", "draw"],
     ["scenario"],
     ["game"],
     ["profile", "audit", "reach", "sweep", "check", "export"],

@@ -16,7 +16,7 @@ from urllib.parse import urljoin
 import pybind11
 
 ROOT = Path(__file__).parents[1]
-STUDIO_FILES = Path("python/feelbench/studio/static")
+ROUTES = {Path("python/feelbench/studio/static"): "studio", Path("web"): "web"}
 PYTHON_SAMPLE = "import feelbench; print(feelbench.load('jump.json').run().hash)"
 
 
@@ -58,8 +58,9 @@ def check_studio(program: Path, folder: Path, tracked: list[str]) -> None:
             page = direct.open(address, timeout=120).read()
             require(b"jump.json" in page, "the studio's page does not name the scenario")
             for file in map(Path, tracked):
-                if file.parent == STUDIO_FILES:
-                    direct.open(urljoin(address, f"studio/{file.name}"), timeout=120).close()
+                if file.parent in ROUTES:
+                    route = f"{ROUTES[file.parent]}/{file.name}"
+                    direct.open(urljoin(address, route), timeout=120).close()
         finally:
             studio.send_signal(signal.SIGTERM)
 

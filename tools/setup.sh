@@ -104,6 +104,15 @@ END
   unset PYTHONDONTWRITEBYTECODE
 }
 
+# Installs the JavaScript linter and type checker into node_modules.
+need_node() {
+  command -v npm >/dev/null || need_packages nodejs npm
+  cmp -s "$root/package.json" "$root/node_modules/installed.json" && return
+  echo "Installing the JavaScript tools into node_modules" >&2
+  npm install --prefix "$root" --no-package-lock --no-audit --no-fund >&2
+  cp "$root/package.json" "$root/node_modules/installed.json"
+}
+
 configure() { cmake -S "$root" -B "$root/build" -G Ninja --log-level=WARNING "$@" >/dev/null; }
 
 build_targets() { cmake --build "$root/build" --parallel "$jobs" --target "$@" >&2; }

@@ -33,6 +33,7 @@ PYBIND11_MODULE(_core, module) {
   bind_machine(module);
   bind_paths(module);
   bind_audit(module);
+  bind_projection(module);
   bind_reach(module);
 }
 

@@ -1,3 +1,4 @@
+#include "feelbench/draw/drawing.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/kernel/scene.hpp"
 #include "feelbench/trace/trace_hash.hpp"
@@ -68,6 +69,13 @@ py::dict record_run(const Setup& setup, const Patterns& channels,
   return recorder.release();
 }
 
+py::str draw_run(const Setup& setup, std::int64_t every, bool rounded) {
+  Drawing drawing(*setup.model, {.every = std::max<std::int64_t>(every, 1), .rounded = rounded});
+  RowCallback add_frame([&](const State& state) { drawing.add_frame(state); });
+  run_released(setup, &add_frame);
+  return to_str(drawing.json());
+}
+
 std::string hash_run(const Setup& setup) {
   TraceHash hash(setup.model->layout);
   RowCallback add_row([&](const State& state) { hash.add_row(state); });
@@ -97,6 +105,7 @@ void bind_scenario(py::module_& module) {
   py::class_<Setup>(module, "Setup")
       .def("run", measure_run)
       .def("record", record_run)
+      .def("draw", draw_run)
       .def("hash", hash_run)
       .def("parameters", list_parameters)
       .def("columns", list_columns)

@@ -1,4 +1,5 @@
 #include "feelbench/base/limits.hpp"
+#include "feelbench/draw/drawing.hpp"
 #include "feelbench/game/binding.hpp"
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/kernel/live_input.hpp"
@@ -30,6 +31,14 @@ class Stepper {
     recorder.observe(state_);
     advance_observed(frames, &recorder);
     return recorder.release();
+  }
+
+  py::str draw(std::int64_t frames, bool level) {
+    Drawing drawing(*model_, {.level = level, .rounded = true});
+    RowCallback add_frame([&](const State& state) { drawing.add_frame(state); });
+    add_frame.observe(state_);
+    advance_observed(frames, &add_frame);
+    return to_str(drawing.json());
   }
 
   [[nodiscard]] py::object read(const std::string& name) const {
@@ -108,6 +117,7 @@ void bind_simulation(py::module_& module) {
       .def("finished", &Stepper::finished)
       .def("advance", &Stepper::advance)
       .def("record", &Stepper::record)
+      .def("draw", &Stepper::draw)
       .def("read", &Stepper::read)
       .def("set_input", &Stepper::set_input)
       .def("set_parameter", &Stepper::set_parameter);

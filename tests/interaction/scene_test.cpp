@@ -7,7 +7,7 @@
 namespace feelbench::test {
 namespace {
 
-TEST(Scene, TellsPicturesOfTheGridAndTheSites) {
+TEST(Scene, TellsOfTheGridAndTheSites) {
   const Json scene =
       describe_scene(*Spec::load("scenarios/survival/fish_cook_heal.json").bind().model);
   const Json& spot = scene.at("sites").items()[1];

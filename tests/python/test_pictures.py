@@ -8,6 +8,7 @@ from matplotlib.text import Text
 
 import feelbench as fb
 from feelbench.commands import main
+from feelbench.pictures.drawing import Drawing
 
 
 def texts(picture):
@@ -94,6 +95,19 @@ def test_a_grid_is_drawn_under_its_path_with_row_0_on_top(scenarios):
     to_world = image.get_transform() - axes.transData
     assert to_world.transform([(1.5, 2.5)]).tolist() == [pytest.approx([1.5, 1.5])]
     assert (image.get_array()[0, 0] != image.get_array()[1, 1]).any()
+
+
+def test_a_level_with_slopes_has_its_grid_drawn_under_them(scenarios):
+    (axes,) = fb.plot(scenarios / "levels" / "cave.json", "grid").axes
+
+    (image,) = axes.images
+    assert len(np.unique(image.get_array().reshape(-1, 4), axis=0)) == 1
+
+
+def test_a_very_long_run_is_thinned_and_keeps_its_end(hopper):
+    drawing = Drawing(fb.load(hopper).run({"clock.seconds": 400.02}))
+
+    assert (drawing.every, len(drawing.time), drawing.time[-1]) == (2, 10_002, 400.02)
 
 
 def test_a_heat_map_averages_repeats_and_leaves_gaps():

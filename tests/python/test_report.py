@@ -6,7 +6,8 @@ from playwright.sync_api import sync_playwright
 
 import feelbench as fb
 from feelbench.commands import main
-from feelbench.pictures.replay import replay_data, replay_script, replay_steps
+from feelbench.pictures.colours import THEME
+from feelbench.pictures.web import WEB_FOLDER, inline_module
 
 MARKUP = '</script><img src=x onerror="document.title=1"><!-- $title'
 
@@ -30,11 +31,14 @@ def page(browser):
     assert faults == []
 
 
-def start_replay(page, data):
+def start_replay(page, drawing):
     page.set_content("<div></div>")
-    page.add_script_tag(content=replay_script())
-    script = "data => (window.replay = new FeelbenchReplay(document.body.firstChild)).show(data)"
-    page.evaluate(script, data)
+    start = f"""window.read = (text) => new Drawing(JSON.parse(text));
+      const theme = {json.dumps(THEME)};
+      window.replay = new Player(document.body.firstChild, new Drawing({drawing}), theme);"""
+    modules = (WEB_FOLDER / "drawing.js").read_text() + inline_module("player.js")
+    page.add_script_tag(content=modules + start, type="module")
+    page.wait_for_function("window.replay")
 
 
 def pixels(page):
@@ -62,12 +66,12 @@ def test_a_report_compares_two_runs_offline_and_keeps_text_as_text(page, hopper,
 
 
 def test_a_replay_plays_to_the_end_and_tells_each_state(page, hopper):
-    start_replay(page, replay_data(fb.load(hopper).run()))
+    start_replay(page, fb.load(hopper).run().draw())
     page.evaluate(
         """() => {
           window.seen = new Set();
           replay.element.addEventListener("replayframe", (e) => seen.add(e.detail.states.hero));
-          replay.seek(30);
+          replay.seek("frame", 30);
           replay.speed = 4;
         }"""
     )
@@ -80,13 +84,14 @@ def test_a_replay_plays_to_the_end_and_tells_each_state(page, hopper):
 
 def test_rows_added_live_equal_a_whole_runs(page, scenarios):
     scenario = fb.load(scenarios / "presets" / "fighter.json")
-    whole, sim = replay_data(scenario.run()), fb.Simulation(scenario)
-    start_replay(page, replay_data(sim))
+    whole, sim = scenario.run().draw(rounded=True), fb.Simulation(scenario)
+    start_replay(page, sim.draw())
 
     while not sim.finished:
-        page.evaluate("rows => replay.extend(rows)", replay_steps(sim, 60))
+        page.evaluate("text => replay.extend(JSON.parse(text))", sim.draw(60, level=False))
 
-    assert page.evaluate("replay.data.take") == whole["take"]
+    same = "text => JSON.stringify(replay.drawing) === JSON.stringify(read(text))"
+    assert page.evaluate(same, whole)
 
 
 @pytest.mark.parametrize(
@@ -99,13 +104,14 @@ def test_rows_added_live_equal_a_whole_runs(page, scenarios):
     ],
 )
 def test_each_layer_and_view_changes_what_is_drawn(page, scenarios, file, layer):
-    data = replay_data(fb.load(scenarios / file).run())
-    hitboxes = data["take"]["things"][0]["rows"].get("hitboxes", [])
-    start_replay(page, data)
-    page.evaluate(f"replay.seek({next((i for i, row in enumerate(hitboxes) if row), 100)})")
+    start_replay(page, fb.load(scenarios / file).run().draw(rounded=True))
+    page.evaluate("""() => {
+      const hit = replay.drawing.rows.find(({geoms}) => geoms.some(({role}) => role === "hitbox"));
+      replay.seek("frame", hit?.frame ?? 100);
+    }""")
     seen = []
 
-    for view in data["views"]:
+    for view in page.evaluate("[...replay.drawing.views.keys()]"):
         for shown in (True, False):
             page.evaluate(f"replay.setView('{view}'), replay.setLayer('{layer}', {shown:d})")
             seen.append(pixels(page))

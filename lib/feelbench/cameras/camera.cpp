@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "feelbench/kernel/draw_list.hpp"
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/settings/json_vector.hpp"
 
@@ -197,6 +198,24 @@ void Camera::publish(State& state) const {
   state.set(right_, rig.level.right);
   state[yaw_] = rig.yaw;
   state[pitch_] = rig.pitch;
+}
+
+void Camera::draw(const State& state, DrawList& list) const {
+  const CameraView& shown = view(state);
+  const auto add = [&](Geom::Role role, Vec3 low, Vec3 high) {
+    Geom& geom = list.geoms.emplace_back(Geom{role, name(), shown.eye, {}});
+    for (const Vec3 corner : {low, Vec3{high.x, low.y, 0}, high, Vec3{low.x, high.y, 0}}) {
+      geom.points.push_back(
+          shown.axes.to_world({corner.x * shown.half.x, corner.y * shown.half.y, shown.depth}));
+    }
+  };
+  add(Geom::Role::camera, {-1, -1, 0}, {1, 1, 0});
+  if (shown.spread > 0) list.geoms.back().points.emplace_back();
+  const Vec3 centre = settings().screen_position;
+  for (const auto& [role, zone] : {std::pair(Geom::Role::dead_zone, settings().dead_zone),
+                                   std::pair(Geom::Role::hard_limit, settings().hard_limit)}) {
+    if (zone) add(role, centre - zone->below, centre + zone->above);
+  }
 }
 
 // name; follow [names]; player (an actor or null); size [width, height], which the channel of that

@@ -40,6 +40,7 @@ class Camera {
   /// Finds the mouse's place in the world, through the view of the frame before.
   void place_mouse(State& state) const;
   void step(State& state) const;
+  void draw(const State& state, DrawList& list) const;
   [[nodiscard]] Json describe() const;
 
  private:

@@ -60,6 +60,10 @@ class Cameras final : public System {
     for (const Camera& camera : cameras_) camera.step(state);
   }
 
+  void draw(const State& state, DrawList& list) const override {
+    for (const Camera& camera : cameras_) camera.draw(state, list);
+  }
+
   // Adds "cameras": a list of what `Camera::describe` gives.
   void describe(Json& scene) const override {
     Json& list = scene["cameras"] = Json::list();

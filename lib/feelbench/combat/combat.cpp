@@ -4,6 +4,7 @@
 
 #include "feelbench/base/text.hpp"
 #include "feelbench/kernel/builder.hpp"
+#include "feelbench/kernel/draw_list.hpp"
 
 namespace feelbench {
 namespace {
@@ -178,12 +179,20 @@ void Combat::link(Builder& builder) {
   }
 }
 
-// Adds "combatants": the names of the actors that have the text channel `hurtboxes`, and perhaps
-// `hitboxes`. Each lists boxes parted by spaces, as centre, size and facing parted by colons:
-// "x:y:length:height:facing" in 2D, "x:y:z:length:height:width:facing" in 3D.
-void Combat::describe(Json& scene) const {
+void Combat::draw(const State& state, DrawList& list) const {
   if (most_attacks_ == 0) return;
-  for (const Combatant& combatant : combatants_) scene["combatants"].push(combatant.actor->name);
+  for (const Combatant& combatant : combatants_) {
+    const auto as = [&](Geom::Role role) {
+      return [&, role](const TurnedBox& box, const ClipBox*) {
+        const auto& [forward, up, side] = box.axes;
+        list.geoms.push_back({role, combatant.actor->name, box.centre,
+                              box_corners(forward * box.half.x, up * box.half.y,
+                                          dims_ == 3 ? side * box.half.z : Vec3{})});
+      };
+    };
+    each_hurtbox(state, combatant, as(Geom::Role::hurtbox));
+    each_hitbox(state, combatant, as(Geom::Role::hitbox));
+  }
 }
 
 }  // namespace feelbench

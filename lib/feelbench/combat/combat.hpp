@@ -21,7 +21,7 @@ class Combat final : public System {
     return {.stage = Stage::simulation, .couples_actors = true};
   }
   void step(State& state) const override;
-  void describe(Json& scene) const override;
+  void draw(const State& state, DrawList& list) const override;
 
  private:
   /// What one hitbox or shot carries.

@@ -4,6 +4,7 @@
 #include "feelbench/grid/navigation.hpp"
 #include "feelbench/grid/navigation_script.hpp"
 #include "feelbench/kernel/builder.hpp"
+#include "feelbench/kernel/draw_list.hpp"
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/settings/json_vector.hpp"
 
@@ -36,16 +37,21 @@ MeterSpec walk_meter(const std::string& actor, Block<GridMover::Walk> walk) {
           [walk](std::int64_t) { return std::make_unique<WalkMeter>(walk); }};
 }
 
-Json grid_picture(const Grid& grid) {
-  Json rows = Json::list();
+std::vector<std::string> terrain_rows(const Grid& grid, char wall) {
+  std::vector<std::string> rows;
   for (int y = 0; y < grid.height(); ++y) {
-    std::string row;
+    std::string& row = rows.emplace_back();
     for (int x = 0; x < grid.width(); ++x) {
       const double cost = grid.cost({x, y});
-      row += cost == Grid::kWall ? '#' : cost > 1 ? '~' : cost < 1 ? '=' : '.';
+      row += cost == Grid::kWall ? wall : cost > 1 ? '~' : cost < 1 ? '=' : '.';
     }
-    rows.push(std::move(row));
   }
+  return rows;
+}
+
+Json describe_grid(const Grid& grid) {
+  Json rows = Json::list();
+  for (std::string& row : terrain_rows(grid, '#')) rows.push(std::move(row));
   return Json::object(
       {{"origin", json_vector(grid.placement.origin, grid.placement.dims)},
        {"cell_size", Json::list({grid.placement.cell_width, grid.placement.cell_height})},
@@ -102,12 +108,24 @@ class Navigation final : public System {
     for (const RouteFollower& follower : followers_) follower.mover().settle(state);
   }
 
+  void draw_level(DrawList& list) const override {
+    if (grid_ == nullptr) return;
+    // A slope's cell is a wall to the grid. Only walkers go by that; others meet the solids.
+    const Vec3 corner = grid_->position(0, 0);
+    Terrain& terrain = list.terrain.emplace(
+        Terrain{corner, grid_->position(1, 0) - corner, grid_->position(0, 1) - corner,
+                terrain_rows(*grid_, followers_.empty() ? '.' : '#')});
+    for (const RouteFollower& follower : followers_) {
+      terrain.isometric_tile = follower.mover().isometric_tile().value_or(terrain.isometric_tile);
+    }
+  }
+
   /// `grid`: `origin` (the bottom-left corner), `cell_size` [width, height], and `rows` from the
   /// top, in which '#' is a wall, '.' plain ground, '~' slower and '=' faster ground. If an actor
   /// has the channel `iso`, `isometric` is its tile's [width, height].
   void describe(Json& scene) const override {
     if (grid_ == nullptr) return;
-    scene["grid"] = grid_picture(*grid_);
+    scene["grid"] = describe_grid(*grid_);
     for (const RouteFollower& follower : followers_) {
       if (const auto& tile = follower.mover().isometric_tile()) {
         scene["grid"]["isometric"] = Json::list({tile->x, tile->y});

@@ -6,6 +6,7 @@
 #include "feelbench/interaction/meter.hpp"
 #include "feelbench/kernel/actor_scripts.hpp"
 #include "feelbench/kernel/builder.hpp"
+#include "feelbench/kernel/draw_list.hpp"
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/settings/json_vector.hpp"
 
@@ -62,6 +63,13 @@ class Interaction final : public System {
   }
 
   void step(State& state) const override { economy_->step(state); }
+
+  void draw_level(DrawList& list) const override {
+    if (!economy_) return;
+    for (const interact::Site& site : economy_->sites()) {
+      list.geoms.push_back({Geom::Role::marker, site.name(), site.pos});
+    }
+  }
 
   /// `sites`: a list of {`name`, `kind` ("node", "station" or "stash"), `position`, `range`,
   /// `noise` (a radius, or 0), `tools`}. One that can run out has `stock`, its full size, and the

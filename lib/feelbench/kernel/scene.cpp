@@ -16,7 +16,6 @@ Json actor_entry(const Actor& actor) {
   }
   return Json::object({{"name", actor.name},
                        {"mover", actor.mover_name},
-                       {"collides", actor.traits.collides},
                        {"on_grid", actor.traits.on_grid},
                        {"recorded", static_cast<bool>(actor.playback)},
                        {"inputs", inputs}});

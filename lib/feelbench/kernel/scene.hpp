@@ -6,8 +6,8 @@ namespace feelbench {
 
 struct Model;
 
-/// What pictures need to know and no channel tells: the clock, the actors with their inputs, the
-/// level's markers, and whatever each system adds.
+/// The facts that no channel tells, for Python's `scene` and saved maps: the clock, the actors with
+/// their inputs, the level's markers, and whatever each system adds. Pictures use the draw list.
 Json describe_scene(const Model& model);
 
 }  // namespace feelbench

@@ -12,6 +12,7 @@ namespace feelbench {
 class Builder;
 class Clock;
 class FileStore;
+struct DrawList;
 
 /// Where in a frame a system steps.
 enum class Stage : std::uint8_t {
@@ -60,7 +61,11 @@ class System {
   /// Runs at the system's place in the frame. Never allocates.
   virtual void step(State& /*state*/) const {}
 
-  /// Adds what a picture needs to know, and no channel tells, to the scene.
+  /// Adds those of its things that never move.
+  virtual void draw_level(DrawList& /*list*/) const {}
+  /// Adds the rest, as they stand.
+  virtual void draw(const State& /*state*/, DrawList& /*list*/) const {}
+  /// Adds its facts that no channel tells to Python's `scene`.
   virtual void describe(Json& /*scene*/) const {}
 };
 

@@ -30,6 +30,16 @@ class Physics final : public System {
     }
   }
 
+  void draw_level(DrawList& list) const override { draw_world(*world_, std::nullopt, list); }
+
+  void draw(const State& state, DrawList& list) const override {
+    for (const PhysicsBody& body : bodies_) {
+      if (body.collider.kind() == BodySettings::Kind::point) continue;
+      draw_body(body.collider.filter(state).body, list.geoms[body.actor.index]);
+    }
+    draw_world(*world_, state.moment.now, list);
+  }
+
   void describe(Json& scene) const override {
     describe_world(*world_, scene);
     Json bodies = Json::object();

@@ -32,7 +32,46 @@ Json describe_piece(const Definition& definition, const Shape& piece, int dims) 
   return shape;
 }
 
+/// Its points are measured from a point of its own, so that equal tiles have equal points.
+Geom outline_geom(Geom::Role role, const std::string& name, const Outline& outline, Vec3 offset) {
+  if (outline.points.empty()) {
+    const auto [x, y, z] = outline.box.size() / 2;
+    return {role, name, outline.box.centre() + offset,
+            box_corners({x, 0, 0}, {0, y, 0}, {0, 0, z})};
+  }
+  Geom geom{role, name, outline.points.front() + offset, outline.points};
+  for (Vec3& point : geom.points) point -= outline.points.front();
+  return geom;
+}
+
 }  // namespace
+
+void draw_world(const World& world, std::optional<Ticks> time, DrawList& list) {
+  const auto draw = [&](const ShapeSet& shapes, const auto& geom_of) {
+    if (time && !shapes.any_moves()) return;
+    for (ShapeId id = 0; id < shapes.size(); ++id) {
+      if (shapes.moves(id) != time.has_value()) continue;
+      list.geoms.push_back(geom_of(id, shapes.offset(id, time.value_or(0))));
+    }
+  };
+  draw(world.solids(), [&](ShapeId id, Vec3 offset) {
+    const bool one_way = (world.solids()[id].tags & kOneWayTag) != 0;
+    return outline_geom(one_way ? Geom::Role::one_way : Geom::Role::solid, "",
+                        world.definition().solids[id].outline, offset);
+  });
+  draw(world.triggers(), [&](ShapeId id, Vec3 offset) {
+    const TriggerDefinition& trigger = world.definition().triggers[id];
+    return outline_geom(Geom::Role::trigger, trigger.name, trigger.outline, offset);
+  });
+}
+
+void draw_body(const BodyShape& shape, Geom& actor) {
+  const auto [x, y, z] = shape.half;
+  actor.radius = shape.radius;
+  actor.points = shape.radius > 0 ? std::vector<Vec3>{{0, -y, 0}, {0, y, 0}}
+                                  : box_corners({x, 0, 0}, {0, y, 0}, {0, 0, z});
+  for (Vec3& point : actor.points) point.y += shape.centre;
+}
 
 void describe_world(const World& world, Json& scene) {
   Json solids = Json::list();

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+
+#include "feelbench/kernel/draw_list.hpp"
 #include "feelbench/motion/collider.hpp"
 #include "feelbench/settings/json.hpp"
 
@@ -16,6 +19,11 @@
 // that has begun. An actor without a body is not listed.
 
 namespace feelbench {
+
+/// Adds the solids and triggers that move, as they stand at `time`; without one, all the others.
+void draw_world(const World& world, std::optional<Ticks> time, DrawList& list);
+/// Gives an actor's geom the shape of its body.
+void draw_body(const BodyShape& shape, Geom& actor);
 
 void describe_world(const World& world, Json& scene);
 /// Null for a point.

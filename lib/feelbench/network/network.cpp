@@ -2,6 +2,7 @@
 #include <deque>
 
 #include "feelbench/base/limits.hpp"
+#include "feelbench/kernel/draw_list.hpp"
 #include "feelbench/network/network.hpp"
 #include "feelbench/network/replica.hpp"
 
@@ -159,6 +160,14 @@ class Network final : public System {
     for (const Replica* replica : in_order_) {
       replica->feed->step(state);
       compare(*replica, state);
+    }
+  }
+
+  void draw(const State& state, DrawList& list) const override {
+    for (const Replica& replica : replicas_) {
+      const Geom& actor = list.geoms[replica.site.actor->index];
+      list.geoms.push_back({Geom::Role::replica, replica.name.text,
+                            state.get(replica.site.slots.shown.pos), actor.points, actor.radius});
     }
   }
 

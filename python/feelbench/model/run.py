@@ -81,6 +81,10 @@ class Run:
         """Every nth row of some channels (names or patterns), whatever the scenario's `trace`."""
         return Trace(self._setup.record(as_names(channels), every))
 
+    def draw(self, every: int = 1, *, rounded: bool = False) -> str:
+        """The level, every nth frame and the last, as the JSON that painters read."""
+        return self._setup.draw(every, rounded)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return self.scenario.run, (self.params,)
 

@@ -103,7 +103,7 @@ class Scenario:
 
     @cached_property
     def scene(self) -> dict[str, Any]:
-        """What pictures need and no channel tells: the level, bodies, cameras and replicas."""
+        """What no channel tells: the level, bodies, cameras and replicas."""
         return self._setup.scene()
 
     def to_dict(self) -> dict[str, Any]:

@@ -91,6 +91,10 @@ class Simulation:
         """Advances as `step` does, and gives the present row and each one that follows."""
         return Trace(self._stepper.record(frames, as_names(channels)))
 
+    def draw(self, frames: int = 0, *, level: bool = True) -> str:
+        """Advances as `record` does, and gives those frames as `Run.draw` would, rounded."""
+        return self._stepper.draw(frames, level)
+
     def copy(self) -> Simulation:
         """A simulation that goes on from here independently; also a point to `restore`."""
         twin = Simulation.__new__(Simulation)

@@ -15,7 +15,7 @@ from feelbench.errors import Error, Named, require, unknown_name
 from feelbench.model.run import Run
 from feelbench.model.scenario import Source, load
 from feelbench.model.trace import Trace, as_names
-from feelbench.pictures.take import Take
+from feelbench.pictures.drawing import Drawing
 
 if TYPE_CHECKING:
     from feelbench.pictures.figures.picture import Picture
@@ -63,22 +63,19 @@ def plot(
         raise unknown_name("kind of picture", kind, KINDS)
     run = as_run(run)
     earlier = None if before is None else as_run(before)
-    take = Take.of_run(run, "after" if earlier else "", time)
-    ghost = Take.of_run(earlier, "before", time) if earlier else None
-    if ghost and (ghost.dims, ghost.unit) != (take.dims, take.unit):
+    drawing = Drawing(run, "after" if earlier else "", time)
+    ghost = Drawing(earlier, "before", time) if earlier else None
+    if ghost and (ghost.dims, ghost.unit) != (drawing.dims, drawing.unit):
         raise Error(
-            f"a {ghost.dims}D run in {ghost.unit} cannot be drawn over a {take.dims}D one"
-            f" in {take.unit}"
+            f"a {ghost.dims}D run in {ghost.unit} cannot be drawn over a {drawing.dims}D one"
+            f" in {drawing.unit}"
         )
-    known = [each.name for each in take.things] + [each.name for each in take.cameras]
-    for name in as_names(show):
-        if name not in known:
-            raise unknown_name("actor, replica or camera", name, known)
+    shown = [drawing.by_name[name].name for name in as_names(show)]
     if title is None:
         title = f"{title_of(earlier)}  →  {title_of(run)}" if earlier else title_of(run)
-        title += f", one frame in {take.every}" if take.every > 1 else ""
+        title += f", one frame in {drawing.every}" if drawing.every > 1 else ""
     patterns = None if channels is None else as_names(channels)
-    request = Request(run, take, earlier, ghost, patterns, view, as_names(show))
+    request = Request(drawing, ghost, patterns, view, shown)
     with house_style():
         return stack(PANELS[kind](request), title)
 

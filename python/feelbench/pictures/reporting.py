@@ -13,13 +13,10 @@ from feelbench import _core
 from feelbench.errors import require
 from feelbench.model.run import Run
 from feelbench.model.scenario import Source
+from feelbench.pictures.colours import THEME
+from feelbench.pictures.drawing import stride
 from feelbench.pictures.plotting import as_run, plot, title_of
-from feelbench.pictures.replay import asset, replay_data, replay_script
-
-_START_REPLAY = """
-new FeelbenchReplay(document.getElementById("replay"))
-  .show(JSON.parse(document.getElementById("replay-data").textContent));
-"""
+from feelbench.pictures.web import WEB_FOLDER, inline_module
 
 
 def report(
@@ -41,14 +38,14 @@ def report(
     earlier = None if before is None else as_run(before)
     runs = [earlier, run] if earlier else [run]
     pictures = _pictures(run, earlier, channels)
-    script = replay_script() + _START_REPLAY
-    page = Template(asset("report.html")).substitute(
+    script = inline_module("report.js")
+    page = Template((WEB_FOLDER / "report.html").read_text(encoding="utf-8")).substitute(
         title=escape("  →  ".join(map(title_of, runs))),
         summaries="".join(map(_summary, runs, _labels(runs))),
         tables=expectations_table(runs) + measures_table(runs) + _parameters_table(runs),
         pictures=pictures,
         # Inside a script element, only "<" can end the text early.
-        data=json.dumps(replay_data(run, earlier), separators=(",", ":")).replace("<", "\\u003c"),
+        data=_replay_data(run, earlier).replace("<", "\\u003c"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         version=_core.__version__,
@@ -56,6 +53,13 @@ def report(
     if out is not None:
         _core.write_file(os.fspath(out), page)
     return page
+
+
+def _replay_data(run: Run, earlier: Run | None) -> str:
+    after, before = (
+        each.draw(stride(each), rounded=True) if each else "null" for each in (run, earlier)
+    )
+    return f'{{"run":{after},"before":{before},"theme":{json.dumps(THEME)}}}'
 
 
 def _labels(runs: Sequence[Run]) -> list[str]:

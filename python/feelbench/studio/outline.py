@@ -8,7 +8,7 @@ from itertools import cycle
 from typing import Any
 
 from feelbench.editing.json_layout import Key
-from feelbench.pictures.take import PALETTE
+from feelbench.pictures.colours import PALETTE
 
 Object = dict[str, Any]
 

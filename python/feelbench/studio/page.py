@@ -10,7 +10,6 @@ from collections.abc import Callable
 
 from nicegui import ui
 
-from feelbench.pictures.replay import replay_script
 from feelbench.studio.hub import Hub
 from feelbench.studio.machine_panel import MachinePanel
 from feelbench.studio.results_panel import ResultsPanel
@@ -34,7 +33,6 @@ class Page:
         ui.colors(primary="#2b6cb0")
         for sheet in ("studio", "tuning", "stage", "graph", "inspector"):
             ui.add_head_html(f'<link rel="stylesheet" href="/studio/{sheet}.css">')
-        ui.add_head_html(f"<script>{replay_script()}</script>")
         with div("studio tune") as self._frame:
             self._build_header()
             self._build_messages()

@@ -8,7 +8,6 @@ from typing import Any
 
 from feelbench.model.scenario import Scenario
 from feelbench.model.simulation import Simulation
-from feelbench.pictures.replay import replay_steps
 from feelbench.studio.outline import Object
 
 MOST_FRAMES = 36_000
@@ -39,9 +38,9 @@ class Performance:
     def frame(self) -> int:
         return self.simulation.frame
 
-    def advance(self, steps: Sequence[Mapping[str, Any]]) -> list[Object]:
-        """Steps once with each set of held inputs, and gives the rows for the replay."""
-        rows = []
+    def advance(self, steps: Sequence[Mapping[str, Any]]) -> list[str]:
+        """Steps once with each set of held inputs, and gives drawings of the new frames."""
+        drawings = []
         for held, frames in groupby(steps[: MOST_FRAMES - self.frame]):
             changed = {name: value for name, value in held.items() if value != self._held[name]}
             self._held |= changed
@@ -51,8 +50,8 @@ class Performance:
                 self.follow(self._scenario)
             for name, value in changed.items() if self.frame else ():
                 self.simulation.set_input(self.actor, name, value)
-            rows.append(replay_steps(self.simulation, len(list(frames))))
-        return rows
+            drawings.append(self.simulation.draw(len(list(frames)), level=False))
+        return drawings
 
     def set_parameter(self, name: str, value: float) -> None:
         """From the next frame on. Fails, changing nothing, if it cannot change during a run."""

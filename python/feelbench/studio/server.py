@@ -16,6 +16,7 @@ from fastapi import FastAPI
 from nicegui import app, ui
 
 from feelbench.errors import Error
+from feelbench.pictures.web import WEB_FOLDER
 from feelbench.studio.guard import Guard
 from feelbench.studio.hub import Hub
 from feelbench.studio.page import Page
@@ -75,6 +76,7 @@ def serve(session: Session, port: int, *, open_browser: bool) -> None:
             _open_in_browser(address, Path(private.name))
 
     app.add_static_files("/studio", Path(__file__).parent / "static", max_cache_age=0)
+    app.add_static_files("/web", WEB_FOLDER, max_cache_age=0)
     app.on_startup(hub.start)
     app.on_startup(announce)
     app.on_shutdown(private.cleanup)

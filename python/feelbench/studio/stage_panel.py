@@ -11,7 +11,8 @@ from nicegui.events import GenericEventArguments
 
 from feelbench.errors import Error
 from feelbench.model.run import Run
-from feelbench.pictures.replay import replay_data
+from feelbench.pictures.colours import THEME
+from feelbench.pictures.drawing import stride
 from feelbench.studio.hub import Hub
 from feelbench.studio.outline import Object, state_colours
 from feelbench.studio.performance import Performance
@@ -21,6 +22,10 @@ _MOST_POINTS = 4000
 
 class _Stage(ui.element, component="static/stage.js"):
     """Emits `start`, `step` and `stop` for live play, and `plot` with the channels to draw."""
+
+
+def _draw(run: Run) -> str:
+    return run.draw(stride(run), rounded=True)
 
 
 def _series(run: Run, channels: list[str]) -> Object:
@@ -69,14 +74,16 @@ class StagePanel:
         self._shown = run
         if (ghost := self._session.ghost) is not self._ghost:
             self._ghost = ghost
-            self._stage.run_method("showGhost", replay_data(ghost) if ghost else None)
-        data = self._coloured(replay_data(run))
-        self._stage.run_method("showRun", data, self._plots(run), self._session.actor)
+            self._stage.run_method("showGhost", _draw(ghost) if ghost else None)
+        self._stage.run_method(
+            "showRun", _draw(run), self._theme(), self._plots(run), self._session.actor
+        )
 
-    def _coloured(self, data: Object) -> Object:
+    def _theme(self) -> Object:
+        """States have the colours of their cards, if the machine can be read."""
         with suppress(ValueError, OSError):
-            data["colours"]["states"] = state_colours(self._session.source().machine)
-        return data
+            return {**THEME, "states": state_colours(self._session.source().machine)}
+        return THEME
 
     def _plots(self, run: Run) -> Object:
         actor, ghost = self._session.actor, self._session.ghost
@@ -113,9 +120,7 @@ class StagePanel:
             "paused": paused,
             "tuned": bool(performance.params),
         }
-        self._stage.run_method(
-            "beginPlay", self._coloured(replay_data(performance.simulation)), play
-        )
+        self._stage.run_method("beginPlay", performance.simulation.draw(), self._theme(), play)
 
     def _follow_edits(self, performance: Performance, run: Run) -> None:
         edited = any(
@@ -131,11 +136,11 @@ class StagePanel:
         if self._playing is None:
             return
         try:
-            rows = self._playing.advance(event.args["steps"])
+            drawings = self._playing.advance(event.args["steps"])
         except Error as error:
             ui.notify(self._session.workspace.short(str(error)), type="negative", position="top")
-            rows = []
-        self._stage.run_method("extendPlay", rows, bool(self._playing.params))
+            drawings = []
+        self._stage.run_method("extendPlay", drawings, bool(self._playing.params))
 
     def _stop(self, event: GenericEventArguments) -> None:
         with self._hub.changing() as session:

@@ -122,17 +122,17 @@ def test_a_state_and_a_transition_made_in_the_graph_run_on_the_command_line(page
 
 
 def test_what_is_played_is_saved_and_replays_as_it_was_seen(page, file):
-    page.evaluate("""() => {
-        const {prototype} = FeelbenchReplay, {extend} = prototype;
+    page.evaluate("""async () => {
+        const {prototype} = (await import("/web/player.js")).Player, {extend} = prototype;
         prototype.extend = function (...rows) {
             extend.call(this, ...rows);
-            window.seen = this.data.take.things[0].rows.pos;
+            window.seen = this.drawing.actors[0].geoms.map(({position}) => position);
         };
     }""")
     click(page, "Drive hero")
     expect(page.locator(".pad")).to_be_focused()
     page.keyboard.down("a")
-    expect(page.locator(".takes b")).not_to_contain_text("0.0 s")
+    expect(page.locator(".play-actions b")).not_to_contain_text("0.0 s")
     page.keyboard.press("Space")
     page.wait_for_function("seen.at(-1)[1] > 1")
     page.get_by_role("slider", name="speed").fill("3")

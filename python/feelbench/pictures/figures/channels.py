@@ -10,11 +10,13 @@ from matplotlib.figure import SubFigure
 from numpy.typing import NDArray
 
 from feelbench.errors import Error
-from feelbench.model.run import Run
-from feelbench.model.trace import Trace, spans
+from feelbench.model.trace import Trace, listed_events, spans
+from feelbench.pictures.colours import nth_colour
+from feelbench.pictures.drawing import (
+    state_colours,
+)
 from feelbench.pictures.figures.picture import FAINT, GHOST, WIDTH, add_legend, swatch
 from feelbench.pictures.figures.request import Panel, Request
-from feelbench.pictures.take import PALETTE, Take, state_colours, taken_events
 
 _MOST_ACTORS = 3
 _MOST_PLOTS = 16
@@ -28,23 +30,22 @@ Traces = Sequence[tuple[str, Trace]]
 
 
 def channel_panels(request: Request) -> list[Panel]:
-    take = request.take
-    patterns = request.channels or _usual_channels(request)
-    trace = _record(request.run, take, patterns)
-    traces = [(take.label, trace)]
-    if request.ghost and request.earlier_run:
-        known = set(request.earlier_run.channels)
-        shared = [name for name in trace if name in known]
-        traces.append((request.ghost.label, _record(request.earlier_run, request.ghost, shared)))
+    drawing = request.drawing
+    trace = drawing.record(request.channels or _usual_channels(request))
+    traces = [(drawing.label, trace)]
+    if ghost := request.ghost:
+        known = set(ghost.run.channels)
+        traces.append((ghost.label, ghost.record([name for name in trace if name in known])))
     owners = {name.partition(".")[0] for name in trace}
     strips = [
-        (f"{thing.name} ({each.label})" if request.ghost else thing.name, each.time, thing.state)
-        for each in request.takes
-        for thing in [actor for actor in each.actors if actor.name in owners][:_MOST_ACTORS]
-        if any(thing.state)
+        (f"{actor.name} ({each.label})" if request.ghost else actor.name, each.time, actor.state)
+        for each in request.drawings
+        for actor in [actor for actor in each.actors if actor.name in owners][:_MOST_ACTORS]
+        if any(actor.state)
     ]
-    events = _event_times(take.trace, owners)
-    return [_panel(traces, strips, events, state_colours(*request.takes), take.unit)]
+    actors = [actor.name for actor in drawing.actors if actor.name in owners]
+    events = _event_times(drawing.record([f"{name}.events" for name in actors]), owners)
+    return [_panel(traces, strips, events, state_colours(*request.drawings), drawing.unit)]
 
 
 def trace_panel(traces: Traces) -> Panel:
@@ -54,22 +55,17 @@ def trace_panel(traces: Traces) -> Panel:
     return _panel(traces, [], events, {}, "")
 
 
-def _record(run: Run, take: Take, channels: list[str]) -> Trace:
-    """The same rows as the take has."""
-    return run.record(channels, take.every).between(take.time[0], take.time[-1])
-
-
 def _usual_channels(request: Request) -> list[str]:
     """The parts of some actors' positions and speeds that change."""
-    actors = request.chosen(request.take.actors)
+    actors = request.chosen(request.drawing.actors)
     names = []
-    for thing in ([each for each in actors if np.ptp(each.pos, axis=0).any()] or actors)[
+    for actor in ([each for each in actors if np.ptp(each.pos, axis=0).any()] or actors)[
         :_MOST_ACTORS
     ]:
-        ranges = np.ptp(thing.pos, axis=0)
+        ranges = np.ptp(actor.pos, axis=0)
         changing = np.flatnonzero(ranges > ranges.max() / 1000).tolist() or [0]
-        names += [f"{thing.name}.{of}.{'xyz'[i]}" for of in ("pos", "motion") for i in changing]
-    return names or ["time"]
+        names += [f"{actor.name}.{of}.{'xyz'[i]}" for of in ("pos", "motion") for i in changing]
+    return names
 
 
 def _event_times(trace: Trace, owners: set[str]) -> dict[str, list[float]]:
@@ -80,8 +76,9 @@ def _event_times(trace: Trace, owners: set[str]) -> dict[str, list[float]]:
     for name in columns[:_MOST_ACTORS]:
         prefix = f"{name.removesuffix('.events')}: " if len(columns) > 1 else ""
         for row in np.flatnonzero(trace[name] != ""):
-            for word in taken_events(trace[name][row]):
-                times.setdefault(prefix + word, []).append(trace["time"][row])
+            for word in listed_events(trace[name][row]):
+                if not word.startswith("ignored:"):
+                    times.setdefault(prefix + word, []).append(trace["time"][row])
     if len(times) > _MOST_EVENT_LINES:
         rest = [times.pop(event) for event in list(times)[_MOST_EVENT_LINES - 1 :]]
         times[f"{len(rest)} other events"] = [time for each in rest for time in each]
@@ -146,7 +143,7 @@ def _draw_lines(axes: Axes, traces: Traces, names: list[str]) -> dict[str, Artis
     legend: dict[str, Artist] = {}
     (label, trace), *earlier = traces
     for index, name in enumerate(names):
-        colour = PALETTE[index % len(PALETTE)]
+        colour = nth_colour(index)
         shown_as = name.partition(".")[0] if len(names) > 1 else label
         (legend[shown_as],) = axes.plot(trace["time"], trace[name], color=colour, zorder=3)
         for ghost_label, ghost in earlier:
@@ -195,7 +192,7 @@ def _draw_strip(
         if texts[begin]
     ]
     for text, _, _ in stays:
-        colours.setdefault(text, PALETTE[len(colours) % len(PALETTE)])
+        colours.setdefault(text, nth_colour(len(colours)))
     bars = [(start, length) for _, start, length in stays]
     axes.broken_barh(bars, (place - 0.62, 1.24), facecolors=[colours[stay[0]] for stay in stays])
     roomy = [

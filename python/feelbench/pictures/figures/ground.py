@@ -1,43 +1,72 @@
 """The ground that an actor can reach, and what a change loses and gains, over the level."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgb
+from numpy.typing import ArrayLike
 
-from feelbench.model.trace import Trace
-from feelbench.pictures import geometry
+from feelbench._core import Projection
+from feelbench.model.scenario import load
+from feelbench.pictures.colours import ROLES
+from feelbench.pictures.drawing import (
+    Drawing,
+    Floats,
+    Geom,
+    Terrain,
+)
 from feelbench.pictures.figures import level
 from feelbench.pictures.figures.picture import WIDTH, Picture, add_legend, house_style, swatch
-from feelbench.pictures.geometry import Floats, in_3d
-from feelbench.pictures.take import COLOURS, Take
 
 _INKS = {"in reach": "#2b6cb0", "lost": "#e53e3e", "gained": "#f0a500"}
 
 
-def _still(saved: dict[str, Any], actor: str) -> Take:
-    """The level with the searched actor alone, where it starts."""
-    actors = [entry for entry in saved["scene"]["actors"] if entry["name"] == actor]
-    start = {f"{actor}.pos.{axis}": [x] for axis, x in zip("xyz", saved["start"], strict=False)}
-    scene = saved["scene"] | {"actors": actors, "replicas": []}
-    return Take(scene, Trace({"time": [0.0], **start}), "")
+def _start_of_search(saved: dict[str, Any]) -> Drawing:
+    """The level and the searched actor, made again from the `scene` that a map holds."""
+    scene = saved["scene"]
+
+    def shape(entry: dict[str, Any]) -> dict[str, Any]:
+        keys = {"convex" if "convex" in entry else "box", "one_way", "name"}
+        return {key: entry[key] for key in keys & entry.keys()}
+
+    points = [*scene.get("sites", ()), *scene["markers"]]
+    world = {kind: list(map(shape, scene[kind])) for kind in ("solids", "triggers")}
+    hero = {"position": saved["start"]}
+    document = {"dims": scene["dims"], "unit": scene["unit"], "clock": {"frames": 1}}
+    drawing = Drawing(load(document | {"world": world, "actors": {"hero": hero}}).run())
+    drawing.level += [
+        Geom("marker", each["name"], _in_3d(each["position"]), np.zeros((1, 3))) for each in points
+    ]
+    if grid := scene.get("grid"):
+        across, up = np.eye(3)[[0, scene["dims"] - 1]] * np.c_[grid["cell_size"]]
+        axes = np.array([_in_3d(grid["origin"]) + up * len(grid["rows"]), across, -up])
+        # A slope's cell is a wall to the grid, and painting that would hide the slope.
+        wall = "." if any("convex" in solid for solid in scene["solids"]) else "#"
+        drawing.terrain = Terrain(axes, [row.replace("#", wall) for row in grid["rows"]])
+    return drawing
+
+
+def _in_3d(points: ArrayLike) -> Floats:
+    array = np.asarray(points, dtype=float)
+    return np.asarray(array @ np.eye(array.shape[-1], 3))
 
 
 def _boxes(ledges: list[dict[str, Any]], side: dict[str, Any], dims: int) -> list[Floats]:
     """The corners of each part. Where the ground is an area, its cells are filled."""
     spare = side["cell"] / 4 * np.array([1, 0, 1] if dims == 3 else [side["floats"]] * 2)
     return [
-        geometry.box_corners(low - spare, high + spare)
+        _in_3d(list(product(*zip(low - spare, high + spare, strict=True))))
         for ledge in ledges
         for low, high in ledge["parts"]
     ]
 
 
-def _draw_boxes(axes: Axes, boxes: list[Floats], matrix: Floats, ink: str, as_area: bool) -> None:
+def _draw_boxes(axes: Axes, boxes: list[Floats], view: Projection, ink: str, as_area: bool) -> None:
     """An area is pale, and lies under the solids, so that it hides nothing."""
-    outlines = [geometry.hull(box @ matrix.T) for box in boxes]
+    outlines = [view.outline(box) for box in boxes]
     colour = tuple((np.array(to_rgb(ink)) + 0.5) / 1.5) if as_area else ink
     order = 0.5 if as_area else 3
     axes.add_collection(PolyCollection(outlines, fc=colour, ec=colour, lw=3.5, zorder=order))
@@ -47,28 +76,30 @@ def ground_picture(saved: dict[str, Any], view: str | None = None) -> Picture:
     """`saved` is what `feelbench reach --out` writes for a map."""
     report = saved["map"]
     side = report.get("after", report)
-    take = _still(saved, side["actor"])
+    drawing = _start_of_search(saved)
     ledges = {"in reach": side["ground"]}
     ledges |= {fate: report[fate] for fate in ("lost", "gained") if fate in report}
-    boxes = {fate: _boxes(entries, side, take.dims) for fate, entries in ledges.items()}
-    start = in_3d(saved["start"])
-    points = np.concatenate([start[None], *(box for group in boxes.values() for box in group)])
-    usual = ["side"] if take.dims == 2 else ["top"] if side["floats"] else ["top", "side"]
-    windows = {name: level.window(take, name, points, True) for name in ([view] if view else usual)}
+    boxes = {fate: _boxes(entries, side, drawing.dims) for fate, entries in ledges.items()}
+    start = drawing.actors[0].pos[:1]
+    points = np.concatenate([start, *(box for group in boxes.values() for box in group)])
+    usual = ["side"] if drawing.dims == 2 else ["top"] if side["floats"] else ["top", "side"]
+    windows = {
+        name: level.window(drawing, name, points, True) for name in ([view] if view else usual)
+    }
     heights = [level.height_for(corners, WIDTH) for corners in windows.values()]
     title = saved["title"] + ("" if report["exhausted"] else " (the search was not finished)")
     with house_style():
         picture = Picture.titled(title, sum(heights))
         rows = picture.add_gridspec(len(heights), height_ratios=heights)
         for row, (name, corners) in enumerate(windows.items()):
-            axes, matrix = picture.add_subplot(rows[row]), take.view(name)
-            level.draw_level(axes, take, name, corners)
+            axes, projection = picture.add_subplot(rows[row]), drawing.views[name]
+            level.draw_level(axes, drawing, name, corners)
             for fate, group in boxes.items():
-                _draw_boxes(axes, group, matrix, _INKS[fate], side["floats"] or name == "top")
-            axes.plot(*(matrix @ start), "o", color=COLOURS["camera"], mfc="w", zorder=4)
+                _draw_boxes(axes, group, projection, _INKS[fate], side["floats"] or name == "top")
+            axes.plot(*projection.project(start).T, "o", color=ROLES["camera"], mfc="w", zorder=4)
         legend = {
             f"{fate} ({len(ledges[fate])})": swatch(_INKS[fate], linewidth=4) for fate in ledges
         }
-        mark = swatch(COLOURS["camera"], linewidth=0, marker="o", markerfacecolor="w")
+        mark = swatch(ROLES["camera"], linewidth=0, marker="o", markerfacecolor="w")
         add_legend(picture.axes[0], {**legend, "start": mark})
     return picture

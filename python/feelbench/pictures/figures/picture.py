@@ -17,11 +17,11 @@ from PIL import Image
 
 from feelbench import _core
 from feelbench.errors import Error
-from feelbench.pictures.take import COLOURS
+from feelbench.pictures.colours import ROLES
 
 WIDTH = 10.0
 FAINT = "#718096"
-GHOST: dict[str, Any] = {"color": COLOURS["ghost"], "linestyle": "--", "linewidth": 1.1}
+GHOST: dict[str, Any] = {"color": ROLES["ghost"], "linestyle": "--", "linewidth": 1.1}
 
 _FORMATS = ("png", "svg", "pdf")
 _MOST_IN_LEGEND = 24

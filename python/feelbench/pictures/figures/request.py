@@ -5,28 +5,25 @@ from dataclasses import dataclass
 
 from matplotlib.figure import SubFigure
 
-from feelbench.model.run import Run
-from feelbench.pictures.take import Take, Thing
+from feelbench.pictures.drawing import Drawing, Trajectory
 
 
 @dataclass(frozen=True)
 class Request:
-    run: Run
-    take: Take
-    earlier_run: Run | None
-    ghost: Take | None
-    """The take of `earlier_run`, which is drawn dashed and grey."""
+    drawing: Drawing
+    ghost: Drawing | None
+    """An earlier run, which is drawn dashed and grey."""
     channels: list[str] | None
     view: str | None
     names: list[str]
     """The actors, replicas and cameras to show; all if empty."""
 
     @property
-    def takes(self) -> list[Take]:
-        return [self.take, self.ghost] if self.ghost else [self.take]
+    def drawings(self) -> list[Drawing]:
+        return [self.drawing, self.ghost] if self.ghost else [self.drawing]
 
-    def chosen(self, things: list[Thing]) -> list[Thing]:
-        return [thing for thing in things if thing.name in self.names] or things
+    def chosen(self, candidates: list[Trajectory]) -> list[Trajectory]:
+        return [each for each in candidates if each.name in self.names] or candidates
 
 
 @dataclass(frozen=True)

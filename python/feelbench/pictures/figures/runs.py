@@ -12,12 +12,12 @@ from feelbench.pictures.figures.request import Panel, Request
 
 def _overview_panels(request: Request) -> list[Panel]:
     """The path, and then what the scenario seems to be about."""
-    take = request.take
-    on_grid = any(actor["mover"] == "grid" for actor in take.scene["actors"])
+    drawing = request.drawing
+    on_grid = any(actor["on_grid"] for actor in drawing.run.scene["actors"])
     path = path_panels(request, whole_level=on_grid)
-    if request.channels is None and take.scene.get("replicas"):
+    if request.channels is None and drawing.replicas:
         return path + replica_panels(request)
-    if request.channels is None and take.cameras:
+    if request.channels is None and drawing.cameras:
         return path + channel_panels(request) + camera_panels(request)[1:]
     return path + channel_panels(request)
 

@@ -9,9 +9,11 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from feelbench.errors import Error
+from feelbench.pictures.colours import PALETTE
+from feelbench.pictures.drawing import (
+    Floats,
+)
 from feelbench.pictures.figures.picture import Picture
-from feelbench.pictures.geometry import Floats
-from feelbench.pictures.take import PALETTE
 
 _MOST_TICKS = 14
 _MOST_WRITTEN_CELLS = 150

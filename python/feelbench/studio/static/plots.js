@@ -43,7 +43,7 @@ export default {
     </section>`,
   computed: {
     end() {
-      return this.run.take.rows.time.at(-1) || 1;
+      return this.run.drawing.rows.at(-1).time || 1;
     },
     names() {
       return Object.keys(this.plots.series).filter((name) => name !== "time");
@@ -58,26 +58,23 @@ export default {
       );
     },
     strips() {
-      const {take, colours} = this.run;
-      return take.things
-        .filter(({rows}) => rows.state.some(Boolean))
+      const {drawing, stateColours} = this.run;
+      return drawing.actors
+        .filter(({geoms}) => geoms.some(({state}) => state))
         .slice(0, MOST_STRIPS)
-        .map(({name, rows}) => {
-          const starts = [...rows.state.keys()].filter(
-            (row) => rows.state[row] !== rows.state[row - 1],
+        .map(({name, geoms}) => {
+          const starts = [...geoms.keys()].filter(
+            (row) => geoms[row].state !== geoms[row - 1]?.state,
           );
           const stays = starts.slice(0, 1000).map((row, index) => {
-            const [state, from, to] = [
-              rows.state[row],
-              take.rows.time[row],
-              take.rows.time[starts[index + 1]] ?? this.end,
-            ];
+            const [{state}, from] = [geoms[row], drawing.rows[row].time];
+            const to = drawing.rows[starts[index + 1]]?.time ?? this.end;
             return {
               state,
               style: {
                 left: this.share(from),
                 width: this.share(to - from),
-                background: colours.byState.get(state),
+                background: stateColours.get(state),
               },
             };
           });

@@ -5,6 +5,8 @@ import {markRaw} from "vue";
 import {Controls, bind, choicesFor} from "/studio/controls.js";
 import Plots from "/studio/plots.js";
 import {isTyping, store} from "/studio/store.js";
+import {Drawing} from "/web/drawing.js";
+import {Player} from "/web/player.js";
 
 // After a stall, play goes on from where it was, and does not rush to catch up.
 const LONGEST_GAP = 0.1;
@@ -29,7 +31,7 @@ export default {
               </select>
             </label>
           </div>
-          <div class="bar wrap takes">
+          <div class="bar wrap play-actions">
             <b class="grow">{{ time.toFixed(1) }} s <small>{{ play.paused ? "" : "Esc pauses" }}</small></b>
             <q-btn unelevated dense no-caps color="primary" padding="2px 12px" label="Keep as input"
                    title="Replays exactly as it was played, with any moves of the sliders" @click="stop(true, false)" />
@@ -40,7 +42,7 @@ export default {
           </div>
         </template>
       </section>
-      <plots :plots="plots" :run="run" :time="play ? 0 : time" @seek="replay.seekTime($event)" @choose="$emit('plot', {channels: $event})" />
+      <plots :plots="plots" :run="run" :time="play ? 0 : time" @seek="player.seek('time', $event)" @choose="$emit('plot', {channels: $event})" />
     </div>`,
   data: () => ({run: null, plots: null, actor: "", time: 0, play: null, chosen: new Map()}),
   computed: {
@@ -49,9 +51,8 @@ export default {
     },
   },
   mounted() {
-    this.replay = new FeelbenchReplay(this.$refs.replay, {height: "100%"});
     this.controls = new Controls();
-    store.seek = (frame) => this.play || this.replay.seek(frame);
+    store.seek = (frame) => this.play || this.player?.seek("frame", frame);
     addEventListener("keydown", this.keyDown, true);
     addEventListener("keyup", (event) => this.controls.release(event.code));
     addEventListener("pointerup", (event) => this.controls.release(`Mouse${event.button}`));
@@ -59,17 +60,29 @@ export default {
   },
   methods: {
     choicesFor,
-    showGhost(saved) {
-      this.saved = saved;
+    /**
+     * The player is made with the first drawing.
+     * @param {string} text A drawing, as JSON.
+     * @param {import("/web/painter.js").Theme} theme
+     * @param {import("/web/player.js").Ghost | null} ghost
+     */
+    show(text, theme, ghost) {
+      const drawing = new Drawing(JSON.parse(text));
+      if (this.player) this.player.show(drawing, theme, ghost);
+      else this.player = new Player(this.$refs.replay, drawing, theme, {ghost, height: "100%"});
     },
-    showRun(run, plots, actor) {
-      if (this.saved?.dims === run.dims) run.ghost = {...this.saved.take, label: "as saved"};
+    /** @param {string | null} text */
+    showGhost(text) {
+      this.ghost = text && {drawing: new Drawing(JSON.parse(text)), label: "as saved"};
+    },
+    /** @type {(text: string, theme: object, plots: object, actor: string) => void} */
+    showRun(text, theme, plots, actor) {
       // At the end, the whole path shows in its states' colours, which is the view to tune by.
-      const atEnd = !this.run || (!this.replay.playing && this.replay.row === this.replay.lastRow);
-      this.replay.show(run);
-      if (atEnd) this.replay.step(Infinity);
-      run.colours.byState = this.replay.stateColours;
-      [this.run, this.plots, this.actor] = [markRaw(run), markRaw(plots), actor];
+      const atEnd = !this.run || (!this.player.playing && this.player.row === this.player.lastRow);
+      this.show(text, theme, this.ghost);
+      if (atEnd) this.player.step(Infinity);
+      this.run = markRaw({drawing: this.player.drawing, stateColours: this.player.stateColours});
+      [this.plots, this.actor] = [markRaw(plots), actor];
     },
     showPlots(plots) {
       this.plots = markRaw(plots);
@@ -79,12 +92,13 @@ export default {
       Object.assign(store.states, detail.states);
     },
 
-    async beginPlay(scene, play) {
-      this.replay.pause();
-      this.replay.show(scene);
+    /** @type {(text: string, theme: object, play: object) => Promise<void>} */
+    async beginPlay(text, theme, play) {
+      this.player?.pause();
+      this.show(text, theme, null);
       if (this.play) return;
-      this.watched = this.replay.followed;
-      this.replay.follow(scene.take.cameras[0]?.name ?? play.actor);
+      this.watched = this.player.followed;
+      this.player.follow(this.player.drawing.cameras[0]?.name ?? play.actor);
       [this.play, this.waiting, this.due, this.before] = [play, false, 0, performance.now()];
       this.controls.tapped.clear();
       this.tick();
@@ -107,7 +121,7 @@ export default {
       if (this.waiting || !frames) return;
       this.due -= frames / this.play.hz;
       this.waiting = true;
-      if (this.pointer) this.controls.mouse = this.replay.pointer(this.pointer);
+      if (this.pointer) this.controls.mouse = this.player.pointer(this.pointer);
       this.pointer = null;
       this.$emit("step", {
         steps: Array.from({length: frames}, () =>
@@ -117,7 +131,7 @@ export default {
     },
     extendPlay(steps, tuned) {
       if (!this.play) return;
-      this.replay.extend(...steps);
+      this.player.extend(...steps.map((text) => JSON.parse(text)));
       this.waiting = false;
       this.play.tuned = tuned;
       this.play.paused ||= !steps.length;
@@ -133,7 +147,7 @@ export default {
     endPlay() {
       cancelAnimationFrame(this.animation);
       this.play = null;
-      this.replay.follow(this.watched);
+      this.player.follow(this.watched);
     },
     click(event) {
       if (this.play.paused) this.play.paused = false;
