@@ -106,6 +106,8 @@ void bind_scenario(py::module_& module) {
       .def("run", measure_run)
       .def("record", record_run)
       .def("draw", draw_run)
+      .def("geoms_in_a_frame",
+           [](const Setup& setup) { return draw_frame(*setup.model, setup.start).geoms.size(); })
       .def("hash", hash_run)
       .def("parameters", list_parameters)
       .def("columns", list_columns)

@@ -68,7 +68,7 @@ TEST(DrawList, TurnsAHitboxWithItsActor) {
   const Played run =
       play(R"j({"clock": {"frames": 2}, "actors": {"hero": {"facing": 90, "machine": {
     "clips": {"jab": {"frames": 9,
-                      "hitboxes": [{"from": 0, "to": 8, "offset": [3, 2, 0], "size": [4, 2, 1]}]}},
+                      "hitboxes": [{"from": 1, "offset": [3, 2, 0], "size": [4, 2, 1]}]}},
     "update": ["if frame == 1: play(jab)"]}}}})j");
 
   expect_bounds(first_drawn(run, 2, Role::hitbox), {-0.5, 1, 1}, {0.5, 3, 5});

@@ -8,7 +8,7 @@ from matplotlib.text import Text
 
 import feelbench as fb
 from feelbench.commands import main
-from feelbench.pictures.drawing import Drawing
+from feelbench.pictures.drawing import RunDrawing
 
 
 def texts(picture):
@@ -105,7 +105,7 @@ def test_a_level_with_slopes_has_its_grid_drawn_under_them(scenarios):
 
 
 def test_a_very_long_run_is_thinned_and_keeps_its_end(hopper):
-    drawing = Drawing(fb.load(hopper).run({"clock.seconds": 400.02}))
+    drawing = RunDrawing(fb.load(hopper).run({"clock.seconds": 400.02}))
 
     assert (drawing.every, len(drawing.time), drawing.time[-1]) == (2, 10_002, 400.02)
 

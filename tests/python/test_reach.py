@@ -69,6 +69,14 @@ def test_a_saved_map_is_drawn(cli, gap, tmp_path):
     assert "lost (3)" in picture.read_text()
 
 
+def test_a_saved_map_holds_the_scenarios_own_draw_list(cli, scenarios, tmp_path):
+    cave, saved = scenarios / "levels/cave.json", tmp_path / "map.json"
+    cli("reach", cave, "--budget", 2000, "--out", saved)
+    drawing = json.loads(fb.load(cave).run().draw(rounded=True))
+
+    assert json.loads(saved.read_text())["drawing"] == drawing | {"frames": drawing["frames"][:1]}
+
+
 def test_check_catches_a_shortcut(cli, gap, tmp_path):
     lighter = {"extends": os.fspath(gap), "params": {"gravity": 45}, "golden": False}
     (tmp_path / "lighter.json").write_text(json.dumps(lighter))

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "feelbench/base/thread_pool.hpp"
-#include "feelbench/kernel/scene.hpp"
+#include "feelbench/draw/drawing.hpp"
 #include "feelbench/measures/measures.hpp"
 #include "feelbench/reach/search.hpp"
 #include "feelbench/reach/solution.hpp"
@@ -140,10 +140,12 @@ Json saved_map(const Json& report, const Spec& spec, const std::string& title) {
   const std::string& name =
       (report.find("after") != nullptr ? report.at("after") : report).at("actor").text();
   const Vec3 start = setup.start.get(setup.model->find_actor(name)->body.pos);
+  Drawing drawing(*setup.model, {.rounded = true});
+  drawing.add_frame(setup.start);
   return Json::object({{"title", title},
                        {"map", report},
                        {"start", json_vector(start, setup.model->dims)},
-                       {"scene", describe_scene(*setup.model)}});
+                       {"drawing", Json::parse(drawing.json(), spec.name())}});
 }
 
 void write_solution(Json solution, const std::string& path) {

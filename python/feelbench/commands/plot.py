@@ -47,8 +47,11 @@ def _span(text: str) -> tuple[float, float]:
 
 def _saved_map(path: str) -> dict[str, Any] | None:
     document = _core.parse_file(_core.read_text(path), path)
-    is_map = isinstance(document, dict) and {"title", "map", "start", "scene"} <= document.keys()
-    return document if is_map else None
+    if not (isinstance(document, dict) and {"title", "map", "start"} <= document.keys()):
+        return None
+    if "drawing" not in document:
+        raise Error(f"{path}: this map holds no drawing of its level; `reach --out` makes it again")
+    return document
 
 
 def execute(arguments: argparse.Namespace) -> int:

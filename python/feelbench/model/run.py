@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,9 @@ from feelbench.model.trace import Trace, as_names
 
 if TYPE_CHECKING:
     from feelbench.model.scenario import Scenario
+
+_MOST_DRAWN_ROWS = 20_000
+_MOST_DRAWN_GEOMS = 400_000
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,12 @@ class Run:
     def record(self, channels: str | Sequence[str] = "*", every: int = 1) -> Trace:
         """Every nth row of some channels (names or patterns), whatever the scenario's `trace`."""
         return Trace(self._setup.record(as_names(channels), every))
+
+    @property
+    def drawing_stride(self) -> int:
+        """How many frames apart pictures draw it: more than one only if it is long or crowded."""
+        rows = _MOST_DRAWN_GEOMS // max(self._setup.geoms_in_a_frame(), 1)
+        return max(1, math.ceil(self.frames / max(2, min(_MOST_DRAWN_ROWS, rows))))
 
     def draw(self, every: int = 1, *, rounded: bool = False) -> str:
         """The level, every nth frame and the last, as the JSON that painters read."""

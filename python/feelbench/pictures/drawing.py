@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,18 +20,6 @@ from feelbench.pictures.colours import nth_colour
 Floats: TypeAlias = NDArray[np.float64]
 
 SOLID_ROLES = ("solid", "one_way", "trigger")
-
-_MOST_ROWS = 20_000
-_MOST_BODIES_IN_ALL_ROWS = 200_000
-
-
-def stride(run: Run) -> int:
-    """How many frames apart to draw a run: more than one only if it is very long or crowded."""
-    scene = run.scene
-    bodies = len(scene["actors"]) + len(scene.get("replicas", ()))
-    bodies += sum("track" in shape for shape in scene["solids"] + scene["triggers"])
-    rows = max(2, min(_MOST_ROWS, _MOST_BODIES_IN_ALL_ROWS // max(bodies, 1)))
-    return max(1, math.ceil(run.frames / rows))
 
 
 @dataclass(frozen=True)
@@ -72,11 +59,9 @@ class Terrain:
 
 
 class Drawing:
-    """Of the frames that `stride` chooses; with `span`, only those between two times."""
+    """A level and some frames; with `span`, only those between two times."""
 
-    def __init__(self, run: Run, label: str = "", span: tuple[float, float] | None = None) -> None:
-        self.run, self.label, self.every = run, label, stride(run)
-        packed = json.loads(run.draw(self.every))
+    def __init__(self, packed: dict[str, Any], span: tuple[float, float] | None = None) -> None:
         times = Trace({"time": [time for _, time, _ in packed["frames"]]})
         self.time: Floats = (times.between(*span) if span else times)["time"]
         first = np.searchsorted(times["time"], self.time[0])
@@ -107,10 +92,6 @@ class Drawing:
         """Those of a row that have one of the roles."""
         return [self._unpack(geom) for geom in self._rows[row] if self._labels[geom[0]][0] in roles]
 
-    def record(self, channels: Sequence[str]) -> Trace:
-        """Channels of the run, over the same time."""
-        return self.run.record(["time", *channels], self.every).between(*self.time[[0, -1]])
-
     @cached_property
     def visited(self) -> Floats:
         """Every position that a body took."""
@@ -137,6 +118,18 @@ class Drawing:
             )
             for index, (label, geoms) in enumerate(by_label.items(), first_colour)
         ]
+
+
+class RunDrawing(Drawing):
+    """Of a run, which can also be asked for its channels."""
+
+    def __init__(self, run: Run, label: str = "", span: tuple[float, float] | None = None) -> None:
+        self.run, self.label, self.every = run, label, run.drawing_stride
+        super().__init__(json.loads(run.draw(self.every)), span)
+
+    def record(self, channels: Sequence[str]) -> Trace:
+        """Channels of the run, over the same time."""
+        return self.run.record(["time", *channels], self.every).between(*self.time[[0, -1]])
 
 
 def state_colours(*drawings: Drawing) -> dict[str, str]:

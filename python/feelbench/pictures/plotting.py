@@ -15,7 +15,7 @@ from feelbench.errors import Error, Named, require, unknown_name
 from feelbench.model.run import Run
 from feelbench.model.scenario import Source, load
 from feelbench.model.trace import Trace, as_names
-from feelbench.pictures.drawing import Drawing
+from feelbench.pictures.drawing import RunDrawing
 
 if TYPE_CHECKING:
     from feelbench.pictures.figures.picture import Picture
@@ -63,8 +63,8 @@ def plot(
         raise unknown_name("kind of picture", kind, KINDS)
     run = as_run(run)
     earlier = None if before is None else as_run(before)
-    drawing = Drawing(run, "after" if earlier else "", time)
-    ghost = Drawing(earlier, "before", time) if earlier else None
+    drawing = RunDrawing(run, "after" if earlier else "", time)
+    ghost = RunDrawing(earlier, "before", time) if earlier else None
     if ghost and (ghost.dims, ghost.unit) != (drawing.dims, drawing.unit):
         raise Error(
             f"a {ghost.dims}D run in {ghost.unit} cannot be drawn over a {drawing.dims}D one"

@@ -14,7 +14,6 @@ from feelbench.errors import require
 from feelbench.model.run import Run
 from feelbench.model.scenario import Source
 from feelbench.pictures.colours import THEME
-from feelbench.pictures.drawing import stride
 from feelbench.pictures.plotting import as_run, plot, title_of
 from feelbench.pictures.web import WEB_FOLDER, inline_module
 
@@ -57,7 +56,7 @@ def report(
 
 def _replay_data(run: Run, earlier: Run | None) -> str:
     after, before = (
-        each.draw(stride(each), rounded=True) if each else "null" for each in (run, earlier)
+        each.draw(each.drawing_stride, rounded=True) if each else "null" for each in (run, earlier)
     )
     return f'{{"run":{after},"before":{before},"theme":{json.dumps(THEME)}}}'
 

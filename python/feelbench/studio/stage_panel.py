@@ -12,7 +12,6 @@ from nicegui.events import GenericEventArguments
 from feelbench.errors import Error
 from feelbench.model.run import Run
 from feelbench.pictures.colours import THEME
-from feelbench.pictures.drawing import stride
 from feelbench.studio.hub import Hub
 from feelbench.studio.outline import Object, state_colours
 from feelbench.studio.performance import Performance
@@ -25,7 +24,7 @@ class _Stage(ui.element, component="static/stage.js"):
 
 
 def _draw(run: Run) -> str:
-    return run.draw(stride(run), rounded=True)
+    return run.draw(run.drawing_stride, rounded=True)
 
 
 def _series(run: Run, channels: list[str]) -> Object:

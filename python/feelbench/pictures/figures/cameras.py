@@ -15,6 +15,7 @@ from feelbench.pictures.colours import PALETTE, ROLES, nth_colour
 from feelbench.pictures.drawing import (
     Drawing,
     Floats,
+    RunDrawing,
     Trajectory,
 )
 from feelbench.pictures.figures import level
@@ -44,7 +45,7 @@ def _colour(index: int) -> str:
     return nth_colour(index + 1)
 
 
-def _earlier(request: Request, camera: Trajectory) -> list[tuple[Drawing, Trajectory]]:
+def _earlier(request: Request, camera: Trajectory) -> list[tuple[RunDrawing, Trajectory]]:
     ghost = request.ghost
     return [(ghost, twin) for twin in ghost.cameras if twin.name == camera.name] if ghost else []
 

@@ -10,43 +10,12 @@ from matplotlib.colors import to_rgb
 from numpy.typing import ArrayLike
 
 from feelbench._core import Projection
-from feelbench.model.scenario import load
 from feelbench.pictures.colours import ROLES
-from feelbench.pictures.drawing import (
-    Drawing,
-    Floats,
-    Geom,
-    Terrain,
-)
+from feelbench.pictures.drawing import Drawing, Floats
 from feelbench.pictures.figures import level
 from feelbench.pictures.figures.picture import WIDTH, Picture, add_legend, house_style, swatch
 
 _INKS = {"in reach": "#2b6cb0", "lost": "#e53e3e", "gained": "#f0a500"}
-
-
-def _start_of_search(saved: dict[str, Any]) -> Drawing:
-    """The level and the searched actor, made again from the `scene` that a map holds."""
-    scene = saved["scene"]
-
-    def shape(entry: dict[str, Any]) -> dict[str, Any]:
-        keys = {"convex" if "convex" in entry else "box", "one_way", "name"}
-        return {key: entry[key] for key in keys & entry.keys()}
-
-    points = [*scene.get("sites", ()), *scene["markers"]]
-    world = {kind: list(map(shape, scene[kind])) for kind in ("solids", "triggers")}
-    hero = {"position": saved["start"]}
-    document = {"dims": scene["dims"], "unit": scene["unit"], "clock": {"frames": 1}}
-    drawing = Drawing(load(document | {"world": world, "actors": {"hero": hero}}).run())
-    drawing.level += [
-        Geom("marker", each["name"], _in_3d(each["position"]), np.zeros((1, 3))) for each in points
-    ]
-    if grid := scene.get("grid"):
-        across, up = np.eye(3)[[0, scene["dims"] - 1]] * np.c_[grid["cell_size"]]
-        axes = np.array([_in_3d(grid["origin"]) + up * len(grid["rows"]), across, -up])
-        # A slope's cell is a wall to the grid, and painting that would hide the slope.
-        wall = "." if any("convex" in solid for solid in scene["solids"]) else "#"
-        drawing.terrain = Terrain(axes, [row.replace("#", wall) for row in grid["rows"]])
-    return drawing
 
 
 def _in_3d(points: ArrayLike) -> Floats:
@@ -76,11 +45,11 @@ def ground_picture(saved: dict[str, Any], view: str | None = None) -> Picture:
     """`saved` is what `feelbench reach --out` writes for a map."""
     report = saved["map"]
     side = report.get("after", report)
-    drawing = _start_of_search(saved)
+    drawing = Drawing(saved["drawing"])
     ledges = {"in reach": side["ground"]}
     ledges |= {fate: report[fate] for fate in ("lost", "gained") if fate in report}
     boxes = {fate: _boxes(entries, side, drawing.dims) for fate, entries in ledges.items()}
-    start = drawing.actors[0].pos[:1]
+    start = _in_3d([saved["start"]])
     points = np.concatenate([start, *(box for group in boxes.values() for box in group)])
     usual = ["side"] if drawing.dims == 2 else ["top"] if side["floats"] else ["top", "side"]
     windows = {

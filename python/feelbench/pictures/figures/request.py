@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from matplotlib.figure import SubFigure
 
-from feelbench.pictures.drawing import Drawing, Trajectory
+from feelbench.pictures.drawing import RunDrawing, Trajectory
 
 
 @dataclass(frozen=True)
 class Request:
-    drawing: Drawing
-    ghost: Drawing | None
+    drawing: RunDrawing
+    ghost: RunDrawing | None
     """An earlier run, which is drawn dashed and grey."""
     channels: list[str] | None
     view: str | None
@@ -19,7 +19,7 @@ class Request:
     """The actors, replicas and cameras to show; all if empty."""
 
     @property
-    def drawings(self) -> list[Drawing]:
+    def drawings(self) -> list[RunDrawing]:
         return [self.drawing, self.ghost] if self.ghost else [self.drawing]
 
     def chosen(self, candidates: list[Trajectory]) -> list[Trajectory]:
