@@ -19,6 +19,10 @@ std::string choose_actor(const Json& scenario, const std::string& wanted) {
   if (wanted.empty() && names.size() == 1) return names.front();
   if (std::find(names.begin(), names.end(), wanted) != names.end()) return wanted;
   if (names.empty()) fail(scenario.place, "no actor in this scenario has a machine");
+  if (!wanted.empty()) {
+    fail(scenario.place, "no actor called '{}' has a machine; these do: {}", wanted,
+         join(names, ", "));
+  }
   fail(scenario.place, "choose whose machine with --actor: {}", join(names, ", "));
 }
 
