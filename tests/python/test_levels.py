@@ -1,10 +1,13 @@
 """Levels as a designer uses them: from `new --level` to a tuned, checked scenario."""
 
 import json
+import re
 import subprocess
 import sys
 
 import pytest
+
+import feelbench
 
 PLATFORMER = "reference/levels/ldtk/Typical_2D_platformer_example.ldtk"
 
@@ -83,6 +86,10 @@ def tune_check_and_report(cli, level, folder, cell, *answers):
 
     passing(cli, "check", scenario.parent, "--update")
     passing(cli, "check", scenario.parent)
+
+    page = feelbench.report(scenario)
+    row = re.search(r"hero\.jump_height <.*?<td>([\d.]+)", page)
+    assert float(row[1]) == pytest.approx(target, abs=0.1)
     return scenario
 
 
