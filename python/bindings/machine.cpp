@@ -4,9 +4,11 @@
 
 #include "bindings.hpp"
 #include "feelbench/base/files.hpp"
+#include "feelbench/machine/functions.hpp"
 #include "feelbench/machine/scxml/scxml.hpp"
 #include "feelbench/scenario/machine_file.hpp"
 #include "feelbench/scenario/presets.hpp"
+#include "feelbench/script/syntax.hpp"
 
 namespace feelbench::python {
 namespace {
@@ -56,6 +58,21 @@ py::object lint_text(const std::string& text, const std::string& file,
   return to_python(findings_to_json(lint_machine(*machine, std::move(sent))));
 }
 
+/// For each name in a line: its kind, the function that takes it, and its span in bytes.
+py::list references_in(const std::string& text) {
+  py::list found;
+  const auto add = [&](const script::Reference& reference) {
+    const script::Node& node = reference.node;
+    const bool called =
+        reference.user != nullptr && reference.user->kind == script::Node::Kind::call;
+    const int quote = node.kind == script::Node::Kind::label ? 1 : 0;
+    found.append(py::make_tuple(reference.kind, to_str(called ? reference.user->text : ""),
+                                node.offset + quote, node.offset + quote + std::ssize(node.text)));
+  };
+  script::for_each_reference(script::parse_fragments({text, {}}), add, machine_signatures());
+  return found;
+}
+
 }  // namespace
 
 void bind_machine(py::module_& module) {
@@ -74,6 +91,7 @@ void bind_machine(py::module_& module) {
     return format_machine(to_json(machine, {}), format);
   });
   module.def("lint_machine", lint_text);
+  module.def("script_references", references_in);
 }
 
 }  // namespace feelbench::python

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "feelbench/script/references.hpp"
 #include "feelbench/script/scope.hpp"
 #include "support/support.hpp"
 
@@ -26,17 +27,21 @@ struct Bench {
                                      return Value::none();
                                    }});
     }
+    scope.define_function(
+        {"push(by: vector, target?: state) -> {hit, normal: vector}", "a world", "v"},
+        [](Call& call) { return call.result(); });
     std::vector<SourceText> texts;
     texts.reserve(lines.size());
     for (const std::string& line : lines) {
       texts.push_back({line, Place::in("test.json", static_cast<int>(texts.size()) + 1, 10)});
     }
-    const Program program = compile_script(texts, scope);
+    program = compile_script(texts, scope);
     state = layout.initial();
     program.run(state);
   }
 
   Layout layout;
+  Program program;
   State state;
   Slot out;
   VecSlot v;
@@ -178,6 +183,43 @@ TEST(Script, ErrorsGiveThePlaceAndTheCause) {
   EXPECT_TRUE(refuses({"else: out = 1"}, "no 'if'"));
   EXPECT_TRUE(refuses({"if a:", "  let c = 1", "out = c"}, "unknown name 'c'"));
   EXPECT_TRUE(refuses({"a = 1", "a = b / out"}, "test.json:2:10: a number stopped being finite"));
+}
+
+TEST(Script, CallsAreCheckedAgainstTheirSignatures) {
+  EXPECT_TRUE(refuses({"push()"}, "too few arguments for push(by) or push(by, target)"));
+  EXPECT_TRUE(refuses({"twice(1)"}, "too many arguments for twice()"));
+  EXPECT_TRUE(refuses({"push([1, 2])"}, "1:15: expected a 3-vector, but this is a 2-vector"));
+  EXPECT_TRUE(refuses({"push(v, 1 + 1)"}, "expected a name"));
+  EXPECT_TRUE(refuses({"out = push(v)"}, "name one, such as .hit"));
+  EXPECT_TRUE(refuses({"out = push(v).normal"}, "expected a number"));
+  EXPECT_TRUE(refuses({"out = smooth_damp(0, 1, v, 1)"}, "the velocity must be a number"));
+  EXPECT_TRUE(refuses({"out = cross(a, b)"}, "expected a vector"));
+}
+
+TEST(Script, ReferencesTellKindPlaceAndAccess) {
+  const Bench bench({"let c = v.y", "if c: push(v, 'on guard'); twice()", "if 0: b = 1"});
+  std::vector<std::string> found;
+  for_each_reference(bench.program.source->statements, [&](const Reference& reference) {
+    found.push_back(fmt::format("{} {}{}@{}{}", reference.kind, reference.node.text,
+                                reference.node.assigned ? "=" : "", reference.node.offset,
+                                reference.implied ? " implied" : ""));
+  });
+  const std::vector<std::string> expected{"local c=@4",
+                                          "value v.y@8",
+                                          "local c@3",
+                                          "function push@6",
+                                          "value v@11",
+                                          "state on guard@14",
+                                          "value me.a@6 implied",
+                                          "value world@6 implied",
+                                          "value me.v=@6 implied",
+                                          "function twice@27",
+                                          "local step=@4",
+                                          "value out@3",
+                                          "value out=@0",
+                                          "local step@7"};
+  EXPECT_EQ(found, expected);
+  EXPECT_EQ(bench.program.source->pruned_names, std::vector<std::string>{"b"});
 }
 
 TEST(Script, DeepExpressionsAreRefused) {

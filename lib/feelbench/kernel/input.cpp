@@ -63,6 +63,7 @@ InputChannel& ActorInput::find_or_make(const SourceText& name, int size) {
   const Layout::Owner owner(layout, actor_->name);
   InputChannel& channel = channels_.emplace_back();
   channel.name = name.text;
+  channel.set_at = name.place;
   channel.size = known;
   channel.value = channel.raw = layout.vec().x;
   const Shaping* shaping = nullptr;

@@ -43,7 +43,7 @@ struct InputChannel {
   Slot unseen = 0;
   EventId pressed_event = 0;
   EventId released_event = 0;
-  Place set_at{};
+  Place set_at{};  ///< Where it is first set or, if it never is, first read.
   bool set = false;
   std::shared_ptr<const Shaper> shaper{};
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "feelbench/base/spelling.hpp"
 #include "feelbench/base/text.hpp"
 #include "feelbench/kernel/actor_scripts.hpp"
 #include "feelbench/kernel/builder.hpp"
@@ -34,10 +35,14 @@ script::Binder recorded_in_state(const RecordedColumn& column, Slot index) {
   return [&column, index](script::Call& call) {
     const std::string name = call.label(0).text;
     std::vector<double> matches;
+    NameViews recorded;
     for (const std::string& text : column.texts) {
       const std::vector<std::string_view> words = split(text, ' ');
+      recorded.insert(words.begin(), words.end());
       matches.push_back(text == name || std::count(words.begin(), words.end(), name) > 0 ? 1 : 0);
     }
+    refuse_typos(std::array{call.label(0)}, recorded, recorded, "the recording never has the state",
+                 Typo::sure);
     return call.emit_number(
         [matches, index](State& state) { return matches[static_cast<std::size_t>(state[index])]; });
   };

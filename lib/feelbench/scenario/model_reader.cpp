@@ -5,6 +5,7 @@
 #include "feelbench/kernel/builder.hpp"
 #include "feelbench/scenario/actor_reader.hpp"
 #include "feelbench/scenario/merge.hpp"
+#include "feelbench/scenario/misspelt_names.hpp"
 #include "feelbench/scenario/systems.hpp"
 #include "feelbench/world/world_reader.hpp"
 
@@ -129,7 +130,9 @@ std::unique_ptr<Model> read_model(ModelSource& source, const ParameterValues& fo
   ScenarioDeclaration(*model, source, forced).read();
   model->layout = Layout(model->dims);
   model->layout.set_least_block_counts(least_block_counts);
-  Builder(*model, source.files).build();
+  Builder builder(*model, source.files);
+  builder.build();
+  refuse_misspelt_names(builder, source);
   return model;
 }
 

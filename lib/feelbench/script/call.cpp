@@ -87,7 +87,6 @@ void Resolver::argument(Node& node, const Declared& declared, int first) {
     if (!named && node.kind != Node::Kind::label)
       fail_at(node, "expected a name; put an unusual one in quotes");
     node.kind = Node::Kind::label;
-    node.label_kind = declared.type_name;
   } else if (declared.type == Type::variable) {
     if (!named || !name(node).writable || node.value.size != first) {
       fail_at(node,
@@ -99,6 +98,7 @@ void Resolver::argument(Node& node, const Declared& declared, int first) {
     if (node.value.size == 0 && node.value.members.empty() && !node.host) resolve(node);
     check(node, declared.type, first);
   }
+  node.declared_as = declared.type_name;
 }
 
 Value Resolver::result_type(const Node& node, std::string_view result) const {

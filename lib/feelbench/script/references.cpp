@@ -32,8 +32,9 @@ struct ReferenceFinder {
             bool tested) const {
     using Kind = Node::Kind;
     if (at.kind == Kind::name || at.kind == Kind::label) {
-      std::string_view kind = at.label_kind;
-      if (!signatures.empty() && user != nullptr && user->kind == Kind::call)
+      std::string_view kind = at.kind == Kind::label ? at.declared_as : "";
+      if (!signatures.empty() && user != nullptr && user->kind == Kind::call &&
+          &at == user->children.data())
         kind = label_kind(*user);
       if (kind.empty()) kind = at.kind == Kind::label ? "label" : at.local ? "local" : "value";
       return visit({kind, at, in, user, &operand, tested});

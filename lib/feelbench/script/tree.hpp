@@ -49,7 +49,7 @@ struct Node {
   bool selects = false;   ///< It only picks parts of its children, as `horizontal(v)` does.
   /// Its type. The slots of a name are its own; those of an operation are set with the bytecode.
   Value value{};
-  std::string_view label_kind{};       ///< What a label names, as its function declares: "state".
+  std::string_view declared_as{};      ///< An argument's type in its signature: "vector", "state".
   const Function* function = nullptr;  ///< Valid only while the scope lives.
   std::shared_ptr<HostCall> host{};    ///< Null for a maths function.
 };

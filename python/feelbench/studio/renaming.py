@@ -7,15 +7,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from feelbench import _core
 from feelbench.studio.outline import Object
 
-# For each kind of name: the functions that take one, and the keys whose values are such names.
-_FUNCTIONS = {
-    "state": ("in_state", "In", "state_time"),
-    "clip": ("play",),
-    "event": ("raise", "send"),
-    "routine": (),
-}
+# For each kind of name, the keys whose values are such names.
 _KEYS = {"state": ("to", "initial"), "clip": (), "event": ("on", "raise", "event"), "routine": ()}
 _TABLES = {
     "state": ("states", "layout"),
@@ -25,10 +20,6 @@ _TABLES = {
 }
 # Objects whose keys are the user's names, and so say nothing of their values.
 _NAMED = ("states", "clips", "events", "routines", "shots", "vars", "params", "data", "measures")
-_CALL = re.compile(
-    r"""(?<![\w.])(?:(?P<actor>\w+)\.)?(?P<function>\w+)\s*\("""
-    r"""(?:\s*(?P<name>'[^']*'|"[^"]*"|[\w.]+)(?=\s*[,)]))?"""
-)
 _PLAIN = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*")
 _KEYWORDS = ("if", "elif", "else", "and", "or", "not", "let", "true", "false", "True", "False")
 
@@ -68,9 +59,14 @@ class Renaming:
         if own and (key in _KEYS[self.kind] or key in _KEYS["event"]):
             kind = "event" if key in _KEYS["event"] else self.kind
             return re.sub(r"\S+", lambda word: self._name(word[0], kind), value)
-        return _CALL.sub(lambda call: self._call(call, own=own), value)
+        return self._line(value, own=own)
 
     def _name(self, name: str, kind: str) -> str:
+        if kind == self.kind == "event":
+            # To listen for `hit` is to listen for `hit.hard`, so that follows it.
+            for old, new in self.names.items():
+                if name.startswith(f"{old}."):
+                    return new + name.removeprefix(old)
         if kind == self.kind:
             return self.names.get(name, name)
         done = "done.state."
@@ -78,16 +74,26 @@ class Renaming:
             return done + self._name(name.removeprefix(done), "state")
         return name
 
-    def _call(self, call: re.Match[str], *, own: bool) -> str:
-        if not (call["actor"] in self.actors if call["actor"] else own):
-            return call[0]
-        part, written = "function", self._name(call["function"], "routine")
-        kinds = [kind for kind, functions in _FUNCTIONS.items() if call["function"] in functions]
-        if kinds and call["name"]:
-            old = call["name"].strip("'\"")
-            new = self._name(old, kinds[0])
-            part, written = "name", call["name"].replace(old, new)
-            if new != old and written == new and (new in _KEYWORDS or not _PLAIN.fullmatch(new)):
-                written = f"'{new}'"
-        start, end = (offset - call.start() for offset in call.span(part))
-        return call[0][:start] + written + call[0][end:]
+    def _line(self, line: str, *, own: bool) -> str:
+        text = line.encode()
+        references = sorted(_core.script_references(line), key=lambda found: -found[2])
+        for kind, function, start, end in references:
+            old = text[start:end].decode(errors="replace")
+            # Outside its own lines the actor is named: hero.in_state(run), or in_state(hero.run).
+            caller = function.rpartition(".")[0]
+            if kind == "function":
+                new = self._name(old, "routine") if own else old
+            elif caller in self.actors if caller else own:
+                new = self._name(old, kind)
+            elif not caller and old.partition(".")[0] in self.actors:
+                prefix = old.partition(".")[0] + "."
+                new = prefix + self._name(old.removeprefix(prefix), kind)
+            else:
+                continue
+            if new == old:
+                continue
+            quoted = text[:start].endswith((b"'", b'"'))
+            if not quoted and (new in _KEYWORDS or not _PLAIN.fullmatch(new)):
+                new = f"'{new}'"
+            text = text[:start] + new.encode() + text[end:]
+        return text.decode()

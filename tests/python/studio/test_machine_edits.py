@@ -1,6 +1,7 @@
 import pytest
 
 from feelbench.studio.machine_edits import MachineEditor
+from feelbench.studio.renaming import Renaming
 from feelbench.studio.workspace import RefusedError
 
 MACHINE = {
@@ -63,6 +64,22 @@ def test_renaming_a_state_reaches_every_reference_and_nothing_else(editor):
 def test_each_kind_of_name_is_renamed_apart(editor, kind, old, changes):
     editor.rename(kind, old, "jog")
     assert repr(editor.machine) == renamed(*changes)
+
+
+def test_a_rename_follows_longer_events_and_named_actors_but_not_comments():
+    lines = ["if größe: raise(hit.hard); raise(hitch)  # raise(hit)", "  else: send('hit')"]
+    machine = {"update": lines, "transitions": [{"on": "hit.hard hitch"}]}
+    assert Renaming("event", {"hit": "blow"}).in_machine(machine) == {
+        "update": [
+            "if größe: raise(blow.hard); raise(hitch)  # raise(hit)",
+            "  else: send('blow')",
+        ],
+        "transitions": [{"on": "blow.hard hitch"}],
+    }
+    scenario = {"expect": ["count(in_state(hero.run)) > count(in_state(foe.run))"]}
+    assert Renaming("state", {"run": "jog"}, ["hero"]).in_scenario(scenario) == {
+        "expect": ["count(in_state(hero.jog)) > count(in_state(foe.run))"]
+    }
 
 
 def test_an_unusual_name_is_quoted_in_scripts_and_a_bad_one_is_refused(editor):
