@@ -37,7 +37,7 @@ void add_export_command(CLI::App& program) {
   ExportSettings& settings = arguments->settings;
   CLI::App& command =
       add_command(program, "export",
-                  "Write the parameters as a Godot script, a C# class, a C++ header or JSON.",
+                  "Write the tuned values as a Godot script, a C# class, a C++ header or JSON.",
                   "feelbench export scenarios/jump.json --scale 32 --out feel.gd",
                   [arguments] { return export_scenario(*arguments); });
   arguments->scenario.add_to(command);
@@ -51,8 +51,8 @@ void add_export_command(CLI::App& program) {
   command.add_option(
       "--negate", settings.negate,
       "With y down, a parameter that changes sign, or none; by default those that the "
-      "scripts assign or add to a y.");
-  command.add_option("--actor", settings.actor, "Write only this actor's parameters.");
+      "scripts only use upwards.");
+  command.add_option("--actor", settings.actor, "Leave out the other actors' values.");
   command.add_option("--name", settings.name, "The class or namespace; Feel by default.");
   add_force_flag(command, settings.force);
 }

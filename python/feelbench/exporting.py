@@ -24,7 +24,7 @@ def export(
     name: str = "Feel",
     force: bool = False,
 ) -> str:
-    """Gives the parameters as source text, and writes it to `out` if that is given.
+    """Gives the parameters and settings as source text, and writes it to `out` if given.
 
     `params` are changed first, as by tuning. The rest are the options of `feelbench export`.
     """

@@ -1,56 +1,42 @@
 #include "feelbench/export/export.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cfloat>
+#include <cmath>
 #include <filesystem>
 #include <map>
-#include <set>
+#include <optional>
 
 #include "feelbench/base/text.hpp"
-#include "feelbench/export/parameter_uses.hpp"
+#include "feelbench/export/headings.hpp"
+#include "feelbench/export/languages.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/scenario/overwrite.hpp"
 
 namespace feelbench {
 namespace {
 
-struct ExportedValue {
-  std::string name;
-  const Parameter* parameter = nullptr;
-  double value = 0;
-  std::string note{};
+/// A parameter or a setting, as the scenario has it.
+struct SourceValue {
+  ExportedValue written;
+  std::string unit;
+  std::optional<Slot> slot{};  ///< Where scripts read it, if they can.
+  const WrittenSetting* setting = nullptr;
 };
 
-/// How one language writes a file of constants. The patterns take {name} and {value}.
-struct Language {
-  std::string_view format;
-  std::string_view comment;
-  std::string_view opening;
-  std::string_view indent;
-  std::string_view constant;
-  std::string_view closing;
-};
-
-constexpr std::array<Language, 3> kLanguages{{
-    {"godot", "#", "", "", "const {name} = {value}\n", ""},
-    {"csharp", "//", "public static class {name}\n{{\n", "    ",
-     "public const float {name} = {value}f;\n", "}}\n"},
-    {"cpp", "//", "#pragma once\n\nnamespace {name} {{\n\n", "",
-     "constexpr double k{name} = {value};\n", "\n}}  // namespace {name}\n"},
-}};
-
-std::vector<ExportedValue> choose_values(const Setup& setup, const std::string& wanted) {
-  const Model& model = *setup.model;
+std::string choose_actor(const Model& model, const std::string& wanted) {
   if (!wanted.empty() && model.find_actor(wanted) == nullptr) {
     std::vector<std::string> known;
     known.reserve(model.actors.size());
     for (const auto& actor : model.actors) known.push_back(actor->name);
     fail({}, "there is no actor '{}'{}", wanted, suggest(wanted, known));
   }
-  const std::string actor =
-      wanted.empty() && model.actors.size() == 1 ? model.actors[0]->name : wanted;
-  std::vector<ExportedValue> values;
+  return wanted.empty() && model.actors.size() == 1 ? model.actors[0]->name : wanted;
+}
+
+std::vector<SourceValue> choose_values(const WrittenModel& written, const std::string& actor) {
+  const Model& model = *written.model;
+  std::vector<SourceValue> values;
   for (const Parameter& parameter : model.parameters) {
     const std::vector<std::string_view> parts = split(parameter.name, '.');
     std::string name(parts.back());
@@ -61,121 +47,129 @@ std::vector<ExportedValue> choose_values(const Setup& setup, const std::string& 
                (!users.empty() && std::count(users.begin(), users.end(), actor) == 0)) {
       continue;
     }
-    values.push_back({name, &parameter, setup.start[parameter.slot]});
+    values.push_back({{name, parameter.value, parameter.place, parameter.description},
+                      parameter.unit,
+                      parameter.slot});
   }
-  if (values.empty()) fail({}, "there are no parameters to export");
-  std::stable_sort(values.begin(), values.end(),
-                   [](const auto& a, const auto& b) { return a.name < b.name; });
+  std::ranges::stable_sort(values, {}, [](const SourceValue& value) { return value.written.name; });
+  for (const WrittenSetting& setting : written.settings) {
+    const bool is_others = !actor.empty() && !setting.actor.empty() && setting.actor != actor;
+    const std::string name =
+        actor.empty() && !setting.actor.empty() ? setting.actor + "_" + setting.name : setting.name;
+    if (!setting.exported || is_others || setting.formula == name) continue;
+    values.push_back({{name, setting.value, setting.place, setting.path, true},
+                      setting.unit,
+                      setting.variable,
+                      &setting});
+  }
+  if (values.empty()) fail({}, "there are no parameters or settings to export");
   return values;
 }
 
-void check_negated_names(const std::vector<ExportedValue>& values, const ExportSettings& settings) {
-  std::vector<std::string> names;
-  names.reserve(values.size());
-  for (const ExportedValue& value : values) names.push_back(value.name);
-  for (const std::string& name : settings.negate) {
-    if (name != "none" && std::count(names.begin(), names.end(), name) == 0)
-      fail({}, "there is no parameter '{}' to negate{}", name, suggest(name, names));
+/// Brings values to the engine's scale and axes.
+class Conversion {
+ public:
+  Conversion(const WrittenModel& written, const ExportSettings& settings, bool y_down)
+      : settings_(settings), y_down_(y_down), dimensions_(written) {
+    if (y_down) headings_ = find_headings(written, dimensions_);
   }
-}
 
-/// Converts a value and says what it was. Returns false if nothing tells whether it scales.
-bool convert(ExportedValue& value, const ParameterUse& use, const ExportSettings& settings,
-             bool y_down) {
-  const Parameter& parameter = *value.parameter;
-  const double written = value.value;
-  const int power =
-      parameter.unit.empty() ? (use.has_length ? 1 : 0) : length_power(parameter.unit);
-  for (int i = 0; i < std::abs(power); ++i)
-    value.value = power > 0 ? value.value * settings.scale : value.value / settings.scale;
-  if (!(std::abs(value.value) <= FLT_MAX))
-    fail(parameter.place, "'{}' comes to {}, which is too large to export", value.name,
-         value.value);
-  // Keeps 0.1 times 3 from being written as 0.30000000000000004.
-  if (value.value != written)
-    value.value = parse_number(fmt::format("{:.15g}", value.value)).value_or(value.value);
-  const std::vector<std::string>& named = settings.negate;
-  const bool negated =
-      y_down && (named.empty() ? use.upwards && !use.otherwise
-                               : std::count(named.begin(), named.end(), value.name) > 0);
-  if (negated) value.value = 0 - value.value;
-
-  std::string facts = parameter.unit;
-  if (value.value != written) {
-    facts = fmt::format("{} in the scenario{}", trim(fmt::format("{} {}", written, parameter.unit)),
-                        negated ? "; negated, as y points down" : "");
+  /// Fails where a guess would be needed, and warns of what may have been left unscaled.
+  void check(const std::vector<SourceValue>& values, std::vector<std::string>& warnings) const {
+    std::vector<std::string> names;
+    std::vector<std::string> unscaled;
+    std::vector<std::string> upward;
+    std::vector<std::string> unclear;
+    bool disputed = false;
+    for (const SourceValue& value : values) {
+      if (!value.slot) continue;
+      const std::string& name = names.emplace_back(value.written.name);
+      if (!power_of(value)) unscaled.push_back(name);
+      disputed = disputed || dimensions_.is_disputed(*value.slot);
+      const Headings headings = headings_of(*value.slot);
+      if (!headings.other && (headings.up || headings.unclear))
+        (headings.unclear ? unclear : upward).push_back(name);
+    }
+    for (const std::string& name : settings_.negate) {
+      if (name != "none" && std::ranges::count(names, name) == 0)
+        fail({}, "there is no parameter '{}' to negate{}", name, suggest(name, names));
+    }
+    if (settings_.negate.empty() && !unclear.empty()) {
+      fail({},
+           "y points down, and the scripts do not show whether these point up: {}. Name all that "
+           "change sign with --negate, or give --negate none{}{}",
+           join(unclear, ", "), upward.empty() ? "" : ". These do point up: ", join(upward, ", "));
+    }
+    if (settings_.scale == 1 || unscaled.empty()) return;
+    if (disputed) {
+      fail({},
+           "the scripts do not show which of these are lengths: {}. Give those a `unit` such as "
+           "m/s, or the others \"1\"",
+           join(unscaled, ", "));
+    }
+    warnings.push_back(
+        fmt::format("not scaled, for want of a `unit` such as m/s: {}", join(unscaled, ", ")));
   }
-  value.note = facts.empty() || parameter.description.empty()
-                   ? parameter.description + facts
-                   : fmt::format("{} ({})", parameter.description, facts);
-  return !parameter.unit.empty() || use.has_length;
-}
 
-/// Text that cannot end its comment, nor draw the next line into it.
-std::string comment_text(std::string text) {
-  for (const std::string_view line_break : {"\u0085", "\u2028", "\u2029"}) {
-    for (std::size_t at = 0; (at = text.find(line_break, at)) != std::string::npos;)
-      text.replace(at, line_break.size(), " ");
-  }
-  std::replace_if(
-      text.begin(), text.end(), [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
-  text = std::string(trim(text));
-  return text.ends_with('\\') || text.ends_with("?\?/") ? text + "." : text;
-}
+  [[nodiscard]] ExportedValue convert(const SourceValue& source) const {
+    ExportedValue value = source.written;
+    const double written = value.value;
+    const double power = power_of(source).value_or(0);
+    // Whole powers, and the halves that a square root leaves.
+    const auto halves = static_cast<int>(std::lround(2 * clamp(std::abs(power), 0, 99)));
+    double factor = halves % 2 == 0 ? 1 : std::sqrt(settings_.scale);
+    for (int i = 0; i < halves / 2; ++i) factor *= settings_.scale;
+    value.value = power > 0 ? written * factor : written / factor;
+    if (!(std::abs(value.value) <= FLT_MAX))
+      fail(value.place, "'{}' comes to {}, which is too large to export", value.name, value.value);
+    // Keeps 0.1 times 3 from being written as 0.30000000000000004.
+    if (value.value != written)
+      value.value = parse_number(fmt::format("{:.15g}", value.value)).value_or(value.value);
+    const bool negated = y_down_ && points_up(source);
+    if (negated) value.value = 0 - value.value;
+    // The top of a box has its least y now.
+    if (negated && source.setting != nullptr && value.name.ends_with("_y")) {
+      const std::string& path = source.setting->path;
+      if (path.ends_with(".min[1]") || path.ends_with(".max[1]"))
+        value.name.replace(value.name.size() - 5, 3, path.ends_with(".min[1]") ? "max" : "min");
+    }
 
-/// From jump_speed or jumpSpeed: JUMP_SPEED for Godot, and JumpSpeed for the others.
-std::string constant_name(const ExportedValue& value, bool godot) {
-  std::string name;
-  char before = '_';
-  for (const char letter : value.name) {
-    if (godot && static_cast<unsigned char>(letter) >= 0x80)
-      fail(value.parameter->place, "Godot 3 takes only ASCII names, which '{}' is not", value.name);
-    if (godot && before >= 'a' && before <= 'z' && letter >= 'A' && letter <= 'Z') name += '_';
-    const bool raised = (godot || before == '_') && letter >= 'a' && letter <= 'z';
-    if (godot || letter != '_') name += raised ? static_cast<char>(letter - 'a' + 'A') : letter;
-    before = letter;
+    std::string facts = source.unit;
+    if (value.value != written) {
+      facts = fmt::format("{} in the scenario{}", trim(fmt::format("{} {}", written, source.unit)),
+                          negated ? "; negated, as y points down" : "");
+    }
+    if (y_down_ && !negated && source.slot && headings_of(*source.slot).up)
+      facts += facts.empty() ? "not negated: subtract it to go up"
+                             : "; not negated: subtract it to go up";
+    value.note = facts.empty() || value.note.empty() ? value.note + facts
+                                                     : fmt::format("{} ({})", value.note, facts);
+    return value;
   }
-  // Godot 4 refuses a constant that is named like a keyword, a type or a class.
-  static const std::set<std::string> kGodotWords{"PI",  "TAU", "INF", "NAN",  "_",   "AABB",
-                                                 "RID", "IP",  "OS",  "JSON", "UPNP"};
-  if (godot && kGodotWords.contains(name)) return name + "_VALUE";
-  return is_identifier(name) ? name : "Value" + name;
-}
 
-std::string write_constants(const std::vector<ExportedValue>& values, const Language& language,
-                            const std::string& heading, const std::string& container) {
-  const auto fill = [](std::string_view pattern, const std::string& name,
-                       const std::string& value) {
-    return fmt::format(fmt::runtime(pattern), fmt::arg("name", name), fmt::arg("value", value));
-  };
-  std::string text = fmt::format("{} {}\n\n", language.comment, comment_text(heading));
-  text += fill(language.opening, container, {});
-  std::set<std::string> taken;
-  if (language.format == "csharp") taken.insert(container);
-  for (const ExportedValue& value : values) {
-    const std::string name = constant_name(value, language.format == "godot");
-    if (!taken.insert(name).second)
-      fail(value.parameter->place, "'{}' would be written as {}, which is taken", value.name, name);
-    std::string number;
-    append_number(number, value.value);
-    // Whole numbers would divide as integers.
-    if (number.find_first_of(".e") == std::string::npos) number += ".0";
-    if (!value.note.empty())
-      text += fmt::format("{}{} {}\n", language.indent, language.comment, comment_text(value.note));
-    text.append(language.indent).append(fill(language.constant, name, number));
+ private:
+  [[nodiscard]] std::optional<double> power_of(const SourceValue& value) const {
+    return value.slot ? dimensions_.of(*value.slot) : value.setting->length_power;
   }
-  return text + fill(language.closing, container, {});
-}
 
-std::string write_json(const std::vector<ExportedValue>& values) {
-  Json object = Json::object();
-  for (const ExportedValue& value : values) {
-    if (object.find(value.name) != nullptr)
-      fail(value.parameter->place, "two parameters would be written as '{}'", value.name);
-    object[value.name] = value.value;
+  [[nodiscard]] Headings headings_of(Slot slot) const {
+    const auto found = headings_.find(slot);
+    return found == headings_.end() ? Headings{} : found->second;
   }
-  return object.dump(true) + "\n";
-}
+
+  [[nodiscard]] bool points_up(const SourceValue& value) const {
+    if (!value.slot) return value.setting->is_height;
+    if (!settings_.negate.empty())
+      return std::ranges::count(settings_.negate, value.written.name) > 0;
+    const Headings headings = headings_of(*value.slot);
+    return headings.up && !headings.other;
+  }
+
+  const ExportSettings& settings_;
+  bool y_down_;
+  Dimensions dimensions_;
+  std::map<Slot, Headings> headings_;
+};
 
 std::string export_format_of(const std::string& path) {
   static const std::map<std::string, std::string> formats{
@@ -188,11 +182,10 @@ std::string export_format_of(const std::string& path) {
 
 Exported export_parameters(const Spec& spec, const std::string& path, ExportSettings settings) {
   if (settings.format.empty()) settings.format = export_format_of(path);
-  const Setup setup = spec.bind();
-  const auto language = std::find_if(kLanguages.begin(), kLanguages.end(), [&](const Language& l) {
-    return l.format == settings.format;
-  });
-  if (language == kLanguages.end() && settings.format != "json")
+  const WrittenModel written(spec);
+  const Model& model = *written.model;
+  const std::string& format = settings.format;
+  if (format != "godot" && format != "csharp" && format != "cpp" && format != "json")
     fail({}, "choose a format: godot (.gd), csharp (.cs), cpp (.h, .hpp) or json (.json)");
   if (!(settings.scale > 0) || !std::isfinite(settings.scale))
     fail({}, "the scale must be above 0, but is {}", settings.scale);
@@ -200,30 +193,24 @@ Exported export_parameters(const Spec& spec, const std::string& path, ExportSett
     fail({}, "y points 'up' or 'down', not '{}'", settings.y);
   if (!is_identifier(settings.name))
     fail({}, "'{}' cannot name a class: use letters, digits and underscores", settings.name);
-  const bool y_down = settings.y.empty() ? settings.format == "godot" && setup.model->dims == 2
-                                         : settings.y == "down";
+  const bool y_down =
+      settings.y.empty() ? format == "godot" && model.dims == 2 : settings.y == "down";
   if (!y_down && !settings.negate.empty()) fail({}, "values are negated only if y points down");
 
-  std::vector<ExportedValue> values = choose_values(setup, settings.actor);
-  check_negated_names(values, settings);
-  std::map<std::string, ParameterUse> uses = find_parameter_uses(*setup.model);
-  std::vector<std::string> unknown;
-  for (ExportedValue& value : values) {
-    if (!convert(value, uses[value.parameter->name], settings, y_down))
-      unknown.push_back(value.name);
-  }
   Exported exported;
-  if (settings.scale != 1 && !unknown.empty()) {
-    exported.warnings.push_back(
-        fmt::format("not scaled, for want of a `unit` such as m/s: {}", join(unknown, ", ")));
-  }
-  const std::string source = std::filesystem::path(spec.name()).filename().string();
+  const std::vector<SourceValue> sources =
+      choose_values(written, choose_actor(model, settings.actor));
+  const Conversion conversion(written, settings, y_down);
+  conversion.check(sources, exported.warnings);
+  std::vector<ExportedValue> values;
+  values.reserve(sources.size());
+  for (const SourceValue& source : sources) values.push_back(conversion.convert(source));
+  const std::string file = std::filesystem::path(spec.name()).filename().string();
   const std::string heading =
-      fmt::format("Written by feelbench from {}. One {} there is {} here, and y points {}.", source,
-                  setup.model->unit(), settings.scale, y_down ? "down" : "up");
-  exported.text = language == kLanguages.end()
-                      ? write_json(values)
-                      : write_constants(values, *language, heading, settings.name);
+      fmt::format("Written by feelbench from {}. One {} there is {} here, and y points {}.", file,
+                  model.unit(), settings.scale, y_down ? "down" : "up");
+  exported.text =
+      write_values(std::move(values), format, heading, settings.name, exported.warnings);
   if (!path.empty()) {
     check_may_replace(path, settings.force, spec.files().get(), Output::values);
     write_text(path, exported.text);

@@ -24,8 +24,8 @@ struct Exported {
   std::vector<std::string> warnings;
 };
 
-/// A scenario's parameters as constants for an engine. They are written to `path` unless that is
-/// empty, and its extension stands in for a missing format.
+/// A scenario's parameters and settings as constants for an engine. They are written to `path`
+/// unless that is empty, and its extension stands in for a missing format.
 Exported export_parameters(const Spec& spec, const std::string& path, ExportSettings settings);
 
 }  // namespace feelbench

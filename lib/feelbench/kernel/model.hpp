@@ -28,7 +28,8 @@ struct Parameter {
   double max = kInfinity;
   std::string unit{};
   std::string description{};
-  Place place{};  ///< Of the value that counts.
+  std::string formula{};  ///< Its value as written, if that is an expression.
+  Place place{};          ///< Of the value that counts.
   Slot slot = 0;
   bool in_settings = false;    ///< Whether a setting was computed from it.
   bool fixed_for_run = false;  ///< Whether the clock or the world was.
@@ -92,6 +93,8 @@ struct Model {
   std::vector<Parameter> parameters;  ///< In name order.
   std::shared_ptr<const World> world;
   std::vector<std::unique_ptr<Actor>> actors;
+  /// Every script and expression, resolved, for the tools that follow what they do.
+  std::vector<std::shared_ptr<const script::Script>> scripts;
 
   std::vector<std::unique_ptr<System>> systems;
   Components systems_by_type;

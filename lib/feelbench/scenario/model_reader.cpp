@@ -23,7 +23,8 @@ class ScenarioDeclaration {
 
   void read() {
     SettingsContext context{
-        .evaluate = [&](const SourceText& text) { return parameters_.evaluate(text, actor_); }};
+        .evaluate = [&](const SourceText& text) { return parameters_.evaluate(text, actor_); },
+        .observe = source_.observe};
     Setting top(source_.document, context);
     declare(top);
     model_.parameters = parameters_.finish();
@@ -133,6 +134,7 @@ std::unique_ptr<Model> read_model(ModelSource& source, const ParameterValues& fo
   Builder builder(*model, source.files);
   builder.build();
   refuse_misspelt_names(builder, source);
+  model->scripts = std::move(builder.globals().compiled());
   return model;
 }
 

@@ -28,6 +28,7 @@ struct ModelSource {
   BuiltWorld built_world{};
   /// If set, adds a system from a layer above, which comes before all others.
   std::function<void(Model&)> add_first_system{};
+  NumberObserver observe{};
 };
 
 /// The compiled scenario. `forced` takes the place of parameters' written values.

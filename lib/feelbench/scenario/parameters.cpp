@@ -7,8 +7,9 @@
 #include "feelbench/base/limits.hpp"
 #include "feelbench/base/text.hpp"
 #include "feelbench/scenario/merge.hpp"
+#include "feelbench/script/references.hpp"
 #include "feelbench/script/scope.hpp"
-#include "feelbench/script/tokens.hpp"
+#include "feelbench/script/syntax.hpp"
 
 namespace feelbench {
 namespace {
@@ -24,6 +25,8 @@ void declare_parameter_value(Setting& setting, Parameter& parameter) {
   setting.either({{Json::Kind::number, [&](Setting& number) { number.number(parameter.value); }},
                   {Json::Kind::flag, flag}});
   parameter.place = setting.place();
+  if (const Json* written = setting.json(); written != nullptr && written->is_text())
+    parameter.formula = written->text();
 }
 
 void declare_parameter(Setting& setting, Parameter& parameter) {
@@ -93,10 +96,10 @@ void Parameters::Dependents::add(const std::string& name, const Json& written) {
   for (const Json* part :
        {&written, written.find("value"), written.find("min"), written.find("max")}) {
     if (part == nullptr || !part->is_text()) continue;
-    const SourceText expression = part->source();
-    for (const script::Token& token : script::tokenize(expression)) {
-      if (token.kind == script::Token::Kind::word) by_source_.emplace(token.text, name);
-    }
+    const auto note = [&](const script::Reference& reference) {
+      if (reference.kind == "value") by_source_.emplace(reference.node.text, name);
+    };
+    script::for_each_reference(script::parse_fragments(part->source()), note);
   }
 }
 

@@ -101,7 +101,8 @@ struct Spec::Shared {
     return apply_overrides(edited, overrides, *files, world);
   }
 
-  std::shared_ptr<const Binding> compile(const std::vector<Override>& overrides) {
+  std::shared_ptr<const Binding> compile(const std::vector<Override>& overrides,
+                                         const NumberObserver& observe = {}) {
     const bool own_world = changes_world(overrides);
     Json edited = own_world ? document : without_world(document);
     const Json* world = own_world ? nullptr : find_given(document, "world");
@@ -109,7 +110,8 @@ struct Spec::Shared {
     take_machine_defaults(edited);
     reach_hidden_parameters(edited, world);
     ModelSource source{edited, find_given(own_world ? edited : document, "world"), *files};
-    if (!own_world) {
+    source.observe = observe;
+    if (!own_world && !observe) {
       const std::lock_guard lock(mutex);
       source.built_world = built_world;
     }
@@ -186,6 +188,10 @@ Setup Spec::bind(const std::vector<Override>& overrides) const {
   }
   start(*setup.model, setup.start);
   return setup;
+}
+
+std::shared_ptr<const Model> Spec::compile(const NumberObserver& observe) const {
+  return shared_->compile({}, observe)->model;
 }
 
 Spec Spec::with(const std::vector<Override>& overrides) const {

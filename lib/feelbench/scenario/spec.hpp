@@ -6,7 +6,7 @@
 
 #include "feelbench/base/files.hpp"
 #include "feelbench/measures/run.hpp"
-#include "feelbench/settings/json.hpp"
+#include "feelbench/settings/settings.hpp"
 
 namespace feelbench {
 
@@ -31,6 +31,8 @@ class Spec {
 
   /// Compiles the scenario, sharing whatever the overrides leave untouched.
   [[nodiscard]] Setup bind(const std::vector<Override>& overrides = {}) const;
+  /// Compiles it afresh, and shows `observe` each setting as it is read, perhaps more than once.
+  [[nodiscard]] std::shared_ptr<const Model> compile(const NumberObserver& observe) const;
   /// The scenario with the overrides written in.
   [[nodiscard]] Spec with(const std::vector<Override>& overrides) const;
 

@@ -92,6 +92,7 @@ double Setting::read_number(const Range& range) const {
   if (number < range.min || number > range.max || (range.excludes_min && number == range.min)) {
     check(false, fmt::format("must be {}, but is {}", allowed_values(range), number));
   }
+  if (context_->observe) context_->observe(*this, number, range);
   return number;
 }
 
@@ -146,6 +147,7 @@ void Setting::flag(bool& out) {
   }
   expect(Kind::flag);
   out = value_->flag();
+  if (context_->observe) context_->observe(*this, out ? 1 : 0, between(0, 1));
 }
 
 void Setting::text(SourceText& out) {

@@ -37,6 +37,10 @@ constexpr Range between(double min, double max, std::string_view unit = {}) {
   return {unit, min, max};
 }
 
+class Setting;
+/// Sees each number or flag that a file gives. The setting lasts only for the call.
+using NumberObserver = std::function<void(const Setting&, double value, const Range&)>;
+
 /// What declarations may depend on besides their own value.
 struct SettingsContext {
   int dims = 3;
@@ -44,6 +48,7 @@ struct SettingsContext {
   /// Evaluates a number written as an expression over parameters. If empty, those are refused.
   std::function<double(const SourceText&)> evaluate{};
   Json definitions{};  ///< The schema's `$defs`, while describing.
+  NumberObserver observe{};
 };
 
 class Fields;
