@@ -167,6 +167,7 @@ class RealGameBinder final : public GameBinder {
     const CompletedScenario completed(source.document, settings, info);
     const auto compile_around = [&](const std::shared_ptr<const GameRows>& rows) {
       ModelSource whole{completed.document, source.world, source.files, source.built_world};
+      whole.observe = source.observe;
       whole.add_first_system = [&](Model& model) {
         model.add_system<PlayedGame>(opened.game, rows, settings.actor, completed.camera);
       };

@@ -62,13 +62,15 @@ class NameChecker {
   }
 
   void check_all() {
-    check_values();
+    // A real game reads parameters and inputs where no script shows it, and checks those itself.
+    const bool has_game = find_given(source_.document, "game") != nullptr;
+    if (!has_game) check_values();
     check_tags();
     check_classes();
     for (const auto& actor : model_.actors) {
       if (actor->playback) continue;
       const Owner& owner = actors_[actor->name];
-      check_inputs(*actor, owner);
+      if (!has_game || given_in(owner.entry, "machine") != nullptr) check_inputs(*actor, owner);
       check_events(actor->machine, owner);
       check_machine(actor->machine.chart(), owner);
     }
