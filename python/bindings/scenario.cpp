@@ -47,8 +47,21 @@ RunResult run_released(const Setup& setup, Observer* observer) {
   return run(setup, observers);
 }
 
-py::tuple measure_run(const Setup& setup) {
-  const RunResult result = run_released(setup, nullptr);
+/// Keeps the trace and its hash as well, unless the trace is large.
+py::tuple measure_run(const Setup& setup, bool keep_trace) {
+  constexpr std::int64_t kMostValuesKept = 1 << 20;
+  const Model& model = *setup.model;
+  std::optional<Recorder> recorder;
+  TraceHash hash(model.layout);
+  if (keep_trace && (model.clock.frames() / model.trace.every + 1) *
+                            std::ssize(trace_columns(model.layout, model.trace)) <=
+                        kMostValuesKept)
+    recorder.emplace(model.layout, model.trace, model.clock.frames());
+  RowCallback keep([&](const State& state) {
+    recorder->observe(state);
+    hash.add_row(state);
+  });
+  const RunResult result = run_released(setup, recorder ? &keep : nullptr);
   py::list measures;
   for (const MeasureResult& measure : result.measures) {
     const auto value = std::isnan(measure.value) ? std::nullopt : std::optional(measure.value);
@@ -58,7 +71,9 @@ py::tuple measure_run(const Setup& setup) {
   for (const ExpectResult& check : result.expect) {
     expect.append(py::make_tuple(check.text, check.passed, check.detail));
   }
-  return py::make_tuple(result.frames, measures, expect);
+  const py::object kept =
+      recorder ? py::object(py::make_tuple(recorder->release(), hash.text())) : py::none();
+  return py::make_tuple(result.frames, measures, expect, kept);
 }
 
 py::dict record_run(const Setup& setup, const Patterns& channels,

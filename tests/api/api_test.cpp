@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "feelbench/api/feelbench.hpp"
 #include "support/support.hpp"
 
@@ -46,6 +48,64 @@ TEST(Api, ASimulationTakesLiveInputAndRewinds) {
   EXPECT_EQ(simulation.read("hero.pos.x"), 0.5);
   EXPECT_EQ(simulation.read_text("hero.state"), "walk");
   EXPECT_TRUE(fails_with([&] { std::ignore = simulation.read("hero.pso.x"); }, "'hero.pos.x'"));
+}
+
+TEST(Api, MeasuresCoverTheLivePlaySoFar) {
+  Simulation simulation(Scenario::parse(R"j({
+    "dims": 2, "clock": {"hz": 4, "seconds": 1}, "params": {"speed": 4},
+    "actors": {"hero": {"machine": {"update": ["vel = input.move * speed"]}}},
+    "measures": {"far": "final(hero.pos.x)", "halfway": "first(hero.pos.x >= far / 2)",
+                 "early": "at(0.5, hero.pos.x)", "median": "percentile(hero.pos.x, 50)"},
+    "expect": ["far == 3"]})j"));
+  simulation.step();
+  EXPECT_EQ(simulation.measures().at("early"), std::nullopt);
+  simulation.set_input("hero", "move", -1, 0);
+  simulation.set_input("hero", "move", 1, 0);
+  const Simulation saved = simulation;
+  simulation.set_parameter("speed", 100);
+  simulation.advance(2);
+  simulation = saved;
+  simulation.step();
+  simulation.set_parameter("speed", 8);
+  simulation.step();
+
+  // x has been 0, 0, 1 and 3.
+  const auto measures = simulation.measures();
+  EXPECT_EQ(measures.at("hero.top_speed"), 8);
+  EXPECT_EQ(measures.at("far"), 3);
+  EXPECT_EQ(measures.at("halfway"), 0.75);
+  EXPECT_EQ(measures.at("early"), 1);
+  EXPECT_EQ(measures.at("median"), 1);
+  EXPECT_TRUE(simulation.expect().at(0).passed);
+
+  simulation.advance(3);
+  EXPECT_EQ(simulation.measures().at("halfway"), 1);
+  EXPECT_EQ(simulation.measures().at("median"), std::nullopt);
+  EXPECT_EQ(simulation.expect().at(0).detail, "far is 9");
+}
+
+TEST(Api, AnAdvanceThatFailsChangesNothing) {
+  Simulation simulation(Scenario::parse(kWalker));
+  const auto before = simulation.measures();
+  const auto stop = [&](const State&) {
+    if (simulation.frame() == 3) throw std::runtime_error("stop");
+  };
+
+  EXPECT_THROW(simulation.advance(5, stop), std::runtime_error);
+  EXPECT_EQ(simulation.frame(), 0);
+  EXPECT_EQ(simulation.measures(), before);
+}
+
+TEST(Api, ThreadsThatShareASimulationLoseNoStep) {
+  Simulation simulation(Scenario::parse(kWalker));
+  const auto work = [&] {
+    for (int i = 0; i < 5000; ++i) simulation.step();
+  };
+  std::thread other(work);
+  work();
+  other.join();
+
+  EXPECT_EQ(simulation.read("hero.pos.x"), 5000);
 }
 
 }  // namespace

@@ -30,6 +30,16 @@ TEST(Measures, FunctionsOverTheRun) {
   EXPECT_EQ(ramp_measure("count(hero.pos.x % 2 == 1)"), 2);
 }
 
+TEST(Measures, AnArgumentThatMeansNothingIsRefused) {
+  for (const char* percent : {"150", "-1", "final(hero.pos.x) * 30"}) {
+    EXPECT_TRUE(
+        fails_with([&] { ramp_measure(fmt::format("percentile(hero.pos.x, {})", percent)); },
+                   "a percent from 0 to 100"));
+  }
+  EXPECT_TRUE(fails_with([] { ramp_measure("at(-1, hero.pos.x)"); }, "is given -1"));
+  EXPECT_EQ(ramp_measure("percentile(hero.pos.x, 100)"), 4);
+}
+
 TEST(Measures, OneThatNeedsTheWholeRunTakesASecondPass) {
   EXPECT_EQ(ramp_measure("first(hero.pos.x >= final(hero.pos.x) / 2)"), 0.5);
   EXPECT_EQ(ramp_measure("at(first(hero.pos.x > 2), hero.pos.x)"), 3);

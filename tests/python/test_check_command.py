@@ -144,6 +144,15 @@ def test_the_settings_page_is_up_to_date(cli, scenarios):
     assert written == page(json.loads(cli("schema").stdout)), "run ./dev docs"
 
 
+def test_the_tables_of_measures_are_up_to_date(cli, scenarios):
+    from runpy import run_path
+
+    page = run_path(scenarios.parent / "tools" / "measures_page.py")["page"]
+    written = (scenarios.parent / "docs" / "measures.md").read_text(encoding="utf-8")
+
+    assert written == page(json.loads(cli("schema").stdout), written), "run ./dev docs"
+
+
 def test_stored_measures_catch_what_a_thinned_trace_misses(cli, hopper_file):
     edit(hopper_file, '"dims"', '"trace": {"channels": ["hero.pos.x"], "every": 50}, "dims"')
     assert cli("check", hopper_file, "--update").returncode == 0

@@ -27,7 +27,7 @@ def recording(tuned, scenarios, tmp_path_factory):
     godot = shutil.which("godot3-server") or pytest.skip("godot3-server is not installed")
     project = tmp_path_factory.mktemp("godot")
     (project / "project.godot").write_text("config_version=4\n")
-    shutil.copy(Path(__file__).parent / "godot" / "jump.gd", project)
+    shutil.copy(Path(__file__).parent / "godot3" / "jump.gd", project)
     shutil.copy(scenarios.parent / "engines/godot/recorder/godot3/feelbench_recorder.gd", project)
     fb.export(tuned, project / "feel.gd", scale=PIXELS)
     done = subprocess.run(

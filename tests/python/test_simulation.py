@@ -1,4 +1,5 @@
 import copy
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -45,6 +46,42 @@ def test_a_copy_goes_on_alone_and_restores_more_than_once(hopper):
         assert sim.record(20) == first
 
     assert (saved.frame, copy.deepcopy(sim).frame, len(first)) == (28, 48, 21)
+
+
+def test_live_play_has_the_measures_of_the_same_timeline(hopper, idle):
+    run = fb.load(hopper).run()
+    sim = fb.Simulation(idle)
+    start = sim.copy()
+    sim.step(70, input={"move": (-1, 0), "jump": True})
+    sim.restore(start)
+    assert sim.measures["hero.jump_height"] is None
+
+    while not sim.finished:
+        sim.step(input={"move": (1, 0), "jump": 25 <= sim.frame < 30})
+
+    assert (sim.measures, sim.expect, sim.passed) == (run.measures, run.expect, run.passed)
+
+
+def test_threads_that_share_a_simulation_lose_no_step(idle):
+    sim = fb.Simulation(idle)
+
+    def work(frames):
+        for _ in range(20):
+            sim.step(frames)
+            sim.record(frames)
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(work, [1, 50, 1, 50]))
+
+    assert sim.frame == 2 * 20 * 102
+
+
+def test_a_kept_trace_is_the_one_that_running_again_gives(hopper):
+    scenario = fb.load(hopper)
+    kept, again = scenario.run(), scenario.run(keep_trace=False)
+    kept._setup = None
+
+    assert (kept.trace, kept.hash) == (again.trace, again.hash)
 
 
 def test_a_parameter_changes_from_the_next_step(hopper):

@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <new>
 
+#include "feelbench/api/results.hpp"
 #include "feelbench/check/discovery.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/kernel/step.hpp"
@@ -46,13 +47,31 @@ void for_each_shipped(FunctionRef<void(const Setup&)> test) {
 
 TEST(Shipped, NoFrameAndNoRewindAllocates) {
   for_each_shipped([](const feelbench::Setup& setup) {
-    State state = setup.start;
+    const Simulation first(setup);
+    Simulation simulation = first;
+    Simulation saved = first;
     const std::size_t before = allocations;
-    while (state.moment.frame < std::min(setup.model->clock.frames(), kFramesTried))
-      step(*setup.model, state);
-    state = setup.start;
+    while (!simulation.finished() && simulation.frame() < kFramesTried) simulation.step();
+    saved = simulation;
+    simulation = first;
     EXPECT_GT(before, 0);
     EXPECT_EQ(allocations, before);
+  });
+}
+
+TEST(Shipped, ASimulationThatIsRewoundHasTheMeasuresOfAWholeRun) {
+  for_each_shipped([](const feelbench::Setup& setup) {
+    const std::int64_t frames = setup.model->clock.frames();
+    if (frames > kFramesTried) return;
+    Simulation simulation(setup);
+    simulation.advance(frames / 2);
+    const Simulation saved = simulation;
+    const auto halfway = simulation.measures();
+    simulation.advance(frames / 3);
+    simulation = saved;
+    EXPECT_EQ(simulation.measures(), halfway);
+    while (!simulation.finished()) simulation.step();
+    EXPECT_EQ(simulation.measures(), outcome_of(run(setup)).measures);
   });
 }
 

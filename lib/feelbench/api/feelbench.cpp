@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
+#include "feelbench/api/results.hpp"
 #include "feelbench/api/services.hpp"
-#include "feelbench/game/binding.hpp"
-#include "feelbench/kernel/live_input.hpp"
-#include "feelbench/kernel/step.hpp"
+#include "feelbench/kernel/model.hpp"
 #include "feelbench/scenario/spec.hpp"
 #include "feelbench/trace/trace_hash.hpp"
 
@@ -55,67 +54,22 @@ void Scenario::set(const std::string& name, double value) {
 Outcome Scenario::run() const {
   TraceHash hash(parts_->setup.model->layout);
   RowCallback observer([&](const State& state) { hash.add_row(state); });
-  const RunResult result = feelbench::run(parts_->setup, {&observer});
-  Outcome outcome{result.frames, hash.text(), {}, {}};
+  Outcome outcome = outcome_of(feelbench::run(parts_->setup, {&observer}));
+  outcome.hash = hash.text();
+  return outcome;
+}
+
+Simulation::Simulation(const Scenario& scenario) : Simulation(scenario.parts_->setup) {}
+
+Outcome outcome_of(const RunResult& result) {
+  Outcome outcome{result.frames, {}, {}, {}};
   for (const MeasureResult& measure : result.measures) {
     outcome.measures[measure.name] =
         std::isnan(measure.value) ? std::nullopt : std::optional(measure.value);
   }
   for (const ExpectResult& expectation : result.expect)
-    outcome.expect.push_back({expectation.text, expectation.passed});
+    outcome.expect.push_back({expectation.text, expectation.passed, expectation.detail});
   return outcome;
-}
-
-struct Simulation::Parts {
-  std::shared_ptr<const Model> model;
-  std::shared_ptr<const std::vector<Column>> columns;
-  State state;
-};
-
-Simulation::Simulation(const Scenario& scenario) {
-  const Setup& setup = scenario.parts_->setup;
-  refuse_game(*setup.model, "stepping frame by frame");
-  auto columns = std::make_shared<const std::vector<Column>>(all_columns(setup.model->layout));
-  parts_ = std::make_unique<Parts>(Parts{setup.model, std::move(columns), setup.start});
-}
-
-Simulation::Simulation(const Simulation& other) : parts_(std::make_unique<Parts>(*other.parts_)) {}
-
-Simulation& Simulation::operator=(const Simulation& other) {
-  if (this != &other) *parts_ = *other.parts_;
-  return *this;
-}
-
-Simulation::~Simulation() = default;
-
-void Simulation::step() { feelbench::step(*parts_->model, parts_->state); }
-
-std::int64_t Simulation::frame() const { return parts_->state.moment.frame; }
-
-bool Simulation::finished() const { return frame() >= parts_->model->clock.frames(); }
-
-void Simulation::set_input(std::string_view actor, std::string_view name, double x, double y) {
-  hold_input(find_input(*parts_->model, actor, name), {x, y}, parts_->state);
-}
-
-std::vector<std::string> Simulation::channels() const {
-  return column_names(trace_columns(parts_->model->layout));
-}
-
-Simulation::Channel Simulation::channel(std::string_view name) const {
-  const Column& column = find_column(*parts_->columns, name);
-  if (column.is_text()) fail({}, "'{}' is text: use read_text", name);
-  return {column.slot};
-}
-
-double Simulation::read(Channel channel) const { return parts_->state.slots.at(channel.index); }
-
-std::string Simulation::read_text(std::string_view name) const {
-  const Column& column = find_column(*parts_->columns, name);
-  if (!column.is_text()) fail({}, "'{}' is a number: use read", name);
-  std::string text;
-  column.channel->text(parts_->state, text);
-  return text;
 }
 
 }  // namespace feelbench

@@ -4,14 +4,20 @@
 // file, the place and the cause as its message.
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 namespace feelbench {
+
+// Private types, which only feelbench's own bindings can use.
+class State;
+struct Setup;
 
 /// As "major.minor.patch".
 const char* version();
@@ -21,6 +27,7 @@ struct Outcome {
   struct Expectation {
     std::string text;
     bool passed = false;
+    std::string detail{};  ///< For a failure, the values that it compared.
   };
 
   std::int64_t frames = 0;
@@ -49,7 +56,7 @@ class Scenario {
 };
 
 /// A scenario stepped from the caller's own loop. A copy goes on independently, and assigning a
-/// copy back rewinds.
+/// copy back rewinds, measures and all. Threads that share one take turns.
 class Simulation {
  public:
   /// A numeric channel, looked up once. It serves every simulation of the same scenario.
@@ -57,19 +64,30 @@ class Simulation {
     std::uint32_t index = 0;
   };
 
+  /// A number, a vector such as "hero.pos", or a text.
+  using Value = std::variant<double, std::vector<double>, std::string>;
+
   explicit Simulation(const Scenario& scenario);
+  explicit Simulation(const Setup& setup);
   Simulation(const Simulation& other);
   Simulation& operator=(const Simulation& other);
   ~Simulation();
 
   /// Advances one frame, also past the clock's end. Never allocates.
   void step();
+  /// Takes all of these steps or, if it throws, none. `watch` is called for the present row and for
+  /// each new one. It may read the simulation, and throw to stop it.
+  void advance(std::int64_t frames, const std::function<void(const State&)>& watch = {});
   [[nodiscard]] std::int64_t frame() const;
   /// Whether the scenario's clock has run out.
   [[nodiscard]] bool finished() const;
 
   /// Holds a button or axis, or a 2-vector, until this or the timeline changes it.
   void set_input(std::string_view actor, std::string_view name, double x, double y = 0);
+  /// 1 for a button or axis, 2 for a 2-vector.
+  [[nodiscard]] int input_size(std::string_view actor, std::string_view name) const;
+  /// Changes a parameter from the next step on. No setting may be computed from it.
+  void set_parameter(std::string_view name, double value);
 
   [[nodiscard]] std::vector<std::string> channels() const;
   [[nodiscard]] Channel channel(std::string_view name) const;
@@ -77,6 +95,11 @@ class Simulation {
   [[nodiscard]] double read(std::string_view name) const { return read(channel(name)); }
   /// A text channel, such as "hero.state".
   [[nodiscard]] std::string read_text(std::string_view name) const;
+  [[nodiscard]] Value value(std::string_view name) const;
+
+  /// What a run that ended at this frame would give.
+  [[nodiscard]] std::map<std::string, std::optional<double>> measures() const;
+  [[nodiscard]] std::vector<Outcome::Expectation> expect() const;
 
  private:
   struct Parts;

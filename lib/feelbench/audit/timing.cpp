@@ -14,9 +14,10 @@ Json timing_windows(const Spec& spec, const Json& asked, const std::vector<Obser
   Json measured = Json::object();
   for (const Window& window : windows) {
     if (!asked.is_null() && window.name() != "window") continue;
-    for (const MeasureName& measure : window.measure_names())
-      measured[window.name()][measure.name.substr(window.name().size() + 1)] =
-          result.measure(measure.name);
+    for (const auto& measure : Window::measures()) {
+      const std::string name(measure.info.name);
+      measured[window.name()][name] = result.measure(window.name() + "." + name);
+    }
   }
   return measured;
 }

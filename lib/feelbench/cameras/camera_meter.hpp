@@ -14,7 +14,8 @@ struct CameraSlots {
   VecSlot pointer;          ///< The mouse, on the screen.
 };
 
-/// A camera's built-in measures, as docs/cameras.md defines them. `rig` outlives the meters.
+const MeasureList<Meter>& camera_measures();
+/// `rig` outlives the meters.
 MeterSpec camera_meter(const std::string& camera, const Rig& rig, CameraSlots slots, int dims);
 
 }  // namespace feelbench

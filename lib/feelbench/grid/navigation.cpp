@@ -3,6 +3,7 @@
 
 #include "feelbench/grid/navigation.hpp"
 #include "feelbench/grid/navigation_script.hpp"
+#include "feelbench/grid/walk_meter.hpp"
 #include "feelbench/kernel/builder.hpp"
 #include "feelbench/kernel/draw_list.hpp"
 #include "feelbench/kernel/input.hpp"
@@ -10,32 +11,6 @@
 
 namespace feelbench {
 namespace {
-
-class WalkMeter final : public Meter {
- public:
-  explicit WalkMeter(Block<GridMover::Walk> walk) : walk_(walk) {}
-
-  void observe(const State& state) override { tally_ = state[walk_].tally; }
-  void report(std::span<double> values) override {
-    if (tally_.busy_seconds == 0) return;
-    values[0] = tally_.length;
-    values[1] = tally_.turns;
-    values[2] = tally_.busy_seconds;
-    values[3] = tally_.blocked_seconds;
-  }
-
- private:
-  Block<GridMover::Walk> walk_;
-  GridMover::Tally tally_;
-};
-
-MeterSpec walk_meter(const std::string& actor, Block<GridMover::Walk> walk) {
-  return {{{actor + ".path_length", "length"},
-           {actor + ".turns"},
-           {actor + ".travel_time", "s"},
-           {actor + ".time_blocked", "s"}},
-          [walk](std::int64_t) { return std::make_unique<WalkMeter>(walk); }};
-}
 
 std::vector<std::string> terrain_rows(const Grid& grid, char wall) {
   std::vector<std::string> rows;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "feelbench/kernel/timers.hpp"
@@ -28,6 +29,12 @@ struct ActorScripts {
     EventId event = 0;
   };
 
+  /// Running totals of how far assignments to `pos` have moved the body, teleports aside.
+  struct ScriptedMotion {
+    VecSlot in_frames;
+    VecSlot in_steps;  ///< Within fixed steps.
+  };
+
   void declare(Fields& fields);
   /// Makes the actor's own channels and script functions.
   void allocate(Builder& builder, Actor& actor);
@@ -43,6 +50,7 @@ struct ActorScripts {
   std::array<bool, 4> has_phase{};  ///< By `Phase`.
 
   Slot running = 0;  ///< Whether its scripts run in this frame, while actors take turns.
+  std::optional<ScriptedMotion> scripted_motion;  ///< Set if any script assigns `pos`.
   VecSlot last_row_pos;
   // With interpolation, `pos` holds the drawn position between frames, and these the body's.
   VecSlot true_pos;

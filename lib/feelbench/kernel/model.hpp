@@ -63,6 +63,8 @@ struct Model {
   Model& operator=(const Model&) = delete;
 
   [[nodiscard]] std::string unit() const { return pixels ? "px" : "m"; }
+  /// A sudden move of this length or more is taken for a teleport, where nothing else tells.
+  [[nodiscard]] double longest_stride() const { return pixels ? 8 : 0.5; }
   [[nodiscard]] const Actor* find_actor(std::string_view name) const;
   [[nodiscard]] const Parameter* find_parameter(std::string_view name) const;
   /// The parameter that an actor's lines mean by `name`: its own, or else the scenario's.

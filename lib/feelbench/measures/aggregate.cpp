@@ -6,16 +6,30 @@
 
 namespace feelbench {
 
+void Aggregate::check_argument(double given) const {
+  if (kind == Kind::percentile && (given < 0 || given > 100))
+    fail(place, "percentile takes a percent from 0 to 100, but is given {}", given);
+  if (kind == Kind::at && given < 0)
+    fail(place, "at takes the seconds since the start of the run, but is given {}", given);
+}
+
 Accumulator::Accumulator(const Aggregate& aggregate, const Clock& clock, State& start)
     : aggregate_(&aggregate) {
   aggregate.argument.program.run_with_nulls(start);
   argument_ = start[aggregate.argument.result];
   met_null_ = std::isnan(argument_);
-  if (aggregate.kind == Aggregate::Kind::final) only_row_ = clock.frames();
+  // A time that is worked out may fall outside the run, and then it never happens.
+  if (aggregate.kind != Aggregate::Kind::at) aggregate.check_argument(argument_);
+  if (aggregate.kind == Aggregate::Kind::final) only_row_ = kNever;
   if (aggregate.kind == Aggregate::Kind::at)
     only_row_ = argument_ >= 0 ? clock.frame_at(to_ticks(argument_)) : kNever;
-  if (aggregate.kind == Aggregate::Kind::percentile)
-    series_.reserve(static_cast<std::size_t>(clock.frames()) + 1);
+  reserve(clock);
+}
+
+void Accumulator::reserve(const Clock& clock) {
+  if (aggregate_->kind != Aggregate::Kind::percentile) return;
+  capacity_ = static_cast<std::size_t>(clock.frames()) + 1;
+  series_.reserve(capacity_);
 }
 
 void Accumulator::observe(State& state) {
@@ -41,7 +55,9 @@ void Accumulator::observe(State& state) {
       ++count_;
       break;
     case Kind::percentile:
-      series_.push_back(x);
+      // Only a simulation that is stepped past its clock runs out of room.
+      if (series_.size() == capacity_) met_null_ = true;
+      if (!met_null_) series_.push_back(x);
       break;
     case Kind::final:
     case Kind::at:
@@ -61,9 +77,13 @@ void Accumulator::observe(State& state) {
   }
 }
 
-void Accumulator::write_result(State& state) {
+void Accumulator::write_result(State& last_row) {
   using Kind = Aggregate::Kind;
   const Kind kind = aggregate_->kind;
+  if (kind == Kind::final) {
+    met_null_ = false;
+    observe(last_row);
+  }
   const auto count = static_cast<double>(count_);
   if (kind == Kind::mean && count_ > 0) value_.x = sum_ / count;
   if (kind == Kind::rms && count_ > 0) value_.x = std::sqrt(sum_ / count);
@@ -72,12 +92,12 @@ void Accumulator::write_result(State& state) {
   if (kind == Kind::percentile && !series_.empty() && !met_null_) {
     const auto size = static_cast<double>(series_.size());
     const auto rank =
-        series_.begin() + static_cast<std::ptrdiff_t>(clamp(argument_ * size / 100, 0, size - 1));
+        series_.begin() + static_cast<std::ptrdiff_t>(std::min(argument_ * size / 100, size - 1));
     std::nth_element(series_.begin(), rank, series_.end());
     value_.x = *rank;
   }
   for (int i = 0; i < aggregate_->result.size; ++i)
-    state[aggregate_->result.slots[i]] = met_null_ ? kNull : value_[i];
+    last_row[aggregate_->result.slots[i]] = met_null_ ? kNull : value_[i];
 }
 
 }  // namespace feelbench

@@ -13,6 +13,9 @@ class Clock;
 
 /// One call of a function over the run, such as `highest(hero.pos.y)`.
 struct Aggregate {
+  /// Fails unless the function can take this as its `argument`.
+  void check_argument(double given) const;
+
   enum class Kind : std::uint8_t {
     highest,
     lowest,
@@ -33,6 +36,7 @@ struct Aggregate {
   std::optional<script::Expression> condition;
   /// Fixed for the run: the time for `at`, the percentage for `percentile`.
   script::Expression argument;
+  Place place;
   script::Value result;
   /// Later than every aggregate that it contains, since it needs their results.
   int pass = 1;
@@ -43,11 +47,14 @@ class Accumulator {
  public:
   Accumulator(const Aggregate& aggregate, const Clock& clock, State& start);
 
-  /// The one row that it needs, or nothing if it needs them all.
+  /// Makes room for the series of a whole run. A copy needs that again.
+  void reserve(const Clock& clock);
+  /// The one row to observe, which may never come, or nothing if it needs them all.
   [[nodiscard]] std::optional<std::int64_t> only_row() const { return only_row_; }
   /// Writes only scratch slots of `state`.
   void observe(State& state);
-  void write_result(State& state);
+  /// More rows may follow.
+  void write_result(State& last_row);
 
  private:
   const Aggregate* aggregate_;
@@ -58,6 +65,7 @@ class Accumulator {
   std::int64_t count_ = 0;
   bool held_ = false;
   bool met_null_ = false;
+  std::size_t capacity_ = 0;
   std::vector<double> series_;
 };
 

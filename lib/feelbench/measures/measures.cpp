@@ -60,14 +60,20 @@ class MeasureCompiler {
       // The resolver answers for these; defining them lets errors suggest them.
       scope_.define(measure.name.text, {});
     }
-    for (const MeterSpec& meter : builder.model().meters) {
-      for (const MeasureName& name : meter.measures) add_built_in(name);
+    const std::vector<MeterSpec>& meters = builder.model().meters;
+    for (std::size_t meter = 0; meter < meters.size(); ++meter) {
+      for (const Measure<Meter>& measure : *meters[meter].measures) {
+        Measures::BuiltIn& added = add_built_in(meters[meter].owner, measure.info);
+        added.source = &measure;
+        added.meter = meter;
+      }
     }
     for (Window& window : out_.windows) {
       window.link(builder);
-      for (const MeasureName& name : window.measure_names()) {
-        window.results.push_back(add_built_in(name));
-        of_windows_.insert(name.name);
+      for (const Measure<WindowResult>& measure : Window::measures()) {
+        const Measures::BuiltIn& added = add_built_in(window.name(), measure.info);
+        window.outputs.emplace_back(&measure, added.slot);
+        of_windows_.insert(added.name);
       }
     }
   }
@@ -91,11 +97,12 @@ class MeasureCompiler {
     std::vector<Measures::Part> parts{};
   };
 
-  Slot add_built_in(const MeasureName& name) {
-    const Slot slot = built_in_[name.name] = layout_.scratch();
-    out_.built_in.push_back({name.name, name.unit, slot, users_.contains(name.name)});
-    scope_.define(name.name, {});
-    return slot;
+  Measures::BuiltIn& add_built_in(std::string_view owner, const MeasureInfo& info) {
+    const std::string name = fmt::format("{}.{}", owner, info.name);
+    const Slot slot = built_in_[name] = layout_.scratch();
+    scope_.define(name, {});
+    return out_.built_in.emplace_back(
+        Measures::BuiltIn{name, info.unit, slot, users_.contains(name)});
   }
 
   /// Whether it reads a channel outside every function over the run.
@@ -217,6 +224,9 @@ class MeasureCompiler {
       const int condition = at || made.kind == Kind::percentile ? 2 : 1;
       if (call.count() > condition) made.condition = call.later(condition);
     });
+    made.place = call.place();
+    if (layout_.is_constant(made.argument.result))
+      made.check_argument(layout_.initial()[made.argument.result]);
     made.pass = std::max(fixed.pass, rows.pass) + 1;
     if (made.pass > kMostPasses)
       fail(call.place(), "functions over the run nest past the limit of {}", kMostPasses);

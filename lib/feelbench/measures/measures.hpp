@@ -30,9 +30,12 @@ class Measures final : public System {
   };
   struct BuiltIn {
     std::string name;
-    std::string unit;
+    std::string_view unit;
     Slot slot = 0;
     bool hidden = false;  ///< By a user's measure of the same name.
+    /// Null for one that trials work out, as a window's.
+    const Measure<Meter>* source = nullptr;
+    std::size_t meter = 0;  ///< Which of the model's meters `source` reads.
   };
 
   void declare(Fields& scenario) override;

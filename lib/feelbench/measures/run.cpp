@@ -5,72 +5,10 @@
 #include "feelbench/base/text.hpp"
 #include "feelbench/kernel/step.hpp"
 #include "feelbench/measures/measures.hpp"
+#include "feelbench/measures/pass.hpp"
 
 namespace feelbench {
 namespace {
-
-/// Computes the measures that wait for this pass. Those of pass 0 depend on parameters alone.
-void compute_measures(const Measures& measures, int pass, State& state) {
-  for (const std::size_t index : measures.order) {
-    if (measures.measures[index].pass == pass)
-      measures.measures[index].program.run_with_nulls(state);
-  }
-}
-
-/// One pass over the run, and all that accumulates during it.
-class Pass {
- public:
-  /// `state` holds row 0, with the results of earlier passes.
-  Pass(const Model& model, int number, State& state)
-      : model_(model), number_(number), state_(state) {
-    for (const Aggregate& aggregate : model.system<Measures>().aggregates) {
-      if (aggregate.pass != number) continue;
-      Accumulator accumulator(aggregate, model.clock, state);
-      (accumulator.only_row() ? single_row_ : every_row_).push_back(std::move(accumulator));
-    }
-    std::stable_sort(
-        single_row_.begin(), single_row_.end(),
-        [](const Accumulator& a, const Accumulator& b) { return a.only_row() < b.only_row(); });
-    if (number > 1) return;
-    for (const MeterSpec& spec : model.meters)
-      meters_.push_back(spec.make(model.clock.frames() + 1));
-  }
-
-  void run(const std::vector<Observer*>& observers, const MovedPress* moved) {
-    auto due = single_row_.begin();
-    for (const std::int64_t last = model_.clock.frames();; step(model_, state_)) {
-      for (const auto& meter : meters_) meter->observe(state_);
-      for (Accumulator& accumulator : every_row_) accumulator.observe(state_);
-      while (due != single_row_.end() && due->only_row() == state_.moment.frame)
-        (due++)->observe(state_);
-      for (Observer* observer : observers) observer->observe(state_);
-      if (state_.moment.frame >= last) break;
-      if (moved != nullptr) moved->apply(state_);
-    }
-    write_results();
-  }
-
- private:
-  void write_results() {
-    const Measures& measures = model_.system<Measures>();
-    for (Accumulator& accumulator : every_row_) accumulator.write_result(state_);
-    for (Accumulator& accumulator : single_row_) accumulator.write_result(state_);
-    auto built_in = measures.built_in.begin();
-    for (std::size_t i = 0; i < meters_.size(); ++i) {
-      std::vector<double> values(model_.meters[i].measures.size(), kNull);
-      meters_[i]->report(values);
-      for (const double value : values) state_[(built_in++)->slot] = value;
-    }
-    compute_measures(measures, number_, state_);
-  }
-
-  const Model& model_;
-  int number_;
-  State& state_;
-  std::vector<std::unique_ptr<Meter>> meters_;
-  std::vector<Accumulator> every_row_;
-  std::vector<Accumulator> single_row_;
-};
 
 /// Row 0 again, keeping the results that `finished` holds.
 State restart(const Setup& setup, const State& finished) {
@@ -101,7 +39,8 @@ std::string describe_parts(const Measures::Formula& formula, const State& state)
   return join(parts, ", ");
 }
 
-std::string unit_in(const Model& model, std::string unit) {
+std::string unit_in(const Model& model, std::string_view written) {
+  std::string unit(written);
   constexpr std::string_view kLength = "length";
   if (unit.starts_with(kLength)) unit.replace(0, kLength.size(), model.unit());
   return unit;
@@ -111,7 +50,7 @@ RunResult collect(const Model& model, State& state) {
   const auto finite = [&](Slot slot) { return std::isfinite(state[slot]) ? state[slot] : kNull; };
   const Measures& measures = model.system<Measures>();
   RunResult result;
-  result.frames = model.clock.frames();
+  result.frames = state.moment.frame;
   result.measures.reserve(measures.measures.size() + measures.built_in.size());
   for (const Measures::Formula& measure : measures.measures)
     result.measures.push_back({measure.name.text, finite(measure.result)});
@@ -134,33 +73,75 @@ std::vector<Observer*> of_every_pass(std::vector<Observer*> observers) {
   return observers;
 }
 
-/// Takes `state` from row 0 to the end of the last pass.
-void run_passes(const Setup& setup, State& state, const std::vector<Observer*>& observers,
-                const MovedPress* moved) {
-  const Model& model = *setup.model;
-  compute_measures(model.system<Measures>(), 0, state);
-  Pass(model, 1, state).run(observers, moved);
-  for (int pass = 2; pass <= model.system<Measures>().passes; ++pass) {
-    state = restart(setup, state);
-    Pass(model, pass, state).run(of_every_pass(observers), moved);
+/// How the rows of a run are made, as often as its measures need them.
+struct Playback {
+  const Setup& setup;
+  std::int64_t last_frame;
+  const std::function<void(State&)>& before_step;
+  const std::vector<Observer*>& observers;
+
+  /// Takes `state` from row 0 to the last row.
+  void play(Pass& pass, State& state) const {
+    const Model& model = *setup.model;
+    const bool plain = observers.empty() && !before_step;
+    for (;; step(model, state)) {
+      pass.observe(state);
+      if (plain && state.moment.frame < last_frame) continue;
+      for (Observer* observer : observers) observer->observe(state);
+      if (state.moment.frame >= last_frame) return;
+      if (before_step) before_step(state);
+    }
   }
+
+  /// Writes the first pass's results into the last row, and then plays each later pass.
+  void finish(Pass& first, State& state) const {
+    first.write_results(state);
+    for (int number = 2; number <= setup.model->system<Measures>().passes; ++number) {
+      state = restart(setup, state);
+      Pass pass(*setup.model, number, state);
+      play(pass, state);
+      pass.write_results(state);
+    }
+  }
+};
+
+/// Works out the measures that take trials of their own, and puts them into `last_row`.
+void run_trials(const Setup& setup, const std::vector<Observer*>& observers, State& last_row) {
+  const Model& model = *setup.model;
+  const auto& measures = model.system<Measures>();
+  if (measures.windows.empty()) return;
+  State start = setup.start;
+  for (const Window& window : measures.windows) {
+    window.measure(model, start, [&](const MovedPress& moved) {
+      const std::function<void(State&)> move_press = [&](State& state) { moved.apply(state); };
+      const Playback trial{setup, model.clock.frames(), move_press, observers};
+      State state = start;
+      Pass first(model, 1, state);
+      trial.play(first, state);
+      trial.finish(first, state);
+      window.goal.program.run_with_nulls(state);
+      return std::abs(state[window.goal.result]) > 0;
+    });
+  }
+  for (const Measures::BuiltIn& measure : measures.built_in)
+    last_row[measure.slot] = start[measure.slot];
 }
 
 }  // namespace
 
 RunResult run(const Setup& setup, const std::vector<Observer*>& observers) {
-  const Model& model = *setup.model;
   State state = setup.start;
-  for (const Window& window : model.system<Measures>().windows) {
-    window.measure(model, state, [&](const MovedPress& moved) {
-      State trial = setup.start;
-      run_passes(setup, trial, of_every_pass(observers), &moved);
-      window.goal.program.run_with_nulls(trial);
-      return std::abs(trial[window.goal.result]) > 0;
-    });
-  }
-  run_passes(setup, state, observers, nullptr);
-  return collect(model, state);
+  Pass first(*setup.model, 1, state);
+  Playback{setup, setup.model->clock.frames(), {}, observers}.play(first, state);
+  return conclude(setup, first, std::move(state), {}, of_every_pass(observers));
+}
+
+RunResult conclude(const Setup& setup, Pass& first, State last_row,
+                   const std::function<void(State&)>& before_step,
+                   const std::vector<Observer*>& observers) {
+  run_trials(setup, observers, last_row);
+  Playback{setup, last_row.moment.frame, before_step, observers}.finish(first, last_row);
+  return collect(*setup.model, last_row);
 }
 
 double RunResult::measure(std::string_view name) const {

@@ -11,6 +11,7 @@
 
 namespace feelbench {
 
+class Pass;
 struct Model;
 
 /// A model and its row 0. Setups that differ only in what scripts read share their model.
@@ -66,5 +67,11 @@ struct RunResult {
 
 /// Runs to the clock's end. Nothing is stored but what the observers keep.
 RunResult run(const Setup& setup, const std::vector<Observer*>& observers = {});
+
+/// The results of the rows that a first pass has seen, up to `last_row`. A measure that needs them
+/// again has them stepped again, with `before_step` making whatever changes the caller made.
+RunResult conclude(const Setup& setup, Pass& first, State last_row,
+                   const std::function<void(State&)>& before_step,
+                   const std::vector<Observer*>& observers = {});
 
 }  // namespace feelbench

@@ -1,7 +1,6 @@
 #include "feelbench/measures/window.hpp"
 
 #include <algorithm>
-#include <array>
 #include <map>
 
 #include "feelbench/kernel/builder.hpp"
@@ -34,9 +33,9 @@ double time_off_ground(const Clock& clock, const std::vector<bool>& grounded, st
 }  // namespace
 
 /// Whether the press succeeds on a frame. Each frame is tried once, and only if it is asked about.
-class Window::Outcomes {
+class Window::Trials {
  public:
-  Outcomes(const Window& window, const Clock& clock, Trial trial)
+  Trials(const Window& window, const Clock& clock, Trial trial)
       : presses_(*window.presses_), press_(window.press_), clock_(clock), trial_(trial) {}
 
   [[nodiscard]] std::int64_t written() const { return presses_.frame(press_); }
@@ -143,17 +142,33 @@ std::vector<Ticks> Window::timing_errors(std::uint64_t seed) const {
   return errors;
 }
 
-std::vector<MeasureName> Window::measure_names() const {
-  std::vector<MeasureName> names{{"frames", "frames"}, {"seconds", "s"},     {"early", "frames"},
-                                 {"late", "frames"},   {"opens", "s"},       {"closes", "s"},
-                                 {"coyote_time", "s"}, {"jump_buffer", "s"}, {"success_rate"}};
-  for (MeasureName& name : names) name.name.insert(0, name_.text + ".");
-  return names;
+const MeasureList<WindowResult>& Window::measures() {
+  static const MeasureList<WindowResult> list{
+      {{"frames", "frames",
+        "How forgiving the press is: the size of the unbroken window around it; 0 if no frame "
+        "succeeds."},
+       &WindowResult::frames},
+      {{"seconds", "s", "The same, as a time."}, &WindowResult::seconds},
+      {{"early", "frames", "How much earlier the press could come."}, &WindowResult::early},
+      {{"late", "frames", "How much later it could come."}, &WindowResult::late},
+      {{"opens", "s", "The time of the first press that succeeds."}, &WindowResult::opens},
+      {{"closes", "s", "The time of the last."}, &WindowResult::closes},
+      {{"coyote_time", "s",
+        "The real one: from the last row on the ground to the last press that succeeds. Null if no "
+        "ledge ends the window."},
+       &WindowResult::coyote_time},
+      {{"jump_buffer", "s",
+        "The real one: from the first press that succeeds to the landing. Null if no landing opens "
+        "the window."},
+       &WindowResult::jump_buffer},
+      {{"success_rate", "", "The share of players who succeed; null without `timing_error`."},
+       &WindowResult::success_rate}};
+  return list;
 }
 
 /// A player's press falls on the frame nearest to it.
 double Window::success_rate(const Clock& clock, Ticks aim, std::uint64_t seed,
-                            Outcomes& outcomes) const {
+                            Trials& trials) const {
   const std::vector<Ticks> errors = timing_errors(seed);
   std::int64_t successes = 0;
   for (auto player = errors.begin(); player != errors.end();) {
@@ -162,14 +177,14 @@ double Window::success_rate(const Clock& clock, Ticks aim, std::uint64_t seed,
     if (frame > 0 && 2 * time < clock.time_of(frame - 1) + clock.time_of(frame)) --frame;
     const Ticks next = (clock.time_of(frame) + clock.time_of(frame + 1)) / 2;
     const auto later = std::lower_bound(player + 1, errors.end(), next - aim);
-    if (outcomes.succeeds(frame)) successes += later - player;
+    if (trials.succeeds(frame)) successes += later - player;
     player = later;
   }
   return static_cast<double>(successes) / players_;
 }
 
 /// `grounded` in each row up to `last` without the press: what a press on that frame would find.
-std::vector<bool> Window::footing(const Model& model, State state, std::int64_t last) const {
+std::vector<bool> Window::grounded_rows(const Model& model, State state, std::int64_t last) const {
   const MovedPress left_out(*presses_, press_, std::nullopt);
   std::vector<bool> grounded{state.flag(actor_->body.grounded)};
   while (state.moment.frame < last) {
@@ -182,24 +197,24 @@ std::vector<bool> Window::footing(const Model& model, State state, std::int64_t 
 
 void Window::measure(const Model& model, State& start, Trial trial) const {
   const Clock& clock = model.clock;
-  Outcomes outcomes(*this, clock, trial);
-  Ticks aim = clock.time_of(outcomes.written());
-  std::array values{0.0, 0.0, kNull, kNull, kNull, kNull, kNull, kNull};
-  if (const std::optional<FrameSpan> span = outcomes.nearest(to_ticks(range_))) {
+  Trials trials(*this, clock, trial);
+  Ticks aim = clock.time_of(trials.written());
+  WindowResult result;
+  if (const std::optional<FrameSpan> span = trials.nearest(to_ticks(range_))) {
     const auto [first, last] = *span;
-    const std::vector<bool> grounded = footing(model, start, last + 1);
-    values = {static_cast<double>(last - first + 1),
-              to_seconds(clock.time_of(last + 1) - clock.time_of(first)),
-              static_cast<double>(outcomes.written() - first),
-              static_cast<double>(last - outcomes.written()),
-              to_seconds(clock.time_of(first)),
-              to_seconds(clock.time_of(last)),
-              time_off_ground(clock, grounded, last, first, -1),
-              time_off_ground(clock, grounded, first, last, 1)};
+    const std::vector<bool> grounded = grounded_rows(model, start, last + 1);
+    result = {.frames = static_cast<double>(last - first + 1),
+              .seconds = to_seconds(clock.time_of(last + 1) - clock.time_of(first)),
+              .early = static_cast<double>(trials.written() - first),
+              .late = static_cast<double>(last - trials.written()),
+              .opens = to_seconds(clock.time_of(first)),
+              .closes = to_seconds(clock.time_of(last)),
+              .coyote_time = time_off_ground(clock, grounded, last, first, -1),
+              .jump_buffer = time_off_ground(clock, grounded, first, last, 1)};
     if (aim_ == Aim::middle) aim = (clock.time_of(first) + clock.time_of(last)) / 2;
   }
-  for (std::size_t i = 0; i < values.size(); ++i) start[results[i]] = values[i];
-  start[results.back()] = timing_error_ ? success_rate(clock, aim, start.seed, outcomes) : kNull;
+  if (timing_error_) result.success_rate = success_rate(clock, aim, start.seed, trials);
+  for (const auto& [measure, slot] : outputs) start[slot] = measure->read(result);
 }
 
 }  // namespace feelbench

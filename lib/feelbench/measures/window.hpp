@@ -1,8 +1,10 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <vector>
 
+#include "feelbench/base/maths.hpp"
 #include "feelbench/kernel/meter.hpp"
 #include "feelbench/measures/presses.hpp"
 
@@ -10,6 +12,19 @@ namespace feelbench {
 
 class Clock;
 struct Model;
+
+/// What the trials of a window found. `Window::measures` says what each means.
+struct WindowResult {
+  double frames = 0;
+  double seconds = 0;
+  double early = kNull;
+  double late = kNull;
+  double opens = kNull;
+  double closes = kNull;
+  double coyote_time = kNull;
+  double jump_buffer = kNull;
+  double success_rate = kNull;
+};
 
 /// One entry of `windows`: the frames on which a press of the timeline still reaches a goal.
 class Window {
@@ -22,24 +37,25 @@ class Window {
   void declare(Fields& window);
   /// Finds the press, and draws the players' errors.
   void link(Builder& builder);
-  [[nodiscard]] std::vector<MeasureName> measure_names() const;
-  /// Writes the measures into `results` of a state at row 0.
+  static const MeasureList<WindowResult>& measures();
+  /// Writes the measures into the `outputs` of a state at row 0.
   void measure(const Model& model, State& start, Trial trial) const;
 
   SourceText goal_text;
   script::Expression goal;
-  std::vector<Slot> results;  ///< In the order of `measure_names`.
+  std::vector<std::pair<const Measure<WindowResult>*, Slot>> outputs;
 
  private:
   enum class Aim : std::uint8_t { press, middle };
-  class Outcomes;
+  class Trials;
 
   void find_press(Builder& builder);
   /// One for each player, in rising order.
   [[nodiscard]] std::vector<Ticks> timing_errors(std::uint64_t seed) const;
   [[nodiscard]] double success_rate(const Clock& clock, Ticks aim, std::uint64_t seed,
-                                    Outcomes& outcomes) const;
-  [[nodiscard]] std::vector<bool> footing(const Model& model, State state, std::int64_t last) const;
+                                    Trials& trials) const;
+  [[nodiscard]] std::vector<bool> grounded_rows(const Model& model, State state,
+                                                std::int64_t last) const;
 
   SourceText name_;
   SourceText actor_name_;

@@ -20,7 +20,8 @@ struct ReplicaSlots {
   std::optional<Slot> replayed;    ///< How many frames were run again in this one.
 };
 
-/// A replica's built-in measures, which docs/network.md defines.
+/// Every model has every measure, so that one table can compare them all.
+const MeasureList<Meter>& replica_measures();
 MeterSpec replica_meter(const std::string& name, const ReplicaSlots& replica, const Subject& actor);
 
 }  // namespace feelbench::net

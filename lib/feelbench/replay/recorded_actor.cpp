@@ -61,6 +61,9 @@ RecordedActor::RecordedActor(const RecordingSource& source, Builder& builder, Ac
   for (const RecordedColumn* column : play_recorded_input(source, builder.model(), actor))
     used_.insert(column);
   add_motion(builder);
+  const std::vector<Vec3> positions = path();
+  add_teleports(builder, positions);
+  add_steps(builder, actor, positions);
   add_contacts(builder);
   add_values(builder.layout());
   add_texts(builder);
@@ -108,7 +111,34 @@ void RecordedActor::add_motion(const Builder& builder) {
          "which they are");
   }
   has_facing_ = add_track("facing", {.slot = body.facing, .factor = source_.sign_of(dims_ - 1)});
-  if (const RecordedColumn* column = take("teleported")) teleports_ = &column->numbers();
+}
+
+std::vector<Vec3> RecordedActor::path() const {
+  std::vector<Vec3> positions(times_.size());
+  for (const Track& track : tracks_) {
+    const Slot axis = track.slot - actor_.body.pos.x;
+    for (std::size_t row = 0; axis < 3 && row < positions.size(); ++row)
+      positions[row][static_cast<int>(axis)] = (*track.values)[row] * track.factor;
+  }
+  return positions;
+}
+
+void RecordedActor::add_teleports(const Builder& builder, const std::vector<Vec3>& path) {
+  const RecordedColumn* column = take("teleported");
+  teleports_ = column != nullptr ? column->numbers()
+                                 : guess_teleports(times_, path, builder.model().longest_stride());
+  if (std::all_of(teleports_.begin(), teleports_.end(), [](double flag) { return flag == 0; }))
+    teleports_.clear();
+}
+
+void RecordedActor::add_steps(const Builder& builder, Actor& actor, const std::vector<Vec3>& path) {
+  stepped_ = find_stepped_motion(times_, path, teleports_, builder.model().clock.fixed_hz());
+  if (!stepped_) return;
+  steps_ = {builder.layout().slot(), builder.layout().vec()};
+  tracks_.push_back({&stepped_->times, steps_.time});
+  for (Slot axis = 0; axis < 3; ++axis)
+    tracks_.push_back({&stepped_->velocity.at(axis), steps_.velocity.x + axis});
+  actor.components.add(steps_);
 }
 
 void RecordedActor::add_contacts(const Builder& builder) {
@@ -226,16 +256,17 @@ void RecordedActor::play(State& state) const {
   const BodySlots& body = actor_.body;
   const std::size_t row = row_at(moment.now, moment.frame);
   std::size_t next = row + 1 < times_.size() && times_[row] < moment.now ? row + 1 : row;
-  if (teleports_ != nullptr) {
-    if ((*teleports_)[next] != 0) next = row;
+  if (!teleports_.empty()) {
+    if (teleports_[next] != 0) next = row;
     for (std::size_t i = row_at(moment.before, moment.frame - 1) + 1; i <= row; ++i) {
-      if ((*teleports_)[i] != 0) state[body.teleported] = 1;
+      if (teleports_[i] != 0) state[body.teleported] = 1;
     }
   }
   const double share = next == row ? 0
                                    : static_cast<double>(moment.now - times_[row]) /
                                          static_cast<double>(times_[next] - times_[row]);
   const Vec3 before = state.get(body.pos);
+  const Vec3 velocity_before = state.get(body.vel);
   state[was_grounded_] = state[body.grounded];
   for (const Track& track : tracks_) {
     double value = (*track.values)[row];
@@ -246,9 +277,11 @@ void RecordedActor::play(State& state) const {
   if (moment.frame == 0) return;
 
   actor_.input->sample(state);
-  if (state.flag(body.teleported)) return;
-  Vec3 velocity = (state.get(body.pos) - before) / moment.frame_dt;
+  // A recorder that works its velocity out from positions takes a teleport for a dash.
+  if (state.flag(body.teleported)) return state.set(body.vel, velocity_before);
   const bool ended = moment.before >= times_.back();
+  Vec3 velocity = stepped_ && !ended ? state.get(steps_.velocity)
+                                     : (state.get(body.pos) - before) / moment.frame_dt;
   for (Slot axis = 0; axis < 3; ++axis) {
     if (!has_velocity_[axis] || ended) state[body.vel.x + axis] = velocity[static_cast<int>(axis)];
   }

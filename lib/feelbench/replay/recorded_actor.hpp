@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "feelbench/replay/recorded_motion.hpp"
 #include "feelbench/replay/recording_source.hpp"
 #include "feelbench/state/layout.hpp"
 
@@ -12,6 +14,12 @@ namespace feelbench {
 
 class Builder;
 struct Actor;
+
+/// The component of a recorded actor whose rows are frames, while fixed steps move its body.
+struct RecordedSteps {
+  Slot time = 0;     ///< Of the last step, in ticks.
+  VecSlot velocity;  ///< Over the last steps.
+};
 
 /// Fills an actor's channels from a recording, in place of all simulation.
 class RecordedActor {
@@ -39,6 +47,9 @@ class RecordedActor {
   const RecordedColumn* take(std::string_view channel);
   bool add_track(std::string_view channel, Track track);
   void add_motion(const Builder& builder);
+  [[nodiscard]] std::vector<Vec3> path() const;
+  void add_teleports(const Builder& builder, const std::vector<Vec3>& path);
+  void add_steps(const Builder& builder, Actor& actor, const std::vector<Vec3>& path);
   void add_contacts(const Builder& builder);
   void add_values(Layout& layout);
   void add_texts(Builder& builder);
@@ -56,7 +67,9 @@ class RecordedActor {
   std::vector<Track> tracks_;
   std::set<const RecordedColumn*> used_;
   std::vector<double> guessed_ground_;
-  const std::vector<double>* teleports_ = nullptr;
+  std::vector<double> teleports_;  ///< Empty if there are none.
+  std::optional<SteppedMotion> stepped_;
+  RecordedSteps steps_;
   const RecordedColumn* events_ = nullptr;
   std::array<bool, 3> has_velocity_{};
   bool has_facing_ = false;

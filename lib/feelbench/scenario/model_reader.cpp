@@ -4,6 +4,7 @@
 
 #include "feelbench/kernel/builder.hpp"
 #include "feelbench/scenario/actor_reader.hpp"
+#include "feelbench/scenario/measure_list.hpp"
 #include "feelbench/scenario/merge.hpp"
 #include "feelbench/scenario/misspelt_names.hpp"
 #include "feelbench/scenario/systems.hpp"
@@ -120,6 +121,7 @@ Json describe_scenario() {
   Json schema = Setting::describe([&](Setting& top) { declaration.declare(top); });
   schema["title"] = "feelbench scenario";
   schema["type"] = "object";
+  schema["x-measures"] = describe_measures();
   return schema;
 }
 

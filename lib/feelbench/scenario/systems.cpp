@@ -4,7 +4,7 @@
 #include "feelbench/combat/combat.hpp"
 #include "feelbench/grid/navigation.hpp"
 #include "feelbench/interaction/interaction.hpp"
-#include "feelbench/measures/actor_measures.hpp"
+#include "feelbench/measures/actor/meter.hpp"
 #include "feelbench/measures/measures.hpp"
 #include "feelbench/motion/physics.hpp"
 #include "feelbench/network/network.hpp"

@@ -169,7 +169,7 @@ bool CsvReader::finds_decimal_commas() const {
   return found;
 }
 
-bool CsvReader::next(std::vector<std::string>& cells) {
+bool CsvReader::next(std::vector<std::string>& cells, bool open_ended) {
   while (!cursor_.rest.empty() || read_more()) {
     const Cursor before = cursor_;
     cursor_.read_record(cells, header_.size(), file_);
@@ -179,6 +179,7 @@ bool CsvReader::next(std::vector<std::string>& cells) {
       read_more();
       continue;
     }
+    if (open_ended && at_end() && cells.size() < header_.size()) return false;
     if (cursor_.in_quote) fail(place(), "a quote is never closed");
     if (is_blank(cells) || cells == header_ || is_comment(cells[0])) continue;
     if (cells.size() == header_.size()) return true;

@@ -28,7 +28,9 @@ class CsvReader {
   [[nodiscard]] bool has_decimal_commas() const { return decimal_commas_; }
 
   /// Leaves `cells` as the next row, with one for each column; false at the end.
-  bool next(std::vector<std::string>& cells);
+  /// With `open_ended`, a last line that lacks cells is the end too.
+  bool next(std::vector<std::string>& cells, bool open_ended = false);
+  [[nodiscard]] bool at_end() const { return cursor_.rest.empty() && !stream_; }
   /// Of the row last read.
   [[nodiscard]] Place place() const { return {file_.file, cursor_.line}; }
 

@@ -112,7 +112,7 @@ void check_increasing(const Recording& recording, const RecordedColumn& column) 
   fail(recording.place(static_cast<std::size_t>(stall - values.begin()) + 1),
        "'{}' must grow from row to row, but {} follows {}; {}", column.header, stall[1], stall[0],
        stall[1] == stall[0] ? "write more decimals, and one row a frame"
-                            : "keep one take in a file, the earliest row first");
+                            : "keep one recording in a file, the earliest row first");
 }
 
 double time_unit_of(const Recording& recording, const RecordedColumn& column) {
@@ -218,7 +218,7 @@ Recording Recording::parse(std::string_view text, const std::string& file,
   for (const auto& [channel, header] : format.columns) {
     if (channel == "time" || channel == "frame") keys = {header.text};
   }
-  const Table table = Table::parse(text, file, keys);
+  const Table table = Table::parse(text, file, keys, /*may_be_cut=*/true);
   const std::vector<std::size_t> rows = distinct_rows(table);
   Recording recording;
   recording.file = Place::in(file);

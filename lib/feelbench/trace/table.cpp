@@ -8,18 +8,41 @@
 namespace feelbench {
 
 Table Table::parse(std::string_view text, const std::string& file,
-                   const std::vector<std::string>& key_columns) {
+                   const std::vector<std::string>& key_columns, bool may_be_cut) {
   CsvReader reader(text, file, key_columns);
   Table table;
   table.file_ = Place::in(file);
   table.header_ = reader.header();
   table.decimal_commas_ = reader.has_decimal_commas();
-  for (std::vector<std::string> cells; reader.next(cells);) {
+  const bool open_ended = may_be_cut && !text.ends_with('\n') && !text.ends_with('\r');
+  for (std::vector<std::string> cells; reader.next(cells, open_ended);) {
+    if (open_ended && reader.at_end() && table.is_cut_short(cells)) break;
     table.lines_.push_back(reader.place().line);
     for (const std::string& cell : cells)
       table.starts_.push_back(static_cast<std::uint32_t>(table.cells_.append(cell).size()));
   }
   return table;
+}
+
+/// A cut within the last cell shows only against the cells above it.
+bool Table::is_cut_short(const std::vector<std::string>& cells) const {
+  if (rows() == 0) return false;
+  const std::string& last = cells.back();
+  const auto decimals = [](std::string_view number) {
+    return number.size() - std::min(number.find('.'), number.size());
+  };
+  const bool is_number = parse_number(last).has_value();
+  bool begins_another = false;
+  bool has_fewer_decimals = is_number;
+  for (std::size_t row = 0; row < rows(); ++row) {
+    const std::string_view above = cell(row, header_.size() - 1);
+    if (above == last) return false;
+    begins_another = begins_another || above.starts_with(last);
+    has_fewer_decimals = has_fewer_decimals && decimals(above) > decimals(last) &&
+                         decimals(above) == decimals(cell(0, header_.size() - 1));
+  }
+  if (is_number) return has_fewer_decimals;
+  return begins_another || last.find_last_of("-+") == last.size() - 1;
 }
 
 std::optional<std::size_t> Table::find(std::string_view column) const {

@@ -13,8 +13,10 @@ namespace feelbench {
 /// A whole CSV file in memory, as `CsvReader` reads it.
 class Table {
  public:
+  /// With `may_be_cut`, a last line that was not written to its end, as when a game is killed, is
+  /// left out.
   static Table parse(std::string_view text, const std::string& file,
-                     const std::vector<std::string>& key_columns);
+                     const std::vector<std::string>& key_columns, bool may_be_cut = false);
 
   /// As written, less surrounding spaces.
   [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
@@ -32,6 +34,8 @@ class Table {
   [[nodiscard]] Place place(std::size_t row) const;
 
  private:
+  [[nodiscard]] bool is_cut_short(const std::vector<std::string>& cells) const;
+
   Place file_;
   std::vector<std::string> header_;
   std::string cells_;                     ///< All their texts, end to end.

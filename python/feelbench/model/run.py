@@ -28,10 +28,10 @@ class Expectation:
 
 
 class Run:
-    """One run's measures and expectations.
+    """One run's measures, expectations and trace.
 
-    The same scenario always gives the same bits, so a run stores no rows: `trace` and `hash` are
-    made by running again, when first asked for.
+    A trace of over a million values is not kept: it is made when first asked for, by running
+    again, which always gives the same bits.
     """
 
     scenario: Scenario
@@ -47,11 +47,13 @@ class Run:
     plot: ClassVar[Callable[..., Any]]
     """`feelbench.plot` as a method. The package sets it, since pictures are a layer above runs."""
 
-    def __init__(self, scenario: Scenario, params: dict[str, Any], setup: _core.Setup) -> None:
+    def __init__(
+        self, scenario: Scenario, params: dict[str, Any], setup: _core.Setup, keep_trace: bool
+    ) -> None:
         self.scenario = scenario
         self.params = params
         self._setup = setup
-        self.frames, measures, expect = setup.run()
+        self.frames, measures, expect, self._kept = setup.run(keep_trace)
         self.measures = Named("measure", ((name, value) for name, value, _ in measures))
         self.units = {name: unit for name, _, unit in measures if unit}
         self.expect = [Expectation(*row) for row in expect]
@@ -64,12 +66,12 @@ class Run:
     @cached_property
     def hash(self) -> str:
         """The hash that `feelbench run --json` prints."""
-        return self._setup.hash()
+        return self._kept[1] if self._kept else self._setup.hash()
 
     @cached_property
     def trace(self) -> Trace:
         """The rows that `feelbench run --out` writes: thinned if the scenario's `trace` says so."""
-        return Trace(self._setup.record(None, None))
+        return Trace(self._kept[0] if self._kept else self._setup.record(None, None))
 
     @cached_property
     def scene(self) -> dict[str, Any]:

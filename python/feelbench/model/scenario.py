@@ -116,10 +116,13 @@ class Scenario:
         recipe = _Recipe(self.name, self._recipe.document, (*self._recipe.changes, values))
         return Scenario(recipe, self._spec.with_values(values))
 
-    def run(self, params: Values | None = None) -> Run:
-        """Runs to the clock's end, without holding the GIL."""
+    def run(self, params: Values | None = None, *, keep_trace: bool = True) -> Run:
+        """Runs to the clock's end, without holding the GIL.
+
+        `keep_trace=False` saves time and memory where only the measures will be read.
+        """
         values = _core.plain(params or {}, "params")
-        return Run(self, values, self._bind(values))
+        return Run(self, values, self._bind(values), keep_trace)
 
     def run_batch(
         self,

@@ -9,7 +9,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from feelbench import _core
-from feelbench.errors import Error, UnknownNameError
+from feelbench.errors import Error, Named, UnknownNameError
+from feelbench.model.run import Expectation
 from feelbench.model.scenario import Source, Values, load
 from feelbench.model.trace import Trace, as_names
 
@@ -20,6 +21,8 @@ Input: TypeAlias = bool | float | Sequence[float]
 class Simulation:
     """A scenario stepped frame by frame. Its own input timeline plays too.
 
+    Threads that share one take turns, call by call.
+
     >>> sim = fb.Simulation(scenario)
     >>> sim.step(10, input={"move": (1, 0), "jump": True})
     >>> sim["hero.pos.y"], sim["hero.state"]
@@ -29,11 +32,11 @@ class Simulation:
         self.scenario = load(scenario)
         self._setup = self.scenario._bind(params)
         self._meanings: dict[str, list[str]] = {}
-        self._stepper = _core.Stepper(self._setup)
+        self._native = _core.Simulation(self._setup)
 
     @property
     def frame(self) -> int:
-        return self._stepper.frame()
+        return self._native.frame()
 
     @property
     def time(self) -> float:
@@ -42,11 +45,26 @@ class Simulation:
     @property
     def finished(self) -> bool:
         """Whether the scenario's clock has run out. Stepping may go on past it."""
-        return self._stepper.finished()
+        return self._native.finished()
 
     @property
     def channels(self) -> list[str]:
         return self._setup.columns()
+
+    @property
+    def measures(self) -> dict[str, float | None]:
+        """What a run that ended at this frame would give."""
+        return Named("measure", self._native.measures().items())
+
+    @property
+    def expect(self) -> list[Expectation]:
+        """The scenario's expectations, as they stand at this frame."""
+        return [Expectation(*row) for row in self._native.expect()]
+
+    @property
+    def passed(self) -> bool:
+        """Whether they all hold."""
+        return all(expectation.passed for expectation in self.expect)
 
     @cached_property
     def scene(self) -> dict[str, Any]:
@@ -56,7 +74,7 @@ class Simulation:
     def __getitem__(self, channel: str) -> Any:
         """A channel's present value: a float, a text, or a tuple for a vector ("hero.pos")."""
         try:
-            return self._stepper.read(channel)
+            return self._native.read(channel)
         except Error as error:
             raise UnknownNameError(str(error)) from None
 
@@ -66,7 +84,7 @@ class Simulation:
             parts = np.asarray(value, dtype=float).ravel().tolist()
         except (TypeError, ValueError):
             raise Error(f"the input '{name}' takes a flag or numbers, not {value!r}") from None
-        self._stepper.set_input(actor, name, parts)
+        self._native.set_input(actor, name, parts)
 
     def set_param(self, name: str, value: float) -> None:
         """Changes a parameter from the next step on. No setting may be computed from it."""
@@ -75,7 +93,7 @@ class Simulation:
             owners = _core.hiding_actors(self.scenario._spec, name)
             self._meanings[name] = [f"{actor}.params.{name}" for actor in owners] or [name]
         for meant in self._meanings[name]:
-            self._stepper.set_parameter(meant, value)
+            self._native.set_parameter(meant, value)
 
     def step(self, frames: int = 1, input: Mapping[str, Input] | None = None) -> None:
         """Sets any `input` and advances. An error or Ctrl-C leaves the frame as it was.
@@ -85,25 +103,26 @@ class Simulation:
         for key, value in (input or {}).items():
             actor, _, name = key.replace(".input.", ".").rpartition(".")
             self.set_input(actor or self._only_actor(name), name, value)
-        self._stepper.advance(frames)
+        self._native.advance(frames)
 
     def record(self, frames: int = 0, channels: str | Sequence[str] = "*") -> Trace:
         """Advances as `step` does, and gives the present row and each one that follows."""
-        return Trace(self._stepper.record(frames, as_names(channels)))
+        return Trace(self._native.record(self._setup, frames, as_names(channels)))
 
     def draw(self, frames: int = 0, *, level: bool = True) -> str:
         """Advances as `record` does, and gives those frames as `Run.draw` would, rounded."""
-        return self._stepper.draw(frames, level)
+        return self._native.draw(self._setup, frames, level)
 
     def copy(self) -> Simulation:
         """A simulation that goes on from here independently; also a point to `restore`."""
         twin = Simulation.__new__(Simulation)
-        twin.restore(self)
+        twin.__dict__ = vars(self) | {"_native": self._native.copy()}
         return twin
 
     def restore(self, saved: Simulation) -> None:
         """Becomes what `saved` is, leaving that usable again."""
-        self.__dict__ = vars(saved) | {"_stepper": saved._stepper.copy()}
+        self._native.restore(saved._native)
+        self.__dict__ = vars(saved) | {"_native": self._native}
 
     def _only_actor(self, input_name: str) -> str:
         actors = self.scene["actors"]

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "feelbench/kernel/meter.hpp"
 #include "feelbench/kernel/system.hpp"
 
 namespace feelbench {
@@ -9,5 +10,7 @@ class ActorMeasures final : public System {
  public:
   void link(Builder& builder) override;
 };
+
+const MeasureList<Meter>& actor_measures();
 
 }  // namespace feelbench

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+
+#include "feelbench/cameras/gauges/row.hpp"
+
+namespace feelbench {
+
+/// How far ahead of its target, and behind it, the camera gets.
+class FramingGauge {
+ public:
+  static MeasureList<FramingGauge> measures() {
+    return {{{"lead", "length",
+              "How far it looks ahead: the furthest that it got from its target in the "
+              "look-ahead's direction; 0 with none."},
+             &FramingGauge::lead_},
+            {{"lag", "length",
+              "How far it drags behind: the furthest that it trailed its target, along the "
+              "target's direction of travel. Null if the target never moves."},
+             &FramingGauge::lag_}};
+  }
+
+  void observe(const CameraRow& row) {
+    const Vec3 ahead = row.camera.centre - row.rig.home(row.camera, row.target);
+    // A camera that has yet to cut is still where the target was before its teleport.
+    if (row.cut || !row.teleported)
+      lead_ = std::max(lead_, dot(ahead, heading_of(row.camera.look_ahead.lead)));
+    if (row.heading != Vec3{}) lag_ = std::fmax(lag_, std::max(0.0, -dot(ahead, row.heading)));
+  }
+
+ private:
+  double lead_ = 0;
+  double lag_ = kNull;
+};
+
+}  // namespace feelbench

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "feelbench/cameras/gauges/row.hpp"
+
+namespace feelbench {
+
+/// Overshoot and settling time, over the rests: spells in which nothing drives the camera.
+class SettlingGauge {
+ public:
+  static MeasureList<SettlingGauge> measures() {
+    return {{{"overshoot", "length",
+              "How far it swings past: in a rest, the furthest that it was beyond its resting "
+              "place, in the direction last driven. Null if there is no rest."},
+             [](const SettlingGauge& gauge) { return gauge.with_this_rest().overshoot; }},
+            {{"settling_time", "s",
+              "How long it drifts on: from the start of a rest until it stays within "
+              "`settled_within` (2%) of its widest gap from its resting place. The longest of the "
+              "rests that settled."},
+             [](const SettlingGauge& gauge) { return gauge.with_this_rest().settling_time; }}};
+  }
+
+  void reserve(std::int64_t rows) {
+    capacity_ = static_cast<std::size_t>(std::min(rows + 1, kMostRows));
+    path_.reserve(capacity_);
+  }
+
+  void observe(const CameraRow& row) {
+    const RigState& camera = row.camera;
+    const Drives now{camera.target, camera.look_ahead.lead, row.pointer, row.targets[0].facing};
+    const Vec3 drive = row.cut ? Vec3{} : direction_driven(row.rig, now);
+    if (row.cut || drive != Vec3{}) {
+      if (rested_) worst_ = with_this_rest();
+      rested_ = false;
+      path_.clear();
+      if (!row.cut) path_.push_back({row.time, camera.centre});
+      driven_along_ = drive;
+    } else if (!path_.empty()) {
+      rested_ = true;
+      resting_place_ = row.rig.resting_place(camera);
+      settled_within_ = row.rig.settings().settled_within;
+      if (path_.size() < capacity_ && distance(camera.centre, path_.back().centre) > kStill)
+        path_.push_back({row.time, camera.centre});
+    }
+    last_ = now;
+  }
+
+ private:
+  static constexpr std::int64_t kMostRows = 1 << 16;
+
+  /// All that can drive a camera.
+  struct Drives {
+    Vec3 target;  ///< As the camera saw it, which may be a frame late.
+    Vec3 lead;
+    Vec3 pointer;
+    double facing = 0;
+  };
+  struct Sample {
+    double time;
+    Vec3 centre;
+  };
+  struct Worst {
+    double overshoot = kNull;
+    double settling_time = kNull;
+  };
+
+  [[nodiscard]] Vec3 direction_driven(const Rig& rig, const Drives& now) const {
+    const LookAheadTraits lead = rig.settings().look_ahead.model->traits();
+    const bool aimed = (lead.follows_facing && now.facing != last_.facing) ||
+                       (lead.follows_mouse && now.pointer != last_.pointer);
+    const Vec3 drive = heading_of(now.target - last_.target);
+    return aimed && drive == Vec3{} ? heading_of(now.lead - last_.lead) : drive;
+  }
+
+  [[nodiscard]] Worst with_this_rest() const {
+    Worst worst = worst_;
+    if (!rested_) return worst;
+    double widest = 0;
+    double beyond = 0;
+    for (const Sample& sample : path_) {
+      widest = std::max(widest, distance(sample.centre, resting_place_));
+      beyond = std::max(beyond, dot(sample.centre - resting_place_, driven_along_));
+    }
+    worst.overshoot = std::fmax(worst.overshoot, beyond > 2 * kStill ? beyond : 0);
+
+    const double band = std::max(widest * settled_within_, 2 * kStill);
+    const auto last_outside = std::find_if(path_.rbegin(), path_.rend(), [&](const Sample& sample) {
+      return distance(sample.centre, resting_place_) > band;
+    });
+    if (last_outside != path_.rbegin() && path_.size() < capacity_) {
+      worst.settling_time =
+          std::fmax(worst.settling_time, last_outside.base()->time - path_[0].time);
+    }
+    return worst;
+  }
+
+  Drives last_;
+  Vec3 driven_along_;
+  bool rested_ = false;
+  Vec3 resting_place_;
+  double settled_within_ = 0;
+  std::size_t capacity_ = 0;
+  std::vector<Sample> path_;  ///< From the last row that drove it, the rows in which it moved.
+  Worst worst_;
+};
+
+}  // namespace feelbench
