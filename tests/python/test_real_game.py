@@ -70,6 +70,29 @@ def test_the_recorded_input_drives_the_simulation_along_the_real_path(recording,
     assert fb.load(scenario).run().measures["gap"] < 0.01 * HEIGHT
 
 
+def test_godot_4_records_a_tap_within_a_tick_and_all_rows_until_it_is_killed(scenarios, tmp_path):
+    godot = os.environ.get("GODOT") or shutil.which("godot") or pytest.skip("no Godot 4")
+    (tmp_path / "project.godot").write_text("config_version=5\n")
+    shutil.copy(Path(__file__).parent / "godot4" / "tap.gd", tmp_path)
+    shutil.copy(scenarios.parent / "engines/godot/recorder/godot4/feelbench_recorder.gd", tmp_path)
+    done = subprocess.run(
+        [godot, "--headless", "--path", tmp_path, "--fixed-fps", "60", "--script", "tap.gd"],
+        env={**os.environ, "HOME": str(tmp_path)},
+        capture_output=True,
+        text=True,
+        timeout=60,
+        check=False,
+    )
+    assert "SCRIPT ERROR" not in done.stderr, done.stderr
+
+    hero = {"recording": tmp_path / "recording.csv"}
+    run = fb.load({"dims": 2, "unit": "px", "actors": {"hero": hero}}).run()
+
+    assert (run.frames, run.trace["hero.input.jump"].sum()) == (90, 1)
+    assert run.measures["hero.jump_height"] == pytest.approx(sum(range(0, 601, 30)) / 60, abs=0.1)
+    assert run.measures["hero.top_speed"] == pytest.approx(300, rel=1e-3)
+
+
 def test_an_exported_header_compiles(cli, hopper_file, tmp_path):
     compiler = shutil.which("c++") or pytest.skip("there is no C++ compiler")
     assert cli("export", hopper_file, "--scale", 100, "--out", tmp_path / "feel.h").returncode == 0

@@ -132,6 +132,62 @@ TEST(Recording, IsSampledAtTheScenariosRateIfItHasOne) {
   EXPECT_NEAR(played.measure("hero.jump_height"), 4, 1e-9);
 }
 
+/// A row a frame, of a body that `speed_at` moves in steps at `physics_hz`.
+std::string drawn_csv(double fps, double physics_hz, FunctionRef<double(double t)> speed_at) {
+  std::string csv = "time,x,y,grounded,input.move.x\n";
+  double x = 0;
+  int steps = 0;
+  for (int frame = 0; frame <= 3 * fps; ++frame) {
+    const double t = frame / fps;
+    for (; (steps + 0.7) / physics_hz <= t; ++steps) x += speed_at(steps / physics_hz) / physics_hz;
+    csv += fmt::format("{:.9f},{:.6f},0,1,{}\n", t, x, t > 0.5 && t <= 2 ? 1 : 0);
+  }
+  return csv;
+}
+
+TEST(Recording, HasTheSpeedOfItsPhysicsAtAnyFrameRate) {
+  const auto at_once = [](double t) { return t >= 0.5 && t < 2 ? 5.0 : 0.0; };
+  // Up to 5 in half a second, and down in a quarter.
+  const auto eased = [](double t) {
+    return std::clamp(std::min(10 * (t - 0.5), 5 - 20 * (t - 2)), 0.0, 5.0);
+  };
+  for (const double fps : {30, 45, 60, 75, 144, 240}) {
+    for (const double physics_hz : {30, 50, 60}) {
+      SCOPED_TRACE(fmt::format("{} fps, {} Hz", fps, physics_hz));
+      const Played sudden(replaying(drawn_csv(fps, physics_hz, at_once)));
+      EXPECT_NEAR(sudden.measure("hero.top_speed"), 5, 1e-3);
+      const Played gentle(replaying(drawn_csv(fps, physics_hz, eased)));
+      EXPECT_NEAR(gentle.measure("hero.top_speed"), 5, 1e-3);
+      // The first step after the release is still at full speed. A slow frame hides steps.
+      EXPECT_NEAR(gentle.measure("hero.stopping_time"),
+                  (1 + std::ceil(physics_hz / 4)) / physics_hz, fps < physics_hz ? 1 / fps : 1e-6);
+    }
+  }
+}
+
+TEST(Recording, MeasuresNothingAcrossARespawn) {
+  for (const bool marked : {true, false}) {
+    const std::string csv = jump_rows([&](double t, double x, double y, int grounded) {
+      const bool back = t > 1.22;
+      return fmt::format("{},{},{},{}{}", t, back ? x - 30 : x, back ? y + 6 : y, grounded,
+                         marked ? t == 1.25 ? ",1" : ",0" : "");
+    });
+    const Played played(
+        replaying((marked ? "time,x,y,grounded,teleported\n" : "time,x,y,grounded\n") + csv));
+    EXPECT_NEAR(played.measure("hero.jump_height"), 4, 1e-9);
+    EXPECT_NEAR(played.measure("hero.top_speed"), 2, 1e-9);
+    EXPECT_TRUE(std::isnan(played.measure("hero.jump_distance")));
+  }
+}
+
+TEST(Recording, LeavesOutALastLineThatIsCutAnywhere) {
+  const std::string whole = jump_csv("time,grounded,y,x", "{0:.3f},{3},{2:.6f},{1:.6f}");
+  const std::string next = "2.050,1,0.000000,4.100000";
+  for (std::size_t size = 0; size < next.size(); ++size)
+    expect_the_jump(Played(replaying(whole + next.substr(0, size))));
+  EXPECT_EQ(Played(replaying(whole + next)).result.frames, 41);
+}
+
 TEST(Recording, StandsStillOnceItHasEnded) {
   const Spec spec = replaying(jump_csv("time,x,y,grounded"), "", R"("clock": {"seconds": 3},)");
   EXPECT_EQ(Played(spec).last("hero.pos.x"), 4);

@@ -77,7 +77,8 @@ class JudderWatcher final : public Watcher {
   [[nodiscard]] std::string fix() const {
     if (!from_fixed_steps_) return "Move it a little in every frame, or interpolate its steps.";
     if (!model_.clock.interpolates()) return "Set clock.interpolate to true.";
-    return "Assigning `pos` teleports, which is not interpolated: set `vel` instead.";
+    return "Teleports are not interpolated, nor is a body whose mover runs in every frame: set "
+           "`vel` instead.";
   }
 
   const Model& model_;

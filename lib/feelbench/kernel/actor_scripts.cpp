@@ -6,6 +6,7 @@
 #include "feelbench/kernel/builder.hpp"
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/kernel/script_random.hpp"
+#include "feelbench/kernel/teleports.hpp"
 #include "feelbench/world/world.hpp"
 
 namespace feelbench {
@@ -76,8 +77,7 @@ void ActorScripts::allocate(Builder& builder, Actor& actor) {
 
   BodySlots& body = actor.body;
   body.teleported = layout.number(named("teleported"), 0, kScriptsOnly);
-  body.pos = layout.vector(named("pos"), find_start(*this, *builder.model().world),
-                           {.writable = true, .hashed = true, .written = body.teleported});
+  body.pos = layout.vector(named("pos"), find_start(*this, *builder.model().world), kAssignable);
   body.vel = layout.vector(named("vel"), start_velocity, kAssignable);
   body.motion = layout.vector(named("motion"), {}, kShown);
   body.grounded = layout.number(named("grounded"), 0, kAssignable);
@@ -113,6 +113,7 @@ void ActorScripts::allocate(Builder& builder, Actor& actor) {
   }
 
   script::Scope& scope = builder.scope(actor);
+  watch_position(builder, actor);
   ActorInput& input = *actor.input;
   scope.set_resolver([&input](const SourceText& name) { return input.resolve(name); });
   scope.define_function({"pressed(button: input) -> number"},

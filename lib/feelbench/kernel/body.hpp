@@ -13,7 +13,7 @@ struct BodySlots {
   Slot grounded = 0;
   Slot on_wall = 0;
   Slot on_ceiling = 0;
-  Slot teleported = 0;  ///< 1 from when a script assigns `pos` until the next frame begins.
+  Slot teleported = 0;  ///< 1 from a teleport until the next frame begins.
 };
 
 }  // namespace feelbench

@@ -42,15 +42,10 @@ void Compiler::routine(std::vector<Statement>& statements) {
 
 void Compiler::statement(Statement& statement) {
   code.begin_line(statement.line);
-  const Value& target = statement.target.value;
   switch (statement.kind) {
     case Statement::Kind::assign:
     case Statement::Kind::let:
-      store(target, statement.operation.empty()
-                        ? evaluate(statement.value)
-                        : arithmetic(statement.operation, target, statement.value));
-      if (statement.written) code.store(*statement.written, code.number(1).slots[0], false);
-      return;
+      return assign(statement);
     case Statement::Kind::branch:
       return branch(statement);
     case Statement::Kind::leave:
@@ -58,6 +53,28 @@ void Compiler::statement(Statement& statement) {
     case Statement::Kind::expression:
       evaluate(statement.value);
   }
+}
+
+void Compiler::assign(Statement& statement) {
+  const Value& target = statement.target.value;
+  const bool timed = uses_dt(statement.value);
+  const AssignmentWatcher* watcher = scope_.find_watcher(target.slots[0]);
+  const HostAction after = watcher != nullptr ? (*watcher)({statement, timed, code}) : HostAction{};
+  store(target, statement.operation.empty()
+                    ? evaluate(statement.value)
+                    : arithmetic(statement.operation, target, statement.value));
+  if (statement.written) code.store(*statement.written, code.number(1).slots[0], false);
+  if (after) code.host(after);
+  if (timed && statement.kind == Statement::Kind::let)
+    from_dt_.insert(from_dt_.end(), target.slots.begin(), target.slots.begin() + target.size);
+}
+
+bool Compiler::uses_dt(const Node& node) const {
+  const Slot slot = node.value.slots[0];
+  if (node.kind == Node::Kind::name && node.value.size > 0)
+    return slot == kDtSlot || std::count(from_dt_.begin(), from_dt_.end(), slot) > 0;
+  return std::any_of(node.children.begin(), node.children.end(),
+                     [this](const Node& child) { return uses_dt(child); });
 }
 
 void Compiler::store(const Value& to, Value from) {

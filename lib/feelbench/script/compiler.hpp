@@ -33,6 +33,8 @@ class Compiler {
 
   void routine(std::vector<Statement>& statements);
   void statement(Statement& statement);
+  void assign(Statement& statement);
+  [[nodiscard]] bool uses_dt(const Node& node) const;
   void branch(Statement& statement);
   void store(const Value& to, Value from);
   /// Jumps if the condition's truth equals `when`. A constant one emits nothing, and is returned.
@@ -50,6 +52,7 @@ class Compiler {
   const Scope& scope_;
   Script source_;
   Jumps returns_;
+  std::vector<Slot> from_dt_;  ///< Locals that were worked out from `dt`.
 };
 
 }  // namespace feelbench::script

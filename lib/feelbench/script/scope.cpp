@@ -22,6 +22,15 @@ void Scope::define(std::string name, Symbol symbol) {
   symbols_.insert_or_assign(std::move(name), std::move(symbol));
 }
 
+void Scope::watch(const Value& value, const AssignmentWatcher& watcher) {
+  for (int i = 0; i < value.size; ++i) watchers_[value.slots[i]] = watcher;
+}
+
+const AssignmentWatcher* Scope::find_watcher(Slot slot) const {
+  if (const auto found = watchers_.find(slot); found != watchers_.end()) return &found->second;
+  return parent_ != nullptr ? parent_->find_watcher(slot) : nullptr;
+}
+
 void Scope::define_function(Signature signature, Binder bind) {
   define_function(std::string(signature.name()), {signature, std::move(bind), owner_});
 }

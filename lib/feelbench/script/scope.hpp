@@ -27,6 +27,7 @@ class Assembler;
 class Resolver;
 struct Function;
 struct Node;
+struct Statement;
 
 /// One call in a script, as its function sees it at load. The arguments fit the signature.
 class Call {
@@ -91,6 +92,16 @@ struct Function {
   std::string owner{};  ///< Whose channels the signature's `reads` and `writes` are.
 };
 
+/// One assignment, as it is being compiled.
+struct Assignment {
+  const Statement& statement;
+  bool uses_dt = false;  ///< Its value does, itself or through locals.
+  Assembler& code;
+};
+
+/// Emits what must come before an assignment, and returns what must follow it.
+using AssignmentWatcher = std::function<HostAction(const Assignment&)>;
+
 /// The error for a value's name that the scope lacks.
 struct UnknownName : Error {
   UnknownName(const Error& error, std::string unknown) : Error(error), name(std::move(unknown)) {}
@@ -113,7 +124,10 @@ class Scope {
   void define_function(std::string name, Function function);
   /// Asked about any name that is not the user's, to make values on demand.
   void set_resolver(std::function<std::optional<Symbol>(const SourceText& name)> resolver);
+  /// For assignments to any part of `value`, in this scope or under it.
+  void watch(const Value& value, const AssignmentWatcher& watcher);
 
+  [[nodiscard]] const AssignmentWatcher* find_watcher(Slot slot) const;
   [[nodiscard]] std::optional<Symbol> find(const SourceText& name) const;
   [[nodiscard]] const Function* find_function(std::string_view name) const;
   /// For suggestions.
@@ -133,6 +147,7 @@ class Scope {
   std::map<std::string, Symbol, std::less<>> symbols_;
   std::map<std::string, Function, std::less<>> functions_;
   std::function<std::optional<Symbol>(const SourceText&)> resolver_;
+  std::map<Slot, AssignmentWatcher> watchers_;
   mutable std::vector<std::shared_ptr<const Script>> compiled_;
 };
 
