@@ -69,6 +69,9 @@ class Renaming:
                     return new + name.removeprefix(old)
         if kind == self.kind:
             return self.names.get(name, name)
+        if (self.kind, kind) == ("event", "send_id"):
+            # `cancel` may know a delayed event by the event's own name.
+            return self._name(name, "event")
         done = "done.state."
         if (self.kind, kind) == ("state", "event") and name.startswith(done):
             return done + self._name(name.removeprefix(done), "state")

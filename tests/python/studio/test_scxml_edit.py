@@ -68,6 +68,13 @@ def test_a_field_changes_only_its_element(path, value, old, new):
     assert edited("set_field", path, value) == CHART.replace(old, new)
 
 
+def test_a_renamed_event_is_still_cancelled():
+    expected = CHART.replace('"heal"', '"mend"').replace(
+        '''eventexpr="'heal'" delay="500ms"''', 'delay="500ms" event="mend"'
+    )
+    assert edited("rename", "event", "heal", "mend") == expected
+
+
 def test_the_data_of_a_deleted_state_move_to_the_top():
     text = edited("delete_states", ["hurt"])
     assert '<!-- To start with. -->\n    <data id="hits" expr="0" />\n  </datamodel>' in text
