@@ -133,7 +133,7 @@ def test_a_scenario_can_give_values(game):
         ({"pace": 1}, "say which: Player.Walk.pace, Player.Run.pace"),
         ({"SPEDE": 1}, "SPEED"),
         ({"lives": 2.5}, "is an int"),
-        ({"overwritten": 5}, r"would change nothing: the game overwrites it at .*player.gd:23"),
+        ({"overwritten": 5}, r"would change nothing: the game overwrites it at .*player.gd:22"),
     ],
 )
 def test_a_value_that_cannot_act_is_refused(scenario, values, message):

@@ -107,6 +107,31 @@ OTHER = """
     [node name="Shape" type="CollisionShape2D" parent="Other"]
     shape = SubResource("body")
 """
+STARTING = """
+    extends CharacterBody2D
+    var order := "ready"
+    func _ready():
+        (func(): order += " deferred").call_deferred()
+    func _physics_process(_delta):
+        order += " physics"
+    func _process(_delta):
+        order += " process"
+"""
+LATE = {
+    "late.gd": """
+        extends Node
+        func _ready():
+            await get_tree().create_timer(0.5).timeout
+            add_child(load("res://main.tscn").instantiate())
+    """,
+    "late.tscn": """
+        [gd_scene format=3]
+        [ext_resource type="Script" path="res://late.gd" id="1"]
+        [node name="Loader" type="Node"]
+        script = ExtResource("1")
+    """,
+    "menu.tscn": '[gd_scene format=3]\n[node name="Menu" type="Control"]',
+}
 RIGHT = [{"frame": 5, "right": 1}]
 JUMP = [{"frame": 10, "jump": True}]
 
@@ -122,6 +147,8 @@ def game(tmp_path_factory):
         **played("rigid2", KICKED.format(2, 300), body="RigidBody2D", properties=UNDAMPED),
         **played("rigid3", KICKED.format(3, 3), body="RigidBody3D", properties=UNDAMPED),
         **played("dice", DICE),
+        **played("starting", STARTING),
+        **LATE,
         **played("spawner", SPAWNER, nodes=OTHER),
     }
     return write_project(tmp_path_factory.mktemp("rows"), files)
@@ -133,6 +160,22 @@ def test_input_for_a_frame_moves_the_next_row(game):
     assert trace["hero.vel.x"][[5, 6]] == approx([0, 120])
     assert trace["hero.pos.y"] == approx(0, abs=0.1)
     assert trace["hero.grounded"][1:].all()
+
+
+def test_deferred_calls_wait_for_the_first_physics_step_as_at_a_true_start(game):
+    order = rows(game, "starting")["hero.order"]
+    assert list(order[:2]) == ["ready", "ready physics deferred process"]
+
+
+def test_rows_begin_when_the_game_has_made_its_player(game):
+    trace = rows(game, "late", RIGHT, hero={"node": None})
+    assert list(trace["hero.steps"]) == list(range(31))
+    assert trace["hero.pos.x"][-1] == approx(50, abs=1e-3)
+
+
+def test_a_menu_is_answered_with_the_scenes_that_have_a_player(game):
+    with pytest.raises(fb.Error, match=r"has no player.*res://main\.tscn"):
+        load(game, "menu", hero={"node": None})
 
 
 def test_an_action_has_a_strength(game):

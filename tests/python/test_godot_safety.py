@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 
 import feelbench as fb
-from godot_projects import document, load, played, rows, write_project
+from godot_projects import document, level, load, played, rows, write_project
 
 HOARDER = """
     extends CharacterBody2D
     static var starts := 0
-    const SHARED = preload("res://shared.tres")
+    var shared = preload("res://shared.tres")
     var found := ""
     var process_id := OS.get_process_id()
     var late := 0
@@ -24,7 +24,7 @@ HOARDER = """
         var space := get_world_2d().space
         found = str([
             starts, Counter.count, Counter.list, Counter.readied, Panel_.get_node("Child").position,
-            Panel_.visits, SHARED.size, load("res://shared.tres").size, Engine.time_scale,
+            Panel_.visits, shared.size, load("res://shared.tres").size, Engine.time_scale,
             Engine.has_meta("mark"), FileAccess.file_exists("user://save"),
             FileAccess.file_exists("res://made"), InputMap.has_action("added"),
             Input.is_action_pressed("right"), Input.is_key_pressed(KEY_D),
@@ -38,7 +38,7 @@ HOARDER = """
         Counter.ping.connect(Counter.queue_redraw)
         Counter.start_waiting()
         Panel_.get_node("Child").position.x += 1
-        SHARED.size += Vector2.ONE
+        shared.size += Vector2.ONE
         Engine.time_scale = 0.5
         Engine.set_meta("mark", 1)
         FileAccess.open("user://save", FileAccess.WRITE).store_8(1)
@@ -146,6 +146,32 @@ def test_a_run_in_a_used_process_is_as_clean_as_a_fresh_start(tmp_path):
     assert len({trace["hero.found"][0] for trace in traces}) == 1
     # The earlier runs' timers were still waiting when those runs ended.
     assert list(traces[2]["hero.late"][[45, 90]]) == [0, 2]
+
+
+def test_autoloads_start_in_the_order_of_a_true_start(tmp_path):
+    script = """
+        extends {}
+        var order := ""
+        func _ready():
+            First.order += "%s:%d " % [name, get_tree().get_node_count_in_group("players")]
+            order = First.order
+    """
+    files = {
+        "part.gd": script.format("Node"),
+        "main.gd": script.format("CharacterBody2D"),
+        "main.tscn": level("main.gd").replace('name="Player"', 'name="Player" groups=["players"]'),
+        "whole.tscn": """
+            [gd_scene format=3]
+            [ext_resource type="Script" path="res://part.gd" id="1"]
+            [node name="Whole" type="Node"]
+            script = ExtResource("1")
+            [node name="Child" type="Node" parent="."]
+            script = ExtResource("1")
+        """,
+    }
+    names = 'First="*res://part.gd"\nSecond="*res://whole.tscn"\nThird="*res://part.gd"\n'
+    write_project(tmp_path, files, "[autoload]\n" + names)
+    assert rows(tmp_path)["hero.order"][0] == "First:1 Child:1 Second:1 Third:1 Player:1 "
 
 
 def test_the_project_and_the_users_saves_stay_as_they_were(cli, tmp_path):

@@ -4,6 +4,9 @@ extends RefCounted
 ## Scripts reach an autoload through a global name that only the engine can bind. So the node that
 ## the engine made stays, and is emptied after a run and filled from a new instance before the next.
 
+const READYING := "@feelbench autoloads start"
+const READIED := "@feelbench autoloads end"
+
 ## The scene or script of each autoload's node, in the project's order.
 var _sources: Dictionary = {}
 ## What each node is connected to with no script and no children.
@@ -24,17 +27,30 @@ func nodes() -> Array:
 	return _sources.keys()
 
 
+## At a true start, every autoload and the scene enter the tree before the first is ready. Here a
+## node's children are ready as soon as it enters, so one whose children need that enters late.
 func enter(root: Window) -> void:
 	for node: Node in _sources:
 		_fill(node, load(_sources[node]))
 	for node: Node in _sources:
-		root.add_child(node)
+		if not node.find_children("*", "", true, false).any(_has_start_up_code):
+			root.add_child(node)
 
 
-func make_ready() -> void:
-	for node: Node in _sources:
-		node.notification(Node.NOTIFICATION_READY)
-		node.ready.emit()
+func make_ready(root: Window) -> void:
+	print(READYING)
+	var order: Array = nodes()
+	for node: Node in order:
+		if node.is_inside_tree():
+			node.notification(Node.NOTIFICATION_READY)
+			node.ready.emit()
+		else:
+			node.tree_entered.connect(
+				root.move_child.bind(node, order.find(node)), CONNECT_ONE_SHOT
+			)
+			node.request_ready()
+			root.add_child(node)
+	print(READIED)
 
 
 func empty() -> void:
@@ -48,6 +64,10 @@ func empty() -> void:
 func _leave(root: Window) -> void:
 	for node: Node in _sources:
 		root.remove_child(node)
+
+
+static func _has_start_up_code(node: Node) -> bool:
+	return node.get_script() != null and node.get_script().source_code.contains("ready")
 
 
 static func _connections(node: Node) -> Array:

@@ -8,6 +8,8 @@ const START_UNIX_TIME := 1_700_000_000.0
 
 static var mouse_mode: Input.MouseMode = Input.MOUSE_MODE_VISIBLE
 static var frame: int = 0
+## Whether the first row has been taken.
+static var has_started: bool = false
 static var player: Node
 ## For each way to lose a run, the file and line that last asked for it.
 static var places: Dictionary = {}
@@ -20,6 +22,7 @@ static var _seeds := RandomNumberGenerator.new()
 static func restart(run_seed: int, hz: float) -> void:
 	mouse_mode = Input.MOUSE_MODE_VISIBLE
 	frame = 0
+	has_started = false
 	player = null
 	places = {}
 	_hz = hz
@@ -85,7 +88,7 @@ static func set_mouse_mode(mode: int) -> void:
 
 static func _player_is_doomed() -> bool:
 	if not is_instance_valid(player):
-		return frame > 0
+		return has_started
 	var node: Node = player
 	while node != null and not node.is_queued_for_deletion():
 		node = node.get_parent()

@@ -7,6 +7,7 @@ extends SceneTree
 
 const Play := preload("play.gd")
 const Reset := preload("reset.gd")
+const Starter := preload("starter.gd")
 
 const BEAT := "@feelbench frame"
 const DONE := "@feelbench done"
@@ -50,12 +51,11 @@ func _end_frame() -> void:
 		# The frames between two jobs let the engine forget the last one's input and bodies.
 		_reset.new_worlds()
 		_play = Play.new(self, _job, _reset.autoloads)
-		_play.begin()
-		_first_row.call_deferred()
+		root.add_child(Starter.new(_begin))
 
 
-func _first_row() -> void:
-	_play.take_first_row()
+func _begin() -> void:
+	_play.begin()
 	_last_beat = -BEAT_MSEC
 	_report()
 

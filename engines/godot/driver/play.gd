@@ -19,6 +19,8 @@ var _stage: Stage
 var _controls: Controls
 var _survey: Survey
 var _lost: Dictionary
+## The frames that passed before the first row, while the game had yet to make its player.
+var _waited: int = 0
 
 
 func _init(tree: SceneTree, job: Dictionary, autoloads: Autoloads) -> void:
@@ -26,11 +28,11 @@ func _init(tree: SceneTree, job: Dictionary, autoloads: Autoloads) -> void:
 	_job = job
 	_autoloads = autoloads
 	_controls = Controls.new(tree, job.input)
+	_controls.centre_pointer()
 
 
 ## Starts the autoloads and the scene, in the order in which the engine would.
 func begin() -> void:
-	_controls.centre_pointer()
 	FeelbenchHooks.restart(int(_job.seed), _job.hz)
 	_autoloads.enter(_tree.root)
 	var packed := load(_job.scene) as PackedScene
@@ -39,35 +41,23 @@ func begin() -> void:
 		return
 	_scene = packed.instantiate()
 	_stage = Stage.new(_tree, _scene, _job)
-	# The first child is ready first: after all have entered the tree, and before the scene's own.
+	# The child that was added last enters the tree last, before any of the scene is ready.
 	var herald := Node.new()
-	herald.ready.connect(_autoloads.make_ready)
-	_scene.add_child(herald, false, Node.INTERNAL_MODE_FRONT)
+	herald.tree_entered.connect(_autoloads.make_ready.bind(_tree.root))
+	_scene.add_child(herald, false, Node.INTERNAL_MODE_BACK)
 	_scene.tree_entered.connect(_tree.set_current_scene.bind(_scene), CONNECT_ONE_SHOT)
 	_tree.root.add_child(_scene)
 	herald.free()
-
-
-func take_first_row() -> void:
-	if not _lost.is_empty() or not _scene_goes_on():
-		return
-	_stage.settle()
-	var holders: Dictionary = {}
-	if _stage.player != null:
-		holders = Holders.find(_stage.player, _autoloads.nodes())
-	if _job.survey:
-		_survey = Survey.new(_scene, _stage.player, holders)
-	if _job.node.is_empty():
-		_controls.send(0)
-	elif _stage.player == null:
-		lose("node")
-	else:
-		rows.follow(_stage.player, holders, _job)
-		_take_row()
+	_start_or_wait()
 
 
 func end_frame() -> void:
+	if not FeelbenchHooks.has_started:
+		_waited += 1
+		_start_or_wait()
+		return
 	frame += 1
+	FeelbenchHooks.frame += 1
 	if not _scene_goes_on():
 		return
 	if _survey != null:
@@ -83,7 +73,7 @@ func end_frame() -> void:
 
 
 func is_over() -> bool:
-	return frame >= _job.frames or not _lost.is_empty()
+	return (FeelbenchHooks.has_started and frame >= _job.frames) or not _lost.is_empty()
 
 
 ## Ends the run without its rows.
@@ -108,6 +98,27 @@ func result() -> Dictionary:
 	}
 
 
+func _start_or_wait() -> void:
+	FeelbenchHooks.frame = _waited + 1
+	var has_scene: bool = is_instance_valid(_scene) and _tree.current_scene == _scene
+	if has_scene and not _stage.has_player() and _waited < _job.wait:
+		return
+	FeelbenchHooks.has_started = true
+	_stage.settle()
+	var holders: Dictionary = {}
+	if _stage.player != null:
+		holders = Holders.find(_stage.player, _autoloads.nodes())
+	if _job.survey and has_scene:
+		_survey = Survey.new(_scene, _stage.player, holders)
+	if has_scene and _stage.player == null and not _job.node.is_empty():
+		lose("node")
+	elif _scene_goes_on() and _job.node.is_empty():
+		_controls.send(0)
+	elif _lost.is_empty():
+		rows.follow(_stage.player, holders, _job)
+		_take_row()
+
+
 func _scene_goes_on() -> bool:
 	if not is_instance_valid(_scene) or _tree.current_scene != _scene:
 		lose("changed")
@@ -119,6 +130,5 @@ func _scene_goes_on() -> bool:
 func _take_row() -> void:
 	rows.take()
 	_stage.keep_away()
-	FeelbenchHooks.frame = frame + 1
 	if not is_over():
 		_controls.send(frame)

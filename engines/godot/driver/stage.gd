@@ -23,9 +23,13 @@ func _init(tree: SceneTree, scene: Node, job: Dictionary) -> void:
 		tree.node_added.connect(_on_node_added)
 
 
+func has_player() -> bool:
+	return is_instance_valid(player) and player.is_inside_tree()
+
+
 ## Undoes whatever start-up code did to the stage.
 func settle() -> void:
-	if not is_instance_valid(player):
+	if not has_player():
 		player = null
 		return
 	_place()
@@ -51,7 +55,10 @@ func stop() -> void:
 
 
 func _find_player() -> void:
-	var found: Node = _scene.get_node_or_null(_job.node)
+	var path := NodePath(_job.node)
+	if path.is_absolute() and not _scene.is_inside_tree():
+		return
+	var found: Node = _scene.get_node_or_null(path)
 	if found is Node2D or found is Node3D:
 		player = found
 		FeelbenchHooks.player = found
@@ -60,14 +67,14 @@ func _find_player() -> void:
 func _on_node_added(node: Node) -> void:
 	if not is_instance_valid(_scene):
 		return
-	if FeelbenchHooks.frame == 0 and not is_instance_valid(player):
+	if not FeelbenchHooks.has_started and not is_instance_valid(player):
 		_find_player()
 	if node == player:
-		if FeelbenchHooks.frame == 0:
+		if not FeelbenchHooks.has_started:
 			_place()
 	elif _stopped.has(node.get_parent()) or _is_unwanted(node):
 		_take_away(node)
-	if _job.has("arena") and _arena == null and node == player:
+	if _job.has("arena") and _arena == null and has_player():
 		_build_arena()
 
 

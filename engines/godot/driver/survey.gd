@@ -26,8 +26,9 @@ var _bodies: Dictionary = {}
 func _init(scene: Node, player: Node, holders: Dictionary) -> void:
 	_player = player
 	_holders = holders
-	for node: Node in [scene] + scene.find_children("*", "", true, false):
-		if Bodies.is_body(node) or (node.get_script() != null and "global_position" in node):
+	for node: Node in scene.get_parent().find_children("*", "", true, false):
+		var is_scripted: bool = node.get_script() != null and (node is Node2D or node is Node3D)
+		if Bodies.is_body(node) or (is_scripted and (node == scene or scene.is_ancestor_of(node))):
 			var path: String = scene.get_path_to(node)
 			_bodies[path] = node
 			report.bodies[path] = {"is_body": Bodies.is_body(node), "scripts": _scripts_in(node)}

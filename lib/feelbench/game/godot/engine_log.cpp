@@ -46,6 +46,7 @@ bool EngineLog::take_line(std::string_view line) {
     if (stuck_for_ > 0) fail_as_hung();
     fail(place_, "the game's script failed: {}", script_error_);
   }
+  if (const auto edge = after(line, "@feelbench autoloads ")) in_autoloads_ = edge == "start";
   if (auto reason = after(line, "Debugger Break, Reason: '")) {
     if (reason->ends_with('\'')) reason->remove_suffix(1);
     script_error_ = reason->empty() ? "an error" : *reason;
@@ -66,6 +67,11 @@ bool EngineLog::take_line(std::string_view line) {
 // would go on without a part of the game.
 void EngineLog::take_error(std::string_view message) {
   last_error_ = message;
+  if (in_autoloads_ && holds(message, "busy setting up children")) {
+    fail(place_,
+         "an autoload's _ready changes the scene's children, which feelbench cannot start as Godot "
+         "does; defer that call, as in add_child.call_deferred(node)");
+  }
   const auto path = after(message, "res://");
   const auto names = [&](std::string_view extension) {
     return path && (holds(*path, std::string(extension) + " ") ||

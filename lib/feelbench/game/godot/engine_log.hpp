@@ -41,6 +41,7 @@ class EngineLog {
   double stuck_for_ = 0;
   std::string script_error_;  ///< Its place follows on a later line.
   std::string last_error_;
+  bool in_autoloads_ = false;  ///< Whether their `_ready` is running.
   bool crashed_ = false;
   bool has_crash_place_ = false;
 };

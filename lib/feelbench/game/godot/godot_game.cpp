@@ -121,6 +121,7 @@ class GodotGame final : public Game {
     Json job = jobs_.survey(info_.node, play.frames);
     job["survey"] = false;
     job["hz"] = play.hz;
+    job["wait"] = std::ceil(job.at("wait").number() * play.hz / info_.hz) + 1;
     job["physics_hz"] = play.fixed_hz;
     job["seed"] = play.seed;
     job["slides"] = slides_;

@@ -56,6 +56,9 @@ void run_editor(const Mirror& mirror, const std::string& engine, int engine_mino
   const std::string source = platform::to_text(mirror.source());
   std::vector<std::string> arguments{"--path", platform::to_text(mirror.project()), "--import"};
   if (engine_minor < 3) arguments.insert(arguments.end(), {"--editor", "--quit-after", "200"});
+  // The editor and its plugins may save the settings, which must stay as the user has them.
+  const fs::path settings = mirror.project() / "project.godot";
+  const std::string users_settings = read_bytes(settings);
   const auto editor = start_engine(engine, arguments, mirror.home());
   Progress progress("Godot is importing the assets of " + source);
   std::string printed;
@@ -68,7 +71,9 @@ void run_editor(const Mirror& mirror, const std::string& engine, int engine_mino
   }
   const fs::path log = mirror.home() / "import.log";
   write_bytes(log, printed);
-  if (const int status = editor->finish(); status != 0) {
+  const int status = editor->finish();
+  write_bytes(settings, users_settings);
+  if (status != 0) {
     fail(Place::in(source), "Godot failed to import the project's assets (status {}); see {}",
          status, platform::to_text(log));
   }

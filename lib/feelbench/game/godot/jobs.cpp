@@ -8,6 +8,9 @@
 namespace feelbench::godot {
 namespace {
 
+/// A game may make its player some time after its start.
+constexpr int kSecondsToAppear = 5;
+
 std::string find_scene(const Project& project, const SourceText& written) {
   const bool is_main = written.text.empty();
   const std::string name =
@@ -48,6 +51,7 @@ Json Jobs::survey(const std::string& node, std::int64_t frames) const {
                        {"node", node},
                        {"survey", true},
                        {"frames", frames},
+                       {"wait", node.empty() ? 0 : kSecondsToAppear * physics_hz_},
                        {"hz", physics_hz_},
                        {"physics_hz", physics_hz_},
                        {"seed", 0},
@@ -61,7 +65,11 @@ Json Jobs::survey(const std::string& node, std::int64_t frames) const {
 
 DriverAnswer Jobs::run(const Json& job, FileEdits edits) const {
   DriverAnswer answer = run_job(project_, job, std::move(edits), settings_.timeout);
-  if (!answer.result.at("lost").members().empty()) fail_as_lost(job, answer.result);
+  try {
+    if (!answer.result.at("lost").members().empty()) fail_as_lost(job, answer.result);
+  } catch (const Error& error) {
+    throw LostRun(error);
+  }
   return answer;
 }
 

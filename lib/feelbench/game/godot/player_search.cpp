@@ -17,13 +17,40 @@ bool reads_input(const GdScript* script) {
                                script->has_word("_input") || script->has_word("_unhandled_input"));
 }
 
+/// The nodes that could be the player, some frames after the start.
+struct Cast {
+  Cast(const Jobs& jobs, int frames) : wait(frames) {
+    Json job = jobs.survey("", 0);
+    job["wait"] = wait;
+    const Json survey = jobs.run(job).result.at("survey");
+    actions = survey.at("actions");
+    for (const Json::Member& node : survey.at("bodies").members()) {
+      all.push_back(node.key);
+      if (!node.value.at("is_body").flag()) continue;
+      bodies.push_back(node.key);
+      const std::vector<Json>& scripts = node.value.at("scripts").items();
+      if (std::any_of(scripts.begin(), scripts.end(), [&](const Json& path) {
+            return reads_input(jobs.project().script(path.text()));
+          }))
+        readers.push_back(node.key);
+    }
+  }
+
+  int wait;
+  Json actions;
+  Paths all;
+  Paths bodies;
+  Paths readers;  ///< Bodies with a script that reads input.
+};
+
 /// Those of `candidates` that end up elsewhere when one of the inputs is held.
-Paths moved_by_input(const Jobs& jobs, const Json& first_survey, const Paths& candidates) {
+Paths moved_by_input(const Jobs& jobs, const Cast& cast, const Paths& candidates) {
   constexpr int kMostTried = 24;
   std::vector<const GdScript*> scripts;
   for (const auto& [path, script] : jobs.project().scripts()) scripts.push_back(&script);
-  const Controls controls(jobs.project(), first_survey.at("actions"), scripts);
+  const Controls controls(jobs.project(), cast.actions, scripts);
   Json job = jobs.survey("", jobs.physics_hz() / 2);
+  job["wait"] = cast.wait;
   const Json idle = jobs.run(job).result.at("survey").at("bodies");
   std::set<std::string> moved;
   int tried = 0;
@@ -76,43 +103,40 @@ Paths scenes_with_a_player(const Project& project) {
   return scenes;
 }
 
+/// The likeliest; none if nothing in the scene is like a player.
+Paths players_in(const Jobs& jobs) {
+  Cast cast(jobs, 0);
+  if (cast.readers.empty()) cast = Cast(jobs, 2 * jobs.physics_hz());
+  if (cast.readers.size() == 1) return cast.readers;
+
+  const Paths& candidates = cast.readers.empty() ? cast.all : cast.readers;
+  Paths moved = candidates.empty() ? Paths{} : moved_by_input(jobs, cast, candidates);
+  // A camera or a pet may follow the body that moves.
+  const auto is_no_body = [&](const std::string& path) {
+    return std::count(cast.bodies.begin(), cast.bodies.end(), path) == 0;
+  };
+  if (!std::all_of(moved.begin(), moved.end(), is_no_body)) std::erase_if(moved, is_no_body);
+  return !moved.empty() ? moved : !cast.readers.empty() ? cast.readers : cast.bodies;
+}
+
 }  // namespace
 
 std::string find_player(const Jobs& jobs) {
-  const Project& project = jobs.project();
-  const Json survey = jobs.run(jobs.survey("", 0)).result.at("survey");
-  Paths all;
-  Paths bodies;
-  Paths readers;
-  for (const Json::Member& node : survey.at("bodies").members()) {
-    all.push_back(node.key);
-    if (!node.value.at("is_body").flag()) continue;
-    bodies.push_back(node.key);
-    const std::vector<Json>& scripts = node.value.at("scripts").items();
-    if (std::any_of(scripts.begin(), scripts.end(),
-                    [&](const Json& path) { return reads_input(project.script(path.text())); }))
-      readers.push_back(node.key);
+  const Place place = jobs.project().place_of_path(jobs.scene(), 0);
+  Paths scenes = scenes_with_a_player(jobs.project());
+  const bool should_have_one = std::erase(scenes, jobs.scene()) > 0 || scenes.empty();
+  Paths players;
+  try {
+    players = players_in(jobs);
+  } catch (const LostRun&) {
+    // A splash screen or a menu may well move on, or pause.
+    if (should_have_one) throw;
   }
-  if (readers.size() == 1) return readers[0];
-
-  Paths moved =
-      all.empty() ? Paths{} : moved_by_input(jobs, survey, readers.empty() ? all : readers);
-  // A camera or a pet may follow the body that moves.
-  const auto is_no_body = [&](const std::string& path) {
-    return std::count(bodies.begin(), bodies.end(), path) == 0;
-  };
-  if (!std::all_of(moved.begin(), moved.end(), is_no_body)) std::erase_if(moved, is_no_body);
-  if (moved.size() == 1) return moved[0];
-  if (moved.empty() && bodies.size() == 1) return bodies[0];
-
-  const Place place = project.place_of_path(jobs.scene(), 0);
-  const Paths& choices = !moved.empty() ? moved : !readers.empty() ? readers : bodies;
-  if (!choices.empty()) {
+  if (players.size() == 1) return players[0];
+  if (!players.empty()) {
     fail(place, "which is the player? Name it with --node, or as the actor's `node`: {}",
-         list_some(choices));
+         list_some(players));
   }
-  Paths scenes = scenes_with_a_player(project);
-  std::erase(scenes, jobs.scene());
   if (scenes.empty())
     fail(place, "no input moves anything in this scene; name the player with --node");
   fail(place, "this scene has no player; name another with --scene or game.scene: {}",
