@@ -19,6 +19,7 @@ HOARDER = """
     var found := ""
     var process_id := OS.get_process_id()
     var late := 0
+    var ticks := 0
     func _ready():
         starts += 1
         var space := get_world_2d().space
@@ -37,6 +38,8 @@ HOARDER = """
         Counter.list.append(1)
         Counter.ping.connect(Counter.queue_redraw)
         Counter.start_waiting()
+        get_tree().create_timer(0.4).timeout.connect(func(): Counter.late += 1)
+        get_tree().physics_frame.connect(func(): Counter.ticks += 1)
         Panel_.get_node("Child").position.x += 1
         shared.size += Vector2.ONE
         Engine.time_scale = 0.5
@@ -49,6 +52,7 @@ HOARDER = """
         PhysicsServer2D.area_set_param(space, PhysicsServer2D.AREA_PARAM_GRAVITY, 1)
     func _physics_process(_delta):
         late = Counter.late
+        ticks = Counter.ticks
 """
 LEFTOVERS = {
     **played("main", HOARDER),
@@ -59,6 +63,7 @@ LEFTOVERS = {
         var count := 0
         var list := []
         var readied := 0
+        var ticks := 0
         var late := 0
         func _ready():
             readied += 1
@@ -145,7 +150,17 @@ def test_a_run_in_a_used_process_is_as_clean_as_a_fresh_start(tmp_path):
     assert traces[0]["hero.found"][0].startswith(untouched)
     assert len({trace["hero.found"][0] for trace in traces}) == 1
     # The earlier runs' timers were still waiting when those runs ended.
-    assert list(traces[2]["hero.late"][[45, 90]]) == [0, 2]
+    assert list(traces[2]["hero.late"][[45, 90]]) == [0, 3]
+    assert traces[2]["hero.ticks"][-1] == 90
+
+
+@pytest.mark.parametrize(
+    "code", ["func _exit_tree(): get_node_or_null('Nobody').free()", "var worker: Thread"]
+)
+def test_a_process_that_cannot_be_cleaned_is_replaced(tmp_path, code):
+    write_project(tmp_path, played("main", CONSTANT.format("OS.get_process_id()") + code))
+    scenario = load(tmp_path)
+    assert scenario.run().trace["hero.a"][0] != scenario.run({"seed": 1}).trace["hero.a"][0]
 
 
 def test_autoloads_start_in_the_order_of_a_true_start(tmp_path):

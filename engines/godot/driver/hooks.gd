@@ -13,6 +13,8 @@ static var has_started: bool = false
 static var player: Node
 ## For each way to lose a run, the file and line that last asked for it.
 static var places: Dictionary = {}
+## Those that the game has made. The engine has no list of them.
+static var timers: Array[SceneTreeTimer] = []
 
 static var _hz: float = 60.0
 static var _first_physics_frame: int = 0
@@ -38,6 +40,11 @@ static func note(cause: String, file: String, line: int) -> void:
 	elif cause == "removed" and (not is_instance_valid(player) or player.is_inside_tree()):
 		return
 	places[cause] = [file, line]
+
+
+static func keep(timer: SceneTreeTimer) -> SceneTreeTimer:
+	timers.append(timer)
+	return timer
 
 
 static func next_seed() -> int:

@@ -1,9 +1,9 @@
 extends SceneTree
 ## Plays one job after another in a copy of a project, which feelbench starts with `--script`.
 ##
-## A line on standard input means that `job.json` is ready in the folder named after `--`. The
-## answer goes to `result.json` and `rows.bin` there, and is announced by the line `DONE`. The
-## first such line comes unasked, and names the folder of saved games.
+## When it is ready for a job, it prints `DONE` and the folder of saved games. A line on standard
+## input means that `job.json` is in the folder named after `--`. The answer goes to `result.json`
+## and `rows.bin` there, and is announced by another `DONE`.
 
 const Play := preload("play.gd")
 const Reset := preload("reset.gd")
@@ -22,7 +22,6 @@ var _last_beat: int = 0
 
 func _initialize() -> void:
 	_reset = Reset.new(self)
-	print(DONE, " ", OS.get_user_data_dir())
 
 
 func _process(_delta: float) -> bool:
@@ -61,6 +60,7 @@ func _begin() -> void:
 
 
 func _take_job() -> void:
+	print(DONE, " ", OS.get_user_data_dir())
 	if OS.read_string_from_stdin().strip_edges().is_empty():
 		quit()
 		return
@@ -72,9 +72,12 @@ func _take_job() -> void:
 
 func _report() -> void:
 	if _play.is_over():
-		_play.stop()
+		# A game's scripts may fail as they are taken apart, which says nothing about the run.
+		var ended: Play = _play
+		ended.rows.stop()
+		_answer(not _job.unruly.any(ResourceLoader.has_cached))
+		ended.stop()
 		_reset.clear_tree()
-		_answer(true)
 	elif Time.get_ticks_msec() - _last_beat >= BEAT_MSEC:
 		_last_beat = Time.get_ticks_msec()
 		print(BEAT, " ", _play.frame)

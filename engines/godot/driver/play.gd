@@ -82,7 +82,6 @@ func lose(cause: String) -> void:
 
 
 func stop() -> void:
-	rows.stop()
 	_controls.stop()
 	if _stage != null:
 		_stage.stop()

@@ -10,6 +10,8 @@ var _first_values: Dictionary = {}
 ## Imported textures, sounds and models, which are slow to load and which scripts leave alone.
 var _assets: Dictionary = {}
 var _forgotten: int = 0
+var _bus_count: int = AudioServer.bus_count
+var _buses: AudioBusLayout = AudioServer.generate_bus_layout()
 
 
 func _init(tree: SceneTree) -> void:
@@ -32,6 +34,11 @@ func clear_tree() -> void:
 	autoloads.empty()
 	for tween: Tween in _tree.get_processed_tweens():
 		tween.kill()
+	for sender: Object in _first_values.keys() + FeelbenchHooks.timers:
+		_disconnect_scripts(sender)
+	FeelbenchHooks.timers.clear()
+	if AudioServer.bus_count != _bus_count:
+		AudioServer.set_bus_layout(_buses)
 
 
 ## Makes the next `load` of each path read its file again. A script that loses its path leaves
@@ -71,6 +78,16 @@ func new_worlds() -> void:
 	_tree.root.world_2d = World2D.new()
 	_tree.root.world_3d = World3D.new()
 	_tree.root.canvas_transform = Transform2D.IDENTITY
+
+
+## A lambda, a static function or an `await` can outlive the node that connected it.
+static func _disconnect_scripts(sender: Object) -> void:
+	for described: Dictionary in sender.get_signal_list():
+		for link: Dictionary in sender.get_signal_connection_list(described.name):
+			var to: Object = link.callable.get_object()
+			var is_code: bool = to == null or to is Script or to.is_class("GDScriptFunctionState")
+			if is_code or to.get_script() != null or sender is SceneTreeTimer:
+				sender.disconnect(described.name, link.callable)
 
 
 static func _plain_values(object: Object) -> Dictionary:

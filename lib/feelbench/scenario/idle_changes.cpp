@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "feelbench/base/text.hpp"
+#include "feelbench/scenario/game_settings.hpp"
 #include "feelbench/scenario/overrides.hpp"
 #include "feelbench/scenario/parameter_readers.hpp"
 #include "feelbench/settings/document.hpp"
@@ -81,6 +82,13 @@ std::vector<IdleChange> find_idle_changes(const Spec& spec,
     const auto has_its_name = [&](const Override& other) { return other.name == change->name; };
     if (!change->value.is_number() || std::any_of(change + 1, overrides.end(), has_its_name))
       continue;
+    // A game reads its parameters where no script shows it, and refuses the idle ones itself.
+    const GameBinder* game = game_binder_for(edited, *spec.files());
+    const auto is_the_games = [&](const KeyPath& landing) {
+      const std::optional<ParameterPath> parameter = parameter_at(landing);
+      return game != nullptr && parameter &&
+             !game->find_parameter(edited, {parameter->name, {}}, *spec.files()).empty();
+    };
     std::vector<KeyPath> landings;
     KeyPath path;
     find_landings(edited, places[static_cast<std::size_t>(change - overrides.begin())], path,
@@ -88,7 +96,7 @@ std::vector<IdleChange> find_idle_changes(const Spec& spec,
     std::optional<IdleChange> verdict = IdleChange{
         fmt::format("'{}' changes nothing, as a later name sets the same value", change->name)};
     for (const KeyPath& landing : landings) {
-      verdict = judge_landing(edited, landing, change->name);
+      verdict = is_the_games(landing) ? std::nullopt : judge_landing(edited, landing, change->name);
       if (!verdict || !verdict->hidden_from.empty()) break;
     }
     if (verdict) idle.push_back(std::move(*verdict));

@@ -35,17 +35,17 @@ class Driver final : public EngineProcess {
   DriverAnswer run(const Project& asked, const Json& job, FileEdits edits, double patience) {
     reusable_ = false;
     const std::filesystem::path& folder = workspace_.folder();
+    const std::string& scene = job.at("scene").text();
+    if (process_) wait_until_cleared(EngineLog(asked, scene), patience);
     workspace_.prepare(project_->playable_with(std::move(edits)), project_->may_write());
     forget_saved_games();
     write_bytes(folder / "job.json", job.dump());
-    EngineLog log(asked, job.at("scene").text());
     if (!process_) {
       start();
-      wait_for_answer(log, 0, patience);
-      note_saves_folder(log.answer());
+      note_saves_folder(wait_for_answer(EngineLog(asked, scene), 0, patience));
     }
     process_->write("play\n");
-    wait_for_answer(log, job.at("frames").integer(), patience);
+    wait_for_answer(EngineLog(asked, scene), job.at("frames").integer(), patience);
 
     const std::filesystem::path result = folder / "result.json";
     DriverAnswer answer{Json::parse(read_bytes(result), platform::to_text(result)), {}};
@@ -73,6 +73,16 @@ class Driver final : public EngineProcess {
                      workspace_.folder());
   }
 
+  /// Drops the process if the last run's scripts fail as they are taken apart.
+  void wait_until_cleared(EngineLog log, double patience) {
+    try {
+      wait_for_answer(std::move(log), 0, patience);
+    } catch (const Error&) {
+      process_.reset();
+      printed_.clear();
+    }
+  }
+
   /// The folder `user://` itself must stay, as only a new process would make it again.
   void forget_saved_games() const {
     namespace fs = std::filesystem;
@@ -90,17 +100,15 @@ class Driver final : public EngineProcess {
            folder);
   }
 
-  void wait_for_answer(EngineLog& log, std::int64_t frames, double patience) {
+  std::string wait_for_answer(EngineLog log, std::int64_t frames, double patience) {
     using Timer = std::chrono::steady_clock;
     constexpr std::chrono::milliseconds kGlance{100};
-    log.await_answer();
     Progress progress("playing " + project_->folder());
     Timer::time_point heard = Timer::now();
-    std::string printed;
     double allowed = 0;
-    while (!log.is_done()) {
-      if (!process_->read(printed, kGlance)) log.fail_as_ended(printed, process_->finish());
-      if (log.take(printed)) heard = Timer::now();
+    for (log.take(printed_); !log.is_done();) {
+      if (!process_->read(printed_, kGlance)) log.fail_as_ended(printed_, process_->finish());
+      if (log.take(printed_)) heard = Timer::now();
       const double silence = std::chrono::duration<double>(Timer::now() - heard).count();
       if (allowed > 0) {
         if (silence > allowed + 2) log.fail_as_hung();
@@ -112,12 +120,14 @@ class Driver final : public EngineProcess {
       progress.tick(log.frame() < 0 ? "loading"
                                     : fmt::format("frame {} of {}", log.frame(), frames));
     }
+    return log.answer();
   }
 
   std::shared_ptr<const Project> project_;
   Workspace workspace_;
   std::int64_t hz_;
   std::unique_ptr<platform::ChildProcess> process_;
+  std::string printed_;  ///< What has not been read as whole lines yet.
   std::filesystem::path saves_;
   bool reusable_ = false;
   double first_memory_ = 0;
@@ -138,6 +148,7 @@ DriverAnswer run_job(const std::shared_ptr<const Project>& project, Json job, Fi
   // A run starts where a frame and a physics step start together.
   job["period"] = hz / std::gcd(hz, physics_hz);
   job["files"] = list_of_paths(project->changeable());
+  job["unruly"] = list_of_paths(project->unruly());
   job["assets"] = list_of_paths(project->assets());
   const std::string key = fmt::format("{} {} {} {}", platform::to_text(project->mirror().home()),
                                       project->fingerprint(), hz, physics_hz);

@@ -25,7 +25,8 @@ bool EngineLog::take(std::string& printed) {
   constexpr std::size_t kLongestLine = 1 << 20;
   bool from_driver = false;
   std::size_t begin = 0;
-  for (std::size_t end = 0; (end = printed.find('\n', begin)) != std::string::npos; begin = end + 1)
+  for (std::size_t end = 0; !is_done() && (end = printed.find('\n', begin)) != std::string::npos;
+       begin = end + 1)
     from_driver |= take_line(trim(std::string_view(printed).substr(begin, end - begin)));
   printed.erase(0, printed.size() - begin > kLongestLine ? printed.size() - 100 : begin);
   return from_driver;

@@ -15,8 +15,8 @@ class EngineLog {
  public:
   EngineLog(const Project& project, const std::string& scene);
 
-  void await_answer() { answer_.reset(); }
-  /// Takes the whole lines out of `printed`, and says whether one was the driver's.
+  /// Takes the whole lines out of `printed`, up to an answer, and says whether one was the
+  /// driver's.
   bool take(std::string& printed);
   [[nodiscard]] bool is_done() const { return answer_.has_value(); }
   /// The rest of the line that announced it.

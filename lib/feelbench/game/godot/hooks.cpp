@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
 namespace feelbench::godot {
 namespace {
@@ -67,7 +68,47 @@ void add_note(const GdScript& script, std::size_t first, std::size_t end,
        fmt::format("; FeelbenchHooks.note('{}', '{}', {})", cause, script.file(), line)});
 }
 
+/// Where the receiver starts in `a.b.get_tree().create_timer(`, whose last word is at `call`.
+/// Nothing if it is written in any other way.
+std::optional<std::size_t> start_of_timer_call(const GdScript& script, std::size_t call) {
+  if (call < 4 || script.token_text(call - 4) != "get_tree" || script.token_text(call + 1) != "(")
+    return std::nullopt;
+  std::size_t first = call - 4;
+  while (first > 1 && script.token_text(first - 1) == "." &&
+         script.tokens[first - 2].kind == GdScript::Token::Kind::word)
+    first -= 2;
+  const std::string_view before = script.token_text(first - 1);
+  if (before == "." || before == "$" || before == "%" || before == "/") return std::nullopt;
+  return first;
+}
+
+void keep_timer(const GdScript& script, std::size_t call, std::vector<TextEdit>& edits) {
+  const std::optional<std::size_t> first = start_of_timer_call(script, call);
+  if (!first) return;
+  std::size_t close = call + 2;
+  while (close < script.tokens.size() && script.tokens[close].depth > script.tokens[call].depth)
+    ++close;
+  if (close == script.tokens.size()) return;
+  const std::size_t begin = script.offset_of(script.tokens[*first].text);
+  const std::size_t end = script.offset_of(script.tokens[close].text);
+  edits.push_back({begin, begin, "FeelbenchHooks.keep("});
+  edits.push_back({end, end, ")"});
+}
+
 }  // namespace
+
+bool outlasts_its_run(const GdScript& script) {
+  for (std::size_t at = 0; at < script.tokens.size(); ++at) {
+    const std::string_view word = script.tokens[at].text;
+    if (word == "Thread" || word == "WorkerThreadPool" || word == "load_resource_pack" ||
+        word == "multiplayer_peer" || word == "set_multiplayer_peer")
+      return true;
+    if (word == "create_timer" && script.token_text(at - 1) == "." &&
+        !start_of_timer_call(script, at))
+      return true;
+  }
+  return false;
+}
 
 std::string edited(std::string_view text, std::vector<TextEdit> edits) {
   std::stable_sort(edits.begin(), edits.end(),
@@ -102,6 +143,8 @@ std::vector<TextEdit> hook_edits(const GdScript& script, bool defines_randomize)
       if (before != ".") replace(at, at, "FeelbenchHooks.reseed");
       if (before == "." && !defines_randomize)
         replace(at, at + 2, "set_seed(FeelbenchHooks.next_seed())");
+    } else if (word == "create_timer") {
+      keep_timer(script, at, edits);
     } else if (word == "breakpoint") {
       replace(at, at, "pass");
     }

@@ -23,4 +23,7 @@ std::string edited(std::string_view text, std::vector<TextEdit> edits);
 /// `defines_randomize`, a call of that name is left alone unless it is the global function.
 std::vector<TextEdit> hook_edits(const GdScript& script, bool defines_randomize);
 
+/// Whether it may leave something in the engine that the driver cannot take away, such as a thread.
+bool outlasts_its_run(const GdScript& script);
+
 }  // namespace feelbench::godot

@@ -159,6 +159,7 @@ void Project::read_scripts_through() {
     }
   }
   for (const auto& [path, script] : scripts_) {
+    if (outlasts_its_run(script)) unruly_.push_back(path);
     for (TextEdit& edit : hook_edits(script, defines_randomize))
       hooks_[script.file()].push_back(std::move(edit));
   }

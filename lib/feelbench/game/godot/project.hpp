@@ -59,6 +59,8 @@ class Project {
   [[nodiscard]] ProjectTexts playable_with(FileEdits edits) const;
   /// The paths of scripts, scenes, resources and their parts, which a run may change in memory.
   [[nodiscard]] const std::vector<std::string>& changeable() const { return changeable_; }
+  /// The paths of scripts after which an engine is not used again.
+  [[nodiscard]] const std::vector<std::string>& unruly() const { return unruly_; }
   /// The paths of imported files.
   [[nodiscard]] const std::vector<std::string>& assets() const { return assets_; }
 
@@ -88,6 +90,7 @@ class Project {
   FileEdits hooks_;
   ProjectTexts added_;
   std::vector<std::string> changeable_;
+  std::vector<std::string> unruly_;
   std::vector<std::string> assets_;
 };
 
