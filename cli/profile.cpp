@@ -18,7 +18,9 @@ struct ProfileArguments : ScenarioArguments {
   std::int64_t threads = 0;
 };
 
-ProfileReport profile_versions(const ProfileArguments& arguments) {
+ProfileReport profile_versions(ProfileArguments arguments) {
+  // The trials bring their own length, so the scenario needs none.
+  arguments.assignments.emplace_back("clock.frames=0");
   const Spec spec = arguments.load().spec;
   std::optional<Spec> after;
   if (arguments.other || !arguments.after.empty()) {

@@ -50,6 +50,7 @@ void bind_machine(py::module_& module);
 void bind_paths(py::module_& module);
 void bind_audit(py::module_& module);
 void bind_projection(py::module_& module);
+void bind_profile(py::module_& module);
 void bind_reach(py::module_& module);
 
 }  // namespace feelbench::python

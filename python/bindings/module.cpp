@@ -34,6 +34,7 @@ PYBIND11_MODULE(_core, module) {
   bind_paths(module);
   bind_audit(module);
   bind_projection(module);
+  bind_profile(module);
   bind_reach(module);
 }
 

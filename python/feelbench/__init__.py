@@ -18,6 +18,7 @@ from feelbench.model.trace import Trace, read_trace
 from feelbench.notebook import interact
 from feelbench.pictures.plotting import plot, plot_sweep, plot_trace
 from feelbench.pictures.reporting import report
+from feelbench.profiling import Profile, profile
 from feelbench.reaching import GroundMap, Ledge, Route, reach
 from feelbench.sweeping.sweeper import SweepInterrupted, sweep
 from feelbench.sweeping.table import SweepTable
@@ -38,6 +39,7 @@ __all__ = [
     "Ledge",
     "MissingExtraError",
     "Parameter",
+    "Profile",
     "Route",
     "Run",
     "Scenario",
@@ -59,6 +61,7 @@ __all__ = [
     "plot",
     "plot_sweep",
     "plot_trace",
+    "profile",
     "reach",
     "read_trace",
     "report",

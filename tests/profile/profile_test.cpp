@@ -241,21 +241,22 @@ TEST(Profile, ScriptsMayNameTheLevelAndOtherActors) {
 }
 
 TEST(Profile, PlaysOnlyTheTrialsThatAreNeeded) {
-  const Profile first = take_profile(preset("platformer"), {.figures = {Figure::jump_height}});
-  const Profile again = take_profile(
-      preset("platformer", {{"jump_height", 2}}),
-      {.figures = {Figure::jump_height, Figure::time_to_apex}, .controls = &first.controls});
+  const profiling::Findings first = find_how_to_play(preset("platformer"), "hero");
+  const Profile again =
+      take_profile(preset("platformer", {{"jump_height", 2}}),
+                   {.figures = {Figure::jump_height, Figure::time_to_apex}, .findings = &first});
 
   EXPECT_EQ(again.trials, 1);
   EXPECT_NEAR(again[Figure::jump_height], 2, 1e-3);
 }
 
 TEST(Profile, ControlsThatNoLongerHoldAreFoundAnew) {
-  const Profile grounded = take_profile(preset("godot_template", {{"jump_velocity", 0}}));
-  const Profile profile = take_profile(
-      preset("godot_template"), {.figures = {Figure::jump_height}, .controls = &grounded.controls});
+  const profiling::Findings grounded =
+      find_how_to_play(preset("godot_template", {{"jump_velocity", 0}}), "hero");
+  const Profile profile = take_profile(preset("godot_template"),
+                                       {.figures = {Figure::jump_height}, .findings = &grounded});
 
-  EXPECT_TRUE(std::isnan(grounded[Figure::jump_height]));
+  EXPECT_FALSE(grounded.controls[Role::jump]);
   EXPECT_NEAR(profile[Figure::jump_height], stepped_height(400, 980), 0.1);
 }
 

@@ -79,6 +79,10 @@ class MeasureCompiler {
   }
 
   void compile_all() {
+    for (SourceText pattern : out_.asked_figures) {
+      pattern.text.replace(std::min(pattern.text.find('.'), pattern.text.size()), 1, kProfileInfix);
+      add_figures(pattern);
+    }
     for (Window& window : out_.windows) compile_goal(window);
     for (std::size_t i = 0; i < out_.measures.size(); ++i) compile_measure(i);
     for (Measures::Formula& expectation : out_.expectations) {
@@ -103,6 +107,18 @@ class MeasureCompiler {
     scope_.define(name, {});
     return out_.built_in.emplace_back(
         Measures::BuiltIn{name, info.unit, slot, users_.contains(name)});
+  }
+
+  /// A figure costs trials, so it becomes a measure only where it is named.
+  void add_figures(const SourceText& pattern) {
+    std::vector<std::string> actors;
+    for (const auto& actor : builder_.model().actors) actors.push_back(actor->name);
+    for (const ProfileMeasure& measure : match_profile_measures(pattern, actors)) {
+      if (built_in_.contains(measure.name())) continue;
+      out_.profiled.push_back(measure);
+      out_.profiled_slots.push_back(
+          add_built_in({measure.name(), std::string(name_of(measure.figure).unit)}));
+    }
   }
 
   /// Whether it reads a channel outside every function over the run.
@@ -184,6 +200,7 @@ class MeasureCompiler {
       return used(name.text, script::Value::number(measure.result), measure.pass);
     }
     const bool is_channel = layout_.find(name.text) != nullptr && name.text != "dt";
+    if (!is_channel && name.text.find(kProfileInfix) != std::string::npos) add_figures(name);
     const auto built_in = built_in_.find(name.text);
     if (is_channel && context_.on_rows) return builder_.globals().find(name);
     if (in_goal_ && of_windows_.contains(name.text))
@@ -264,6 +281,11 @@ void Measures::declare(Fields& scenario) {
       .map([&](const SourceText& name, Setting& value) {
         value.object([&](Fields& fields) { windows.emplace_back(name).declare(fields); });
       });
+  scenario
+      .key("profile",
+           "Figures of actors' profiles to report as measures: ACTOR.FIGURE, or a pattern such as "
+           "hero.*. Those that an expression names are reported anyway.")
+      .texts(asked_figures);
   declare_goals(scenario, goals);
 }
 

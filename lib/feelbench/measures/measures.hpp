@@ -6,6 +6,7 @@
 #include "feelbench/kernel/system.hpp"
 #include "feelbench/measures/aggregate.hpp"
 #include "feelbench/measures/goal.hpp"
+#include "feelbench/measures/profile_figures.hpp"
 #include "feelbench/measures/window.hpp"
 #include "feelbench/settings/settings.hpp"
 
@@ -46,8 +47,13 @@ class Measures final : public System {
   std::vector<Formula> expectations;
   std::vector<Goal> goals;
   std::vector<Aggregate> aggregates;
-  std::vector<BuiltIn> built_in;  ///< In the order of the model's meters, then of the windows.
+  std::vector<BuiltIn>
+      built_in;  ///< In the order of the model's meters, the windows and `profiled`.
   std::vector<Window> windows;
+  std::vector<SourceText> asked_figures;  ///< The scenario's `profile`.
+  /// Those, and the figures that expressions name. `Setup::add_profile` fills their slots.
+  std::vector<ProfileMeasure> profiled;
+  std::vector<Slot> profiled_slots;
   int passes = 1;
 };
 

@@ -2,8 +2,11 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
+
+#include "feelbench/base/error.hpp"
 
 namespace feelbench {
 
@@ -55,11 +58,19 @@ constexpr const FigureName& name_of(Figure figure) {
   return kFigures.at(static_cast<std::size_t>(figure));
 }
 
-constexpr std::optional<Figure> find_figure(std::string_view name) {
-  for (std::size_t i = 0; i < kFigures.size(); ++i) {
-    if (kFigures.at(i).name == name) return static_cast<Figure>(i);
-  }
-  return std::nullopt;
-}
+inline constexpr std::string_view kProfileInfix = ".profile.";
+
+/// One figure of one actor, as a measure.
+struct ProfileMeasure {
+  /// As in "hero.profile.jump_height".
+  [[nodiscard]] std::string name() const;
+
+  std::string actor;
+  Figure figure = Figure::top_speed;
+};
+
+/// Those of these actors whose names match. Fails, with the nearest name, if there are none.
+std::vector<ProfileMeasure> match_profile_measures(const SourceText& pattern,
+                                                   const std::vector<std::string>& actors);
 
 }  // namespace feelbench

@@ -1,6 +1,7 @@
 #include "feelbench/measures/run.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "feelbench/base/text.hpp"
 #include "feelbench/kernel/step.hpp"
@@ -130,6 +131,11 @@ void run_trials(const Setup& setup, const std::vector<Observer*>& observers, Sta
 }  // namespace
 
 RunResult run(const Setup& setup, const std::vector<Observer*>& observers) {
+  if (setup.add_profile) {
+    Setup profiled = setup;
+    std::exchange(profiled.add_profile, {})(profiled.start);
+    return run(profiled, observers);
+  }
   State state = setup.start;
   Pass first(*setup.model, 1, state);
   Playback{setup, setup.model->clock.frames(), {}, observers}.play(first, state);

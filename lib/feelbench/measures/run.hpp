@@ -18,6 +18,8 @@ struct Model;
 struct Setup {
   std::shared_ptr<const Model> model;
   State start;
+  /// If the scenario names figures of a profile, plays their trials and puts them into a state.
+  std::function<void(State&)> add_profile{};
 };
 
 /// Sees every row of a run, from row 0.

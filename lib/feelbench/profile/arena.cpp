@@ -50,9 +50,18 @@ std::vector<std::string> tags_under(const World& world, Vec3 feet, double size) 
 
 }  // namespace
 
-Arena::Arena(Spec spec, std::string actor, std::function<void()> on_trial)
+Setup bind_without_frames(const Spec& spec) {
+  const Json* frames = find_given(spec.document().at("clock"), "frames");
+  Setup setup =
+      frames != nullptr && *frames == Json(0) ? spec.bind() : spec.bind({{"clock.frames", 0}});
+  // This holds the scenario, which may in turn keep the setup.
+  setup.add_profile = {};
+  return setup;
+}
+
+Arena::Arena(Spec spec, Setup setup, std::string actor, std::function<void()> on_trial)
     : spec_(std::move(spec)),
-      setup_(spec_.bind()),
+      setup_(std::move(setup)),
       actor_(std::move(actor)),
       on_trial_(std::move(on_trial)),
       body_height_(kNull) {
@@ -160,7 +169,8 @@ Json Arena::document_for(const Json& changes, bool with_company) const {
   for (const Json::Member& member : spec_.document().members()) {
     if (member.key != "world") document.members().push_back(member);
   }
-  erase_keys(document, {"extends", "measures", "expect", "windows", "reach", "trace", "audit"});
+  erase_keys(document,
+             {"extends", "measures", "expect", "windows", "reach", "trace", "audit", "profile"});
   if (!with_company) erase_keys(document, {"cameras", "replicas", "links", "nodes", "stations"});
   document["world"] = laid.at("world");
   if (find_given(document, "game") != nullptr) document["game"]["arena"] = true;
@@ -174,7 +184,7 @@ Json Arena::document_for(const Json& changes, bool with_company) const {
     return other.value.is_null() || (other.key != actor_ && !with_company);
   });
   for (Json::Member& each : document["actors"].members()) {
-    erase_keys(each.value, {"position", "cell", "velocity", "input", "recorded_input", "profile"});
+    erase_keys(each.value, {"position", "cell", "velocity", "input", "recorded_input"});
     if (each.key == actor_) {
       for (const Json::Member& member : laid.at("actors").at(actor_).members())
         each.value[member.key] = member.value;

@@ -19,12 +19,16 @@ struct Staging {
   Control wake{};         ///< If it has an input, it is tapped early in each trial.
 };
 
+/// The scenario with no length, which it need not have, and which a real game would have to play.
+Setup bind_without_frames(const Spec& spec);
+
 /// Plays trials of one actor, each as an ordinary scenario: the actor's own, with another world,
 /// start, clock and timeline. Any number of threads may share it.
 class Arena {
  public:
+  /// `setup` tells of the clock, the body and the inputs, as `bind_without_frames` gives it.
   /// `on_trial` is called before each trial that has not been played yet, on the thread that asks.
-  Arena(Spec spec, std::string actor, std::function<void()> on_trial = {});
+  Arena(Spec spec, Setup setup, std::string actor, std::function<void()> on_trial = {});
 
   /// A trial is played once, however often it is asked for.
   const Track& play(const Trial& trial, const Staging& staging);

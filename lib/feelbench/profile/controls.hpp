@@ -37,6 +37,12 @@ struct Controls {
   std::vector<std::string> notes{};
 };
 
+/// What has been learnt of an actor, and mostly holds for other values of its parameters too.
+struct Findings {
+  Setup setup;
+  Controls controls;
+};
+
 /// Fails if the actor never comes to rest on the floor.
 Controls find_controls(Arena& arena, int threads);
 

@@ -148,16 +148,26 @@ std::string choose_player(const Spec& spec, const std::string& name) {
   fail(place, "say which actor is meant, with --actor: {}", join(all, ", "));
 }
 
+profiling::Findings find_how_to_play(const Spec& spec, const std::string& actor, int threads) {
+  const Setup setup = profiling::bind_without_frames(spec);
+  profiling::Arena arena(spec, setup, choose_player(spec, actor));
+  return {setup, find_controls(arena, threads)};
+}
+
 Profile take_profile(const Spec& spec, const ProfileOptions& options) {
   std::atomic<int> trials = 0;
-  profiling::Arena arena(spec, choose_player(spec, options.actor), [&] {
-    ++trials;
-    if (options.on_trial) options.on_trial();
-  });
+  const std::string actor = choose_player(spec, options.actor);
+  const profiling::Findings* findings = options.findings;
+  profiling::Arena arena(
+      spec, findings != nullptr ? findings->setup : profiling::bind_without_frames(spec), actor,
+      [&] {
+        ++trials;
+        if (options.on_trial) options.on_trial();
+      });
   Profile profile;
   try {
-    if (options.controls == nullptr) throw profiling::StaleControls{};
-    read_figures({arena, *options.controls, false}, options, profile);
+    if (findings == nullptr) throw profiling::StaleControls{};
+    read_figures({arena, findings->controls, false}, options, profile);
   } catch (const profiling::StaleControls&) {
     read_figures({arena, find_controls(arena, options.threads)}, options, profile);
   }

@@ -37,13 +37,15 @@ struct ProfileOptions {
   std::string actor{};            ///< By default, the one that a player plays.
   std::vector<Figure> figures{};  ///< By default all of them, with the curves.
   int threads = 0;
-  /// Controls that were found with other parameter values. They are found anew if they fail.
-  const profiling::Controls* controls = nullptr;
+  /// Made with other parameter values. The controls are found anew if they fail.
+  const profiling::Findings* findings = nullptr;
   /// Called before each trial, on any thread. It may throw to stop them.
   std::function<void()> on_trial{};
 };
 
 Profile take_profile(const Spec& spec, const ProfileOptions& options = {});
+
+profiling::Findings find_how_to_play(const Spec& spec, const std::string& actor, int threads = 0);
 
 /// The actor of that name or, for no name, the one that a player plays. Fails if that is not plain.
 std::string choose_player(const Spec& spec, const std::string& name = {});

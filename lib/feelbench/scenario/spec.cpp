@@ -12,6 +12,7 @@
 #include "feelbench/scenario/merge.hpp"
 #include "feelbench/scenario/model_reader.hpp"
 #include "feelbench/scenario/overrides.hpp"
+#include "feelbench/scenario/profile_seam.hpp"
 #include "feelbench/scenario/revisions.hpp"
 
 namespace feelbench {
@@ -151,6 +152,7 @@ struct Spec::Shared {
   std::mutex mutex;
   std::deque<std::shared_ptr<const Binding>> bindings;  ///< Oldest first.
   BuiltWorld built_world;
+  std::unique_ptr<Profiler> profiler;
 };
 
 Spec Spec::load(const std::string& path, std::shared_ptr<FileStore> files) {
@@ -187,6 +189,7 @@ Setup Spec::bind(const std::vector<Override>& overrides) const {
     }
   }
   start(*setup.model, setup.start);
+  defer_profile(setup, *this, overrides);
   return setup;
 }
 
@@ -233,6 +236,12 @@ void Spec::check_keys() const {
   };
   check(document(), scenario_schema());
   check(document().at("clock"), scenario_schema().at("properties").at("clock"));
+}
+
+Profiler& Spec::profiler() const {
+  const std::lock_guard lock(shared_->mutex);
+  if (!shared_->profiler) shared_->profiler = new_profiler();
+  return *shared_->profiler;
 }
 
 const Json& Spec::document() const { return shared_->document; }

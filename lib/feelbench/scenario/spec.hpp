@@ -10,6 +10,8 @@
 
 namespace feelbench {
 
+class Profiler;
+
 /// A new value for a parameter, or for the setting at a dotted path.
 struct Override {
   std::string name;
@@ -44,6 +46,8 @@ class Spec {
   [[nodiscard]] const Json& document() const;
   [[nodiscard]] const std::string& name() const;
   [[nodiscard]] const std::shared_ptr<FileStore>& files() const;
+  /// What works out the figures of this scenario's profiles.
+  [[nodiscard]] Profiler& profiler() const;
 
  private:
   struct Shared;

@@ -9,6 +9,7 @@
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/measures/measures.hpp"
 #include "feelbench/scenario/idle_changes.hpp"
+#include "feelbench/scenario/profile_seam.hpp"
 #include "feelbench/trace/table.hpp"
 
 namespace feelbench {
@@ -34,8 +35,10 @@ class CancelCheck : public Observer {
 
 std::int64_t work_of(const Model& model) {
   constexpr std::int64_t kStartInFrames = 100;
+  constexpr std::int64_t kFigureInFrames = 10'000;
   return (model.clock.frames() + kStartInFrames) *
-         std::max<std::int64_t>(std::ssize(model.actors), 1);
+             std::max<std::int64_t>(std::ssize(model.actors), 1) +
+         kFigureInFrames * std::ssize(model.system<Measures>().profiled);
 }
 
 std::string on_one_line(std::string text) {
@@ -116,8 +119,8 @@ class DryRun {
 
 }  // namespace
 
-Sweep::Sweep(Spec spec, const SweepSettings& settings)
-    : spec_(std::move(spec)), plan_(settings, *spec_.bind().model) {
+Sweep::Sweep(const Spec& spec, const SweepSettings& settings)
+    : spec_(with_profile_measures(spec, settings.measures)), plan_(settings, *spec_.bind().model) {
   try_values();
   check_effects();
   choose_columns(settings.measures);

@@ -26,7 +26,7 @@ struct SweepRow {
 class Sweep {
  public:
   /// Fails if no run could start, as with a misspelt name, or if a varied value acts on nothing.
-  Sweep(Spec spec, const SweepSettings& settings);
+  Sweep(const Spec& spec, const SweepSettings& settings);
 
   [[nodiscard]] const Spec& spec() const { return spec_; }
   [[nodiscard]] const SweepPlan& plan() const { return plan_; }

@@ -1,8 +1,8 @@
 """Draw a run as a PNG or SVG picture.
 
 FILE is a scenario; a trace (.csv, .jsonl, .parquet), of which channels are drawn; a map that
-`reach` wrote; or, with --x, a sweep's table. Given two, the first is drawn dashed behind the
-second.
+`reach` wrote; what `profile --json` printed; or, with --x, a sweep's table. Given two, the first is
+drawn dashed behind the second.
 """
 
 import argparse
@@ -45,18 +45,18 @@ def _span(text: str) -> tuple[float, float]:
     return start, end
 
 
-def _saved_map(path: str) -> dict[str, Any] | None:
-    document = _core.parse_file(_core.read_text(path), path)
-    if not (isinstance(document, dict) and {"title", "map", "start"} <= document.keys()):
+def _saved(path: str, *keys: str) -> dict[str, Any] | None:
+    """What another command wrote, which is known by its keys."""
+    if Path(path).is_dir():
         return None
-    if "drawing" not in document:
-        raise Error(f"{path}: this map holds no drawing of its level; `reach --out` makes it again")
-    return document
+    document = _core.parse_file(_core.read_text(path), path)
+    return document if isinstance(document, dict) and document.keys() >= set(keys) else None
 
 
 def execute(arguments: argparse.Namespace) -> int:
     from feelbench.pictures.figures.ground import ground_picture
     from feelbench.pictures.figures.picture import image_format
+    from feelbench.pictures.figures.profile import profile_picture
 
     first, last = arguments.file, arguments.other or arguments.file
     out = arguments.out or f"{Path(last).stem}.png"
@@ -79,7 +79,15 @@ def execute(arguments: argparse.Namespace) -> int:
             raise Error(f"{error}\nto draw a sweep's table, give --x and --measure") from None
         trace = trace.between(*arguments.time) if arguments.time else trace
         picture = plot_trace(trace, arguments.channel, before=earlier, title=Path(last).name)
-    elif saved := _saved_map(first):
+    elif saved := _saved(first, "controls", "curves", "body_height"):
+        if arguments.other or arguments.set or arguments.after:
+            raise Error(f"{first} is a finished profile; `profile` makes one for other values")
+        picture = profile_picture(saved)
+    elif saved := _saved(first, "title", "map", "start"):
+        if "drawing" not in saved:
+            raise Error(
+                f"{first}: this map holds no drawing of its level; `reach --out` makes it again"
+            )
         if arguments.other or arguments.set or arguments.after:
             raise Error(f"{first} is a finished map; `reach` makes one for other values")
         picture = ground_picture(saved, arguments.view)

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from feelbench import _core
-from feelbench.errors import Named
+from feelbench.model.figures import Measures
 from feelbench.model.trace import Trace, as_names
 
 if TYPE_CHECKING:
@@ -40,7 +40,8 @@ class Run:
     frames: int
     """Steps taken; a full trace has one row more."""
     measures: dict[str, float | None]
-    """The scenario's own, then the built-in ones. One that never happened is None."""
+    """The scenario's own, then the built-in ones. One that never happened is None. A figure of a
+    profile, such as "hero.profile.jump_height", is worked out when it is looked up."""
     units: dict[str, str]
     """Of the measures that have one."""
     expect: list[Expectation]
@@ -54,7 +55,9 @@ class Run:
         self.params = params
         self._setup = setup
         self.frames, measures, expect, self._kept = setup.run(keep_trace)
-        self.measures = Named("measure", ((name, value) for name, value, _ in measures))
+        self.measures = Measures(
+            ((name, value) for name, value, _ in measures), scenario._spec, params
+        )
         self.units = {name: unit for name, _, unit in measures if unit}
         self.expect = [Expectation(*row) for row in expect]
 

@@ -162,14 +162,15 @@ def load(
     *,
     folder: str | os.PathLike[str] = "",
     texts: Mapping[str, str] | None = None,
+    params: Values | None = None,
 ) -> Scenario:
     """Loads and checks a scenario from a file or a dict. A `Scenario` is returned as it is.
 
     Paths in a dict are relative to `folder`. `texts`, by path, stand in for files on disk, as an
-    editor's unsaved ones do.
+    editor's unsaved ones do. `params` are changed before it is checked.
     """
     if isinstance(source, Scenario):
-        return source
+        return source.with_params(params) if params else source
     if isinstance(source, Mapping):
         name = Path(folder, "<dict>").as_posix()
         recipe = _Recipe(name, _core.plain(source, name))
@@ -177,6 +178,8 @@ def load(
         recipe = _Recipe(os.fspath(source), None)
     else:
         raise Error(f"a scenario is a path or a dict, not a {type(source).__name__}")
+    if params:
+        recipe = _Recipe(recipe.name, recipe.document, (_core.plain(params, "params"),))
     scenario = _make_scenario(recipe, {path: text.encode() for path, text in (texts or {}).items()})
     for message in scenario.warnings:
         warnings.warn(message, ScenarioWarning, stacklevel=2)
