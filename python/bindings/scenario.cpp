@@ -102,10 +102,10 @@ py::list list_parameters(const Setup& setup) {
   py::list parameters;
   for (const Parameter& parameter : setup.model->parameters) {
     const Place& place = parameter.place;
-    parameters.append(py::make_tuple(parameter.name, setup.start[parameter.slot], parameter.min,
-                                     parameter.max, parameter.unit, parameter.description,
-                                     to_str(place.file ? *place.file : ""), place.line,
-                                     place.column, parameter.in_settings));
+    parameters.append(py::make_tuple(
+        parameter.name, setup.start[parameter.slot], parameter.min, parameter.max, parameter.unit,
+        parameter.description, to_str(place.file ? *place.file : ""), place.line, place.column,
+        parameter.in_settings, parameter.whole, parameter.tunable));
   }
   return parameters;
 }

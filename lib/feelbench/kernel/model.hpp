@@ -34,8 +34,8 @@ struct Parameter {
   bool in_settings = false;    ///< Whether a setting was computed from it.
   bool fixed_for_run = false;  ///< Whether the clock or the world was.
   bool whole = false;          ///< Whether it can hold no fraction.
-  /// False for a game's flags, formulas and state, which can be set but which no search should
-  /// move.
+  /// False for flags, formulas, the level's sizes and a game's state, which a search moves only if
+  /// told to.
   bool tunable = true;
   /// If only machines define it, their actors. Others may use the name for something else.
   std::vector<std::string> lent_to{};

@@ -29,8 +29,10 @@ class ScenarioDeclaration {
     Setting top(source_.document, context);
     declare(top);
     model_.parameters = parameters_.finish();
-    for (Parameter& parameter : model_.parameters)
+    for (Parameter& parameter : model_.parameters) {
       parameter.fixed_for_run = fixed_for_run_.contains(parameter.name);
+      parameter.tunable = parameter.tunable && !parameter.fixed_for_run;
+    }
   }
 
   void declare(Setting& top) {

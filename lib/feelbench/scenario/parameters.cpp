@@ -27,6 +27,7 @@ void declare_parameter_value(Setting& setting, Parameter& parameter) {
   parameter.place = setting.place();
   if (const Json* written = setting.json(); written != nullptr && written->is_text())
     parameter.formula = written->text();
+  parameter.tunable = setting.json() != nullptr && setting.json()->is_number();
 }
 
 void declare_parameter(Setting& setting, Parameter& parameter) {

@@ -1,9 +1,11 @@
 """What the commands `tune`, `fit` and `sensitivity` share."""
 
 import argparse
+import contextlib
 import json
 import sys
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from feelbench.commands import add_set_option
@@ -27,7 +29,7 @@ def add_search_options(parser: argparse.ArgumentParser, *, needs_free: bool = Tr
 
 def add_answer_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--budget", type=_count, default=40_000, help="the most runs to try; by default 40000"
+        "--budget", type=_count, help="the most runs to try; by default 40000, or 300 of a game"
     )
     parser.add_argument(
         "--write",
@@ -49,6 +51,29 @@ def parse_free(words: Sequence[str]) -> dict[str, tuple[float, float] | None]:
         low, _, high = ends.partition(":")
         free[name] = (parse_number(low, word), parse_number(high, word)) if given else None
     return free
+
+
+@contextlib.contextmanager
+def shown_progress(work: str) -> Iterator[Callable[[int], None]]:
+    """Tells standard error of a search that turns out to be long: on one changing line of a
+    terminal, and now and then in a log.
+    """
+    start, live = time.monotonic(), sys.stderr.isatty()
+    due, shown = 1.0 if live else 5.0, False
+
+    def show(tried: int) -> None:
+        nonlocal due, shown
+        if (spent := time.monotonic() - start) < due:
+            return
+        due, shown = spent + (0.1 if live else 10), True
+        line = f"{work}: {tried} sets of values tried in {spent:.0f} s"
+        print(f"\r{line}" if live else f"{line}\n", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if live and shown:
+            print("\r\033[K", end="", file=sys.stderr, flush=True)
 
 
 def brief(value: float | None) -> str:

@@ -36,16 +36,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> int:
     conversion = {"y_down": arguments.y_down or None, "scale": arguments.scale}
-    found = fit(
-        load_scenario(arguments.scenario, arguments.set),
-        arguments.recording,
-        options.parse_free(arguments.free),
-        actor=arguments.actor,
-        budget=arguments.budget,
-        seed=arguments.seed,
-        threads=arguments.threads,
-        **conversion | parse_assignments(arguments.keys),
-    )
+    with options.shown_progress("fitting") as progress:
+        found = fit(
+            load_scenario(arguments.scenario, arguments.set),
+            arguments.recording,
+            options.parse_free(arguments.free),
+            actor=arguments.actor,
+            budget=arguments.budget,
+            seed=arguments.seed,
+            threads=arguments.threads,
+            progress=progress,
+            **conversion | parse_assignments(arguments.keys),
+        )
 
     def show(written: Sequence[str]) -> None:
         if arguments.json:

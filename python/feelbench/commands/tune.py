@@ -2,6 +2,7 @@
 
 A target is MEASURE=VALUE, MEASURE=LOW:HIGH (either end may be left out), MEASURE=min or
 MEASURE=max. With several scenarios it holds in each that has the measure; STEM:MEASURE names one.
+With no --free, the parameters that move the targets are found, and as few as will do are changed.
 The status is 1 if the targets cannot all be met.
 """
 
@@ -37,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SHARE|MEASURE=AMOUNT",
         help="how near is near enough; by default 0.002 of a value, and a frame for a time",
     )
-    options.add_search_options(parser)
+    options.add_search_options(parser, needs_free=False)
     options.add_answer_options(parser)
 
 
@@ -72,15 +73,17 @@ def _print_tuning(tuning: Tuning) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    tuning = tune(
-        [load_scenario(path, arguments.set) for path in arguments.scenarios],
-        dict(map(_parse_target, arguments.target)),
-        options.parse_free(arguments.free),
-        tolerance=_parse_tolerance(arguments.tolerance),
-        budget=arguments.budget,
-        seed=arguments.seed,
-        threads=arguments.threads,
-    )
+    with options.shown_progress("tuning") as progress:
+        tuning = tune(
+            [load_scenario(path, arguments.set) for path in arguments.scenarios],
+            dict(map(_parse_target, arguments.target)),
+            options.parse_free(arguments.free) if arguments.free else None,
+            tolerance=_parse_tolerance(arguments.tolerance),
+            budget=arguments.budget,
+            seed=arguments.seed,
+            threads=arguments.threads,
+            progress=progress,
+        )
 
     def show(written: Sequence[str]) -> None:
         if arguments.json:

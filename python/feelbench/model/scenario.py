@@ -36,6 +36,10 @@ class Parameter:
     column: int
     in_settings: bool
     """Whether a setting is computed from it, so that changing it compiles the scenario again."""
+    whole: bool
+    """Whether it can hold no fraction, as with a game's `int`."""
+    tunable: bool
+    """Whether a search that is given no names may move it: not a flag, a formula or the level."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +100,11 @@ class Scenario:
     def channels(self) -> list[str]:
         """The name of every column, including those that a trace has only on request."""
         return self._setup.columns()
+
+    @property
+    def plays_game(self) -> bool:
+        """Whether a real game moves one of its actors, which makes each run slow."""
+        return bool(self.to_dict().get("game"))
 
     @property
     def warnings(self) -> list[str]:

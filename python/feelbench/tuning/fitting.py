@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import warnings
 from dataclasses import dataclass, field
@@ -13,8 +14,9 @@ from feelbench.errors import Error, ScenarioWarning, require, unknown_name
 from feelbench.model.run import Run
 from feelbench.model.scenario import Scenario, Source, Values, load
 from feelbench.model.trace import Trace
-from feelbench.tuning.search import Search, has_stalled
+from feelbench.tuning.search import Search, has_stalled, usual_budget
 from feelbench.tuning.space import Array, Free, Space
+from feelbench.tuning.trials import Progress
 from feelbench.tuning.write_back import write_values
 
 # An axis that a recording lacks keeps its starting value, by which it is known.
@@ -25,6 +27,7 @@ _UNSEEN = 1e-4
 _SAME_START = 1e-3
 _CLEAR_CHANGE = 0.05
 _SLIGHT_CHANGE = 1e-5
+_PROBE_WIDTHS = (0.1, 0.01, 0.001)
 
 
 @dataclass(frozen=True)
@@ -86,8 +89,15 @@ class _Comparison:
     """A recorded path beside those that sets of values give."""
 
     def __init__(
-        self, scenario: Scenario, actor: str, recorded: Run, space: Space, threads: int | None
+        self,
+        scenario: Scenario,
+        actor: str,
+        recorded: Run,
+        space: Space,
+        threads: int | None,
+        progress: Progress | None,
     ) -> None:
+        self._progress, self.tried = progress, 0
         self._scenario, self._space, self._threads = scenario, space, threads
         self._channel = f"{actor}.pos"
         path = recorded.record(self._channel)[self._channel]
@@ -115,6 +125,9 @@ class _Comparison:
         batch = self._scenario.run_batch(
             sets, channels=[self._channel], threads=self._threads, keep_going=True
         )
+        self.tried += len(rows)
+        if self._progress:
+            self._progress(self.tried)
         gaps = np.full((len(rows), *self._path.shape), 1e6 * self.size)
         for gap, trace in zip(gaps, batch.traces, strict=True):
             if trace is not None and len(trace) >= len(self._path):
@@ -184,15 +197,55 @@ def _best_values(comparison: _Comparison, space: Space, seed: int, budget: int) 
     return search.tidy(1.001 * search.least + exact)
 
 
+def _nearby_values(comparison: _Comparison, space: Space, budget: int) -> Array:
+    """Least squares alone, for a game's slow runs. Wide probes first step over changes of contact,
+    and finer ones then close in.
+    """
+    exact = _PRECISION * comparison.size
+    top = space.stretch(space.high)
+
+    def gaps(points: Array) -> Array:
+        return comparison.gaps(space.unstretch(points)).reshape(len(points), -1)
+
+    def slopes(point: Array, width: float) -> Array:
+        widths = np.maximum(
+            width, space.whole * 1.5 / np.hypot(space.unstretch(point), space.scale / 2)
+        )
+        steps = np.where(point + widths > top, -widths, widths)
+        rows = gaps(np.vstack([point, point + np.diag(steps)]))
+        return np.asarray((rows[1:] - rows[0]).T / steps)
+
+    best = space.start
+    for width in _PROBE_WIDTHS:
+        steps_left = (budget - comparison.tried) // (len(best) + 2)
+        if steps_left < 1 or comparison.rms(best[None])[0] < _UNSEEN * comparison.size / 10:
+            break
+        solution = require("scipy.optimize", "fitting").least_squares(
+            lambda point: gaps(point[None])[0],
+            space.stretch(best),
+            functools.partial(slopes, width=width),
+            bounds=(space.stretch(space.low), top),
+            method="dogbox",
+            ftol=1e-3,
+            xtol=1e-5,
+            max_nfev=min(steps_left, 10),
+        )
+        best = space.unstretch(solution.x)
+    rows = np.array([*space.roundings(best), best])
+    errors = comparison.rms(rows)
+    return np.asarray(rows[(errors <= 1.001 * errors[-1] + exact).argmax()])
+
+
 def fit(
     scenario: Source,
     recording: str | os.PathLike[str],
     free: Free,
     *,
     actor: str | None = None,
-    budget: int = 40_000,
+    budget: int | None = None,
     seed: int = 0,
     threads: int | None = None,
+    progress: Progress | None = None,
     **conversion: Any,
 ) -> Fit:
     """Finds the values of the `free` parameters whose path lies nearest to a recorded one.
@@ -211,8 +264,12 @@ def fit(
         scenario = scenario.with_params(driven)
 
     space = Space([scenario], free)
-    comparison = _Comparison(scenario, actor, recorded, space, threads)
-    values = _best_values(comparison, space, seed, budget)
+    comparison = _Comparison(scenario, actor, recorded, space, threads, progress)
+    budget = usual_budget([scenario]) if budget is None else budget
+    if scenario.plays_game:
+        values = _nearby_values(comparison, space, budget)
+    else:
+        values = _best_values(comparison, space, seed, budget)
     distances = np.linalg.norm(comparison.gaps(values[None])[0], axis=1)
     return Fit(
         space.named(values),

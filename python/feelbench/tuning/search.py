@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from feelbench.errors import require
+from feelbench.model.scenario import Scenario
 from feelbench.tuning.space import Array, Space
 
 Cost: TypeAlias = Callable[[Array], Array]
@@ -16,6 +17,10 @@ Cost: TypeAlias = Callable[[Array], Array]
 _ROUNDS = 5
 _PATIENCE = 30
 _NEARBY = 0.1
+
+
+def usual_budget(scenarios: Iterable[Scenario]) -> int:
+    return 300 if any(each.plays_game for each in scenarios) else 40_000
 
 
 def has_stalled(leasts: list[float], rounds: int, share: float) -> bool:

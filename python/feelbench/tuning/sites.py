@@ -23,6 +23,13 @@ class Site:
     line: int
     """0 if it is not written anywhere."""
     column: int
+    whole: bool = False
+
+
+def site_of(parameter: Parameter) -> Site:
+    """With no path, so for a search and not for writing."""
+    place = parameter.file, parameter.line, parameter.column
+    return Site((), parameter.value, parameter.min, parameter.max, *place, parameter.whole)
 
 
 def _parameter_at(scenario: Scenario, path: Sequence[Key]) -> Parameter | None:
@@ -56,7 +63,7 @@ def sites_of(scenario: Scenario, name: str) -> list[Site]:
             facts = parameter.value, parameter.min, parameter.max
         else:
             facts = written if isinstance(written, int | float) else math.nan, -math.inf, math.inf
-        sites.append(Site(path, *facts, file, line, column))
+        sites.append(Site(path, *facts, file, line, column, bool(parameter and parameter.whole)))
     if not sites:
         raise Error(f"'{name}' is not a number that can be set")
     return sites

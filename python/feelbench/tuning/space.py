@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import copy
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +15,7 @@ from numpy.typing import NDArray
 from feelbench.errors import Error, UnknownNameError
 from feelbench.model.scenario import Scenario
 from feelbench.model.trace import as_names
-from feelbench.tuning.sites import Site, require_effect, sites_of
+from feelbench.tuning.sites import Site, require_effect, site_of, sites_of
 
 Array: TypeAlias = NDArray[np.float64]
 Free: TypeAlias = str | Sequence[str] | Mapping[str, tuple[float, float] | None]
@@ -46,6 +48,9 @@ class Axis:
     high: float
     guessed: tuple[bool, bool]
     """For each bound, whether nobody gave it."""
+    whole: bool = False
+    reluctance: float = 1
+    """How much a search that may choose among values would rather leave this one alone."""
 
     @staticmethod
     def of(name: str, sites: Sequence[Site], given: tuple[float, float] | None) -> Axis:
@@ -62,7 +67,14 @@ class Axis:
         if not low < high:
             raise Error(f"'{name}' has no room between {low:g} and {high:g}")
         start = (low + high) / 2 if math.isnan(start) else min(max(start, low), high)
-        return Axis(name, start, low, high, guessed)
+        # A project's setting, such as its gravity, moves everything else in the game too.
+        reluctance = 4 if sites[0].file.endswith("project.godot") else 1
+        if whole := any(site.whole for site in sites):
+            low, high = math.ceil(low), math.floor(high)
+            if not low < high:
+                raise Error(f"'{name}' is a whole number, and has no room within its bounds")
+            start = min(max(round(start), low), high)
+        return Axis(name, start, low, high, guessed, whole, reluctance)
 
     def bound_at(self, value: float) -> str | None:
         """Words for the bound that `value` presses against, if any."""
@@ -75,48 +87,96 @@ class Axis:
         return None
 
 
-class Space:
-    """The free values of some scenarios. Each scenario is given those that it has."""
+def _tunable_axes(scenarios: Sequence[Scenario]) -> dict[Axis, list[Scenario]]:
+    names = (name for each in scenarios for name, own in each.params.items() if own.tunable)
+    axes = {}
+    for name in dict.fromkeys(names):
+        owners = [each for each in scenarios if name in each.params]
+        sites = [site_of(each.params[name]) for each in owners]
+        # A 0 gives no hint of its scale, but it is mostly a time or a count that is switched off.
+        given = (0, _GUESSED_SPAN) if sites[0].value == 0 and math.isinf(sites[0].max) else None
+        # One with no room to move in is simply no candidate.
+        with contextlib.suppress(Error):
+            axes[Axis.of(name, sites, given)] = owners
+    if not axes:
+        raise Error(f"{scenarios[0].name} has no parameter to tune; name a setting with --free")
+    return axes
 
-    def __init__(self, scenarios: Sequence[Scenario], free: Free) -> None:
-        ranges = dict(free) if isinstance(free, Mapping) else dict.fromkeys(as_names(free))
+
+class Space:
+    """The free values of some scenarios. Each scenario is given those that it has.
+
+    With no `free`, they are all the parameters that can be tuned, and only those that differ from
+    their start are given.
+    """
+
+    def __init__(self, scenarios: Sequence[Scenario], free: Free | None) -> None:
+        self._sparse = free is None
+        if free is None and scenarios:
+            self._take(_tunable_axes(scenarios))
+            return
+        ranges = dict(free) if isinstance(free, Mapping) else dict.fromkeys(as_names(free or []))
         if not (ranges and scenarios):
             raise Error("name at least one scenario and one free parameter")
-        self.axes: list[Axis] = []
-        self._owners: list[list[Scenario]] = []
+        axes = {}
         for name, given in ranges.items():
             found = _sites_by_scenario(scenarios, name)
-            self.axes.append(Axis.of(name, [s for sites in found.values() for s in sites], given))
-            self._owners.append(list(found))
-        self.names = list(ranges)
-        self.start = np.array([axis.start for axis in self.axes], dtype=float)
-        self.low = np.array([axis.low for axis in self.axes], dtype=float)
-        self.high = np.array([axis.high for axis in self.axes], dtype=float)
+            axes[Axis.of(name, [s for sites in found.values() for s in sites], given)] = list(found)
+        self._take(axes)
+
+    def _take(self, axes: Mapping[Axis, list[Scenario]]) -> None:
+        self.axes, self._owners = list(axes), list(axes.values())
+        self.names = [axis.name for axis in axes]
+        self.start = np.array([axis.start for axis in axes], dtype=float)
+        self.low = np.array([axis.low for axis in axes], dtype=float)
+        self.high = np.array([axis.high for axis in axes], dtype=float)
+        self.whole = np.array([axis.whole for axis in axes])
         span = self.high - self.low
         self.scale = np.where(self.start == 0, span / 100, np.maximum(abs(self.start), span / 1e4))
-        # Even steps near zero and even ratios far from it, so that generous bounds cost little.
-        self._ends = np.arcsinh(2 * self.low / self.scale), np.arcsinh(2 * self.high / self.scale)
+        self._ends = self.stretch(self.low), self.stretch(self.high)
+
+    def only(self, indices: Sequence[int]) -> Space:
+        part = copy.copy(self)
+        part._take({self.axes[index]: self._owners[index] for index in indices})
+        return part
+
+    def stretch(self, values: Array) -> Array:
+        """Even steps near zero and even ratios far from it, so that generous bounds cost little."""
+        return np.arcsinh(2 * values / self.scale)
+
+    def unstretch(self, points: Array) -> Array:
+        return self.clip(np.sinh(points) * self.scale / 2)
 
     def to_cube(self, values: Array) -> Array:
         first, last = self._ends
-        shares: Array = (np.arcsinh(2 * values / self.scale) - first) / (last - first)
+        shares: Array = (self.stretch(values) - first) / (last - first)
         return shares.clip(0, 1)
 
     def from_cube(self, points: Array) -> Array:
         first, last = self._ends
-        return self.clip(np.sinh(first + points * (last - first)) * self.scale / 2)
+        return self.unstretch(first + points * (last - first))
 
     def clip(self, values: Array) -> Array:
-        return np.clip(values, self.low, self.high)
+        return np.clip(np.where(self.whole, np.round(values), values), self.low, self.high)
+
+    def roundings(self, values: Array) -> list[Array]:
+        """The values with more and more digits. Those at their start stay as they are."""
+        rows = [np.array([float(f"{value:.{n}g}") for value in values]) for n in range(2, 7)]
+        # A count, such as of air jumps, may act the same with any fraction.
+        if np.all((abs(values) >= 0.5) & (abs(values) < 10) | (values == self.start)):
+            rows = [np.round(values), np.trunc(values), *rows]
+        return [self.clip(np.where(values == self.start, values, row)) for row in rows]
 
     def named(self, values: Array, scenario: Scenario | None = None) -> dict[str, float]:
         """One row of values by name; with a scenario, only those that it has."""
         return {
-            name: value
-            for name, value, owners in zip(self.names, values.tolist(), self._owners, strict=True)
-            if scenario is None or scenario in owners
+            axis.name: value
+            for axis, value, owners in zip(self.axes, values.tolist(), self._owners, strict=True)
+            if (scenario is None or scenario in owners)
+            and not (self._sparse and value == axis.start)
         }
 
     def bounds_reached(self, values: Array) -> list[str]:
-        notes = (axis.bound_at(value) for axis, value in zip(self.axes, values, strict=True))
+        named = self.named(values)
+        notes = (axis.bound_at(named[axis.name]) for axis in self.axes if axis.name in named)
         return [note for note in notes if note]

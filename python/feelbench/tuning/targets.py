@@ -12,6 +12,7 @@ from typing import TypeAlias
 import numpy as np
 
 from feelbench.errors import Error, unknown_name
+from feelbench.model.figures import figure_unit, is_figure
 from feelbench.model.run import Run
 from feelbench.tuning.space import Array
 
@@ -37,6 +38,21 @@ class Target:
     """For a measure to minimise or maximise, its usual size."""
     direction: int = 0
     """1 to minimise, and -1 to maximise."""
+    size: float = 1
+    """The scale of the values that matter."""
+    grain: float = 0
+    """For a time, the frame by which it steps."""
+
+    @property
+    def aim(self) -> tuple[float, float]:
+        """Where a search should head for: in a range, a little inside its ends."""
+        margin = min(max(0.01 * self.size, self.grain / 2), (self.high - self.low) / 4)
+        return self.low + margin, self.high - margin
+
+    def is_exact(self, value: float) -> bool:
+        """Whether it is met so well that it is not worth another run of a game."""
+        near = min(max(self.grain * 0.501, self.tolerance / 10), self.tolerance)
+        return bool(self.misses(np.array(value)) * self.tolerance <= near)
 
     def misses(self, values: Array) -> Array:
         """How far off each value is, in tolerances."""
@@ -97,7 +113,8 @@ def _is_time(run: Run, formulas: Mapping[str, object], node: ast.expr) -> bool:
 def _measures_time(run: Run, formulas: Mapping[str, object], name: str) -> bool:
     """A user's measure has no unit, so its expression has to tell."""
     if name not in formulas:
-        return name == "time" or run.units.get(name) == "s"
+        unit = figure_unit(name) if is_figure(name) else run.units.get(name)
+        return name == "time" or unit == "s"
     try:
         return _is_time(run, formulas, ast.parse(str(formulas[name]).strip(), mode="eval").body)
     except SyntaxError:
@@ -118,17 +135,27 @@ def _ends(name: str, wish: Wish) -> tuple[float, float]:
     return ends
 
 
-def _tolerance(run: Run, measure: str, ends: tuple[float, float], share: float | None) -> float:
-    sizes = [abs(end) for end in ends if math.isfinite(end) and end != 0]
-    size = min(sizes, default=abs(run.measures[measure] or 1))
+def _has(run: Run, measure: str, alone: bool) -> bool:
+    """Looking up a figure plays its trials, so a misspelt one or a broken game fails here."""
+    if is_figure(measure) and (alone or f"{measure.partition('.')[0]}.grounded" in run.channels):
+        run.measures[measure]
+    return measure in run.measures
+
+
+def _grain(run: Run, measure: str) -> float:
+    if not _measures_time(run, run.scenario.to_dict().get("measures") or {}, measure):
+        return 0
+    timed = run if run.frames else run.scenario.run({"clock.frames": 1})
+    return float(np.diff(timed.record("time")["time"]).mean())
+
+
+def _tolerance(ends: tuple[float, float], size: float, grain: float, share: float | None) -> float:
     if share is not None:
         return share * size
     if ends[0] != ends[1]:
         # A range has its slack built in.
         return 1e-9 * size
-    if run.frames and _measures_time(run, run.scenario.to_dict().get("measures") or {}, measure):
-        return float(np.diff(run.record("time")["time"]).mean()) * (1 + 1e-9)
-    return _USUAL_SHARE * size
+    return grain * (1 + 1e-9) or _USUAL_SHARE * size
 
 
 def read_targets(
@@ -150,13 +177,16 @@ def read_targets(
         if label and label not in labels:
             raise unknown_name("scenario", label, labels)
         chosen = [i for i in range(len(runs)) if label in ("", labels[i])]
-        owners = [i for i in chosen if measure in runs[i].measures]
+        owners = [i for i in chosen if _has(runs[i], measure, alone=len(chosen) == 1)]
         if not owners:
             raise unknown_name("measure", measure, (n for i in chosen for n in runs[i].measures))
         direction = _DIRECTIONS.get(wish, 0) if isinstance(wish, str) else 0
         ends = (-math.inf, math.inf) if direction else _ends(name, wish)
         for index in owners:
             run, full = runs[index], f"{labels[index]}:{measure}" if len(owners) > 1 else name
-            slack = amounts.get(name) or _tolerance(run, measure, ends, 1 if direction else share)
-            targets.append(Target(full, index, measure, *ends, slack, direction))
+            sizes = [abs(end) for end in ends if math.isfinite(end) and end != 0]
+            size = min(sizes) if sizes else abs(run.measures[measure] or 1)
+            grain = _grain(run, measure)
+            slack = amounts.get(name) or _tolerance(ends, size, grain, 1 if direction else share)
+            targets.append(Target(full, index, measure, *ends, slack, direction, size, grain))
     return targets

@@ -8,16 +8,16 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from feelbench.errors import Named
+from feelbench.model.figures import is_figure
 from feelbench.model.run import Run
 from feelbench.model.scenario import Scenario, Source, load
-from feelbench.tuning.search import Search, has_stalled
+from feelbench.tuning.frugal import FrugalSearch
+from feelbench.tuning.search import Search, has_stalled, usual_budget
 from feelbench.tuning.space import Array, Free, Space
 from feelbench.tuning.targets import Target, Tolerance, Wish, read_targets, scenario_labels
+from feelbench.tuning.trials import MISSED, Progress, Trials, cost_of
 from feelbench.tuning.write_back import write_values
 
-# Costs: below 1 where every target is met, and above `_MISSED` where one is not.
-_MISSED = 2.0
-_NEVER = 1e12
 _ON_THE_SPOT = 1e-4
 
 
@@ -26,6 +26,7 @@ class Tuning:
     """What `tune` found. Its measures come from running the answer."""
 
     params: dict[str, float]
+    """Each free value or, if none was named, each that has changed."""
     measures: Mapping[str, float | None]
     """All of them. With several scenarios, a name that they share is also "STEM:NAME"."""
     met: bool
@@ -53,69 +54,66 @@ class Tuning:
 
 @dataclass
 class _Problem:
-    scenarios: list[Scenario]
     space: Space
+    trials: Trials
     seed: int
     budget: int
-    threads: int | None
-    tried: int = 0
+    frugal: bool
+    """Whether to look for the few values that matter, and follow their slopes."""
+    thorough: bool
+    """Whether runs are cheap enough for a search of the whole range."""
 
-    def measure(self, targets: Sequence[Target], rows: Array) -> list[Array]:
-        """For each target, its measure in each row; NaN where a run failed."""
-        batches = {}
-        for index in {target.scenario for target in targets}:
-            scenario = self.scenarios[index]
-            sets = (self.space.named(row, scenario) for row in rows)
-            batches[index] = scenario.run_batch(sets, threads=self.threads, keep_going=True)
-        missing = np.full(len(rows), np.nan)
-        return [batches[each.scenario].measures.get(each.measure, missing) for each in targets]
+    def solve(self, targets: Sequence[Target], share: float = 1) -> tuple[Array, bool, list[int]]:
+        """With a share of the budget: the best values, whether they meet the targets, and which
+        of them may matter.
+        """
+        budget = int(self.budget * share)
+        if not self.frugal:
+            return *self.evolve(self.space, targets, budget), list(range(len(self.space.axes)))
+        search = FrugalSearch(self.space, targets, self.trials, budget)
+        search.run()
+        is_final = search.met and not any(target.direction for target in targets)
+        if is_final or not self.thorough or not search.movers:
+            return search.best, search.met, search.movers
+        values = self.space.start.copy()
+        values[search.movers], _ = self.evolve(self.space.only(search.movers), targets, budget)
+        search.keep(values)
+        search.tidy()
+        return search.best, search.met, search.movers
 
-    def cost(self, targets: Sequence[Target], rows: Array) -> Array:
-        values = self.measure(targets, rows)
-        misses = np.array([t.misses(v) for t, v in zip(targets, values, strict=True)])
-        excess = np.sqrt((np.nan_to_num(np.clip(misses - 1, 0, _NEVER), nan=_NEVER) ** 2).sum(0))
-        goals = [t.direction * v / t.tolerance for t, v in zip(targets, values, strict=True)]
-        if any(target.direction for target in targets):
-            quality = 0.5 + np.arcsinh(np.sum(goals, axis=0)) / 1500
-        else:
-            quality = (misses**2).mean(axis=0)
-        costs: Array = np.where(excess > 0, _MISSED + excess, quality)
-        return costs
+    def evolve(self, space: Space, targets: Sequence[Target], budget: int) -> tuple[Array, bool]:
+        def cost(rows: Array) -> Array:
+            return cost_of(targets, self.trials.measure(space, targets, rows))
 
-    def solve(self, targets: Sequence[Target], share: float = 1) -> tuple[Array, bool]:
-        """The best values found with a share of the budget, and whether they meet the targets."""
-        search = Search(
-            self.space, lambda rows: self.cost(targets, rows), self.seed, int(self.budget * share)
-        )
+        search = Search(space, cost, self.seed, budget)
         optimising = any(target.direction for target in targets)
         if optimising:
-            search.run(
-                0, lambda leasts: has_stalled(leasts, 2 if leasts[-1] < _MISSED else 3, 1e-8)
-            )
+            search.run(0, lambda leasts: has_stalled(leasts, 2 if leasts[-1] < MISSED else 3, 1e-8))
         else:
             search.run(
-                _ON_THE_SPOT, lambda leasts: leasts[-1] < _MISSED or has_stalled(leasts, 3, 1e-3)
+                _ON_THE_SPOT, lambda leasts: leasts[-1] < MISSED or has_stalled(leasts, 3, 1e-3)
             )
-        met = search.least < _MISSED
+        met = search.least < MISSED
         slack = 1e-4 * search.least if not met else 1e-8 if optimising else 0.01
-        values = search.tidy(search.least + slack)
-        self.tried += search.runs
-        return values, met
+        return search.tidy(search.least + slack), met
+
+    def is_still(self, target: Target, value: float) -> bool:
+        samples = np.random.default_rng(self.seed).random((32, len(self.space.axes)))
+        elsewhere = self.trials.measure(self.space, [target], self.space.from_cube(samples))
+        return bool(np.all(abs(elsewhere - value) < target.tolerance / 10))
 
     def why_not_alone(self, target: Target) -> str | None:
-        values, met = self.solve([target], 0.25)
+        values, met, movers = self.solve([target], 0.25)
         if met:
             return None
-        (nearest,) = self.measure([target], values[None])
-        if np.isnan(nearest[0]):
+        nearest = self.trials.measure(self.space, [target], values[None]).item()
+        if np.isnan(nearest):
             return f"{target.label} never happened in any run that was tried"
-        samples = np.random.default_rng(self.seed).random((32, len(values)))
-        (elsewhere,) = self.measure([target], self.space.from_cube(samples))
-        if np.all(abs(elsewhere - nearest) < target.tolerance / 10):
-            return f"no free parameter moves {target.label}, which stays at {nearest[0]:.4g}"
+        if not movers if self.frugal else self.is_still(target, nearest):
+            return f"no free parameter moves {target.label}, which stays at {nearest:.4g}"
         bounds = " and ".join(self.space.bounds_reached(values))
         where = f", where {bounds}" if bounds else ""
-        return f"{target} is out of reach even alone: the nearest is {nearest[0]:g}{where}"
+        return f"{target} is out of reach even alone: the nearest is {nearest:g}{where}"
 
     def conflicts(self, targets: Sequence[Target], closest: Array) -> list[str]:
         alone = [note for target in targets if (note := self.why_not_alone(target))]
@@ -144,18 +142,21 @@ def _all_measures(runs: Sequence[Run]) -> Mapping[str, float | None]:
 def tune(
     scenario: Source | Sequence[Source],
     targets: Mapping[str, Wish],
-    free: Free,
+    free: Free | None = None,
     *,
     tolerance: Tolerance = None,
-    budget: int = 40_000,
+    budget: int | None = None,
     seed: int = 0,
     threads: int | None = None,
+    progress: Progress | None = None,
 ) -> Tuning:
     """Finds values of the `free` parameters that give the `targets`, in one scenario or several.
 
+    With no `free`, it finds the parameters that move the targets, and changes as few as will do.
     A target is a value, a range (low, high), "min" or "max". A value is met within 0.2%, and a
     time within a frame, unless `tolerance` says otherwise. The search tries at most about `budget`
-    sets of values, and gives the same answer for the same `seed`.
+    sets of values, and gives the same answer for the same `seed`. `progress` is told how many it
+    has tried.
 
     >>> tune("jump.json", {"hero.jump_height": 3}, free=["jump_velocity"]).params
     """
@@ -167,10 +168,15 @@ def tune(
     # A first run of its own, so that a mistake in a name is an error and not a hopeless search.
     first_runs = [each.run(space.named(space.start, each)) for each in scenarios]
     wanted = read_targets(first_runs, targets, tolerance)
-    problem = _Problem(scenarios, space, seed, budget, threads)
-    values, _ = problem.solve(wanted)
+    is_slow = any(each.plays_game for each in scenarios)
+    frugal = is_slow or free is None or any(is_figure(each.measure) for each in wanted)
+    trials = Trials(scenarios, wanted, threads, progress, remember=frugal)
+    budget = usual_budget(scenarios) if budget is None else budget
+    problem = _Problem(space, trials, seed, budget, frugal, thorough=not is_slow)
+    values, *_ = problem.solve(wanted)
     runs = [each.run(space.named(values, each)) for each in scenarios]
-    met = all(each.is_met(runs[each.scenario].measures[each.measure]) for each in wanted)
+    results = [runs[each.scenario].measures[each.measure] for each in wanted]
+    met = all(map(Target.is_met, wanted, results))
     conflicts = [] if met else problem.conflicts(wanted, values)
     measures = _all_measures(runs)
-    return Tuning(space.named(values), measures, met, conflicts, wanted, runs, problem.tried)
+    return Tuning(space.named(values), measures, met, conflicts, wanted, runs, trials.tried)
