@@ -31,6 +31,7 @@ void add_audit_command(CLI::App& program);
 void add_check_command(CLI::App& program);
 void add_diff_command(CLI::App& program);
 void add_export_command(CLI::App& program);
+void add_init_command(CLI::App& program);
 void add_level_command(CLI::App& program);
 void add_machine_command(CLI::App& program);
 void add_new_command(CLI::App& program);

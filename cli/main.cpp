@@ -16,10 +16,10 @@ namespace {
 
 /// In the order in which `--help` lists them.
 constexpr std::array kNativeCommands{
-    add_profile_command, add_run_command,    add_check_command,  add_diff_command,
-    add_sweep_command,   add_reach_command,  add_export_command, add_audit_command,
-    add_window_command,  add_level_command,  add_path_command,   add_machine_command,
-    add_new_command,     add_schema_command,
+    add_profile_command, add_init_command,   add_run_command,    add_check_command,
+    add_diff_command,    add_sweep_command,  add_reach_command,  add_export_command,
+    add_audit_command,   add_window_command, add_level_command,  add_path_command,
+    add_machine_command, add_new_command,    add_schema_command,
 };
 
 /// Each use of a flag takes one value, so that "--set a=1 FILE" leaves FILE alone.

@@ -15,7 +15,7 @@ from feelbench.studio.session import Session
 SCENARIOS = Path(__file__).parents[2] / "scenarios"
 NAMES = sorted(path.relative_to(SCENARIOS).as_posix() for path in SCENARIOS.rglob("*.json"))
 IN_PYTHON = {path.stem for path in Path(commands.__file__).parent.glob("[a-z]*.py")}
-TAKE_NO_SCENARIO = {"level", "new", "schema"}
+TAKE_NO_SCENARIO = {"init", "level", "new", "schema"}
 
 # Each command's arguments, in which a Subject's attributes stand in braces.
 LINES = {

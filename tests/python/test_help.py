@@ -24,6 +24,7 @@ def failure_of(example, program, folder):
 
 def test_every_command_has_an_example_that_works(cli, program, scenarios, tmp_path):
     shutil.copytree(scenarios, tmp_path / "scenarios")
+    shutil.copytree(scenarios.parent / "examples", tmp_path / "examples")
     for trace in ("before.csv", "after.csv"):
         cli("run", scenarios / "jump.json", "--out", tmp_path / trace)
     names = re.findall(r"^  ([a-z]+)  ", cli("--help").stdout, re.M)

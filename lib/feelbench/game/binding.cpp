@@ -7,11 +7,12 @@
 #include "feelbench/base/limits.hpp"
 #include "feelbench/game/completion.hpp"
 #include "feelbench/game/godot/godot_game.hpp"
+#include "feelbench/game/input_changes.hpp"
 #include "feelbench/game/names.hpp"
 #include "feelbench/game/played_game.hpp"
 #include "feelbench/kernel/input.hpp"
-#include "feelbench/kernel/step.hpp"
 #include "feelbench/scenario/model_reader.hpp"
+#include "feelbench/scenario/profile_seam.hpp"
 #include "feelbench/scenario/revisions.hpp"
 #include "feelbench/settings/document.hpp"
 #include "feelbench/world/world.hpp"
@@ -38,9 +39,28 @@ class OpenGame {
     return rows;
   }
 
+  /// Found with the game's own values, so that no parameter changes what `move` presses.
+  Json controls(const Json& document, FileStore& files) {
+    const std::lock_guard lock(controls_mutex_);
+    if (!controls_.is_null()) return controls_;
+    const std::string actor = game_actor_of(document);
+    Json bare =
+        Json::object({{"game", document.at("game")}, {"clock", Json::object({{"frames", 0}})}});
+    const Json* actors = find_given(document, "actors");
+    const Json* own = actors == nullptr ? nullptr : find_given(*actors, actor);
+    const Json* node = own == nullptr ? nullptr : find_given(*own, "node");
+    bare["actors"][actor] = node == nullptr ? Json::object() : Json::object({{"node", *node}});
+    // The store owns this object, and so outlives the borrowed pointer.
+    const Spec spec =
+        Spec::from_json(std::move(bare), game->info().folder, {std::shared_ptr<void>(), &files});
+    return controls_ = spec.profiler().controls(spec, actor);
+  }
+
   const std::shared_ptr<const Game> game;
 
  private:
+  std::mutex controls_mutex_;
+  Json controls_;
   std::mutex mutex_;
   std::deque<std::pair<GamePlay, std::shared_ptr<const GameRows>>> runs_;
 };
@@ -62,47 +82,6 @@ std::shared_ptr<const GameRows> placeholder_rows(const GameInfo& game) {
   return std::make_shared<const GameRows>(std::move(made));
 }
 
-void check_input(const GameInput& input, const InputChannel& channel, Vec3 value) {
-  const bool is_pair = input.name == "mouse" || input.name == "mouse_motion";
-  if (is_pair != (channel.size == 2))
-    fail(channel.set_at, "the input '{}' is {}", input.name, is_pair ? "a 2-vector" : "one number");
-  const double least = input.is_axis ? -1 : 0;
-  if (!std::isfinite(value.x + value.y) || (!is_pair && (value.x < least || value.x > 1)))
-    fail(channel.set_at, "the input '{}' goes from {} to 1, but is {}", input.name, least, value.x);
-}
-
-/// What the game's inputs do in a run of the model, after any shaping.
-std::vector<GamePlay::Change> input_changes(const Model& model, const Actor& actor,
-                                            const GameInfo& game) {
-  struct Followed {
-    const GameInput* input;
-    const InputChannel* channel;
-    Vec3 held{};
-  };
-  std::vector<Followed> followed;
-  for (const GameInput& input : game.inputs) {
-    const InputChannel* channel = actor.input->find(input.name);
-    if (channel != nullptr && channel->set) followed.push_back({&input, channel});
-  }
-  std::vector<GamePlay::Change> changes;
-  State state = model.layout.initial();
-  start(model, state);
-  for (std::int64_t frame = 0; frame < model.clock.frames() && !followed.empty(); ++frame) {
-    step(model, state);
-    for (auto& [input, channel, held] : followed) {
-      const Vec3 value{state[channel->value], channel->size == 2 ? state[channel->value + 1] : 0,
-                       0};
-      // It went down and up, or up and down, between two frames.
-      if (value == held && state.flag(channel->pressed) && state.flag(channel->released))
-        changes.push_back({frame, input->name, held = held == Vec3{} ? Vec3{1, 0, 0} : Vec3{}});
-      if (value == held) continue;
-      check_input(*input, *channel, value);
-      changes.push_back({frame, input->name, held = value});
-    }
-  }
-  return changes;
-}
-
 std::vector<GamePlay::Solid> arena_of(const Model& model, const Place& place) {
   const ShapeSet& solids = model.world->solids();
   if (model.world->grid() != nullptr)
@@ -119,7 +98,7 @@ std::vector<GamePlay::Solid> arena_of(const Model& model, const Place& place) {
 }
 
 GamePlay plan_play(const Model& model, const Json& document, const GameSettings& settings,
-                   const GameInfo& game) {
+                   const GameInfo& game, FunctionRef<Json()> controls) {
   const Actor& actor = *model.find_actor(settings.actor);
   if (model.clock.frames() > limits::kGameFrames)
     fail(document.at("clock").place, "a game's run is past the limit of {} frames",
@@ -128,7 +107,7 @@ GamePlay plan_play(const Model& model, const Json& document, const GameSettings&
                 .fixed_hz = model.clock.fixed_hz().value_or(game.fixed_hz),
                 .frames = model.clock.frames(),
                 .seed = model.written_seed,
-                .input = input_changes(model, actor, game)};
+                .input = input_changes(model, actor, game, controls)};
   for (const Parameter& parameter : model.parameters) {
     const GameParameter* own = listed_parameter(game, parameter.name);
     if (own != nullptr && own->value != parameter.value) play.values[own->name] = parameter.value;
@@ -175,19 +154,21 @@ class RealGameBinder final : public GameBinder {
       source.built_world = whole.built_world;
       return model;
     };
-    const GamePlay play =
-        plan_play(*compile_around(placeholder_rows(info)), completed.document, settings, info);
+    const auto controls = [&] { return opened.controls(source.document, source.files); };
+    const GamePlay play = plan_play(*compile_around(placeholder_rows(info)), completed.document,
+                                    settings, info, controls);
     std::shared_ptr<const Model> model = compile_around(opened.play(play));
 
     const Actor& actor = *model->find_actor(settings.actor);
-    const std::vector<GamePlay::Change> again = input_changes(*model, actor, info);
+    const std::vector<GamePlay::Change> again = input_changes(*model, actor, info, controls);
     const auto [first, second] =
         std::mismatch(play.input.begin(), play.input.end(), again.begin(), again.end());
     if (first != play.input.end() || second != again.end()) {
       const bool is_second =
           first == play.input.end() || (second != again.end() && second->frame < first->frame);
       const std::string& input = is_second ? second->input : first->input;
-      fail(actor.input->find(input)->set_at,
+      const InputChannel* channel = actor.input->find(input);
+      fail(channel != nullptr && channel->set ? channel->set_at : actor.place,
            "the input '{}' reads the state of the run, but a game needs all of its input before it "
            "starts; give the times instead",
            input);

@@ -89,6 +89,10 @@ void PlayedGame::allocate(Builder& builder) {
     actor.input->use({input.name, actor.place}, 1);
     if (!input.is_axis) actor.input->use_button({input.name, actor.place});
   }
+  for (const char* name : {"move", "jump"}) {
+    const InputChannel* common = actor.input->find(name);
+    if (common != nullptr && common->set) actor.input->use({name, actor.place});
+  }
   const double dt = 1 / std::min(model.clock.hz(), model.clock.fixed_hz().value_or(kInfinity));
   source_.y_down = false;
   source_.top_down = actor.top_down = info.top_down;

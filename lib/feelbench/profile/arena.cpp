@@ -18,10 +18,14 @@ Json point(Vec3 at, int dims) {
   return dims == 2 ? Json::list({at.x, at.y}) : Json::list({at.x, at.y, at.z});
 }
 
+Json box(Vec3 min, Vec3 max, int dims) {
+  return Json::object(
+      {{"box", Json::object({{"min", point(min, dims)}, {"max", point(max, dims)}})}});
+}
+
 /// A box whose top has its middle at `top`.
 Json slab(Vec3 top, double reach, double depth, int dims) {
-  return Json::object({{"box", Json::object({{"min", point(top - Vec3{reach, depth, reach}, dims)},
-                                             {"max", point(top + Vec3{reach, 0, reach}, dims)}})}});
+  return box(top - Vec3{reach, depth, reach}, top + Vec3{reach, 0, reach}, dims);
 }
 
 Json list_of(const std::vector<std::string>& texts) {
@@ -129,6 +133,16 @@ Json Arena::world_for(const Trial& trial, const Staging& staging) const {
     // It is thin, so that its side is no wall to slide down or to jump from.
     add_ground(slab(staging.origin + Vec3{0, trial.height, 0}, trial.ledge,
                     model().pixels ? std::ceil(size() / 2) : size() / 2, dims));
+  }
+  for (const int axis :
+       trial.walls > 0 ? std::vector{0, staging.has_floor ? 2 : 1} : std::vector<int>{}) {
+    for (const double side : axis < dims ? std::vector{-1.0, 1.0} : std::vector<double>{}) {
+      Vec3 half{trial.walls + depth, trial.height + 10 * depth, trial.walls + depth};
+      Vec3 middle = staging.origin;
+      half[axis] = depth / 2;
+      middle[axis] += side * (trial.walls + depth / 2);
+      add_ground(box(middle - half, middle + half, dims));
+    }
   }
   if (is_on_grid(model(), actor_)) {
     const std::vector<std::string> rows(kGridCells, std::string(kGridCells, '.'));

@@ -78,12 +78,17 @@ Reading coyote_time(const Subject& subject, const RunTrial& run, const JumpTrial
 
   const double air_jumps = jump.air_jumps().value;
   const int presses = std::isnan(air_jumps) ? 1 : static_cast<int>(air_jumps) + 1;
-  const auto jumps_from = [&](Frame late) {
+  const auto pressing = [&](Frame late) {
     const Frame frame = last_on_ground + late;
     Trial trial = off_ledge;
     trial.frames = frame + (presses - 1) * jump.period() + jump.launch_frames();
     jump.press(trial, frame, presses);
-    const Track& track = subject.play(trial);
+    return trial;
+  };
+  const auto found = [&](Frame late) { return Reading{arena.seconds(late), "", pressing(late)}; };
+  const auto jumps_from = [&](Frame late) {
+    const Frame frame = last_on_ground + late;
+    const Track& track = subject.play(pressing(late));
     return Jumps{jump.launches(track, frame, presses, floor + arena.size()),
                  jump.launch(track, frame)};
   };
@@ -91,7 +96,7 @@ Reading coyote_time(const Subject& subject, const RunTrial& run, const JumpTrial
   // Where a long fall costs no jump either, only a stronger launch tells the two apart.
   const auto all_made = [&](Frame late) { return jumps_from(late).count == presses; };
   if (!all_made(1)) return {0};
-  if (!all_made(most)) return {arena.seconds(longest(arena.frames(0.125), most, all_made))};
+  if (!all_made(most)) return found(longest(arena.frames(0.125), most, all_made));
   const auto is_full = [&](Frame late) { return jumps_from(late).first_launch > 0.97; };
   if (is_full(most)) {
     return {0,
@@ -99,7 +104,7 @@ Reading coyote_time(const Subject& subject, const RunTrial& run, const JumpTrial
                 ? "It can jump at any time after it walks off a ledge, which counts as an air jump."
                 : ""};
   }
-  return {arena.seconds(longest(arena.frames(0.125), most, is_full))};
+  return found(longest(arena.frames(0.125), most, is_full));
 }
 
 Reading jump_buffer(const Subject& subject, const JumpTrial& jump) {
@@ -114,12 +119,16 @@ Reading jump_buffer(const Subject& subject, const JumpTrial& jump) {
   const std::optional<Arc> arc = jump.fly(flight, jump.start());
   if (!arc || !arc->landing) return {};
   Frame landing = *arc->landing;
-  const auto works = [&](Frame early, bool held) {
+  const Frame grace = arena.frames(0.1);
+  const auto pressing = [&](Frame early, bool held) {
     Trial trial = flight;
-    const Frame grace = arena.frames(0.1);
     trial.frames = landing + grace + jump.launch_frames();
     const Frame frame = landing - early;
-    const Track& track = subject.play(trial.hold(button, frame, held ? trial.frames : frame + 1));
+    return trial.hold(button, frame, held ? trial.frames : frame + 1);
+  };
+  const auto works = [&](Frame early, bool held) {
+    const Frame frame = landing - early;
+    const Track& track = subject.play(pressing(early, held));
     const auto lifts = [&](Frame row) {
       return row <= landing + grace && jump.launch(track, row) > 0;
     };
@@ -131,8 +140,9 @@ Reading jump_buffer(const Subject& subject, const JumpTrial& jump) {
   const bool holds = subject.controls.charge == 0;
   if (!works(1, holds)) return {0};
   if (!works(room(), holds)) {
-    return {arena.seconds(
-        longest(arena.frames(0.125), room(), [&](Frame early) { return works(early, holds); }))};
+    const Frame frames =
+        longest(arena.frames(0.125), room(), [&](Frame early) { return works(early, holds); });
+    return {arena.seconds(frames), "", pressing(frames, holds)};
   }
 
   // The jump's own fall is too short to find the end of the buffer in, so it is dropped instead.
@@ -155,7 +165,8 @@ Reading jump_buffer(const Subject& subject, const JumpTrial& jump) {
   const Frame frames = longest(arena.frames(0.125), room(),
                                [&](Frame early) { return works(early, holds && !repeats); });
   if (frames == room()) return {kNull, "It keeps a press of jump for the whole of a long fall."};
-  return {arena.seconds(frames), repeats ? "A held button jumps again on landing." : ""};
+  return {arena.seconds(frames), repeats ? "A held button jumps again on landing." : "",
+          frames > 0 ? std::optional(pressing(frames, holds && !repeats)) : std::nullopt};
 }
 
 }  // namespace feelbench::profiling

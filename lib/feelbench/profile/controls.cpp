@@ -288,6 +288,15 @@ class ControlFinder {
 
 }  // namespace
 
+Json Controls::presses() const {
+  Json json = Json::object();
+  for (std::size_t i = 0; i < kRoleNames.size(); ++i) {
+    if (const std::optional<Control>& control = by_role.at(i))
+      json[kRoleNames.at(i)] = Json::object({{control->input, control->value}});
+  }
+  return json;
+}
+
 Controls find_controls(Arena& arena, int threads) {
   std::string first_error;
   const auto attempt = [&](const Staging& staging, double least_wait, int rounds = 3) {

@@ -21,6 +21,8 @@ struct Controls {
   [[nodiscard]] std::optional<Control>& operator[](Role role) {
     return by_role.at(static_cast<std::size_t>(role));
   }
+  /// {role: {input: value}}.
+  [[nodiscard]] Json presses() const;
   /// The axes along which it walks.
   [[nodiscard]] Vec3 ground_axes() const { return {1, staging.has_floor ? 0.0 : 1.0, 1}; }
 

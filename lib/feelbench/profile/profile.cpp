@@ -101,8 +101,9 @@ void read_figures(const Subject& subject, const ProfileOptions& options, Profile
       std::ssize(figures),
       [&](std::int64_t i) { return read_figure(subject, figures[static_cast<std::size_t>(i)]); },
       [&](std::int64_t i, const Reading& reading) {
-        profile.figures.at(static_cast<std::size_t>(figures[static_cast<std::size_t>(i)])) =
-            reading.value;
+        const Figure figure = figures[static_cast<std::size_t>(i)];
+        profile.figures.at(static_cast<std::size_t>(figure)) = reading.value;
+        if (reading.last_chance) profile.last_chances[figure] = *reading.last_chance;
         if (!reading.note.empty() &&
             std::count(profile.notes.begin(), profile.notes.end(), reading.note) == 0)
           profile.notes.push_back(reading.note);
@@ -191,13 +192,9 @@ Profile take_profile(const Spec& spec, const ProfileOptions& options) {
 
 Json Profile::to_json() const {
   Json roles = Json::object();
-  Json presses = Json::object();
-  for (std::size_t i = 0; i < profiling::kRoleNames.size(); ++i) {
-    const std::optional<profiling::Control>& control = controls.by_role.at(i);
-    if (!control) continue;
-    roles[profiling::kRoleNames.at(i)] = control->input;
-    presses[profiling::kRoleNames.at(i)] = Json::object({{control->input, control->value}});
-  }
+  const Json presses = controls.presses();
+  for (const Json::Member& role : presses.members())
+    roles[role.key] = role.value.members().front().key;
   Json values = Json::object();
   for (std::size_t i = 0; i < kFigures.size(); ++i) values[kFigures.at(i).name] = figures.at(i);
   const auto list_of = [](const std::vector<std::string>& texts) {

@@ -30,6 +30,8 @@ struct Profile {
   std::vector<std::string> notes;
   /// "speed", "jump", "short_hop" and "running_jump", in a whole profile.
   std::map<std::string, profiling::Curve> curves;
+  /// For the coyote time and the jump buffer, the trial whose press only just counts.
+  std::map<Figure, profiling::Trial> last_chances;
   int trials = 0;
 };
 

@@ -4,6 +4,8 @@
 #include <map>
 #include <mutex>
 
+#include "feelbench/game/binding.hpp"
+#include "feelbench/game/names.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/profile/profile.hpp"
 
@@ -30,6 +32,10 @@ class RememberingProfiler final : public Profiler {
     return values;
   }
 
+  Json controls(const Spec& spec, const std::string& actor) override {
+    return find_how_to_play(spec, actor).controls.presses();
+  }
+
  private:
   /// They come from the scenario as written, so that no figure depends on which run came first.
   const profiling::Findings* findings_for(const Spec& spec, const std::string& actor) {
@@ -49,7 +55,9 @@ class RememberingProfiler final : public Profiler {
   static bool still_hold(const profiling::Findings& findings,
                          const std::vector<Override>& overrides) {
     const std::vector<Parameter>& parameters = findings.setup.model->parameters;
+    const Game* game = game_of(*findings.setup.model);
     return std::all_of(overrides.begin(), overrides.end(), [&](const Override& change) {
+      if (game != nullptr && listed_parameter(game->info(), change.name) != nullptr) return true;
       const auto parameter =
           std::find_if(parameters.begin(), parameters.end(), [&](const Parameter& each) {
             return each.name == change.name || each.name.ends_with("." + change.name);

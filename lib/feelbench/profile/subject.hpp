@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,8 @@ struct Subject {
 struct Reading {
   double value = kNull;
   std::string note{};
+  /// For a window in which a press counts, the trial whose press only just does.
+  std::optional<Trial> last_chance{};
 };
 
 /// Points of a picture, as x and y.

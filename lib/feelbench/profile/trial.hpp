@@ -32,6 +32,7 @@ struct Trial {
   Frame frames = 0;
   double height = 0;  ///< Of the start above the floor.
   double ledge = 0;   ///< If not 0, a platform under the start reaches this far each way.
+  double walls = 0;   ///< If not 0, walls stand this far from the start on every side.
   double scale = 1;   ///< Of the floor, for an actor that outruns the usual one.
   std::map<Frame, std::map<std::string, Json>> changes{};
 };

@@ -19,6 +19,8 @@ class Profiler {
   /// A value for each measure, null where the actor cannot do it.
   virtual std::vector<double> measure(const Spec& spec, const std::vector<Override>& overrides,
                                       const std::vector<ProfileMeasure>& measures, int threads) = 0;
+  /// What plays each role, as {role: {input: value}}.
+  virtual Json controls(const Spec& spec, const std::string& actor) = 0;
 };
 
 using ProfilerMaker = std::unique_ptr<Profiler> (*)();
