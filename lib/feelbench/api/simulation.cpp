@@ -114,9 +114,9 @@ struct Simulation::Parts {
 };
 
 Simulation::Simulation(const Setup& setup)
-    : parts_(std::make_unique<Parts>(
-          std::make_shared<const Origin>(Origin{setup, all_columns(setup.model->layout)}),
-          Progress(*setup.model, setup.start))) {
+    : parts_(std::make_unique<Parts>(std::make_shared<const Origin>(Origin{
+                                         setup.with_profile(), all_columns(setup.model->layout)}),
+                                     Progress(*setup.model, setup.with_profile().start))) {
   refuse_game(*setup.model, "stepping frame by frame");
 }
 

@@ -116,8 +116,9 @@ class MeasureCompiler {
     for (const ProfileMeasure& measure : match_profile_measures(pattern, actors)) {
       if (built_in_.contains(measure.name())) continue;
       out_.profiled.push_back(measure);
+      const FigureName& figure = name_of(measure.figure);
       out_.profiled_slots.push_back(
-          add_built_in({measure.name(), std::string(name_of(measure.figure).unit)}));
+          add_built_in(measure.actor + ".profile", {figure.name, figure.unit, ""}).slot);
     }
   }
 

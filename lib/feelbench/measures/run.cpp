@@ -130,12 +130,14 @@ void run_trials(const Setup& setup, const std::vector<Observer*>& observers, Sta
 
 }  // namespace
 
+Setup Setup::with_profile() const {
+  Setup profiled{model, start};
+  if (add_profile) add_profile(profiled.start);
+  return profiled;
+}
+
 RunResult run(const Setup& setup, const std::vector<Observer*>& observers) {
-  if (setup.add_profile) {
-    Setup profiled = setup;
-    std::exchange(profiled.add_profile, {})(profiled.start);
-    return run(profiled, observers);
-  }
+  if (setup.add_profile) return run(setup.with_profile(), observers);
   State state = setup.start;
   Pass first(*setup.model, 1, state);
   Playback{setup, setup.model->clock.frames(), {}, observers}.play(first, state);

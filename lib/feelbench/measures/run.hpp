@@ -16,6 +16,9 @@ struct Model;
 
 /// A model and its row 0. Setups that differ only in what scripts read share their model.
 struct Setup {
+  /// With `add_profile` done, so that it needs no more of it.
+  [[nodiscard]] Setup with_profile() const;
+
   std::shared_ptr<const Model> model;
   State start;
   /// If the scenario names figures of a profile, plays their trials and puts them into a state.
