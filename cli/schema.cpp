@@ -25,7 +25,7 @@ void add_schema_command(CLI::App& program) {
         return kSuccess;
       });
   command.add_option("--out", arguments->out, "Write it to this file.");
-  command.add_flag("--json", "Print JSON, as it always does.");
+  command.add_flag("--json")->description("Print JSON, as it always does.");
   add_force_flag(command, arguments->force);
 }
 

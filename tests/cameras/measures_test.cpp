@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "cameras/filmed.hpp"
-#include "feelbench/cameras/gauges.hpp"
+#include "feelbench/cameras/gauges/steadiness.hpp"
 
 namespace feelbench::test {
 namespace {

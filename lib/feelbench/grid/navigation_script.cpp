@@ -5,7 +5,7 @@ namespace {
 
 std::shared_ptr<const path::Pathfinder> shared_pathfinder(const World& world, StepRules rules) {
   const std::string key =
-      fmt::format("pathfinder:{},{}", rules.diagonals, fmt::underlying(rules.corners));
+      fmt::format("pathfinder:{},{}", rules.diagonals, static_cast<int>(rules.corners));
   // Few routes are planned in a run, compared with what would repay a table of jumps.
   return world.cache().get<path::Pathfinder>(
       key, [&] { return path::Pathfinder(*world.grid(), rules, std::nullopt, 1); });
