@@ -17,6 +17,16 @@ feelbench_require(nlohmann_json https://github.com/nlohmann/json.git v3.11.3)
 feelbench_require(CLI11 https://github.com/CLIUtils/CLI11.git v2.4.2)
 feelbench_require(pugixml https://github.com/zeux/pugixml.git v1.15)
 
+set(TINYGLTF_BUILD_LOADER_EXAMPLE OFF CACHE BOOL "")
+feelbench_require(TinyGLTF https://github.com/syoyo/tinygltf.git v2.7.0)
+feelbench_require(tinyobjloader https://github.com/tinyobjloader/tinyobjloader.git v2.0.0rc10)
+if(NOT TARGET TinyGLTF::TinyGLTF)
+  add_library(TinyGLTF::TinyGLTF ALIAS tinygltf)
+endif()
+if(NOT TARGET tinyobjloader::tinyobjloader)
+  add_library(tinyobjloader::tinyobjloader ALIAS tinyobjloader)
+endif()
+
 # Eigen's own build configures its whole test suite, so only its headers are taken.
 feelbench_require(Eigen3 https://gitlab.com/libeigen/eigen.git 3.4.0 SOURCE_SUBDIR none)
 if(NOT TARGET Eigen3::Eigen)

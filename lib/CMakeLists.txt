@@ -20,7 +20,7 @@ target_include_directories(feelbench PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SO
                                             $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>)
 # An installed copy gets its dependencies from feelbenchConfig.cmake.
 set(private_libraries Eigen3::Eigen nlohmann_json::nlohmann_json pugixml::pugixml ZLIB::ZLIB
-                      ${FEELBENCH_ZSTD})
+                      TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader ${FEELBENCH_ZSTD})
 target_link_libraries(feelbench PUBLIC "$<BUILD_INTERFACE:fmt::fmt;Threads::Threads>"
                                 PRIVATE "$<BUILD_INTERFACE:${private_libraries}>")
 set_property(SOURCE feelbench/api/version.cpp feelbench/sweep/fingerprint.cpp

@@ -76,6 +76,9 @@ BUILDS = [
             "-DCMAKE_SYSTEM_PROCESSOR=aarch64",
             f"-DCMAKE_PREFIX_PATH={ARM_LIBRARIES}/usr",
             "-DZLIB_USE_STATIC_LIBS=ON",
+            # tinygltf needs libstb, which the linker and the loader must find beside it.
+            "-DCMAKE_EXE_LINKER_FLAGS=-Wl,--disable-new-dtags,-rpath-link,"
+            f"{ARM_LIBRARIES}/usr/lib/aarch64-linux-gnu",
         ),
         emulator=("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"),
     ),

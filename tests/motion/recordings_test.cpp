@@ -102,5 +102,12 @@ TEST(Recordings, TheGodotMoverStaysWithinAQuarterPixelOrACentimetreOfGodot) {
   }
 }
 
+TEST(Recordings, TheGodotMoverStaysWithinTwoCentimetresOfGodotOnMeshes) {
+  const std::vector<std::string> names = recordings_in("godot_mesh");
+  ASSERT_EQ(names.size(), 18U);
+  for (const std::string& name : names)
+    EXPECT_LE(Replay(name).deviation("hero.pos", ""), 0.02) << name;
+}
+
 }  // namespace
 }  // namespace feelbench::test

@@ -15,6 +15,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Room for the last read, which finds nothing.
+constexpr std::uintmax_t kSpareBytes = 1 << 16;
+
 void check_line_count(const std::string& text, const std::string& path) {
   if (std::ssize(text) <= limits::kLines) return;
   for (const char ending : {'\n', '\r'}) {
@@ -23,9 +26,8 @@ void check_line_count(const std::string& text, const std::string& path) {
   }
 }
 
-}  // namespace
-
-std::string read_text(const std::string& path, const Place& named_at) {
+std::string read_whole(const std::string& path, const Place& named_at,
+                       bool (TextStream::*append)(std::string&)) {
   TextStream stream(path, named_at);
   const auto check_size = [&](std::uintmax_t bytes) {
     if (bytes > limits::kFileBytes) {
@@ -37,9 +39,20 @@ std::string read_text(const std::string& path, const Place& named_at) {
   std::error_code not_regular;
   if (const auto bytes = fs::file_size(platform::to_path(path), not_regular); !not_regular) {
     check_size(bytes);
-    text.reserve(bytes);
+    text.reserve(bytes + kSpareBytes);
   }
-  while (stream.append_to(text)) check_size(text.size());
+  while ((stream.*append)(text)) check_size(text.size());
+  return text;
+}
+
+std::string read_bytes(const std::string& path, const Place& named_at) {
+  return read_whole(path, named_at, &TextStream::append_bytes_to);
+}
+
+}  // namespace
+
+std::string read_text(const std::string& path, const Place& named_at) {
+  std::string text = read_whole(path, named_at, &TextStream::append_to);
   check_line_count(text, path);
   return text;
 }
@@ -88,6 +101,18 @@ struct FileStore::Contents {
     });
   }
 
+  const std::string& find_or_read(const std::string& path, const Place& named_at,
+                                  decltype(&read_text) read) {
+    const std::scoped_lock lock(mutex);
+    auto found = texts.find(path);
+    if (found == texts.end()) found = find_without_links(path);
+    if (found == texts.end()) {
+      if (disk == Disk::closed) fail(named_at, "{} is not among the files given", path);
+      found = texts.emplace(path, read(path, named_at)).first;
+    }
+    return found->second;
+  }
+
   std::mutex mutex;
   std::map<std::string, std::string> texts;
   Disk disk = Disk::read;
@@ -104,14 +129,11 @@ FileStore::~FileStore() = default;
 bool FileStore::reads_disk() const { return contents_->disk == Disk::read; }
 
 const std::string& FileStore::text(const std::string& path, const Place& named_at) {
-  const std::scoped_lock lock(contents_->mutex);
-  auto found = contents_->texts.find(path);
-  if (found == contents_->texts.end()) found = contents_->find_without_links(path);
-  if (found == contents_->texts.end()) {
-    if (contents_->disk == Disk::closed) fail(named_at, "{} is not among the files given", path);
-    found = contents_->texts.emplace(path, read_text(path, named_at)).first;
-  }
-  return found->second;
+  return contents_->find_or_read(path, named_at, read_text);
+}
+
+const std::string& FileStore::bytes(const std::string& path, const Place& named_at) {
+  return contents_->find_or_read(path, named_at, read_bytes);
 }
 
 std::map<std::string, std::string> FileStore::texts() const {

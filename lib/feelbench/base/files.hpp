@@ -40,6 +40,8 @@ class FileStore {
 
   /// As `read_text`. The reference lasts as long as the store.
   const std::string& text(const std::string& path, const Place& named_at = {});
+  /// Likewise for a file that need not be text.
+  const std::string& bytes(const std::string& path, const Place& named_at = {});
   [[nodiscard]] std::map<std::string, std::string> texts() const;
   [[nodiscard]] std::vector<std::string> paths() const;
   [[nodiscard]] bool reads_disk() const;

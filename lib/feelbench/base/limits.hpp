@@ -24,6 +24,7 @@ inline constexpr std::int64_t kMachineBytes = 1LL << 30;
 inline constexpr std::int64_t kCells = 1LL << 26;
 inline constexpr std::int64_t kUnpackedLayerBytes = 256LL << 20;
 inline constexpr std::int64_t kLevelShapes = 1'000'000;
+inline constexpr std::int64_t kTriangles = 4'000'000;
 inline constexpr int kPolygonPoints = 2'000;
 inline constexpr std::int64_t kStateBytes = 1LL << 30;
 inline constexpr std::int64_t kKeptValues = 1LL << 27;

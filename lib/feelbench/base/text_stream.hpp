@@ -15,6 +15,8 @@ class TextStream {
 
   /// Appends the next block; false at the end.
   bool append_to(std::string& text);
+  /// Likewise, but takes the bytes as they are.
+  bool append_bytes_to(std::string& bytes);
   [[nodiscard]] const std::string& path() const { return path_; }
 
  private:

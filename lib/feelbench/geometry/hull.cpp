@@ -253,6 +253,13 @@ std::optional<Hull> make_hull(std::span<const Vec3> points, int dims) {
     }
   }
   add_edges(hull, *skeleton);
+  for (const Crease& crease : skeleton->creases) {
+    for (const Vec3 corner : {crease.from, crease.to}) {
+      if (std::find(hull.corners.begin(), hull.corners.end(), corner) == hull.corners.end()) {
+        hull.corners.push_back(corner);
+      }
+    }
+  }
   return hull;
 }
 

@@ -37,7 +37,8 @@ struct Hull {
   std::size_t face_count = 0;
   std::size_t upright_count = 0;  ///< The faces, and the planes that a segment adds.
   std::vector<Edge> edges;
-  Box bounds;  ///< In the world.
+  std::vector<Vec3> corners;  ///< In 2D, anticlockwise.
+  Box bounds;                 ///< In the world.
 };
 
 /// The corners of the hull of 2D points, anticlockwise.

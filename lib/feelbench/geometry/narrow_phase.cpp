@@ -2,21 +2,15 @@
 
 #include <span>
 
+#include "feelbench/geometry/approach.hpp"
+#include "feelbench/geometry/convex_pair.hpp"
+#include "feelbench/geometry/facets.hpp"
+
 namespace feelbench {
 namespace {
 
-/// As a share of the radius: a rounded sweep has arrived once it is this near.
-constexpr double kArrived = 1e-10;
 /// As a share of the radius: a point this near a face's plane lies on it.
 constexpr double kOnFace = 1e-6;
-/// Each step at least halves what is left, even of a grazing approach.
-constexpr int kMostApproachSteps = 48;
-
-constexpr Vec3 axis_normal(int axis, double sense) {
-  return {axis == 0 ? sense : 0, axis == 1 ? sense : 0, axis == 2 ? sense : 0};
-}
-
-Vec3 magnitudes(Vec3 v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
 
 /// The planes that bound the hull once it is grown by the body's core.
 std::span<const Hull::Plane> planes_for(const Hull& hull, const BodyShape& body) {
@@ -48,22 +42,6 @@ Gap nearest_edge(const Hull& hull, const BodyShape& body, Vec3 point) {
   }
   const double size = std::sqrt(least);
   return {size - body.radius, shortest / size, 1};
-}
-
-/// Newton's method on the gap, which is convex along a line: it never oversteps, and reaches a
-/// flat face in one step.
-template <class GapAt>
-Hit approach(const GapAt& gap_at, ShapeId shape, Vec3 motion, double limit, double arrived) {
-  double fraction = 0;
-  for (int step = 0;; ++step) {
-    const Gap gap = gap_at(motion * fraction);
-    if (step == 0 && gap.size < -arrived) return {0, gap.normal, shape, true};
-    const double closing = -dot(motion, gap.normal);
-    if (!(closing > 0)) return {};
-    if (gap.size <= arrived || step == kMostApproachSteps) return {fraction, gap.normal, shape};
-    fraction += gap.size / closing;
-    if (fraction > limit) return {};
-  }
 }
 
 /// The part of a line that is behind every plane given so far.
@@ -219,7 +197,49 @@ Hit squarer_hull_face(const Hull& hull, ShapeId shape, const BodyShape& body, Ve
   return best;
 }
 
+/// For any shape but a facet. Its origin is the centre of its bounds.
+ConvexPair convex_pair(const ShapeSet& shapes, const Obstacle& obstacle, const BodyShape& body) {
+  const Shape& shape = shapes[obstacle.shape];
+  if (shape.form == Form::round) {
+    const Round& round = shapes.round(shape.hull);
+    return {{.round = round}, body, shapes.dims(), round.disc > 0 ? normalize(round.axis) : kUp};
+  }
+  if (shape.form != Form::hull) return {{.half = shape.bounds.size() / 2}, body, shapes.dims()};
+  const Hull& hull = shapes.hull(shape.hull);
+  return {{.corners = hull.corners, .faces = {hull.planes.data(), hull.face_count}},
+          body,
+          shapes.dims()};
+}
+
+[[gnu::noinline]] Hit general_sweep(const ShapeSet& shapes, const Obstacle& obstacle,
+                                    const BodyShape& body, Vec3 feet, Vec3 motion, double limit) {
+  if (shapes[obstacle.shape].form == Form::facet) {
+    return facet_sweep(facet_around(shapes, obstacle, body, feet), obstacle.shape, body, motion,
+                       limit);
+  }
+  return convex_pair(shapes, obstacle, body)
+      .sweep(feet - obstacle.core.centre(), obstacle.shape, motion, limit);
+}
+
+[[gnu::noinline]] double general_reach(const ShapeSet& shapes, const Obstacle& obstacle,
+                                       const BodyShape& body, Vec3 direction) {
+  if (shapes[obstacle.shape].form != Form::facet) {
+    return convex_pair(shapes, obstacle, body).reach(direction) +
+           dot(direction, obstacle.core.centre());
+  }
+  const Facet facet = facet_around(shapes, obstacle, body, {});
+  return ConvexPair({.corners = facet.corners}, body, shapes.dims()).reach(direction);
+}
+
 }  // namespace
+
+Gap general_gap(const ShapeSet& shapes, const Obstacle& obstacle, const BodyShape& body, Vec3 feet,
+                double enough) {
+  if (shapes[obstacle.shape].form == Form::facet) {
+    return facet_gap(facet_around(shapes, obstacle, body, feet), body, enough);
+  }
+  return convex_pair(shapes, obstacle, body).gap(feet - obstacle.core.centre(), enough);
+}
 
 Gap hull_gap(const Hull& hull, const BodyShape& body, Vec3 point, double enough) {
   const std::span<const Hull::Plane> planes = planes_for(hull, body);
@@ -250,6 +270,9 @@ Hit sweep_against(const ShapeSet& shapes, const Obstacle& obstacle, const BodySh
     const auto gap_at = [&](Vec3 by) { return box_gap(obstacle.core, feet + by, body.radius); };
     return approach(gap_at, obstacle.shape, motion, limit, arrived);
   }
+  if (obstacle.hull >= 0 && !obstacle.planar) {
+    return general_sweep(shapes, obstacle, body, feet, motion, limit);
+  }
   const Vec3 point = feet - obstacle.core.centre();
   if (body.radius > 0) {
     const Hull& hull = shapes.hull(obstacle.hull);
@@ -267,6 +290,12 @@ Face face_touched(const ShapeSet& shapes, const Obstacle& obstacle, const BodySh
                   Vec3 feet, Vec3 normal, Vec3 direction) {
   const Face boxy = box_face(obstacle.core, body, normal, direction);
   if (obstacle.hull < 0) return boxy;
+  if (!obstacle.planar) {
+    if (shapes[obstacle.shape].form != Form::facet || body.radius == 0) return {normal, boxy.top};
+    const Facet facet = shapes.facet(obstacle.shape);
+    const bool from_behind = facet.two_sided && dot(facet.normal, normal) < 0;
+    return {from_behind ? -facet.normal : facet.normal, boxy.top};
+  }
   const Vec3 centre = obstacle.core.centre();
   const Hull::Plane* plane =
       body.radius == 0 ? nullptr
@@ -279,6 +308,7 @@ Face face_touched(const ShapeSet& shapes, const Obstacle& obstacle, const BodySh
 Hit squarer_face(const ShapeSet& shapes, const Obstacle& obstacle, const BodyShape& body, Vec3 feet,
                  Vec3 normal, Vec3 direction, double leeway) {
   if (obstacle.hull < 0) return squarer_box_face(obstacle, body, feet, normal, direction, leeway);
+  if (!obstacle.planar) return {};
   return squarer_hull_face(shapes.hull(obstacle.hull), obstacle.shape, body,
                            feet - obstacle.core.centre(), normal, direction, leeway);
 }
@@ -289,6 +319,7 @@ double reach_along(const ShapeSet& shapes, const Obstacle& obstacle, const BodyS
   if (obstacle.hull < 0) {
     return dot(direction, corner_towards(core, direction)) + body.radius;
   }
+  if (!obstacle.planar) return general_reach(shapes, obstacle, body, direction);
   double furthest = -kInfinity;
   for (const Hull::Edge& edge : shapes.hull(obstacle.hull).edges) {
     const double along = std::max(0.0, dot(direction, edge.direction) * edge.length);

@@ -14,7 +14,8 @@ inline constexpr Vec3 kUp{0, 1, 0};
 struct BodyShape {
   Vec3 half;  ///< Of the core.
   double radius = 0;
-  double centre = 0;  ///< Its height above the feet.
+  double centre = 0;                     ///< Its height above the feet.
+  const BodyOutline* outline = nullptr;  ///< If it fills only a part of its box.
 
   static constexpr BodyShape box(Vec3 size) { return {size * 0.5, 0, size.y * 0.5}; }
   /// It is never lower than it is wide.
@@ -36,7 +37,9 @@ constexpr Box bounds_of(const BodyShape& body, Vec3 feet) {
 struct Obstacle {
   Box core;  ///< Where the feet are if the body's core meets the shape's bounds.
   ShapeId shape = kNoShape;
-  std::int32_t hull = -1;
+  ShapeId whole = kNoShape;
+  std::int32_t hull = -1;  ///< Negative only if `core` is all that there is to it.
+  bool planar = false;     ///< Whether the planes of a hull tell how the body meets it.
   bool one_way = false;
   bool moves = false;
 };
@@ -44,7 +47,14 @@ struct Obstacle {
 constexpr Obstacle make_obstacle(const Shape& shape, ShapeId id, const BodyShape& body,
                                  Vec3 offset) {
   const Box core = shape.bounds.moved(offset).grown(body.half).moved({0, -body.centre, 0});
-  return {core, id, shape.hull, (shape.tags & kOneWayTag) != 0, shape.track >= 0};
+  const bool plain = body.outline == nullptr;
+  return {core,
+          id,
+          shape.whole,
+          plain ? shape.hull : 0,
+          plain && shape.form == Form::hull,
+          (shape.tags & kOneWayTag) != 0,
+          shape.track >= 0};
 }
 
 /// The shortest way between a body and a shape, or out of it.
@@ -94,10 +104,15 @@ inline Gap box_gap(const Box& core, Vec3 feet, double radius) {
   return out;
 }
 
+/// As `hull_gap`, for facets, round shapes and bodies with an outline.
+Gap general_gap(const ShapeSet& shapes, const Obstacle& obstacle, const BodyShape& body, Vec3 feet,
+                double enough);
+
 /// As `hull_gap`, for any obstacle.
 inline Gap gap_between(const ShapeSet& shapes, const Obstacle& obstacle, const BodyShape& body,
                        Vec3 feet, double enough) {
   if (obstacle.hull < 0) return box_gap(obstacle.core, feet, body.radius);
+  if (!obstacle.planar) return general_gap(shapes, obstacle, body, feet, enough);
   return hull_gap(shapes.hull(obstacle.hull), body, feet - obstacle.core.centre(), enough);
 }
 

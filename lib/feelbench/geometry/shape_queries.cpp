@@ -4,6 +4,7 @@ namespace feelbench {
 namespace {
 
 constexpr std::size_t kBroadPhaseObstacles = 32;
+constexpr std::size_t kBroadPhaseFacets = 128;
 constexpr Ticks kBroadPhaseLasts = kTicksPerSecond / 2;
 /// Hits whose fractions differ by less are at one place.
 constexpr double kSameFraction = 1e-9;
@@ -21,8 +22,9 @@ bool comes_first(const Hit& hit, const Hit& best, Vec3 motion) {
 }  // namespace
 
 BroadPhase BroadPhase::allocate(Layout& layout, const ShapeSet& shapes) {
-  return {layout.scratch_block<Header>(),
-          layout.scratch_block<Obstacle>(std::min(shapes.size(), kBroadPhaseObstacles))};
+  const std::size_t room = std::min(shapes.size(), kBroadPhaseObstacles) +
+                           std::min(shapes.facet_count(), kBroadPhaseFacets);
+  return {layout.scratch_block<Header>(), layout.scratch_block<Obstacle>(room)};
 }
 
 std::uint32_t ShapeQueries::gather_around(const Box& wanted) {
@@ -111,7 +113,9 @@ double ShapeQueries::distance_out(Vec3 feet, Vec3 direction, double limit) {
       const double beyond =
           reach_along(shapes_, obstacle, body(), direction) - dot(direction, at) + body().centre;
       const Hit back = sweep(obstacle, at + direction * beyond, direction * -beyond, 1);
-      further = std::max(further, back.found() ? beyond * (1 - back.fraction) : slack);
+      // No way leads out through the back of a one-sided facet.
+      const double unseen = obstacle.shape == obstacle.whole ? slack : kInfinity;
+      further = std::max(further, back.found() ? beyond * (1 - back.fraction) : unseen);
     });
     if (further == 0) return gone;
     gone += further;
@@ -157,8 +161,10 @@ std::optional<ShapeQueries::Shove> ShapeQueries::shove(Vec3 feet, Ticks since, d
       shapes_.top_speed() * to_seconds(time() - since) + clearance + 2 * near_.filter.pixel;
   std::optional<Shove> longest;
   each(area_around(feet, reach), [&](const Obstacle& obstacle) {
-    if (!obstacle.moves || std::find(done.begin(), done.end(), obstacle.shape) != done.end())
-      return;
+    const auto is_done = [&](ShapeId id) {
+      return id != kNoShape && shapes_[id].whole == obstacle.whole;
+    };
+    if (!obstacle.moves || std::any_of(done.begin(), done.end(), is_done)) return;
     const Vec3 moved = offset(obstacle.shape, time()) - offset(obstacle.shape, since);
     const double span = length(moved);
     if (span == 0) return;

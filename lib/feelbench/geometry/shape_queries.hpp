@@ -56,8 +56,10 @@ class ShapeQueries {
   void set_time(Ticks time) {
     if (shapes_.any_moves() && time != near_.filter.time) reposition(time);
   }
-  /// Leaves one shape out of all that follows, or none again.
-  void leave_out(ShapeId shape) { left_out_ = shape; }
+  /// Leaves one shape out of all that follows, or none again. A facet takes its mesh with it.
+  void leave_out(ShapeId shape) {
+    left_out_ = shape < shapes_.size() + shapes_.facet_count() ? shapes_[shape].whole : shape;
+  }
 
   /// Calls `visit` with each obstacle whose bounds the body meets if its feet are anywhere in
   /// `area`. `visit` must not ask for another area.
@@ -67,7 +69,7 @@ class ShapeQueries {
     std::uint32_t cursor = near_.region.contains(wanted) ? kDone : gather_around(wanted);
     while (true) {
       for (const Obstacle& obstacle : room_.first(near_.count)) {
-        if (obstacle.core.meets(wanted) && obstacle.shape != left_out_) visit(obstacle);
+        if (obstacle.core.meets(wanted) && obstacle.whole != left_out_) visit(obstacle);
       }
       if (cursor == kDone) return;
       cursor = gather(wanted, cursor);

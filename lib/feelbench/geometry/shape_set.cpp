@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "feelbench/base/limits.hpp"
+
 namespace feelbench {
 namespace {
 
@@ -18,7 +20,20 @@ bool is_box(const Hull& hull) {
 
 void ShapeSet::add(const Outline& outline, Tags tags, const Route& route) {
   Shape shape{outline.box, tags};
-  if (!outline.points.empty()) {
+  shape.whole = static_cast<ShapeId>(wholes_++);
+  if (outline.mesh) {
+    triangles_ += outline.mesh->triangles.size();
+    if (triangles_ > limits::kTriangles) {
+      fail(outline.place, "the world has more than the limit of {} triangles", limits::kTriangles);
+    }
+    shape.form = Form::mesh;
+    shape.hull = static_cast<std::int32_t>(meshes_.size());
+    meshes_.push_back(outline.mesh);
+  } else if (outline.round) {
+    shape.form = Form::round;
+    shape.hull = static_cast<std::int32_t>(rounds_.size());
+    rounds_.push_back(*outline.round);
+  } else if (!outline.points.empty()) {
     if (outline.points.size() > kMostHullPoints) {
       fail(outline.place, "a convex shape has {} points, over the limit of {}",
            outline.points.size(), kMostHullPoints);
@@ -27,6 +42,7 @@ void ShapeSet::add(const Outline& outline, Tags tags, const Route& route) {
     if (!hull) fail(outline.place, "a convex shape's points all lie in one plane");
     shape.bounds = hull->bounds;
     if (!is_box(*hull)) {
+      shape.form = Form::hull;
       shape.hull = static_cast<std::int32_t>(hulls_.size());
       hulls_.push_back(std::move(*hull));
     }
@@ -42,11 +58,31 @@ void ShapeSet::add(const Outline& outline, Tags tags, const Route& route) {
   shapes_.push_back(shape);
 }
 
+void ShapeSet::add_facets(ShapeId mesh) {
+  Shape shape = shapes_[mesh];
+  const Mesh& triangles = *meshes_[shape.hull];
+  shape.form = Form::facet;
+  for (shape.hull = 0; shape.hull < std::ssize(triangles.triangles); ++shape.hull) {
+    const Facet facet = facet_of(triangles, shape.hull, dims_);
+    if (facet.normal == Vec3{}) continue;
+    const auto& [a, b, c] = facet.corners;
+    const Box bounds = Box{a, a}.joined({b, b}).joined({c, c});
+    shape.bounds = dims_ == 2 ? bounds.grown({0, 0, kEndlessDepth}) : bounds;
+    shapes_.push_back(shape);
+  }
+}
+
 void ShapeSet::build_index() {
+  shapes_.reserve(wholes_ + triangles_);
+  for (ShapeId id = 0; id < wholes_; ++id) {
+    if (shapes_[id].form == Form::mesh) add_facets(id);
+  }
   std::vector<BoxTree::Item> items;
   items.reserve(shapes_.size());
-  for (const Shape& shape : shapes_) {
-    BoxTree::Item item{shape.bounds, {}, static_cast<ShapeId>(items.size())};
+  for (ShapeId id = 0; id < shapes_.size(); ++id) {
+    const Shape& shape = shapes_[id];
+    if (shape.form == Form::mesh) continue;
+    BoxTree::Item item{shape.bounds, {}, id};
     if (shape.track >= 0) {
       const Track& track = tracks_[shape.track];
       item.box = {item.box.min + track.range().min, item.box.max + track.range().max};

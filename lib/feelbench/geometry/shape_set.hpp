@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <vector>
 
 #include "feelbench/base/error.hpp"
 #include "feelbench/base/time.hpp"
 #include "feelbench/geometry/box_tree.hpp"
+#include "feelbench/geometry/forms.hpp"
 #include "feelbench/geometry/hull.hpp"
 #include "feelbench/geometry/track.hpp"
 
@@ -17,24 +20,33 @@ inline constexpr int kMostTags = 64;
 /// Every one-way solid has the world's first tag, `one_way`.
 inline constexpr Tags kOneWayTag = 1;
 
-/// An index in `ShapeSet`, which is also that in the world's definition.
+/// An index in `ShapeSet`. Those under its `size` are also indices in the world's definition, and
+/// the rest are the facets of its meshes.
 using ShapeId = std::uint32_t;
 inline constexpr ShapeId kNoShape = UINT32_MAX;
 
-/// A box or, if `points` has any, their convex hull.
+/// The convex hull of `points`, if it has any; a round shape or a mesh, whose bounds are `box`; or
+/// else that box.
 struct Outline {
   Box box{};
   std::vector<Vec3> points{};
   Place place{};  ///< For messages about a hull that has no area or volume.
+  std::optional<Round> round{};
+  std::shared_ptr<const Mesh> mesh{};
 };
 
-/// A solid or a trigger.
+/// Bodies never meet a `mesh` itself, but each `facet` of it.
+enum class Form : std::uint8_t { box, hull, round, facet, mesh };
+
+/// A solid, a trigger, or a facet of a solid.
 struct Shape {
   /// As it starts. In 2D it is endless along z, so that one set of tests serves both.
   Box bounds;
   Tags tags = 0;
-  std::int32_t hull = -1;   ///< -1 for a box.
-  std::int32_t track = -1;  ///< -1 if it stands still.
+  std::int32_t hull = -1;    ///< -1 for a box; else which hull, round shape or triangle it is.
+  std::int32_t track = -1;   ///< -1 if it stands still.
+  ShapeId whole = kNoShape;  ///< The mesh of a facet; else its own id.
+  Form form = Form::box;
 };
 
 /// All solids, or all triggers, behind a spatial index.
@@ -46,9 +58,17 @@ class ShapeSet {
   void build_index();
 
   [[nodiscard]] int dims() const { return dims_; }
-  [[nodiscard]] std::size_t size() const { return shapes_.size(); }
+  /// Facets apart.
+  [[nodiscard]] std::size_t size() const { return wholes_; }
+  [[nodiscard]] std::size_t facet_count() const { return shapes_.size() - wholes_; }
   [[nodiscard]] const Shape& operator[](ShapeId id) const { return shapes_[id]; }
   [[nodiscard]] const Hull& hull(std::int32_t index) const { return hulls_[index]; }
+  [[nodiscard]] const Round& round(std::int32_t index) const { return rounds_[index]; }
+  /// As it starts.
+  [[nodiscard]] Facet facet(ShapeId id) const {
+    const Shape& shape = shapes_[id];
+    return facet_of(*meshes_[shapes_[shape.whole].hull], shape.hull, dims_);
+  }
   [[nodiscard]] const BoxTree& tree() const { return tree_; }
 
   [[nodiscard]] bool any_moves() const { return !tracks_.empty(); }
@@ -61,11 +81,16 @@ class ShapeSet {
   [[nodiscard]] Vec3 velocity(ShapeId id, Ticks time) const;
 
  private:
+  void add_facets(ShapeId mesh);
   [[nodiscard]] Vec3 offset_on_track(ShapeId id, Ticks time, double pixel) const;
 
   int dims_;
   std::vector<Shape> shapes_;
+  std::size_t wholes_ = 0;
+  std::size_t triangles_ = 0;
   std::vector<Hull> hulls_;
+  std::vector<Round> rounds_;
+  std::vector<std::shared_ptr<const Mesh>> meshes_;
   std::vector<Track> tracks_;
   double top_speed_ = 0;
   BoxTree tree_;

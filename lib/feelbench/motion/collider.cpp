@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "feelbench/motion/tunables.hpp"
+#include "feelbench/world/outline_reader.hpp"
 
 namespace feelbench {
 namespace {
@@ -18,18 +19,78 @@ void declare_capsule(Fields& capsule, Vec3& size) {
   height.check(!height.given() || size.y >= 2 * size.x, "must be at least twice the radius");
 }
 
+/// Makes the body the hull of `points`, which are moved so that its feet are under their middle.
+void take_hull(const Setting& setting, const std::vector<Vec3>& points, BodySettings& body) {
+  if (setting.describing()) return;
+  const int dims = setting.context().dims;
+  setting.check(std::ssize(points) > dims && points.size() <= kMostHullPoints,
+                fmt::format("needs from {} to {} points", dims + 1, kMostHullPoints));
+  std::optional<Hull> hull = make_hull(points, dims);
+  setting.check(hull && std::ssize(hull->corners) > dims, "its points enclose nothing");
+  body.size = hull.value().bounds.size();
+  for (Vec3& corner : hull.value().corners) {
+    for (int axis = 0; axis < dims; ++axis) corner[axis] /= body.size[axis] / 2;
+  }
+  body.outline = std::make_shared<const BodyOutline>(BodyOutline{std::move(hull.value().corners)});
+}
+
 }  // namespace
+
+void BodySettings::declare_shape(Fields& fields) {
+  const int dims = fields.dims();
+  const auto choose = [&](const Setting& shape, Kind chosen, int only_dims = 0) {
+    if (!shape.given()) return false;
+    shape.check(kind == Kind::point, "give either this or the body's other shape, not both");
+    require_dims(shape, only_dims);
+    kind = chosen;
+    return true;
+  };
+  Setting box = fields.key("box", "A box of this full size.");
+  const bool is_box = choose(box, Kind::box);
+  box.vector(size, kBodySize);
+  Setting capsule = fields.key("capsule", "An upright capsule.");
+  capsule.check(!capsule.given() || !is_box, "give either box or capsule, not both");
+  choose(capsule, Kind::capsule);
+  capsule.object([&](Fields& parts) { declare_capsule(parts, size); });
+  for (const int its_dims : {2, 3}) {
+    Setting ball = its_dims == 2 ? fields.key("circle", "In 2D, a circle.")
+                                 : fields.key("sphere", "In 3D, a sphere.");
+    choose(ball, Kind::capsule, its_dims);
+    ball.object([&](Fields& parts) {
+      parts.required("radius", "Its radius.").number(size.x, kBodySize);
+      size.y = 2 * size.x;
+    });
+  }
+  Setting cylinder = fields.key("cylinder", "In 3D, an upright cylinder.");
+  choose(cylinder, Kind::box, 3);
+  cylinder.object([&](Fields& parts) {
+    parts.required("radius", "Its radius.").number(size.x, kBodySize);
+    parts.required("height", "Its height.").number(size.y, kBodySize);
+    size.z = size.x *= 2;
+    outline = std::make_shared<const BodyOutline>();
+  });
+  std::vector<Vec3> points;
+  Setting convex = fields.key(
+      "convex",
+      "The convex hull of these points. The feet are at the bottom centre of its bounds.");
+  const bool is_convex = choose(convex, Kind::box);
+  convex.list(
+      [&](Setting& point) { point.vector(points.emplace_back(), between(-1e9, 1e9, "length")); });
+  if (is_convex) take_hull(convex, points, *this);
+
+  Setting rotation = fields.key("rotation", "Turns a box or a convex shape, as it turns a solid.");
+  const Vec3 degrees = declare_rotation(rotation);
+  if (degrees == Vec3{}) return;
+  rotation.check(is_box || is_convex, "only a box or a convex body can be turned");
+  if (is_box) points = corners_of_box({{}, size}, dims);
+  for (Vec3& point : points) point = turned_by(point, degrees);
+  take_hull(rotation, points, *this);
+}
 
 void BodySettings::declare(Setting body) {
   place = body.place();
   body.object([&](Fields& fields) {
-    Setting box = fields.key("box", "A box of this full size.");
-    box.vector(size, kBodySize);
-    if (box.given()) kind = Kind::box;
-    Setting capsule = fields.key("capsule", "An upright capsule.");
-    capsule.check(!capsule.given() || kind != Kind::box, "give either box or capsule, not both");
-    capsule.object([&](Fields& parts) { declare_capsule(parts, size); });
-    if (capsule.given()) kind = Kind::capsule;
+    declare_shape(fields);
     fields.key("collides", "Whether solids stop it. Triggers notice it either way.").flag(collides);
     fields.key("ignores", "It passes through solids with any of these tags.").texts(ignores);
   });
@@ -75,8 +136,10 @@ void Collider::allocate_filters(Layout& layout, const World& world, const Channe
 }
 
 BodyShape Collider::shape_of(Vec3 size) const {
-  return settings_.kind == BodySettings::Kind::box ? BodyShape::box(size)
-                                                   : BodyShape::capsule(size.x, size.y);
+  if (settings_.kind != BodySettings::Kind::box) return BodyShape::capsule(size.x, size.y);
+  BodyShape shape = BodyShape::box(size);
+  shape.outline = settings_.outline.get();
+  return shape;
 }
 
 QueryFilter Collider::assigned_filter(const State& state) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -18,9 +19,12 @@ struct BodySettings {
   enum class Kind : std::uint8_t { point, box, capsule };
 
   void declare(Setting body);
+  /// The keys that give its shape.
+  void declare_shape(Fields& fields);
 
   Kind kind = Kind::point;
-  Vec3 size;  ///< A box's, or a capsule's radius and height.
+  Vec3 size;                                   ///< A box's, or a capsule's radius and height.
+  std::shared_ptr<const BodyOutline> outline;  ///< If it fills only a part of a box.
   bool collides = true;
   std::vector<SourceText> ignores;
   Place place;

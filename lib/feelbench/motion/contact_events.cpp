@@ -15,6 +15,12 @@ struct Touched {
     return false;
   }
 
+  /// Any facet of a mesh stands for all of it.
+  [[nodiscard]] bool has_whole_of(ShapeId shape, const ShapeSet& solids) const {
+    return std::any_of(shapes.begin(), shapes.begin() + count,
+                       [&](ShapeId known) { return solids[known].whole == solids[shape].whole; });
+  }
+
   std::uint32_t count = 0;
   std::uint32_t kinds = 0;
   std::array<ShapeId, Contacts::kMost> shapes{};
@@ -60,8 +66,13 @@ class ContactEvents {
     const auto send = [&](EventId event, const Contact& contact) {
       body_.send(state, event, body_.world.solids(), contact, filter.time);
     };
+    Touched entered;
     for (const Contact& contact : std::span(now.all).first(now.count)) {
-      if (!before.has(contact.shape)) send(collision_enter_, contact);
+      const ShapeSet& solids = body_.world.solids();
+      if (before.has_whole_of(contact.shape, solids) || entered.has_whole_of(contact.shape, solids))
+        continue;
+      entered.shapes[entered.count++] = contact.shape;
+      send(collision_enter_, contact);
     }
     const std::uint32_t begun = kinds & ~before.kinds;
     if ((begun & kOnFloor) != 0) send(landed_, now.floor);

@@ -29,7 +29,7 @@ QueryFilter PhysicsBody::filter(const State& state) const {
 
 void PhysicsBody::send(State& state, EventId event, const ShapeSet& shapes, const Contact& contact,
                        Ticks time) const {
-  const Shape& shape = shapes[contact.shape];
+  const Shape& shape = shapes[shapes[contact.shape].whole];
   state.set(actor.other.pos, shape.bounds.centre() + shapes.offset(contact.shape, time));
   state.set(actor.other.vel, shapes.velocity(contact.shape, time));
   state.set(actor.other.normal, contact.normal);

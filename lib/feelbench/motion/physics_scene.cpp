@@ -1,9 +1,14 @@
 #include "feelbench/motion/physics_scene.hpp"
 
+#include "feelbench/geometry/coarse_mesh.hpp"
 #include "feelbench/settings/json_vector.hpp"
 
 namespace feelbench {
 namespace {
+
+/// A picture shows about this many triangles at most, of fixed meshes and of moving ones.
+constexpr std::size_t kMostDrawnTriangles = 12'000;
+constexpr std::size_t kMostDrawnMovingTriangles = 500;
 
 Json describe_track(const Track& track, int dims) {
   Json legs = Json::list();
@@ -20,7 +25,13 @@ Json describe_piece(const Definition& definition, const Shape& piece, int dims) 
   Json shape;
   shape["box"] = Json::object(
       {{"min", json_vector(piece.bounds.min, dims)}, {"max", json_vector(piece.bounds.max, dims)}});
-  if (piece.hull >= 0) {
+  if (const auto& mesh = definition.outline.mesh) {
+    shape["facets"] = static_cast<double>(mesh->triangles.size());
+  } else if (const std::optional<Round>& round = definition.outline.round) {
+    shape["round"] = Json::object({{"axis", json_vector(round->axis, dims)},
+                                   {"disc", round->disc},
+                                   {"radius", round->radius}});
+  } else if (piece.hull >= 0) {
     const std::vector<Vec3>& points = definition.outline.points;
     for (const Vec3 point : dims == 2 ? polygon_around(points) : points) {
       shape["convex"].push(json_vector(point, dims));
@@ -32,8 +43,40 @@ Json describe_piece(const Definition& definition, const Shape& piece, int dims) 
   return shape;
 }
 
+/// Points on both rims of a cylinder about the origin.
+std::vector<Vec3> rim_points(Vec3 axis, Vec3 across, Vec3 along) {
+  std::vector<Vec3> points;
+  for (int degrees = 0; degrees < 360; degrees += 15) {
+    const Vec3 turn = direction_of(degrees, 2);
+    for (const Vec3 end : {axis, -axis}) points.push_back(end + across * turn.x + along * turn.y);
+  }
+  return points;
+}
+
+std::vector<Vec3> round_points(const Round& round) {
+  if (round.disc == 0) return {-round.axis, round.axis};
+  const Vec3 axis = normalize(round.axis);
+  const Vec3 across =
+      normalize(cross(axis, std::abs(axis.y) < 0.5 ? kUp : Vec3{1, 0, 0})) * round.disc;
+  return rim_points(round.axis, across, cross(axis, across));
+}
+
+/// Draws about `share` of its triangles.
+void draw_mesh(Geom::Role role, const Mesh& mesh, double share, Vec3 offset, DrawList& list) {
+  const Mesh drawn = coarse_mesh(mesh, share);
+  for (const auto& [a, b, c] : drawn.triangles) {
+    const Vec3 first = drawn.vertices[a];
+    list.geoms.push_back(
+        {role, "", first + offset, {{}, drawn.vertices[b] - first, drawn.vertices[c] - first}});
+  }
+}
+
 /// Its points are measured from a point of its own, so that equal tiles have equal points.
 Geom outline_geom(Geom::Role role, const std::string& name, const Outline& outline, Vec3 offset) {
+  if (outline.round) {
+    return {role, name, outline.box.centre() + offset, round_points(*outline.round),
+            outline.round->radius};
+  }
   if (outline.points.empty()) {
     const auto [x, y, z] = outline.box.size() / 2;
     return {role, name, outline.box.centre() + offset,
@@ -47,21 +90,30 @@ Geom outline_geom(Geom::Role role, const std::string& name, const Outline& outli
 }  // namespace
 
 void draw_world(const World& world, std::optional<Ticks> time, DrawList& list) {
-  const auto draw = [&](const ShapeSet& shapes, const auto& geom_of) {
+  const auto draw = [&](const ShapeSet& shapes, const auto& draw_one) {
     if (time && !shapes.any_moves()) return;
     for (ShapeId id = 0; id < shapes.size(); ++id) {
       if (shapes.moves(id) != time.has_value()) continue;
-      list.geoms.push_back(geom_of(id, shapes.offset(id, time.value_or(0))));
+      draw_one(id, shapes.offset(id, time.value_or(0)));
     }
   };
+  double triangles = 0;
+  draw(world.solids(), [&](ShapeId id, Vec3) {
+    const Outline& outline = world.definition().solids[id].outline;
+    if (outline.mesh) triangles += static_cast<double>(outline.mesh->triangles.size());
+  });
+  const double share = static_cast<double>(time ? kMostDrawnMovingTriangles : kMostDrawnTriangles) /
+                       std::max(triangles, 1.0);
   draw(world.solids(), [&](ShapeId id, Vec3 offset) {
     const bool one_way = (world.solids()[id].tags & kOneWayTag) != 0;
-    return outline_geom(one_way ? Geom::Role::one_way : Geom::Role::solid, "",
-                        world.definition().solids[id].outline, offset);
+    const Geom::Role role = one_way ? Geom::Role::one_way : Geom::Role::solid;
+    const Outline& outline = world.definition().solids[id].outline;
+    if (outline.mesh) return draw_mesh(role, *outline.mesh, share, offset, list);
+    list.geoms.push_back(outline_geom(role, "", outline, offset));
   });
   draw(world.triggers(), [&](ShapeId id, Vec3 offset) {
     const TriggerDefinition& trigger = world.definition().triggers[id];
-    return outline_geom(Geom::Role::trigger, trigger.name, trigger.outline, offset);
+    list.geoms.push_back(outline_geom(Geom::Role::trigger, trigger.name, trigger.outline, offset));
   });
 }
 
@@ -70,6 +122,11 @@ void draw_body(const BodyShape& shape, Geom& actor) {
   actor.radius = shape.radius;
   actor.points = shape.radius > 0 ? std::vector<Vec3>{{0, -y, 0}, {0, y, 0}}
                                   : box_corners({x, 0, 0}, {0, y, 0}, {0, 0, z});
+  if (shape.outline != nullptr) {
+    actor.points = shape.outline->corners;
+    if (actor.points.empty()) actor.points = rim_points(kUp, {1, 0, 0}, {0, 0, 1});
+    for (Vec3& point : actor.points) point = {point.x * x, point.y * y, point.z * z};
+  }
   for (Vec3& point : actor.points) point.y += shape.centre;
 }
 
@@ -95,6 +152,17 @@ void describe_world(const World& world, Json& scene) {
 Json describe_body(const Collider& collider, int dims) {
   const BodyShape& shape = collider.starting_shape();
   if (collider.kind() == BodySettings::Kind::point) return {};
+  if (shape.outline != nullptr && shape.outline->corners.empty()) {
+    return Json::object(
+        {{"cylinder", Json::object({{"radius", shape.half.x}, {"height", 2 * shape.centre}})}});
+  }
+  if (shape.outline != nullptr) {
+    Geom drawn;
+    draw_body(shape, drawn);
+    Json body;
+    for (const Vec3 point : drawn.points) body["convex"].push(json_vector(point, dims));
+    return body;
+  }
   if (collider.kind() == BodySettings::Kind::box) {
     return Json::object({{"box", json_vector(shape.half * 2, dims)}});
   }

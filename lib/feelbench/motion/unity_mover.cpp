@@ -189,12 +189,36 @@ class UnityMove {
   bool take_squarer_face(Hit& hit, Vec3 from, Vec3 direction, double range) const {
     if (queries_.body().radius == 0 || hit.inside) return false;
     const double leeway = std::min({kSameReach, settings_.skin_width / 2, range - hit.fraction});
+    if (queries_.shapes()[hit.shape].form == Form::facet) {
+      return take_squarer_facet(hit, from, direction, hit.fraction + leeway);
+    }
     const Hit later = squarer_face(queries_.shapes(), queries_.obstacle(hit.shape), queries_.body(),
                                    from + direction * hit.fraction, hit.normal, direction, leeway);
     if (!later.found()) return false;
     hit.fraction += later.fraction;
     hit.normal = later.normal;
     return true;
+  }
+
+  /// Likewise among the facets of one mesh that are met within `range`.
+  bool take_squarer_facet(Hit& hit, Vec3 from, Vec3 direction, double range) const {
+    const ShapeSet& shapes = queries_.shapes();
+    const auto opposition = [&](ShapeId id) {
+      return std::abs(dot(shapes.facet(id).normal, direction));
+    };
+    const ShapeId first = hit.shape;
+    double squarest = opposition(first);
+    queries_.each(area_swept(from, direction * range), [&](const Obstacle& other) {
+      if (other.whole != shapes[first].whole || other.one_way) return;
+      const double opposed = opposition(other.shape);
+      if (opposed < squarest - kLimitSlack) return;
+      const Hit later = queries_.sweep(other, from, direction, range + kLimitSlack);
+      if (!later.found() || later.inside) return;
+      if (opposed <= squarest + kLimitSlack && later.fraction >= hit.fraction) return;
+      hit = later;
+      squarest = opposed;
+    });
+    return hit.shape != first;
   }
 
   [[nodiscard]] Face face_of(const Bump& bump) const {

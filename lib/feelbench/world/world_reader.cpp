@@ -2,38 +2,12 @@
 
 #include <utility>
 
-#include "feelbench/settings/document.hpp"
 #include "feelbench/world/grid_reader.hpp"
 #include "feelbench/world/levels/level_world.hpp"
+#include "feelbench/world/outline_reader.hpp"
 
 namespace feelbench {
 namespace {
-
-// Beyond this, a double no longer resolves the gaps that movers keep.
-constexpr Range kCoordinate = between(-1e9, 1e9, "length");
-
-void declare_box(Fields& fields, Box& box) {
-  Setting min = fields.required("min", "The corner with the lowest coordinates.");
-  min.vector(box.min, kCoordinate);
-  const bool has_min = min.given();
-  Setting max = fields.required("max", "The corner with the highest coordinates.");
-  max.vector(box.max, kCoordinate);
-  if (!has_min || !max.given()) return;
-  const Vec3 size = box.size();
-  max.check(size.x >= 0 && size.y >= 0 && size.z >= 0, "must not be below min on any axis");
-}
-
-void declare_outline(Fields& fields, Outline& outline) {
-  Setting box = fields.key("box", "An axis-aligned box.");
-  box.object([&](Fields& corners) { declare_box(corners, outline.box); });
-  const bool is_box = box.given();
-  Setting convex = fields.key("convex", "The convex hull of these points, in any order.");
-  convex.list([&](Setting& point) { point.vector(outline.points.emplace_back(), kCoordinate); });
-  outline.place = convex.place();
-  convex.check(!(is_box && convex.given()), "give either box or convex, not both");
-  convex.check(!convex.given() || std::ssize(outline.points) > fields.dims(),
-               fields.dims() == 2 ? "needs at least 3 points" : "needs at least 4 points");
-}
 
 void declare_route(Fields& fields, Route& route) {
   fields.key("velocity", "Moves it in a straight line for the whole run.")
@@ -56,17 +30,9 @@ void declare_tags(Fields& fields, std::vector<std::string>& tags) {
   for (SourceText& tag : written) tags.push_back(std::move(tag.text));
 }
 
-/// Comes after `object`, so that a misspelt `box` is reported as such.
-void require_outline(const Setting& setting) {
-  const Json* value = setting.json();
-  if (value == nullptr) return;
-  setting.check(find_given(*value, "box") != nullptr || find_given(*value, "convex") != nullptr,
-                "needs a box or convex");
-}
-
 void declare_solid(Setting& setting, SolidDefinition& solid) {
   setting.object([&](Fields& fields) {
-    declare_outline(fields, solid.outline);
+    declare_outline(fields, solid.outline, Surfaces::allowed);
     fields.key("one_way", "It stops only what comes down on it from above.").flag(solid.one_way);
     declare_tags(fields, solid.tags);
     declare_route(fields, solid.route);
@@ -80,7 +46,7 @@ void declare_trigger(Setting& setting, TriggerDefinition& trigger, bool names_it
       fields.required("name", "The NAME in its events. Triggers of one name act as one.")
           .text(trigger.name);
     }
-    declare_outline(fields, trigger.outline);
+    declare_outline(fields, trigger.outline, Surfaces::refused);
     declare_tags(fields, trigger.tags);
     declare_route(fields, trigger.route);
   });
@@ -121,7 +87,9 @@ std::shared_ptr<const World> read_world(Setting& world, FileStore& files) {
                     definition.markers);
     declare_grid(fields.key("grid", "Cells to walk on, whose walls are also solids."), files,
                  definition);
-    levels::declare_level(fields.key("level", "A level from Tiled or LDtk."), files, definition);
+    levels::declare_level(
+        fields.key("level", "A level from Tiled or LDtk, or a glTF, GLB or OBJ file."), files,
+        definition);
   });
   if (world.describing()) definition = {};
   return std::make_shared<const World>(std::move(definition));

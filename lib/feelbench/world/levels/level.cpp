@@ -4,6 +4,7 @@
 
 #include "feelbench/base/limits.hpp"
 #include "feelbench/world/levels/loader.hpp"
+#include "feelbench/world/meshes/mesh_level.hpp"
 
 namespace feelbench::levels {
 namespace {
@@ -19,6 +20,11 @@ void count_values(Layer& layer, const std::string& path) {
 }
 
 LevelFile read_level_file(const SourceText& path, FileStore& files) {
+  if (meshes::is_mesh_file(path.text)) {
+    fail(Place::in(path.text),
+         "this command takes a level of tiles; to use a level of meshes, name it as a scenario's "
+         "world.level");
+  }
   Loader loader(files);
   const Json document = loader.document(path);
   const bool is_ldtk =

@@ -3,6 +3,7 @@
 #include "feelbench/base/text.hpp"
 #include "feelbench/world/grid_reader.hpp"
 #include "feelbench/world/levels/level_world.hpp"
+#include "feelbench/world/meshes/mesh_level.hpp"
 
 namespace feelbench::levels {
 namespace {
@@ -73,21 +74,42 @@ void declare_level_placement(Fields& fields, LevelSettings& settings) {
   constexpr Range kLength = between(1e-6, 1e6, "length");
   fields
       .key("scale",
-           "The length of one of the level's pixels. By default it is 1 px, or a cell is 1 m.")
+           "The length of one of the level's pixels. By default it is 1 px, or a cell is 1 m. In "
+           "glTF and OBJ, the length of one of the file's units, which is by default 1 m.")
       .number(settings.scale, kLength);
   fields.key("cell_size", "The width of one of the level's cells, in place of scale.")
       .number(settings.cell_size, kLength);
   fields.self().check(!settings.scale || !settings.cell_size,
                       "give either scale or cell_size, not both");
-  fields.key("origin", "Where the level's bottom-left corner lies.")
+  fields
+      .key("origin",
+           "Where the level's bottom-left corner lies, or the origin of a glTF or OBJ file.")
       .vector(settings.origin, between(-1e9, 1e9, "length"));
   fields.key("wall_height", "In 3D, the height of solids and triggers. By default it is 3 cells.")
       .number(settings.wall_height, kLength);
 }
 
+void declare_mesh_options(Fields& fields, LevelSettings& settings) {
+  fields.key("z_up", "In glTF and OBJ: the file was saved with z up, not y.").flag(settings.z_up);
+  fields.key("two_sided", "In glTF and OBJ: the backs of triangles stop bodies and rays too.")
+      .flag(settings.two_sided);
+}
+
+/// A key that the file's kind has no use for would otherwise be dropped in silence.
+void refuse_keys(const Json& level, std::initializer_list<std::string_view> keys,
+                 std::string_view kind) {
+  for (const std::string_view key : keys) {
+    if (const Json* value = level.is_object() ? level.find(key) : nullptr;
+        value != nullptr && !value->is_null()) {
+      fail(value->place, "'{}' is only for {}", key, kind);
+    }
+  }
+}
+
 void declare_level_settings(Setting& setting, LevelSettings& settings) {
   const auto in_full = [&](Fields& fields) {
-    fields.required("file", "A Tiled map or an LDtk project.").file(settings.file);
+    fields.required("file", "A Tiled map, an LDtk project, or a glTF, GLB or OBJ file.")
+        .file(settings.file);
     fields
         .key("name", "Which of a project's levels, as LEVEL or WORLD/LEVEL. By default, the first.")
         .text(settings.name);
@@ -100,6 +122,7 @@ void declare_level_settings(Setting& setting, LevelSettings& settings) {
         .choice(settings.tiles, {"shapes_or_cell", "shapes", "cell"});
     declare_level_grid(fields, settings);
     declare_level_placement(fields, settings);
+    declare_mesh_options(fields, settings);
   };
   setting.either({{Json::Kind::text, [&](Setting& path) { path.file(settings.file); }},
                   {Json::Kind::object, [&](Setting& object) { object.object(in_full); }}});
@@ -129,6 +152,14 @@ void declare_level(Setting setting, FileStore& files, WorldDefinition& world) {
   LevelSettings settings{.pixels = setting.context().pixels};
   declare_level_settings(setting, settings);
   if (setting.json() == nullptr) return;
+  if (meshes::is_mesh_file(settings.file.text)) {
+    refuse_keys(*setting.json(),
+                {"name", "slopes", "tiles", "walkable", "costs", "cell_size", "wall_height"},
+                "a level of tiles");
+    meshes::add_mesh_level(settings, settings.pixels ? 16 : 1, files, world);
+    return;
+  }
+  refuse_keys(*setting.json(), {"z_up", "two_sided"}, "a glTF, GLB or OBJ file");
   if (extension_of(settings.file.text) == ".map") {
     setting.check(settings.rules.empty() && settings.slopes.empty() && !settings.walkable &&
                       settings.costs.empty(),

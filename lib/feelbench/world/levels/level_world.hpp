@@ -27,6 +27,9 @@ struct LevelSettings {
   std::optional<double> cell_size{};
   std::optional<double> wall_height{};
   Vec3 origin{};
+  // Only a level of meshes has these.
+  bool z_up = false;
+  bool two_sided = false;
 };
 
 /// A level that could be read in several ways. The message gives the settings to choose between.
