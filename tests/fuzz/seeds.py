@@ -85,6 +85,9 @@ def main() -> None:
         (folder / kind).mkdir(parents=True, exist_ok=True)
         if len(seed) <= LONGEST:
             (folder / kind / hashlib.sha1(seed.encode()).hexdigest()).write_text(seed)
+    (folder / "mesh").mkdir(exist_ok=True)
+    for path in (ROOT / "tests/world/meshes").iterdir():
+        (folder / "mesh" / path.name).write_bytes(f"--- {path.name}\n".encode() + path.read_bytes())
     (folder / "words.txt").write_text("".join(f'"{word}"\n' for word in sorted(words())))
 
 

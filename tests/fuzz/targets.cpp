@@ -127,6 +127,19 @@ void fuzz_level(std::string_view input) {
   play(std::move(scenario), files);
 }
 
+void fuzz_mesh(std::string_view input) {
+  const Files files(input);
+  Json scenario = parse(R"({"dims": 3, "clock": {"frames": 3}, "actors": {"hero": {
+    "position": [0, 0.1, 0], "machine": {"update": ["vel = vec(3, -9, 1)"]
+}
+}
+}
+})");
+  scenario["world"]["level"] = files.first;
+scenario["actors"]["hero"]["mover"]["model"] = input.size() % 2 == 0 ? "godot" : "unity";
+play(std::move(scenario), files);
+}
+
 void fuzz_map(std::string_view input) {
   const Files files(input);
   const Grid grid = movingai::parse_map(files.text(), files.first);
@@ -170,10 +183,11 @@ void fuzz_recording(std::string_view input) {
 
 Target target_named(std::string_view kind) {
   const std::map<std::string_view, Target> targets{
-      {"script", fuzz_script}, {"scenario", fuzz_scenario}, {"machine", fuzz_machine},
-      {"level", fuzz_level},   {"map", fuzz_map},           {"recording", fuzz_recording}};
+      {"script", fuzz_script},      {"scenario", fuzz_scenario}, {"machine", fuzz_machine},
+      {"level", fuzz_level},        {"mesh", fuzz_mesh},         {"map", fuzz_map},
+      {"recording", fuzz_recording}};
   if (!targets.contains(kind))
-    fail({}, "give --kind=script, scenario, machine, level, map or recording");
+    fail({}, "give --kind=script, scenario, machine, level, mesh, map or recording");
   return targets.at(kind);
 }
 
