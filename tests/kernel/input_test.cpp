@@ -46,10 +46,10 @@ TEST(Input, AnExpressionIsABot) {
 }
 
 TEST(Input, OneThatIsNeverReadDrawsAWarning) {
-  const Played run = play_input(R"({"at": 0, "jmup": true})");
+  const Played run = play_input(R"({"at": 0, "leap": true})");
 
   ASSERT_EQ(run.setup.model->warnings.size(), 1);
-  EXPECT_NE(run.setup.model->warnings[0].find("did you mean 'jump'?"), std::string::npos);
+  EXPECT_NE(run.setup.model->warnings[0].find("never reads the input 'leap'"), std::string::npos);
 }
 
 TEST(Shaping, GetAxisRampsAtItsSensitivityAndSnapsOnReversal) {

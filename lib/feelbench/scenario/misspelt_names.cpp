@@ -257,6 +257,14 @@ class NameChecker {
     });
     constexpr std::string_view kUnheard = "no transition listens for the event";
     check(unheard, {}, starved, kUnheard);
+    // Dots put an event in a family, so `foobar` is sent beside `foo.bar` to show that it is not.
+    std::erase_if(unheard, [&](const SourceText& event) {
+      return std::ranges::any_of(heard, [&](std::string_view name) {
+        std::string undotted(name);
+        std::erase(undotted, '.');
+        return undotted == event.text;
+      });
+    });
     check(unheard, {}, heard, kUnheard, Typo::sure);
     check(listened, sent, sent, "nothing sends the event", Typo::sure);
   }
