@@ -105,13 +105,14 @@ END
   unset PYTHONDONTWRITEBYTECODE
 }
 
-# Installs the JavaScript linter and type checker into node_modules.
+# Installs what the package.json in a folder asks for: by default the linter and type checker.
 need_node() {
+  local folder=${1:-$root}
   command -v npm >/dev/null || need_packages nodejs npm
-  cmp -s "$root/package.json" "$root/node_modules/installed.json" && return
-  echo "Installing the JavaScript tools into node_modules" >&2
-  npm install --prefix "$root" --no-package-lock --no-audit --no-fund >&2
-  cp "$root/package.json" "$root/node_modules/installed.json"
+  cmp -s "$folder/package.json" "$folder/node_modules/installed.json" && return
+  echo "Installing the JavaScript tools into $folder/node_modules" >&2
+  npm install --prefix "$folder" --no-package-lock --no-audit --no-fund >&2
+  cp "$folder/package.json" "$folder/node_modules/installed.json"
 }
 
 configure() { cmake -S "$root" -B "$root/build" -G Ninja --log-level=WARNING "$@" >/dev/null; }
