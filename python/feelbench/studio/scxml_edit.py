@@ -176,11 +176,11 @@ class _Merger:
             return
         models[0].children = [now[name][0] for name in homeless]
         added = self._create(models[0], self._step)
-        model = next((each for each in own.members(added.group) if each.closing), None)
-        if model is None:
+        existing = next((each for each in own.members(added.group) if each.closing), None)
+        if existing is None:
             self._refill(own, added.group, [added])
         else:
-            model.children += added.children
+            existing.children += added.children
 
     def _merge_blocks(self, own: list[_Element], old: _Element, new: _Element, indent: str) -> None:
         """The library writes several `<onentry>` or `<onexit>` as one. Lines stay in their own."""

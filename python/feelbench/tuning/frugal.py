@@ -95,7 +95,7 @@ class FrugalSearch:
 
     def _level(self, values: Array) -> Array:
         """Like a logarithm near a target and above it, but defined at 0 and below."""
-        return np.arcsinh(4 * values / self._sizes)
+        return np.asarray(np.arcsinh(4 * values / self._sizes))
 
     def _levels(self, rows: Array) -> Array:
         return self._level(self._measure(rows))
@@ -249,7 +249,7 @@ class FrugalSearch:
 
         def margins(step: Array) -> Array:
             both = np.concatenate([level(step) - low, high - level(step)])
-            return np.nan_to_num(both, nan=-10, posinf=10)
+            return np.asarray(np.nan_to_num(both, nan=-10, posinf=10))
 
         require("scipy.optimize", "tuning").minimize(
             lambda step: np.nan_to_num(directions @ level(step), nan=100),

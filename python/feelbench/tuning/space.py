@@ -142,7 +142,7 @@ class Space:
 
     def stretch(self, values: Array) -> Array:
         """Even steps near zero and even ratios far from it, so that generous bounds cost little."""
-        return np.arcsinh(2 * values / self.scale)
+        return np.asarray(np.arcsinh(2 * values / self.scale))
 
     def unstretch(self, points: Array) -> Array:
         return self.clip(np.sinh(points) * self.scale / 2)

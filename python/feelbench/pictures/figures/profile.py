@@ -40,7 +40,9 @@ def _versions(report: Mapping[str, Any]) -> tuple[list[tuple[str, Any, dict[str,
     if not report["body_height"]:
         return own, False
     references = zip(report.get("references", {}).items(), _REFERENCE_COLOURS, strict=False)
-    return own + [(*each, {"color": colour, "linewidth": 1}) for each, colour in references], True
+    for (name, reference), colour in references:
+        own.append((name, reference, {"color": colour, "linewidth": 1}))
+    return own, True
 
 
 def profile_picture(report: Mapping[str, Any]) -> Picture:
