@@ -5,7 +5,7 @@ LIBRARIES=(libcli11-dev libeigen3-dev libfmt-dev nlohmann-json3-dev libpugixml-d
   libzstd-dev libtinygltf-dev libtinyobjloader-dev)
 TEST_LIBRARIES=(libgtest-dev libbenchmark-dev)
 TEST_TOOLS=(chromium godot3-server)
-PEERS=(libbullet-dev libtcod-dev godot3-server)
+PEERS=(libbullet-dev libtcod-dev)
 ARM_LIBRARIES=(libfmt-dev libfmt9 libpugixml-dev libpugixml1v5 zlib1g-dev libzstd-dev libzstd1
   libtinygltf-dev libtinygltf2d libstb0 libtinyobjloader-dev libtinyobjloader2rc10)
 

@@ -22,16 +22,19 @@ def tuned(scenarios):
     return scenario.with_params(best.params)
 
 
-@pytest.fixture(scope="module")
-def recording(tuned, scenarios, tmp_path_factory):
-    godot = shutil.which("godot3-server") or pytest.skip("godot3-server is not installed")
-    project = tmp_path_factory.mktemp("godot")
-    (project / "project.godot").write_text("config_version=4\n")
-    shutil.copy(Path(__file__).parent / "godot3" / "jump.gd", project)
-    shutil.copy(scenarios.parent / "engines/godot/recorder/godot3/feelbench_recorder.gd", project)
+def record(version, tuned, project):
+    if version == 3:
+        engine = [shutil.which("godot3-server") or pytest.skip("godot3-server is not installed")]
+    else:
+        engine = [os.environ.get("GODOT") or pytest.skip("GODOT names no Godot 4"), "--headless"]
+    here = Path(__file__).parent
+    (project / "project.godot").write_text(f"config_version={version + 1}\n")
+    shutil.copy(here / f"godot{version}" / "jump.gd", project)
+    recorders = here.parents[1] / "engines/godot/recorder"
+    shutil.copy(recorders / f"godot{version}/feelbench_recorder.gd", project)
     fb.export(tuned, project / "feel.gd", scale=PIXELS)
     done = subprocess.run(
-        [godot, "--path", project, "--fixed-fps", "60", "--script", "jump.gd"],
+        [*engine, "--path", project, "--fixed-fps", "60", "--script", "jump.gd"],
         env={**os.environ, "HOME": str(project)},
         capture_output=True,
         text=True,
@@ -42,6 +45,16 @@ def recording(tuned, scenarios, tmp_path_factory):
     return {"file": project / "recording.csv", "scale": 1 / PIXELS}
 
 
+@pytest.fixture(scope="module")
+def recording(tuned, tmp_path_factory):
+    return record(4, tuned, tmp_path_factory.mktemp("godot"))
+
+
+@pytest.fixture(scope="module")
+def recording_of_godot3(tuned, tmp_path_factory):
+    return record(3, tuned, tmp_path_factory.mktemp("godot3"))
+
+
 def test_an_exported_jump_reaches_its_height_in_godot(recording):
     with recording["file"].open() as file:
         heights = [float(row["y"]) for row in csv.DictReader(file)]
@@ -49,7 +62,9 @@ def test_an_exported_jump_reaches_its_height_in_godot(recording):
 
 
 @pytest.mark.filterwarnings("error")
-def test_the_recorders_file_is_measured_like_the_simulation(recording, tuned):
+@pytest.mark.parametrize("engine", ["recording", "recording_of_godot3"])
+def test_the_recorders_file_is_measured_like_the_simulation(engine, request, tuned):
+    recording = request.getfixturevalue(engine)
     real = fb.load({"dims": 2, "actors": {"hero": {"recording": recording}}}).run()
     simulated = tuned.run()
     for name in ("jump_height", "time_to_apex", "top_speed"):

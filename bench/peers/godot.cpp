@@ -1,4 +1,4 @@
-// Godot 3 on the tile course, headless and as fast as it will go. The script reports the processor
+// Godot 4 on the tile course, headless and as fast as it will go. The script reports the processor
 // time that its frames took, so starting the engine and building the level are not counted.
 
 #include <unistd.h>
@@ -30,23 +30,24 @@ Json course_for_godot(const PeerCourse& course) {
   return json;
 }
 
-void godot3(benchmark::State& timer) {
+void godot(benchmark::State& timer) {
+  if (std::getenv("GODOT") == nullptr) return timer.SkipWithError("GODOT names no Godot 4");
   namespace fs = std::filesystem;
   const PeerCourse course = tile_course();
-  const fs::path folder = fs::temp_directory_path() / fmt::format("feelbench-godot3-{}", getpid());
+  const fs::path folder = fs::temp_directory_path() / fmt::format("feelbench-godot-{}", getpid());
   fs::create_directory(folder);
-  fs::copy_file("bench/peers/godot3.gd", folder / "runner.gd");
-  std::ofstream(folder / "project.godot") << "config_version=4\n";
+  fs::copy_file("bench/peers/godot.gd", folder / "runner.gd");
+  std::ofstream(folder / "project.godot") << "config_version=5\n";
   std::ofstream(folder / "course.json") << course_for_godot(course).dump();
-  const std::string command =
-      fmt::format("LANG=en_US '{}' --path '{}' --fixed-fps 60 --script runner.gd >/dev/null",
-                  GODOT3_SERVER, folder.string());
+  const std::string command = fmt::format(
+      R"(HOME='{0}' "$GODOT" --headless --path '{0}' --fixed-fps 60 -s runner.gd >/dev/null)",
+      folder.string());
 
   double path = 0;
   for ([[maybe_unused]] const auto pass : timer) {
     // NOLINTNEXTLINE(bugprone-command-processor): the command holds no text of a user's.
     if (std::system(command.c_str()) != 0) {
-      timer.SkipWithError("godot3-server failed");
+      timer.SkipWithError("Godot failed");
       break;
     }
     const Json result = Json::parse(read_text((folder / "result.json").string()), "result.json");
@@ -56,7 +57,7 @@ void godot3(benchmark::State& timer) {
   fs::remove_all(folder);
   count_steps(timer, course.inputs.size(), path);
 }
-BENCHMARK(godot3)->Name("godot3/tile_course")->UseManualTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(godot)->Name("godot/tile_course")->UseManualTime()->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace feelbench::bench

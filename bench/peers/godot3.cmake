@@ -1,5 +1,0 @@
-find_program(GODOT3_SERVER godot3-server)
-if(GODOT3_SERVER)
-  target_sources(bench_frame PRIVATE ${CMAKE_CURRENT_LIST_DIR}/godot3.cpp)
-  target_compile_definitions(bench_frame PRIVATE GODOT3_SERVER="${GODOT3_SERVER}")
-endif()
