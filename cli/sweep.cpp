@@ -5,6 +5,7 @@
 
 #include "feelbench/base/platform.hpp"
 #include "feelbench/base/thread_pool.hpp"
+#include "feelbench/game/progress.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/measures/measures.hpp"
 #include "feelbench/sweep/sweep_file.hpp"
@@ -99,11 +100,18 @@ int run_sweep(const SweepArguments& arguments) {
   platform::on_stop_signals(note_stop_signal);
   try {
     Progress progress("sweep");
+    // A game's runs are slow, so they are counted in a log and beside JSON too.
+    std::optional<feelbench::Progress> slow;
+    if (setup.play_again && (file || !platform::is_terminal(stdout))) slow.emplace("sweep");
     sweep.run(tally.rows, runs, threads, [&](std::string_view lines) {
       if (file) file->append(lines);
       if (prints_table && !lines.empty()) print(lines);
       tally.add(lines);
-      if (file && !arguments.json) progress.show(tally.rows, runs);
+      if (slow) {
+        slow->tick(fmt::format("{} of {} runs", tally.rows, runs));
+      } else if (file && !arguments.json) {
+        progress.show(tally.rows, runs);
+      }
       if (stop_signal != 0) throw StoppedBySignal{};
     });
   } catch (const StoppedBySignal&) {

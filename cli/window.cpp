@@ -2,6 +2,7 @@
 
 #include "feelbench/audit/timing.hpp"
 #include "feelbench/base/maths.hpp"
+#include "feelbench/game/progress.hpp"
 #include "output.hpp"
 #include "scenario_options.hpp"
 
@@ -35,8 +36,29 @@ struct WindowArguments : ScenarioArguments {
   std::optional<std::string> aim;
 };
 
+/// Shows how the search goes, for a game whose every run takes a while.
+class TrialCounter final : public Observer {
+ public:
+  void observe(const State& state) override {
+    if (state.moment.frame == 0) progress_.tick(fmt::format("{} runs", ++runs_));
+  }
+  [[nodiscard]] bool sees_every_pass() const override { return true; }
+
+ private:
+  feelbench::Progress progress_{"moving the press"};
+  int runs_ = 0;
+};
+
+Json windows_of(const WindowArguments& arguments) {
+  const auto [spec, setup] = arguments.load();
+  TrialCounter counter;
+  return timing_windows(
+      spec, arguments.asked(),
+      setup.play_again ? std::vector<Observer*>{&counter} : std::vector<Observer*>{});
+}
+
 int measure_windows(const WindowArguments& arguments) {
-  const Json windows = timing_windows(arguments.load().spec, arguments.asked());
+  const Json windows = windows_of(arguments);
   std::vector<std::vector<std::string>> table{{""}};
   bool all_open = true;
   for (const Json::Member& window : windows.members()) {

@@ -50,6 +50,12 @@ void watch_variation(AuditContext& audit, const std::string& label, const OtherC
   Variation variation;
   try {
     variation = audit.vary(label, clock);
+  } catch (const GameOver& error) {
+    audit.report.variations.push_back(label);
+    return audit.add({Flaw::frame_rate, "", 0, audit.seconds(), "s",
+                      fmt::format("the run ends early, though not as written: {}", error.what()),
+                      "Scale what `_process` adds by `delta`, or move it to `_physics_process`."},
+                     label);
   } catch (const Error& error) {
     return audit.report.notes.push_back(fmt::format("not run {}: {}", label, error.what()));
   }
@@ -65,11 +71,27 @@ void watch_variation(AuditContext& audit, const std::string& label, const OtherC
 void watch_variations(AuditContext& audit, Ticks fastest) {
   const AuditSettings& settings = audit.settings();
   for (const double hz : settings.rates) watch_variation(audit, rate_label(hz), {hz});
+  if (audit.game() != nullptr) return;
   const double hz = audit.model().clock.hz();
   if (settings.jitter > 0) watch_variation(audit, "with jitter", {hz, settings.jitter / hz});
   if (audit.hitch() > 1.01 / hz) {
     watch_variation(audit, fmt::format("with a frame of {:.3g} s", audit.hitch()),
                     {.hz = hz, .hitch_at = fastest});
+  }
+}
+
+void note_what_a_game_hides(AuditContext& audit) {
+  std::vector<std::string>& notes = audit.report.notes;
+  if (audit.settings().jitter > 0 || audit.hitch() > 0)
+    notes.emplace_back("not run with jitter or a long frame: a game's frames are steady");
+  notes.emplace_back(
+      "not checked in the game: diagonal_speed, camera_feedback and unstable_smoothing need a copy "
+      "of the state, and a game gives only whole runs");
+  notes.emplace_back(
+      "not checked in the game: hidden_clip needs clips, and a game's are not traced");
+  if (audit.game()->info().interpolates) {
+    notes.emplace_back(
+        "not checked in the game: judder needs the drawn position, which the engine interpolates");
   }
 }
 
@@ -125,6 +147,7 @@ Json AuditReport::to_json() const {
 AuditReport audit(const Spec& spec, Observer* onlooker) {
   using namespace auditing;
   AuditContext audit(spec, onlooker);
+  if (audit.game() != nullptr) note_what_a_game_hides(audit);
   make_experiments(audit, Turn::before_any_run);
   const Watched written = watch(audit, audit.written());
   // Smoothing that diverges explains a failure; any other is the scenario's error, as in a run.

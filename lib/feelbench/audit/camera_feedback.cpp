@@ -136,7 +136,8 @@ void check_camera_feedback(AuditContext& audit) {
   for (const Camera& camera : cameras_of(audit.model())) {
     const InputChannel* mouse =
         camera.player() != nullptr ? camera.player()->input->find("mouse") : nullptr;
-    if (mouse != nullptr && mouse->set) FeedbackCheck(audit, camera, *mouse).run();
+    if (mouse != nullptr && mouse->set && !is_games(audit.model(), *camera.player()))
+      FeedbackCheck(audit, camera, *mouse).run();
   }
 }
 

@@ -28,6 +28,10 @@ double AuditContext::seconds() const {
   return to_seconds(model().clock.time_of(model().clock.frames()));
 }
 
+void AuditContext::count_run() const {
+  if (game() != nullptr) progress_.tick(counted(runs_++, "run"));
+}
+
 Json AuditContext::retimed_input(const Actor& actor, const OtherClock& clock) const {
   const std::vector<Ticks>& times = actor.input->timeline().entry_times();
   const std::vector<Json>& entries =
@@ -54,14 +58,15 @@ Json AuditContext::retimed_input(const Actor& actor, const OtherClock& clock) co
 }
 
 Variation AuditContext::vary(std::string label, const OtherClock& clock) const {
-  Json hitches = Json::list();
+  count_run();
+  Json hitches;
   if (clock.hitch_at) {
     hitches.push(
         Json::object({{"at", to_seconds(*clock.hitch_at)}, {"seconds", hitch() - 1 / clock.hz}}));
   }
   std::vector<Override> overrides{{"clock.hz", clock.hz},
                                   {"clock.frames", {}},
-                                  {"clock.jitter", clock.jitter},
+                                  {"clock.jitter", clock.jitter > 0 ? Json(clock.jitter) : Json()},
                                   {"clock.seconds", clock.seconds.value_or(seconds())},
                                   {"clock.hitches", hitches},
                                   {"clock.frame_times", {}},
@@ -87,6 +92,16 @@ void AuditContext::add(Finding finding, const std::string& variation, const std:
 bool AuditContext::has_found(Flaw kind) const {
   return std::any_of(found_.begin(), found_.end(),
                      [&](const auto& key) { return std::get<Flaw>(key) == kind; });
+}
+
+bool is_recorded(const Model& model, const Actor& actor) {
+  return actor.playback && !is_games(model, actor);
+}
+
+std::string state_in_game(const Model& model, const Actor& actor, const State& state) {
+  std::string name;
+  if (const Channel* channel = model.layout.find(actor.name + ".state")) channel->text(state, name);
+  return name;
 }
 
 std::string rate_label(double hz) { return fmt::format("at {} Hz", hz); }

@@ -6,6 +6,8 @@
 #include <tuple>
 
 #include "feelbench/audit/audit.hpp"
+#include "feelbench/game/binding.hpp"
+#include "feelbench/game/progress.hpp"
 #include "feelbench/kernel/model.hpp"
 
 namespace feelbench::auditing {
@@ -41,6 +43,10 @@ class AuditContext {
   [[nodiscard]] const Variation& written() const { return written_; }
   [[nodiscard]] const Model& model() const { return written_.model(); }
   [[nodiscard]] const AuditSettings& settings() const;
+  /// The real game that moves one of the actors; null if there is none.
+  [[nodiscard]] const Game* game() const { return game_of(model()); }
+  /// Call before each run of a game, since those add up to a long wait.
+  void count_run() const;
   /// The length of the long frame that is tried, in seconds. A game sees none beyond its `max_dt`.
   [[nodiscard]] double hitch() const;
   [[nodiscard]] double seconds() const;
@@ -57,9 +63,15 @@ class AuditContext {
 
   Spec spec_;
   Variation written_;
+  mutable Progress progress_{"auditing"};
+  mutable int runs_ = 0;
   std::set<std::tuple<Flaw, std::string, std::string>> found_;
 };
 
+/// Whether an actor moves alike whatever the clock and the input, as a recording does.
+bool is_recorded(const Model& model, const Actor& actor);
+/// The name of the state that a game's player is in; empty if it has none.
+std::string state_in_game(const Model& model, const Actor& actor, const State& state);
 /// "at 144 Hz".
 std::string rate_label(double hz);
 /// A distance too small for a player to see.

@@ -16,6 +16,7 @@ constexpr std::array kSlowRates{1.0, 1.071, 1.157, 1.237, 1.377, 1.497, 1.633, 1
 constexpr int kMostOwnChanges = 30;
 /// Slow frames run past the end, so that the last rows have neighbours.
 constexpr int kOverrun = kMostOwnChanges + 8;
+constexpr int kGamesLastFrames = 6;
 /// The tolerance is a share of how far a signal travels in this long.
 constexpr double kPaceSeconds = 3;
 constexpr double kLongestComparison = 300;
@@ -52,8 +53,11 @@ class RateComparison {
       audit.report.notes.push_back(
           fmt::format("frame rates were compared over the first {:.3g} s only", seconds_));
     }
+    if (audit.game() != nullptr)
+      seconds_ = std::min(seconds_, audit.seconds() - kGamesLastFrames / rates_.front());
     for (const double multiple : kSlowRates) {
-      const double hz = rates_.front() * multiple;
+      double hz = rates_.front() * multiple;
+      if (audit.game() != nullptr) hz = std::round(hz);
       const int factor = std::max(2, static_cast<int>(std::lround(rates_.back() / hz)));
       pairs_.push_back({record(hz, 1), record(hz * factor, factor), factor});
     }
@@ -74,7 +78,9 @@ class RateComparison {
 
  private:
   [[nodiscard]] RateRun record(double hz, int input_every) const {
-    const double seconds = seconds_ + kOverrun / rates_.front();
+    // A game may well end soon after its scenario does, so its last rows are not compared instead.
+    const double seconds =
+        audit_.game() != nullptr ? audit_.seconds() : seconds_ + kOverrun / rates_.front();
     return {audit_.vary("compared", {.hz = hz, .seconds = seconds, .input_every = input_every}),
             signals_};
   }
@@ -193,9 +199,16 @@ class RateComparison {
           "Move by the frame's mean velocity: apply half of an acceleration before the move, and "
           "half in `after_move`. Write a factor `k` as `pow(k, 60 * dt)`.";
     }
+    fix += " Or run it in `fixed_update`, with clock.fixed_hz and clock.interpolate.";
+    if (signal.actor->playback) {
+      fix =
+          "Move it in `_physics_process`. In `_process`, scale what is added by `delta`, and write "
+          "a "
+          "factor `k` as `pow(k, 60 * delta)`.";
+    }
     add(*signal.actor, found.first,
         fmt::format("{} depends on the frame rate: {}", signal.name, verb), values, signal.unit,
-        fix + " Or run it in `fixed_update`, with clock.fixed_hz and clock.interpolate.");
+        fix);
   }
 
   void check_state(const Actor& actor, StateId id) {

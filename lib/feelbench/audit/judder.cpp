@@ -76,6 +76,7 @@ class JudderWatcher final : public Watcher {
 
   [[nodiscard]] std::string fix() const {
     if (!from_fixed_steps_) return "Move it a little in every frame, or interpolate its steps.";
+    if (is_games(model_, actor_)) return "Turn on physics interpolation in the project's settings.";
     if (!model_.clock.interpolates()) return "Set clock.interpolate to true.";
     return "Teleports are not interpolated, nor is a body whose mover runs in every frame: set "
            "`vel` instead.";
@@ -99,7 +100,9 @@ class JudderWatcher final : public Watcher {
 
 void watch_judder(const Variation& variation, Watchers& watchers) {
   for (const auto& actor : variation.model().actors) {
-    if (!actor->playback || variation.as_written())
+    const Model& model = variation.model();
+    if (is_games(model, *actor) && game_of(model)->info().interpolates) continue;
+    if (!is_recorded(model, *actor) || variation.as_written())
       watchers.push_back(std::make_unique<JudderWatcher>(variation.model(), *actor));
   }
 }

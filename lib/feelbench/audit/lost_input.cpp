@@ -11,10 +11,20 @@ namespace {
 /// How long after its release a press may still take effect, and the longest hold that is followed.
 constexpr Ticks kPatience = kTicksPerSecond / 2;
 constexpr Ticks kLongestHold = 3 * kTicksPerSecond;
+constexpr std::int64_t kGamesTries = 6;
 
 /// The channels that a press changed. A change of `vars` alone may be mere bookkeeping, such as a
 /// buffer's timer.
 struct Effect {
+  void add(const Channel& changed) {
+    // A game's state is its own variable, but shows as a machine's does.
+    if (changed.use.user && !(changed.size == 0 && changed.name.ends_with(".state"))) {
+      variables.insert(&changed);
+    } else {
+      visible = true;
+    }
+  }
+
   bool visible = false;
   std::set<const Channel*> variables{};
 };
@@ -29,10 +39,14 @@ struct Fate {
 /// Tries the presses of one button, in order, against runs without them.
 class PressTrials {
  public:
-  PressTrials(const Setup& setup, const Actor& actor, const InputChannel& input, double near_miss)
-      : model_(*setup.model),
+  PressTrials(const AuditContext& audit, const Setup& setup, const Actor& actor,
+              const InputChannel& input)
+      : audit_(audit),
+        setup_(setup),
+        model_(*setup.model),
+        in_game_(is_games(model_, actor)),
         presses_(actor, input),
-        reach_(std::llround(near_miss * model_.clock.hz())),
+        reach_(std::llround(audit.settings().near_miss * model_.clock.hz())),
         before_(setup.start) {
     for (const Channel& channel : model_.layout.channels()) {
       const bool echoes =
@@ -55,7 +69,9 @@ class PressTrials {
     // The longer look tells an effect that is merely slow from none.
     const Effect written = effect(press, 0, last + 2 * reach_ + 1);
     if (written.visible) return {.visible = true};
-    for (std::int64_t away = 1; away <= reach_; ++away) {
+    // Each try is a whole run of a game, so a fast clock's frames are tried a few at a time.
+    const std::int64_t stride = in_game_ ? std::max<std::int64_t>(reach_ / kGamesTries, 1) : 1;
+    for (std::int64_t away = stride; away <= reach_; away += stride) {
       for (const std::int64_t shift : {away, -away}) {
         if (!is_clear(press, shift)) continue;
         const Effect moved = effect(press, shift, last + shift);
@@ -78,6 +94,7 @@ class PressTrials {
   Effect effect(std::size_t press, std::int64_t shift, std::int64_t last) {
     const MovedPress moved(presses_, press, shift);
     const MovedPress left_out(presses_, press, std::nullopt);
+    if (in_game_) return effect_in_game(moved, left_out, std::min(last, model_.clock.frames()));
     Effect effect;
     with_ = without_ = before_;
     while (with_.moment.frame < last && !effect.visible) {
@@ -86,30 +103,53 @@ class PressTrials {
       step(model_, with_);
       step(model_, without_);
       for (const Channel* channel : watched_) {
-        if (!differs(*channel)) continue;
-        if (channel->use.user) {
-          effect.variables.insert(channel);
-        } else {
-          effect.visible = true;
-        }
+        if (differs(*channel, *channel)) effect.add(*channel);
       }
     }
     return effect;
   }
 
-  [[nodiscard]] bool differs(const Channel& channel) const {
-    if (channel.size > 0) {
-      const auto first = with_.slots.begin() + channel.slot;
-      return !std::equal(first, first + channel.size, without_.slots.begin() + channel.slot);
+  [[nodiscard]] std::optional<Setup> play_game(const MovedPress& press, std::int64_t last) const {
+    audit_.count_run();
+    return setup_.play_again({[&](State& state) { press.apply(state); }, last});
+  }
+
+  Effect effect_in_game(const MovedPress& moved, const MovedPress& left_out, std::int64_t last) {
+    const std::optional<Setup> with = play_game(moved, last);
+    const std::optional<Setup> without = play_game(left_out, last);
+    Effect effect{.visible = with.has_value() != without.has_value()};
+    if (!with || !without) return effect;
+    with_ = with->start;
+    without_ = without->start;
+    while (with_.moment.frame < last && !effect.visible) {
+      step(*with->model, with_);
+      step(*without->model, without_);
+      for (const Channel* channel : watched_) {
+        if (differs(*with->model->layout.find(channel->name),
+                    *without->model->layout.find(channel->name)))
+          effect.add(*channel);
+      }
+    }
+    return effect;
+  }
+
+  /// One channel, in the model of each of the two states.
+  [[nodiscard]] bool differs(const Channel& of_with, const Channel& of_without) const {
+    if (of_with.size > 0) {
+      const auto first = with_.slots.begin() + of_with.slot;
+      return !std::equal(first, first + of_with.size, without_.slots.begin() + of_without.slot);
     }
     std::string with;
     std::string without;
-    channel.text(with_, with);
-    channel.text(without_, without);
+    of_with.text(with_, with);
+    of_without.text(without_, without);
     return with != without;
   }
 
+  const AuditContext& audit_;
+  const Setup& setup_;
   const Model& model_;
+  bool in_game_;
   Presses presses_;
   std::int64_t reach_;
   std::vector<const Channel*> watched_;
@@ -128,8 +168,7 @@ class ButtonCheck {
   void run(const Variation& variation) {
     const Clock& clock = variation.model().clock;
     const Actor& actor = *variation.model().find_actor(actor_);
-    PressTrials trials(variation.setup, actor, *actor.input->find(button_),
-                       audit_.settings().near_miss);
+    PressTrials trials(audit_, variation.setup, actor, *actor.input->find(button_));
     // Another rate moves both a press and its chance by up to a frame, which is only sampling.
     const double sampling =
         variation.as_written() ? 0 : 2 * std::max(1.0, clock.hz() / audit_.model().clock.hz());
@@ -169,6 +208,11 @@ class ButtonCheck {
                                 "Allow the action for {:.3g} s longer, as the coyote time "
                                 "`since(grounded) <= TIME` does.",
                                 gap);
+    if (is_games(variation.model(), *variation.model().find_actor(actor_))) {
+      fix = fmt::format("{} for {:.3g} s longer.",
+                        shift > 0 ? "Buffer the press" : "Allow the action, as coyote time does,",
+                        gap);
+    }
     if (!variation.as_written()) fix += " Count that time in seconds, and not in frames.";
     audit_.add({Flaw::lost_input, actor_, clock.time_of(frame),
                 static_cast<double>(std::abs(shift)), "frames", symptom, fix},

@@ -28,6 +28,8 @@ class OffScreenWatcher final : public Watcher {
 
  private:
   [[nodiscard]] std::string fix() const {
+    if (camera_.is_recorded())
+      return "Give the game's camera quicker smoothing, narrower drag margins or wider limits.";
     const CameraSettings& settings = camera_.settings();
     if (settings.follow.size() > 1)
       return "Give the camera `zoom_to_fit`, with room to zoom, or a larger `size`.";

@@ -27,7 +27,7 @@ std::vector<Signal> signals_of(const AuditContext& audit) {
   const double share = audit.settings().tolerance;
   std::vector<Signal> signals;
   for (const auto& actor : model.actors) {
-    if (actor->playback) continue;
+    if (is_recorded(model, *actor)) continue;
     const auto add = [&](const std::string& channel, int size, Signal signal) {
       signal.actor = actor.get();
       signal.channel = actor->name + "." + channel;
@@ -38,6 +38,13 @@ std::vector<Signal> signals_of(const AuditContext& audit) {
     };
     add("pos", model.dims,
         {.unit = model.unit(), .least = unseen_distance(model, *actor), .share = share});
+    if (is_games(model, *actor)) {
+      for (const GameVariable& variable : audit.game()->info().variables) {
+        if (variable.size > 0 && is_measured(model, actor->name + "." + variable.name))
+          add(variable.name, variable.size, {.least = 1e-6, .share = 2.5 * share});
+      }
+      continue;
+    }
     // Feedback goes round once a frame, and is the cause of whatever it does to a facing.
     if (!audit.has_found(Flaw::camera_feedback)) {
       for (const Signal::Form form : {Signal::Form::cosine, Signal::Form::sine})
@@ -66,12 +73,12 @@ RateRun::RateRun(const Variation& run, const std::vector<Signal>& signals)
   run.play([&](const State& state) {
     for (std::size_t i = 0; i < slots.size(); ++i) series[i].push_back(state[slots[i]]);
     for (const auto& actor : model.actors) {
-      if (!actor->playback) follow(*actor, state);
+      if (!is_recorded(model, *actor)) follow(model, *actor, state);
     }
   });
 }
 
-void RateRun::follow(const Actor& actor, const State& state) {
+void RateRun::follow(const Model& model, const Actor& actor, const State& state) {
   History& history = histories_[static_cast<std::size_t>(actor.index)];
   const Moment& now = state.moment;
   const std::span<const Happening> events = actor.machine.happenings(state);
@@ -85,6 +92,10 @@ void RateRun::follow(const Actor& actor, const State& state) {
     if (stay.began < 0) stay.began = now.before;
     if (stay.seen < 0 || (!entered && stay.ended == stay.seen)) stay.ended = now.now;
     stay.seen = now.now;
+  }
+  if (actor.playback) {
+    const std::string name = state_in_game(model, actor, state);
+    changed = std::exchange(history.state_in_game, name) != name;
   }
   auto held = history.inputs.begin();
   for (const InputChannel& input : actor.input->channels()) {

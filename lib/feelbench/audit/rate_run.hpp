@@ -55,8 +55,9 @@ class RateRun {
     std::vector<Stay> stays;
     std::size_t own_changes = 0;
     std::vector<Vec3> inputs{};
+    std::string state_in_game{};
   };
-  void follow(const Actor& actor, const State& state);
+  void follow(const Model& model, const Actor& actor, const State& state);
 
   std::vector<History> histories_;  ///< By actor.
   std::vector<double> change_times_;

@@ -32,6 +32,7 @@ class Camera {
   [[nodiscard]] std::span<const Sighting> targets(const State& state) const {
     return state.all(slots_.targets);
   }
+  [[nodiscard]] bool is_recorded() const { return !recorded_.empty(); }
   [[nodiscard]] bool follows(const Actor& actor) const;
   [[nodiscard]] VecSlot mouse() const { return mouse_; }
   [[nodiscard]] const CameraView& view(const State& state) const { return state[slots_.rig].view; }

@@ -10,6 +10,8 @@
 #include "feelbench/base/text.hpp"
 #include "feelbench/export/headings.hpp"
 #include "feelbench/export/languages.hpp"
+#include "feelbench/game/binding.hpp"
+#include "feelbench/game/names.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/scenario/overwrite.hpp"
 
@@ -37,7 +39,19 @@ std::string choose_actor(const Model& model, const std::string& wanted) {
 std::vector<SourceValue> choose_values(const WrittenModel& written, const std::string& actor) {
   const Model& model = *written.model;
   std::vector<SourceValue> values;
+  const Game* game = game_of(model);
   for (const Parameter& parameter : model.parameters) {
+    if (const auto* own =
+            game != nullptr ? listed_parameter(game->info(), parameter.name) : nullptr) {
+      if (!own->is_state && (actor.empty() || is_games(model, *model.find_actor(actor))))
+        values.push_back({{.name = parameter.name,
+                           .value = parameter.value,
+                           .place = parameter.place,
+                           .is_games = true},
+                          parameter.unit,
+                          parameter.slot});
+      continue;
+    }
     const std::vector<std::string_view> parts = split(parameter.name, '.');
     std::string name(parts.back());
     const std::vector<std::string>& users = parameter.lent_to;
@@ -206,9 +220,10 @@ Exported export_parameters(const Spec& spec, const std::string& path, ExportSett
   values.reserve(sources.size());
   for (const SourceValue& source : sources) values.push_back(conversion.convert(source));
   const std::string file = std::filesystem::path(spec.name()).filename().string();
-  const std::string heading =
+  std::string heading =
       fmt::format("Written by feelbench from {}. One {} there is {} here, and y points {}.", file,
                   model.unit(), settings.scale, y_down ? "down" : "up");
+  if (game_of(model) != nullptr) heading += " The game's own values keep their units and signs.";
   exported.text =
       write_values(std::move(values), format, heading, settings.name, exported.warnings);
   if (!path.empty()) {

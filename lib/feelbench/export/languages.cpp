@@ -131,6 +131,17 @@ std::string constant_name(const std::string& written, bool godot) {
   return is_identifier(name) ? name : "Value" + name;
 }
 
+/// From JUMP_SPEED or Walk.speed: jump_speed and Walk_speed.
+std::string as_words(std::string name) {
+  const bool in_capitals = name.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
+  for (char& letter : name) {
+    if (letter == '.') letter = '_';
+    if (in_capitals && letter >= 'A' && letter <= 'Z')
+      letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return name;
+}
+
 /// Gives each value the name that it is written by. `language` is null for JSON.
 void choose_names(std::vector<ExportedValue>& values, const Language* language,
                   const std::string& container) {
@@ -143,7 +154,10 @@ void choose_names(std::vector<ExportedValue>& values, const Language* language,
   std::set<std::string> taken;
   std::vector<ExportedValue*> giving_way;
   for (ExportedValue& value : values) {
-    const std::string name = language == nullptr ? value.name : constant_name(value.name, godot);
+    const std::string name =
+        language == nullptr
+            ? value.name
+            : constant_name(value.is_games ? as_words(value.name) : value.name, godot);
     if (value.is_setting || is_reserved(name)) {
       giving_way.push_back(&value);
     } else if (!taken.insert(name).second) {

@@ -16,6 +16,7 @@ struct ExportedValue {
   std::string note{};
   /// Whether it is named after a setting, and so gives way to a parameter of the same name.
   bool is_setting = false;
+  bool is_games = false;  ///< Then its name may be a path, or in capitals.
 };
 
 /// A file of constants in `format`: "godot", "csharp", "cpp" or "json". `container` names the class

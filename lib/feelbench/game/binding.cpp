@@ -98,16 +98,17 @@ std::vector<GamePlay::Solid> arena_of(const Model& model, const Place& place) {
 }
 
 GamePlay plan_play(const Model& model, const Json& document, const GameSettings& settings,
-                   const GameInfo& game, FunctionRef<Json()> controls) {
+                   const GameInfo& game, FunctionRef<Json()> controls,
+                   const OtherInput* other = nullptr) {
   const Actor& actor = *model.find_actor(settings.actor);
   if (model.clock.frames() > limits::kGameFrames)
     fail(document.at("clock").place, "a game's run is past the limit of {} frames",
          limits::kGameFrames);
   GamePlay play{.hz = model.clock.hz(),
                 .fixed_hz = model.clock.fixed_hz().value_or(game.fixed_hz),
-                .frames = model.clock.frames(),
+                .frames = other != nullptr ? other->frames : model.clock.frames(),
                 .seed = model.written_seed,
-                .input = input_changes(model, actor, game, controls)};
+                .input = input_changes(model, actor, game, controls, other)};
   for (const Parameter& parameter : model.parameters) {
     const GameParameter* own = listed_parameter(game, parameter.name);
     if (own != nullptr && own->value != parameter.value) play.values[own->name] = parameter.value;
@@ -118,6 +119,20 @@ GamePlay plan_play(const Model& model, const Json& document, const GameSettings&
   if (find_given(written, "position") != nullptr) play.position = initial.get(actor.body.pos);
   if (find_given(written, "velocity") != nullptr) play.velocity = initial.get(actor.body.vel);
   return play;
+}
+
+std::shared_ptr<const Model> compile_with_rows(ModelSource& source,
+                                               const CompletedScenario& completed,
+                                               const OpenGame& opened, const std::string& actor,
+                                               const std::shared_ptr<const GameRows>& rows) {
+  ModelSource whole{completed.document, source.world, source.files, source.built_world};
+  whole.observe = source.observe;
+  whole.add_first_system = [&](Model& model) {
+    model.add_system<PlayedGame>(opened.game, rows, actor, completed.camera);
+  };
+  std::shared_ptr<const Model> model = read_model_and_revisions(whole);
+  source.built_world = whole.built_world;
+  return model;
 }
 
 class RealGameBinder final : public GameBinder {
@@ -145,14 +160,7 @@ class RealGameBinder final : public GameBinder {
     const GameInfo& info = opened.game->info();
     const CompletedScenario completed(source.document, settings, info);
     const auto compile_around = [&](const std::shared_ptr<const GameRows>& rows) {
-      ModelSource whole{completed.document, source.world, source.files, source.built_world};
-      whole.observe = source.observe;
-      whole.add_first_system = [&](Model& model) {
-        model.add_system<PlayedGame>(opened.game, rows, settings.actor, completed.camera);
-      };
-      std::shared_ptr<const Model> model = read_model_and_revisions(whole);
-      source.built_world = whole.built_world;
-      return model;
+      return compile_with_rows(source, completed, opened, settings.actor, rows);
     };
     const auto controls = [&] { return opened.controls(source.document, source.files); };
     const GamePlay play = plan_play(*compile_around(placeholder_rows(info)), completed.document,
@@ -175,6 +183,21 @@ class RealGameBinder final : public GameBinder {
     }
     return model;
   }
+
+  [[nodiscard]] std::shared_ptr<const Model> bind_again(ModelSource& source, const Model& bound,
+                                                        const OtherInput& other) const override {
+    const GameSettings settings = GameSettings::read(source.document);
+    OpenGame& opened = open_once(settings, source.files);
+    const GameInfo& info = opened.game->info();
+    const CompletedScenario completed(source.document, settings, info);
+    const auto controls = [&] { return opened.controls(source.document, source.files); };
+    const GamePlay play = plan_play(bound, completed.document, settings, info, controls, &other);
+    try {
+      return compile_with_rows(source, completed, opened, settings.actor, opened.play(play));
+    } catch (const GameOver&) {
+      return nullptr;
+    }
+  }
 };
 
 }  // namespace
@@ -193,6 +216,11 @@ std::shared_ptr<const Game> open_game(const Json& document, FileStore& files) {
 const Game* game_of(const Model& model) {
   const PlayedGame* played = model.systems_by_type.find<PlayedGame>();
   return played == nullptr ? nullptr : &played->game();
+}
+
+bool is_games(const Model& model, const Actor& actor) {
+  const PlayedGame* played = model.systems_by_type.find<PlayedGame>();
+  return played != nullptr && played->actor() == actor.name;
 }
 
 void refuse_game(const Model& model, std::string_view work) {

@@ -75,6 +75,7 @@ struct GameInfo {
   double fixed_hz = 60;
   Vec3 body_size;
   bool top_down = false;
+  bool interpolates = false;  ///< Whether it draws between physics steps, which rows do not show.
   std::vector<GameInput> inputs;
   std::vector<GameParameter> parameters;
   std::vector<GameVariable> variables;
@@ -129,6 +130,12 @@ struct GameRows {
   std::vector<std::string> texts;
 };
 
+/// The game has ended a run by its own rules, as when the player dies.
+class GameOver : public Error {
+ public:
+  using Error::Error;
+};
+
 /// A scene of a project and its player, as the project's files were when it was opened. Safe to use
 /// from several threads.
 class Game {
@@ -141,6 +148,8 @@ class Game {
   /// The whole text of each file that the values change, by its path from the project's folder.
   [[nodiscard]] virtual std::map<std::string, std::string> files_with(
       const GameValues& values) const = 0;
+  /// The same of every script, scene and resource, as it was read.
+  [[nodiscard]] virtual const std::map<std::string, std::string>& files() const = 0;
 };
 
 }  // namespace feelbench

@@ -7,6 +7,7 @@
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/kernel/step.hpp"
+#include "feelbench/measures/run.hpp"
 
 namespace feelbench {
 namespace {
@@ -94,7 +95,8 @@ struct FollowedInput {
 }  // namespace
 
 std::vector<GamePlay::Change> input_changes(const Model& model, const Actor& actor,
-                                            const GameInfo& game, FunctionRef<Json()> controls) {
+                                            const GameInfo& game, FunctionRef<Json()> controls,
+                                            const OtherInput* other) {
   const std::vector<CommonPush> pushes = find_common_pushes(actor, game, controls);
   std::vector<FollowedInput> followed;
   for (const GameInput& input : game.inputs) {
@@ -109,7 +111,9 @@ std::vector<GamePlay::Change> input_changes(const Model& model, const Actor& act
   if (followed.empty() && pushes.empty()) return changes;
   State state = model.layout.initial();
   start(model, state);
-  for (std::int64_t frame = 0; frame < model.clock.frames(); ++frame) {
+  const std::int64_t frames = other != nullptr ? other->frames : model.clock.frames();
+  for (std::int64_t frame = 0; frame < frames; ++frame) {
+    if (other != nullptr) other->edit(state);
     step(model, state);
     for (FollowedInput& input : followed) input.add_changes(state, frame, changes);
     for (const CommonPush& push : pushes) {

@@ -22,6 +22,7 @@ class PlayedGame final : public System {
   void finish(Builder& builder) override;
 
   [[nodiscard]] const Game& game() const { return *game_; }
+  [[nodiscard]] const std::string& actor() const { return actor_; }
 
  private:
   void mark_parameters(Model& model) const;

@@ -106,6 +106,19 @@ struct Playback {
   }
 };
 
+bool reaches_goal(const Setup& setup, const Window& window, std::int64_t shift,
+                  const std::vector<Observer*>& observers) {
+  const MovedPress moved = window.moved(shift);
+  const std::function<void(State&)> move_press = [&](State& state) { moved.apply(state); };
+  const Playback trial{setup, setup.model->clock.frames(), move_press, observers};
+  State state = setup.start;
+  Pass first(*setup.model, 1, state);
+  trial.play(first, state);
+  trial.finish(first, state);
+  window.goal.program.run_with_nulls(state);
+  return std::abs(state[window.goal.result]) > 0;
+}
+
 /// Works out the measures that take trials of their own, and puts them into `last_row`.
 void run_trials(const Setup& setup, const std::vector<Observer*>& observers, State& last_row) {
   const Model& model = *setup.model;
@@ -113,15 +126,11 @@ void run_trials(const Setup& setup, const std::vector<Observer*>& observers, Sta
   if (measures.windows.empty()) return;
   State start = setup.start;
   for (const Window& window : measures.windows) {
-    window.measure(model, start, [&](const MovedPress& moved) {
-      const std::function<void(State&)> move_press = [&](State& state) { moved.apply(state); };
-      const Playback trial{setup, model.clock.frames(), move_press, observers};
-      State state = start;
-      Pass first(model, 1, state);
-      trial.play(first, state);
-      trial.finish(first, state);
-      window.goal.program.run_with_nulls(state);
-      return std::abs(state[window.goal.result]) > 0;
+    window.measure(setup, start, [&](std::int64_t shift) {
+      if (!setup.play_again) return reaches_goal(setup, window, shift, observers);
+      const auto move_press = [&](State& state) { window.moved(shift).apply(state); };
+      const std::optional<Setup> played = setup.play_again({move_press, model.clock.frames()});
+      return played && reaches_goal(*played, window.in(*played->model), shift, observers);
     });
   }
   for (const Measures::BuiltIn& measure : measures.built_in)

@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "feelbench/base/function_ref.hpp"
 #include "feelbench/settings/json.hpp"
 #include "feelbench/state/state.hpp"
 
@@ -13,6 +15,12 @@ namespace feelbench {
 
 class Pass;
 struct Model;
+
+/// Other input for a run: `edit` is called before each of its first `frames` steps.
+struct OtherInput {
+  FunctionRef<void(State&)> edit;
+  std::int64_t frames = 0;
+};
 
 /// A model and its row 0. Setups that differ only in what scripts read share their model.
 struct Setup {
@@ -23,6 +31,9 @@ struct Setup {
   State start;
   /// If the scenario names figures of a profile, plays their trials and puts them into a state.
   std::function<void(State&)> add_profile{};
+  /// Set if a real game moves an actor, whose rows are then fixed. Plays the game again, and gives
+  /// the scenario with those rows and its input as written; nothing if the game ends the run.
+  std::function<std::optional<Setup>(const OtherInput&)> play_again{};
 };
 
 /// Sees every row of a run, from row 0.

@@ -6,6 +6,8 @@
 #include "feelbench/kernel/builder.hpp"
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/kernel/step.hpp"
+#include "feelbench/measures/measures.hpp"
+#include "feelbench/measures/run.hpp"
 
 namespace feelbench {
 namespace {
@@ -44,7 +46,7 @@ class Window::Trials {
     const std::int64_t shift = frame - written();
     if (frame >= clock_.frames() || !presses_.can_move(press_, shift)) return false;
     const auto [known, added] = tried_.try_emplace(frame);
-    if (added) known->second = trial_(MovedPress(presses_, press_, shift));
+    if (added) known->second = trial_(shift);
     return known->second;
   }
 
@@ -183,26 +185,37 @@ double Window::success_rate(const Clock& clock, Ticks aim, std::uint64_t seed,
   return static_cast<double>(successes) / players_;
 }
 
+const Window& Window::in(const Model& model) const {
+  const std::vector<Window>& windows = model.system<Measures>().windows;
+  return *std::find_if(windows.begin(), windows.end(),
+                       [&](const Window& other) { return other.name() == name(); });
+}
+
 /// `grounded` in each row up to `last` without the press: what a press on that frame would find.
-std::vector<bool> Window::grounded_rows(const Model& model, State state, std::int64_t last) const {
-  const MovedPress left_out(*presses_, press_, std::nullopt);
+std::vector<bool> Window::grounded_rows(const Setup& setup, std::int64_t last) const {
+  const auto leave_out = [&](State& state) { moved(std::nullopt).apply(state); };
+  const std::optional<Setup> played =
+      setup.play_again ? setup.play_again({leave_out, last}) : setup;
+  if (!played) return std::vector<bool>(static_cast<std::size_t>(last) + 1);
+  const MovedPress left_out = in(*played->model).moved(std::nullopt);
+  State state = played->start;
   std::vector<bool> grounded{state.flag(actor_->body.grounded)};
   while (state.moment.frame < last) {
     left_out.apply(state);
-    step(model, state);
+    step(*played->model, state);
     grounded.push_back(state.flag(actor_->body.grounded));
   }
   return grounded;
 }
 
-void Window::measure(const Model& model, State& start, Trial trial) const {
-  const Clock& clock = model.clock;
+void Window::measure(const Setup& setup, State& start, Trial trial) const {
+  const Clock& clock = setup.model->clock;
   Trials trials(*this, clock, trial);
   Ticks aim = clock.time_of(trials.written());
   WindowResult result;
   if (const std::optional<FrameSpan> span = trials.nearest(to_ticks(range_))) {
     const auto [first, last] = *span;
-    const std::vector<bool> grounded = grounded_rows(model, start, last + 1);
+    const std::vector<bool> grounded = grounded_rows(setup, last + 1);
     result = {.frames = static_cast<double>(last - first + 1),
               .seconds = to_seconds(clock.time_of(last + 1) - clock.time_of(first)),
               .early = static_cast<double>(trials.written() - first),

@@ -12,6 +12,7 @@ namespace feelbench {
 
 class Clock;
 struct Model;
+struct Setup;
 
 /// What the trials of a window found. `Window::measures` says what each means.
 struct WindowResult {
@@ -29,8 +30,9 @@ struct WindowResult {
 /// One entry of `windows`: the frames on which a press of the timeline still reaches a goal.
 class Window {
  public:
-  /// Runs the whole scenario with the press moved, and says whether the goal was reached.
-  using Trial = FunctionRef<bool(const MovedPress&)>;
+  /// Runs the whole scenario with the press that many frames later, and says whether the goal was
+  /// reached.
+  using Trial = FunctionRef<bool(std::int64_t)>;
 
   explicit Window(SourceText name) : name_(std::move(name)) {}
   [[nodiscard]] const std::string& name() const { return name_.text; }
@@ -38,8 +40,14 @@ class Window {
   /// Finds the press, and draws the players' errors.
   void link(Builder& builder);
   static const MeasureList<WindowResult>& measures();
+  /// With no `shift`, the press is left out.
+  [[nodiscard]] MovedPress moved(std::optional<std::int64_t> shift) const {
+    return {*presses_, press_, shift};
+  }
+  /// This window in another model of its scenario.
+  [[nodiscard]] const Window& in(const Model& model) const;
   /// Writes the measures into the `outputs` of a state at row 0.
-  void measure(const Model& model, State& start, Trial trial) const;
+  void measure(const Setup& setup, State& start, Trial trial) const;
 
   SourceText goal_text;
   script::Expression goal;
@@ -54,8 +62,7 @@ class Window {
   [[nodiscard]] std::vector<Ticks> timing_errors(std::uint64_t seed) const;
   [[nodiscard]] double success_rate(const Clock& clock, Ticks aim, std::uint64_t seed,
                                     Trials& trials) const;
-  [[nodiscard]] std::vector<bool> grounded_rows(const Model& model, State state,
-                                                std::int64_t last) const;
+  [[nodiscard]] std::vector<bool> grounded_rows(const Setup& setup, std::int64_t last) const;
 
   SourceText name_;
   SourceText actor_name_;

@@ -11,6 +11,7 @@ namespace feelbench {
 
 struct Model;
 struct ModelSource;
+struct OtherInput;
 
 /// A scenario's `game`, and the actor that it plays.
 struct GameSettings {
@@ -52,6 +53,11 @@ class GameBinder {
                                                                  FileStore& files) const = 0;
   /// Plays the game, and compiles the scenario around its rows.
   [[nodiscard]] virtual std::shared_ptr<const Model> bind(ModelSource& source) const = 0;
+  /// The same, but the game gets the input of `bound` as `other` edits it. Null if the game ends
+  /// that run.
+  [[nodiscard]] virtual std::shared_ptr<const Model> bind_again(ModelSource& source,
+                                                                const Model& bound,
+                                                                const OtherInput& other) const = 0;
 };
 
 /// Until a program calls this, no scenario can start a game in it. `binder` must outlive them all.

@@ -80,8 +80,8 @@ class Edit {
     if (std::ssize(path) > limits::kNesting)
       fail(place, "the path is past the limit of {} keys", limits::kNesting);
     if (path.size() == 2 && path[0] == "params") path.erase(path.begin());
-    if (path.size() == 1 && set_parameter(path[0])) return;
     if (set_in_game(path)) return;
+    if (path.size() == 1 && set_parameter(path[0])) return;
     add_section(path);
     check_names(path);
     check_not_hidden(path);
@@ -137,8 +137,17 @@ class Edit {
       game_parameters_ = game->parameter_names(document_, files_);
       return false;
     }
-    const bool is_own = find_at(document_, {"actors", actor, "params", name}) != nullptr;
-    assign(is_own ? KeyPath{"actors", actor, "params", name} : KeyPath{"params", name});
+    // The scenario may give it already, under any ending of its full name. The last one counts.
+    KeyPath target{"params", name};
+    for (const KeyPath& owner : {KeyPath{"params"}, KeyPath{"actors", actor, "params"}}) {
+      Names keys;
+      add_keys(keys, find_at(document_, owner));
+      for (const std::string& key : keys) {
+        if (game->find_parameter(document_, {key, place}, files_) != name) continue;
+        (target = owner).push_back(key);
+      }
+    }
+    assign(target);
     return true;
   }
 

@@ -50,6 +50,7 @@ struct Binding {
   std::vector<Override> overrides;
   std::vector<Targets> targets;
   std::shared_ptr<const Model> model;
+  const GameBinder* game = nullptr;
   std::thread::id maker = std::this_thread::get_id();
 };
 
@@ -102,12 +103,13 @@ struct Spec::Shared {
     return apply_overrides(edited, overrides, *files, world);
   }
 
-  std::shared_ptr<const Binding> compile(const std::vector<Override>& overrides,
-                                         const NumberObserver& observe = {}) {
+  /// Fills `edited`, which the source refers to, and the overrides' `places`.
+  ModelSource source_with(const std::vector<Override>& overrides, Json& edited,
+                          std::vector<Place>& places, const NumberObserver& observe = {}) {
     const bool own_world = changes_world(overrides);
-    Json edited = own_world ? document : without_world(document);
+    edited = own_world ? document : without_world(document);
     const Json* world = own_world ? nullptr : find_given(document, "world");
-    const std::vector<Place> places = apply(edited, overrides, world);
+    places = apply(edited, overrides, world);
     take_machine_defaults(edited);
     reach_hidden_parameters(edited, world);
     ModelSource source{edited, find_given(own_world ? edited : document, "world"), *files};
@@ -116,15 +118,39 @@ struct Spec::Shared {
       const std::lock_guard lock(mutex);
       source.built_world = built_world;
     }
+    return source;
+  }
+
+  std::optional<Setup> play_again(const Binding& binding, const std::vector<Override>& overrides,
+                                  const OtherInput& other) {
+    Json edited;
+    std::vector<Place> places;
+    ModelSource source = source_with(overrides, edited, places);
+    const std::shared_ptr<const Model> model =
+        binding.game->bind_again(source, *binding.model, other);
+    if (!model) return std::nullopt;
+    Setup setup{model, model->layout.initial()};
+    start(*model, setup.start);
+    return setup;
+  }
+
+  std::shared_ptr<const Binding> compile(const std::vector<Override>& overrides,
+                                         const NumberObserver& observe = {}) {
+    Json edited;
+    std::vector<Place> places;
+    ModelSource source = source_with(overrides, edited, places, observe);
     const GameBinder* game = game_binder_for(edited, *files);
-    auto binding = std::make_shared<Binding>(Binding{
-        overrides, {}, game != nullptr ? game->bind(source) : read_model_and_revisions(source)});
+    auto binding = std::make_shared<Binding>(
+        Binding{overrides,
+                {},
+                game != nullptr ? game->bind(source) : read_model_and_revisions(source),
+                game});
     for (std::size_t i = 0; i < overrides.size(); ++i)
       binding->targets.push_back(find_targets(*binding->model, overrides[i], places[i]));
 
     std::shared_ptr<const Binding> dropped;  // Destroyed after the lock is released.
     const std::lock_guard lock(mutex);
-    if (!own_world) built_world = source.built_world;
+    if (!changes_world(overrides)) built_world = source.built_world;
     if (bindings.size() == bindings_kept()) dropped = take_old_binding();
     bindings.push_back(binding);
     return binding;
@@ -190,6 +216,14 @@ Setup Spec::bind(const std::vector<Override>& overrides) const {
   }
   start(*setup.model, setup.start);
   defer_profile(setup, *this, overrides);
+  if (binding->game != nullptr) {
+    setup.play_again = [shared = shared_, binding, overrides,
+                        add_profile = setup.add_profile](const OtherInput& other) {
+      std::optional<Setup> played = shared->play_again(*binding, overrides, other);
+      if (played && add_profile) add_profile(played->start);
+      return played;
+    };
+  }
   return setup;
 }
 

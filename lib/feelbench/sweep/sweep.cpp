@@ -8,8 +8,10 @@
 #include "feelbench/base/thread_pool.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/measures/measures.hpp"
+#include "feelbench/scenario/game_settings.hpp"
 #include "feelbench/scenario/idle_changes.hpp"
 #include "feelbench/scenario/profile_seam.hpp"
+#include "feelbench/settings/document.hpp"
 #include "feelbench/trace/table.hpp"
 
 namespace feelbench {
@@ -39,6 +41,14 @@ std::int64_t work_of(const Model& model) {
   return (model.clock.frames() + kStartInFrames) *
              std::max<std::int64_t>(std::ssize(model.actors), 1) +
          kFigureInFrames * std::ssize(model.system<Measures>().profiled);
+}
+
+/// A project's folder has no input, so only its profile says anything.
+std::vector<std::string> measures_of(const Spec& spec, const SweepSettings& settings) {
+  const bool is_project =
+      find_given(spec.document(), "game") != nullptr && scenario_for_project(spec.name());
+  return settings.measures.empty() && is_project ? std::vector<std::string>{"hero.profile.*"}
+                                                 : settings.measures;
 }
 
 std::string on_one_line(std::string text) {
@@ -120,10 +130,11 @@ class DryRun {
 }  // namespace
 
 Sweep::Sweep(const Spec& spec, const SweepSettings& settings)
-    : spec_(with_profile_measures(spec, settings.measures)), plan_(settings, *spec_.bind().model) {
+    : spec_(with_profile_measures(spec, measures_of(spec, settings))),
+      plan_(settings, *spec_.bind().model) {
   try_values();
   check_effects();
-  choose_columns(settings.measures);
+  choose_columns(measures_of(spec, settings));
 }
 
 void Sweep::try_values() {

@@ -56,6 +56,7 @@ class GodotGame final : public Game {
     info_.dims = dims_;
     info_.pixels = dims_ == 2;
     info_.hz = info_.fixed_hz = jobs_.physics_hz();
+    info_.interpolates = project.setting("physics", "common/physics_interpolation") == "true";
     info_.inputs = controls_.inputs();
     info_.parameters = parameters_.all();
     for (const Watch& watch : watches_) info_.variables.push_back(watch.variable);
@@ -78,6 +79,8 @@ class GodotGame final : public Game {
   [[nodiscard]] ProjectTexts files_with(const GameValues& values) const override {
     return jobs_.project().texts_with(parameters_.edits(parameters_.changes_among(values)));
   }
+
+  [[nodiscard]] const ProjectTexts& files() const override { return jobs_.project().texts(); }
 
  private:
   /// From Godot's axes to feelbench's, and back.

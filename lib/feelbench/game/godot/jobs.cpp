@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "feelbench/base/text.hpp"
+#include "feelbench/game/game.hpp"
 #include "feelbench/game/names.hpp"
 
 namespace feelbench::godot {
@@ -68,7 +69,7 @@ DriverAnswer Jobs::run(const Json& job, FileEdits edits) const {
   try {
     if (!answer.result.at("lost").members().empty()) fail_as_lost(job, answer.result);
   } catch (const Error& error) {
-    throw LostRun(error);
+    throw GameOver(error.what());
   }
   return answer;
 }

@@ -8,11 +8,6 @@
 
 namespace feelbench::godot {
 
-/// The game ran without fault, but left no player to follow.
-struct LostRun : Error {
-  explicit LostRun(const Error& cause) : Error(cause) {}
-};
-
 /// Makes and runs the driver's jobs for one scene.
 class Jobs {
  public:

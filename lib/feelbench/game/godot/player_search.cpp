@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "feelbench/game/game.hpp"
 #include "feelbench/game/godot/controls.hpp"
 #include "feelbench/game/names.hpp"
 
@@ -128,7 +129,7 @@ std::string find_player(const Jobs& jobs) {
   Paths players;
   try {
     players = players_in(jobs);
-  } catch (const LostRun&) {
+  } catch (const GameOver&) {
     // A splash screen or a menu may well move on, or pause.
     if (should_have_one) throw;
   }

@@ -53,6 +53,8 @@ class Project {
   /// Whether a script might change the project's own files as it runs.
   [[nodiscard]] bool may_write() const { return may_write_; }
 
+  /// The scripts, scenes and resources, and project.godot.
+  [[nodiscard]] const ProjectTexts& texts() const { return texts_; }
   /// The files as the user would have them with these edits.
   [[nodiscard]] ProjectTexts texts_with(const FileEdits& edits) const;
   /// All that a workspace has in place of the mirror's files, to play with these edits.
