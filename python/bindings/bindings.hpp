@@ -46,6 +46,7 @@ void bind_batch(py::module_& module);
 void bind_sweep(py::module_& module);
 void bind_export(py::module_& module);
 void bind_files(py::module_& module);
+void bind_game(py::module_& module);
 void bind_machine(py::module_& module);
 void bind_paths(py::module_& module);
 void bind_audit(py::module_& module);

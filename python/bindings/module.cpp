@@ -30,6 +30,7 @@ PYBIND11_MODULE(_core, module) {
   bind_sweep(module);
   bind_export(module);
   bind_files(module);
+  bind_game(module);
   bind_machine(module);
   bind_paths(module);
   bind_audit(module);

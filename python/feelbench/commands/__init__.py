@@ -35,6 +35,11 @@ def add_set_option(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="change a parameter, or the setting at a dotted path",
     )
+    add_game_options(parser)
+
+
+def add_game_options(parser: argparse.ArgumentParser) -> None:
+    """They add to `set`."""
     for key, meaning in [
         ("scene", "the game's scene to play, if not its main one"),
         ("node", "the player's path in that scene, if it is not obvious"),
@@ -58,9 +63,14 @@ def parse_assignments(assignments: Sequence[str]) -> dict[str, Any]:
     return dict(map(_core.parse_override, assignments))
 
 
+def _take_game_choices(values: dict[str, Any]) -> dict[str, Any]:
+    """Loading plays a game, so these are needed first: its main scene may have no player."""
+    return {name: values.pop(name) for name in list(values) if name.startswith("game.")}
+
+
 def load_scenario(path: str, assignments: Sequence[str] = ()) -> Scenario:
-    scenario = load(path)
     values = parse_assignments(assignments)
+    scenario = load(path, params=_take_game_choices(values))
     for message, _ in _core.idle_changes(scenario._spec, values):
         warnings.warn(message, ScenarioWarning, stacklevel=2)
     return scenario.with_params(values) if values else scenario
@@ -90,9 +100,11 @@ def add_comparison_options(parser: argparse.ArgumentParser, out_help: str) -> No
 
 def compared_runs(arguments: argparse.Namespace) -> tuple[Run, Run | None]:
     """The run that those options ask for, and any earlier one to compare it with."""
-    scenario, values = load(arguments.file), parse_assignments(arguments.set)
+    values = parse_assignments(arguments.set)
+    choices = _take_game_choices(values)
+    scenario = load(arguments.file, params=choices)
     changes = values | parse_assignments(arguments.after)
-    other = load(arguments.other or scenario)
+    other = load(arguments.other, params=choices) if arguments.other else scenario
     for message, _ in _core.idle_changes(other._spec, changes):
         warnings.warn(message, ScenarioWarning, stacklevel=2)
     first = scenario.run(values)

@@ -3,12 +3,14 @@
 import argparse
 import contextlib
 import json
+import re
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from feelbench.commands import add_set_option
+from feelbench.editing.game_edits import GameChange
 from feelbench.tuning.targets import parse_number
 
 
@@ -84,6 +86,22 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def print_values(
+    values: Mapping[str, float], changes: Sequence[GameChange], notes: Mapping[str, str] = {}
+) -> None:
+    """A game's come with what they were, and the file and line where they take effect."""
+    rows = {name: [name, f"{value:.9g}", notes.get(name, ""), ""] for name, value in values.items()}
+    for change in changes:
+        # The user may have called it by a longer name.
+        name = next(
+            (name for name in values if f".{name}".endswith(f".{change.name}")), change.name
+        )
+        old = " ".join(change.old.split())
+        lost_type = ", an int" if re.fullmatch(r"-?\d+", old) and change.value % 1 else ""
+        rows[name] = [name, change.new, f"was {old}{lost_type}", f"{change.file}:{change.line}"]
+    print_table(list(rows.values()))
 
 
 def print_json(value: Any) -> None:

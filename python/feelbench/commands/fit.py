@@ -5,6 +5,7 @@ If the recording has input columns they drive the actor; if not, the scenario's 
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import asdict
 
 from feelbench.commands import SUCCESS, load_scenario, parse_assignments
 from feelbench.commands import _searching as options
@@ -49,18 +50,15 @@ def execute(arguments: argparse.Namespace) -> int:
             **conversion | parse_assignments(arguments.keys),
         )
 
+    answer = {key: getattr(found, key) for key in ("params", "rms", "worst", "undetermined")}
+    answer["game_changes"] = list(map(asdict, found.game_changes))
+
     def show(written: Sequence[str]) -> None:
         if arguments.json:
-            keys = ("params", "rms", "worst", "undetermined")
-            options.print_json({**{key: getattr(found, key) for key in keys}, "written": written})
+            options.print_json({**answer, "written": written})
         else:
-            note = "the recording does not determine this"
-            options.print_table(
-                [
-                    (name, f"{value:.9g}", note if name in found.undetermined else "")
-                    for name, value in found.params.items()
-                ]
-            )
+            notes = dict.fromkeys(found.undetermined, "the recording does not determine this")
+            options.print_values(found.params, found.game_changes, notes)
             print(f"\nremaining error: {found.rms:.4g} rms, {found.worst:.4g} at worst")
 
     options.deliver(found.write if arguments.write else None, show)

@@ -20,20 +20,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--spread", type=float, default=0.25, help="the share by which values vary; by default 0.25"
     )
-    parser.add_argument("--samples", type=int, default=512, help="by default 512")
+    parser.add_argument("--samples", type=int, help="by default 512, or 32 for a game")
     options.add_search_options(parser, needs_free=False)
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    table = sensitivity(
-        load_scenario(arguments.scenario, arguments.set),
-        options.parse_free(arguments.free) if arguments.free else None,
-        arguments.measure,
-        spread=arguments.spread,
-        samples=arguments.samples,
-        seed=arguments.seed,
-        threads=arguments.threads,
-    )
+    with options.shown_progress("sampling") as progress:
+        table = sensitivity(
+            load_scenario(arguments.scenario, arguments.set),
+            options.parse_free(arguments.free) if arguments.free else None,
+            arguments.measure,
+            spread=arguments.spread,
+            samples=arguments.samples,
+            seed=arguments.seed,
+            threads=arguments.threads,
+            progress=progress,
+        )
     if arguments.json:
         options.print_json({"indices": table.fillna(0).to_dict("records")})
         return SUCCESS

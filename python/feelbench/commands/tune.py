@@ -8,6 +8,7 @@ The status is 1 if the targets cannot all be met.
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import asdict
 
 from feelbench.commands import FAILED, SUCCESS, load_scenario
 from feelbench.commands import _searching as options
@@ -58,7 +59,7 @@ def _parse_tolerance(words: list[str]) -> Tolerance:
 
 
 def _print_tuning(tuning: Tuning) -> None:
-    options.print_table([(name, f"{value:.9g}") for name, value in tuning.params.items()])
+    options.print_values(tuning.params, tuning.game_changes)
     print()
     rows = [("measure", "target", "result", "")]
     for target in tuning.targets:
@@ -85,10 +86,12 @@ def execute(arguments: argparse.Namespace) -> int:
             progress=progress,
         )
 
+    answer = {key: getattr(tuning, key) for key in ("params", "measures", "met", "conflicts")}
+    answer["game_changes"] = list(map(asdict, tuning.game_changes))
+
     def show(written: Sequence[str]) -> None:
         if arguments.json:
-            keys = ("params", "measures", "met", "conflicts")
-            options.print_json({**{key: getattr(tuning, key) for key in keys}, "written": written})
+            options.print_json({**answer, "written": written})
         else:
             _print_tuning(tuning)
 

@@ -13,7 +13,7 @@ def span(parameter: Parameter, usual: float) -> tuple[float, float]:
 
 
 def step(parameter: Parameter, low: float, high: float) -> float:
-    """A whole frame, or else a power of ten that gives a hundred steps or more."""
-    if parameter.unit == "frames":
+    """1 for frames and whole numbers, or else a power of ten that gives a hundred steps or more."""
+    if parameter.unit == "frames" or parameter.whole:
         return 1
     return float(10 ** math.floor(math.log10((abs(high - low) or 1) / 100)))

@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 from feelbench import _core
 from feelbench.errors import Error, Named, ScenarioWarning
 from feelbench.model.batch import Batch, run_batch
+from feelbench.model.game import Game
 from feelbench.model.run import Run
 
 Values: TypeAlias = Mapping[str, Any]
@@ -107,6 +108,16 @@ class Scenario:
         return bool(self.to_dict().get("game"))
 
     @property
+    def _is_project(self) -> bool:
+        """Whether it is a game's folder, and so has no file of its own."""
+        return self.path is not None and (self.path.is_dir() or self.path.name == "project.godot")
+
+    @cached_property
+    def _game(self) -> Game | None:
+        core = _core.Game.of(self._spec)
+        return core and Game(core)
+
+    @property
     def warnings(self) -> list[str]:
         return self._setup.warnings()
 
@@ -147,6 +158,11 @@ class Scenario:
         A run that fails raises its error; with `keep_going` it is only noted in the result.
         """
         return run_batch(self._spec, sets, channels, threads, keep_going)
+
+    def _reloaded(self, params: Values) -> Scenario:
+        """From the files as they are now, with `params` in place of its `changes`."""
+        recipe = _Recipe(self.name, self._recipe.document, (_core.plain(params, "params"),))
+        return _make_scenario(recipe, {})
 
     def _bind(self, params: Values | None) -> _core.Setup:
         return self._spec.bind(dict(params)) if params else self._setup

@@ -10,10 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from feelbench.editing.game_edits import GameChange
 from feelbench.errors import Error, ScenarioWarning, require, unknown_name
 from feelbench.model.run import Run
 from feelbench.model.scenario import Scenario, Source, Values, load
 from feelbench.model.trace import Trace
+from feelbench.tuning.game_values import game_changes
 from feelbench.tuning.search import Search, has_stalled, usual_budget
 from feelbench.tuning.space import Array, Free, Space
 from feelbench.tuning.trials import Progress
@@ -48,15 +50,43 @@ class Fit:
     _given: Scenario = field(repr=False)
     """The scenario before the recording's input was put in, which is not to be written."""
 
+    _actor: str = field(repr=False)
+
+    @property
+    def _known(self) -> dict[str, float]:
+        return {name: v for name, v in self.params.items() if name not in self.undetermined}
+
+    @functools.cached_property
+    def game_changes(self) -> list[GameChange]:
+        """What `write` changes in a real game, each with its file and line."""
+        return game_changes([(self._given, self._known)])
+
     def write(self) -> list[str]:
-        """Puts each determined value into the file that defines it, and names the files changed."""
-        known = {name: v for name, v in self.params.items() if name not in self.undetermined}
-        return write_values([(self._given, known)])
+        """Puts each determined value into the file that defines it, and names the files changed.
+
+        A game is then played afresh. If that strays from the fitted path, its files are put back.
+        """
+        if not self._given.plays_game:
+            return write_values([(self._given, self._known)])
+        channel, driven = f"{self._actor}.pos", self.run.scenario
+        path = _rows(driven, self._known, channel)
+
+        def check(_: Scenario, fresh: Scenario) -> None:
+            for change in driven.changes[len(self._given.changes) :]:
+                fresh = fresh.with_params(change)
+            gap = float(np.linalg.norm(_rows(fresh, {}, channel) - path, axis=1).max())
+            if gap > max(self.worst, _UNSEEN * float(np.linalg.norm(np.ptp(path, axis=0)))):
+                raise Error(f"{channel} strays {gap:.4g} from the fitted path")
+
+        return write_values([(self._given, self._known)], check)
 
 
 def _choose_actor(document: dict[str, Any], actor: str | None) -> str:
     actors = document.get("actors") or {}
     simulated = [name for name, keys in actors.items() if keys and not keys.get("recording")]
+    if document.get("game"):
+        # The game's player needs no keys, nor even an entry.
+        simulated += [name for name, keys in actors.items() if keys == {}] if actors else ["hero"]
     if actor is None and len(simulated) != 1:
         raise Error(f"say which actor was recorded; there are: {', '.join(simulated) or 'none'}")
     if actor is not None and actor not in simulated:
@@ -69,16 +99,14 @@ def _rows(scenario: Scenario, values: Values, channel: str) -> Array:
     return Trace(scenario._bind(values).record([channel], 1))[channel]
 
 
-def _play_recording(
-    document: dict[str, Any], actor: str, source: dict[str, Any], time: Array
-) -> Run:
+def _play_recording(scenario: Scenario, actor: str, source: dict[str, Any]) -> Run:
     """The recording at the scenario's frame times, for as long as it lasts."""
-    lengths = np.diff(time)
+    lengths = np.diff(_rows(scenario, {}, "time"))
     steady = len(lengths) > 0 and np.ptp(lengths) < 1e-8
-    dims = document.get("dims") or 3
+    dims = scenario.scene["dims"]
     replay = {
         "dims": dims,
-        "unit": document.get("unit"),
+        "unit": scenario.scene["unit"],
         "clock": {"hz": round(1 / lengths.mean(), 5)} if steady else {"frame_times": lengths},
         "actors": {actor: {"recording": source, "position": [_UNRECORDED] * dims}},
     }
@@ -254,10 +282,9 @@ def fit(
     recording has input columns they drive the actor; if not, the scenario's input does.
     """
     scenario = given = load(scenario)
-    document = scenario.to_dict()
-    actor = _choose_actor(document, actor)
+    actor = _choose_actor(scenario.to_dict(), actor)
     source = {"file": os.path.realpath(recording), **conversion}
-    recorded = _play_recording(document, actor, source, _rows(scenario, {}, "time"))
+    recorded = _play_recording(scenario, actor, source)
     trace = recorded.record()
     if any(trace[name].any() for name in trace if name.startswith(f"{actor}.input.")):
         driven = {f"actors.{actor}.recorded_input": source, "clock.frames": recorded.frames}
@@ -279,4 +306,5 @@ def fit(
         scenario.run(space.named(values)),
         recorded,
         given,
+        actor,
     )

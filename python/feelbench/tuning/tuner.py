@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
-from feelbench.errors import Named
+from feelbench.editing.game_edits import GameChange
+from feelbench.errors import Error, Named
 from feelbench.model.figures import is_figure
 from feelbench.model.run import Run
 from feelbench.model.scenario import Scenario, Source, load
 from feelbench.tuning.frugal import FrugalSearch
+from feelbench.tuning.game_values import game_changes
+from feelbench.tuning.rounding import shortest
 from feelbench.tuning.search import Search, has_stalled, usual_budget
 from feelbench.tuning.space import Array, Free, Space
 from feelbench.tuning.targets import Target, Tolerance, Wish, read_targets, scenario_labels
@@ -47,9 +51,27 @@ class Tuning:
         """The first scenario, with the values found."""
         return self.run.scenario.with_params(self.run.params)
 
+    @cached_property
+    def game_changes(self) -> list[GameChange]:
+        """What `write` changes in a real game, each with its file and line."""
+        return game_changes([(run.scenario, run.params) for run in self.runs])
+
     def write(self) -> list[str]:
-        """Puts each value into the file that defines it, and names the files changed."""
-        return write_values([(run.scenario, run.params) for run in self.runs])
+        """Puts each value into the file that defines it, and names the files changed.
+
+        A game is then played afresh. If that loses a target, its files are put back.
+        """
+        return write_values([(run.scenario, run.params) for run in self.runs], self._check)
+
+    def _check(self, scenario: Scenario, fresh: Scenario) -> None:
+        measures = fresh.run().measures
+        for target in self.targets:
+            run = self.runs[target.scenario]
+            if run.scenario is not scenario or not target.is_met(run.measures[target.measure]):
+                continue
+            if not target.is_met(value := measures[target.measure]):
+                found = "never happens" if value is None else f"is {value:g}"
+                raise Error(f"{target.label} {found}, which misses {target.wish}")
 
 
 @dataclass
@@ -174,6 +196,8 @@ def tune(
     budget = usual_budget(scenarios) if budget is None else budget
     problem = _Problem(space, trials, seed, budget, frugal, thorough=not is_slow)
     values, *_ = problem.solve(wanted)
+    if is_slow:
+        values = shortest(values, space, scenarios, wanted, trials)
     runs = [each.run(space.named(values, each)) for each in scenarios]
     results = [runs[each.scenario].measures[each.measure] for each in wanted]
     met = all(map(Target.is_met, wanted, results))
