@@ -1,12 +1,12 @@
 """Tune, watch and play a scenario, and edit its state machines, in a browser.
 
 The page is served to this computer only, at an address with a token that is new at each launch.
-Files are written only in the scenario's folder.
+Files are written only in the scenario's folder, and in its game's. SCENARIO may be a game's folder.
 """
 
 import argparse
 
-from feelbench.commands import SUCCESS
+from feelbench.commands import SUCCESS, add_game_options, parse_assignments
 from feelbench.errors import require
 
 EXAMPLE = "feelbench studio scenarios/combat/knock_out.json"
@@ -23,13 +23,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--port", type=_port, default=0, metavar="N", help="where to listen; by default a free port"
     )
+    add_game_options(parser)
     parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
 
 
 def execute(arguments: argparse.Namespace) -> int:
     from feelbench.studio.session import Session
 
-    session = Session(arguments.scenario)
+    session = Session(arguments.scenario, parse_assignments(arguments.set or []))
     require("nicegui", "the studio")
     from feelbench.studio.server import serve
 

@@ -30,6 +30,7 @@ class AuditPanel:
         if run is None or run is self._audited:
             return
         waits = run.frames * len(run.scene["actors"]) > _MOST_ACTOR_FRAMES
+        waits = waits or self._session.game is not None
         self._results.run_method("outdateAudit", waits)
         if not waits:
             background_tasks.create(self._audit_at_rest(run))

@@ -6,7 +6,9 @@ slider is drawn by a component of its own, which is handed plain data.
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Callable
+from pathlib import Path
 
 from nicegui import ui
 
@@ -47,7 +49,7 @@ class Page:
 
     def show_edits(self) -> None:
         workspace = self._session.workspace
-        unsaved = ", ".join(map(workspace.short, workspace.unsaved))
+        unsaved = workspace.unsaved_names
         self._status.text = f"Unsaved: {unsaved}" if unsaved else "Saved"
         self._undo.enabled, self._redo.enabled = workspace.can_undo, workspace.can_redo
         self._conflict.visible = bool(workspace.conflicts)
@@ -55,7 +57,9 @@ class Page:
         self._question.text = f"{names} has changed on disk, and has edits here too."
         self._machine.show_edits()
         self._stage.show_edits()
-        if self._tabs.value == "Source":
+        self._about.text = self._about_game()
+        self._about.visible = bool(self._about.text)
+        if self._tabs.value == "Source" and not workspace.is_project:
             self._source.show_edits()
 
     def show_run(self) -> None:
@@ -80,11 +84,12 @@ class Page:
 
     def _build_header(self) -> None:
         workspace = self._session.workspace
-        save, undo, redo = map(self._command, (Workspace.save, Workspace.undo, Workspace.redo))
+        save = self._save
+        undo, redo = map(self._command, (Workspace.undo, Workspace.redo))
         _Keys().on("save", save).on("undo", undo).on("redo", redo)
         with div("bar top", "header"):
             ui.label("feelbench").classes("brand")
-            ui.label(workspace.short(workspace.scenario)).classes("file")
+            ui.label(Path(workspace.scenario).name).classes("file")
             with ui.tabs().props("dense no-caps") as self._tabs:
                 for name in _TABS:
                     ui.tab(name)
@@ -109,7 +114,30 @@ class Page:
                 self._cause = ui.label().classes("grow cause")
                 self._note = ui.label()
                 self._reveal = button("Show", self._show_error)
-        self._conflict.visible = self._error.visible = False
+            self._about = ui.label().classes("bar message note")
+        self._conflict.visible = self._error.visible = self._about.visible = False
+
+    def _about_game(self) -> str:
+        """Why this tab has less to offer for a real game."""
+        if self._session.game is None:
+            return ""
+        if self._tabs.value == "Machine":
+            return (
+                "The game's own scripts move its player, so it has no machine to edit. Nor can it"
+                " be driven live: that needs a copy of the state, and a game gives only whole runs."
+            )
+        if self._tabs.value == "Source" and self._session.workspace.is_project:
+            return "A project's folder has no scenario to edit. `feelbench init` writes some."
+        return ""
+
+    async def _save(self) -> None:
+        if self._session.game is not None:
+            await self._hub.until_settled()
+        with self._hub.changing() as session:
+            session.workspace.save()
+            if session.game is not None:
+                self._status.text = "Saving, and playing the game to check it"
+                await asyncio.to_thread(session.save_game)
 
     def _command(self, action: Callable[[Workspace], None]) -> Callable[[], None]:
         def act() -> None:

@@ -39,7 +39,7 @@ class _Server(uvicorn.Server):
         texts, unsaved = self._workspace.texts, self._workspace.unsaved
         if sig == signal.SIGINT and sys.stderr.isatty() and unsaved and texts != self._warned_of:
             self._warned_of = dict(texts)
-            names = self._workspace.short(", ".join(unsaved))
+            names = self._workspace.unsaved_names
             print(f"\nNot saved: {names}. Press Ctrl-C again to quit anyway.", file=sys.stderr)
         else:
             super().handle_exit(sig, frame)

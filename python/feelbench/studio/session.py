@@ -12,8 +12,9 @@ from typing import Any
 from feelbench import _core
 from feelbench.editing import json_edit
 from feelbench.errors import Error, ScenarioWarning
+from feelbench.model.game import Game
 from feelbench.model.run import Run
-from feelbench.model.scenario import load
+from feelbench.model.scenario import Scenario, Values, load
 from feelbench.studio import sources
 from feelbench.studio.ancestry import beside
 from feelbench.studio.machine_edits import MachineEditor
@@ -21,17 +22,31 @@ from feelbench.studio.machine_source import SUFFIXES, MachineSource
 from feelbench.studio.outline import Object
 from feelbench.studio.performance import Performance
 from feelbench.studio.renaming import Renaming
-from feelbench.studio.workspace import RefusedError, Workspace
+from feelbench.studio.showcase import showcase
+from feelbench.studio.workspace import RefusedError, Workspace, files_in, game_values_in
+from feelbench.tuning.write_back import write_values
 
 
 class Session:
     """Edits change the workspace's texts at once; `refresh` then runs them."""
 
-    def __init__(self, path: str) -> None:
-        """Fails on a bad scenario, unless the fault is one to mend in the graph."""
-        # Refuses what is too large or not text, as every other command does.
-        _core.read_text(path)
-        self.workspace = Workspace(beside(os.path.join(os.getcwd(), ""), path))
+    def __init__(self, path: str, choices: Values | None = None) -> None:
+        """Fails on a bad scenario, unless the fault is one to mend in the graph. `choices` name a
+        game's scene and player.
+        """
+        if Path(path).name == "project.godot":
+            path = str(Path(path).parent)
+        if os.path.isdir(path):
+            self.workspace = Workspace(os.path.abspath(path))
+        else:
+            # Refuses what is too large or not text, as every other command does.
+            _core.read_text(path)
+            self.workspace = Workspace(beside(os.path.join(os.getcwd(), ""), path))
+        self._choices = choices
+        #: A game takes long to load, so its scenario is kept with the texts that it came from.
+        self._loaded: tuple[dict[str, str], Scenario] | None = None
+        self._game_files: list[str] = []
+        self._writing = False
         #: The last run that worked, and the run of what is on disk.
         self.run: Run | None = None
         self.saved_run: Run | None = None
@@ -43,6 +58,7 @@ class Session:
         self._ghost_texts: dict[str, str] | None = None
         self._actor = ""
         self.refresh()
+        self.workspace.watch(self._game_files)
         if self.error is not None and not self._choose_faulty_actor():
             raise Error(self.error)
 
@@ -64,10 +80,34 @@ class Session:
 
     def poll(self) -> bool:
         """Whether any file has changed on disk."""
+        if self._writing:
+            return False
         self.workspace.watch(self.run.scenario.files if self.run else ())
+        self.workspace.watch(self._game_files)
         if changed := self.workspace.poll():
-            self._ghost_texts = None
+            self._ghost_texts = self._loaded = None
+            self.workspace.forget_saved_game_values()
         return changed
+
+    @property
+    def game(self) -> Game | None:
+        return self.run.scenario._game if self.run else None
+
+    def save_game(self) -> None:
+        """Writes the game's values that sliders have moved, after `Workspace.save` has written the
+        rest. It plays the game to check them, and so may be called on another thread.
+        """
+        saved = game_values_in(self.workspace.saved)
+        values = game_values_in(self.workspace.texts)
+        values = {name: value for name, value in values.items() if value != saved.get(name)}
+        if not values or self._writing:
+            return
+        self._writing = True
+        try:
+            write_values([(self._load(files_in(self.workspace.saved)), values)])
+            self.workspace.note_game_values_saved(values)
+        finally:
+            self._writing = False
 
     @property
     def ghost(self) -> Run | None:
@@ -78,7 +118,9 @@ class Session:
         """Those that are simulated."""
         if self.run is not None:
             return [each["name"] for each in self.run.scene["actors"] if not each["recorded"]]
-        written = sources.definitions(self.workspace, ["actors"])
+        written = (
+            [] if self.workspace.is_project else sources.definitions(self.workspace, ["actors"])
+        )
         return sorted(
             {name for _, actors in written if isinstance(actors, dict) for name in actors}
         )
@@ -101,7 +143,11 @@ class Session:
             return
         gesture = gesture or repr(values)
         for name, value in values.items():
-            self.workspace.edit(sources.with_parameter(self.workspace, name, value), gesture)
+            if self.run and self.game and name in self.game.values:
+                saved = (self.saved_run or self.run).scenario.params[name].value
+                self.workspace.set_game_value(name, value, saved, gesture)
+            else:
+                self.workspace.edit(sources.with_parameter(self.workspace, name, value), gesture)
 
     def source(self, actor: str | None = None) -> MachineSource:
         actor = actor or self.actor
@@ -196,10 +242,19 @@ class Session:
                 found.setdefault(repr(place), problem)
         return list(found.values())
 
-    def _run(self, texts: dict[str, str]) -> Run:
+    def _load(self, texts: dict[str, str]) -> Scenario:
+        if (loaded := self._loaded) and loaded[0] == texts:
+            return loaded[1]
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ScenarioWarning)
-            return load(self.workspace.scenario, texts=texts).run()
+            scenario = load(self.workspace.scenario, texts=texts, params=self._choices)
+        if game := scenario._game:
+            scenario = showcase(scenario) if self.workspace.is_project else scenario
+            self._loaded, self._game_files = (texts, scenario), list(map(game.path_of, game.files))
+        return scenario
+
+    def _run(self, texts: dict[str, str]) -> Run:
+        return load(self._load(files_in(texts)), params=game_values_in(texts)).run()
 
     def _choose_faulty_actor(self) -> bool:
         with suppress(OSError, ValueError):

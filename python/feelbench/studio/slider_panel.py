@@ -11,6 +11,9 @@ from feelbench.studio.hub import Hub
 from feelbench.studio.outline import Object
 from feelbench.studio.sliders import arranged
 
+# A game's int of this size has steps fine enough for it to stay one.
+_FINE_INT = 20
+
 
 class _Sliders(ui.element, component="static/sliders.js"):
     """Emits `set` and `lock`."""
@@ -41,15 +44,17 @@ class SliderPanel:
         value = played.get(parameter.name, parameter.value)
         # A range that followed the value would slide away under the hand.
         low, high = span(parameter, saved.value)
+        game, by = self._session.game, step(parameter, low, high)
+        own = game.values.get(parameter.name) if game else None
         return {
             "name": parameter.name,
             "value": value,
             "saved": saved.value,
             "low": min(low, value),
             "high": max(high, value),
-            "step": step(parameter, low, high),
+            "step": max(by, 1) if own and own.is_int and abs(saved.value) >= _FINE_INT else by,
             "unit": parameter.unit,
-            "description": parameter.description,
+            "description": parameter.description or (own.file if own else ""),
             "locked": parameter.name in self._session.locked,
         }
 

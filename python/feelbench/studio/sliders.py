@@ -34,5 +34,9 @@ def arranged(scenario: Scenario) -> list[str]:
         for name, parameter in scenario.params.items()
         if name not in hidden and (parameter.in_settings or not is_recomputed(name))
     ]
+    if game := scenario._game:
+        # A game also has flags, formulas and state, which no one would slide.
+        kept = [name for name in kept if name not in game.values or scenario.params[name].tunable]
+        order = [*(name for name in order if name not in game.values), *game.values]
     ranks = {name: rank for rank, name in enumerate(dict.fromkeys([*order, *kept]))}
     return sorted(kept, key=ranks.__getitem__)

@@ -45,6 +45,10 @@ def meet(run: Run, targets: Mapping[str, Wish], locked: Collection[str]) -> Tuni
     """Tries one parameter for each target, and then more. The answer may fall short."""
     params = run.scenario.params
     movable = [name for name, each in params.items() if name not in locked and each.min < each.max]
+    if run.scenario.plays_game:
+        # The search for a game already changes as few values as it can, and in few runs.
+        own = (params[name] for name in movable if params[name].tunable)
+        return tune(run.scenario, targets, {each.name: span(each, each.value) for each in own})
     ranked = influences(run, targets, movable)
     if idle := [measure for measure, names in ranked.items() if not names]:
         raise RefusedError(f"No unlocked slider moves {idle[0]} from where it is.")

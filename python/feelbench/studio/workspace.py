@@ -11,6 +11,8 @@ from feelbench.errors import Error
 
 _UNDO_STEPS = 500
 _GESTURE_SECONDS = 1.5
+# A game's value is edited as one more text, under its name after this. No absolute path starts so.
+_GAME_VALUE = "value:"
 
 # Texts by file. None stands for a file that the workspace has not made yet.
 _Step = dict[str, str | None]
@@ -28,12 +30,23 @@ def _stamp(file: str) -> tuple[int, int, int] | None:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
+def game_values_in(texts: Mapping[str, str]) -> dict[str, float]:
+    own = (key for key in texts if key.startswith(_GAME_VALUE))
+    return {key.removeprefix(_GAME_VALUE): float(texts[key]) for key in own}
+
+
+def files_in(texts: Mapping[str, str]) -> dict[str, str]:
+    return {file: text for file, text in texts.items() if not file.startswith(_GAME_VALUE)}
+
+
 class Workspace:
     """A scenario and the files that it names, by absolute path."""
 
     def __init__(self, scenario: str) -> None:
         self.scenario = scenario
-        self.folder = Path(scenario).parent
+        #: Whether the scenario is a game's folder, and so has no text.
+        self.is_project = Path(scenario).is_dir()
+        self.folder = Path(scenario) if self.is_project else Path(scenario).parent
         self.texts: dict[str, str] = {}
         self.saved: dict[str, str] = {}
         #: What is now on disk, for each file that has also been edited here.
@@ -42,7 +55,8 @@ class Workspace:
         self._undo: list[_Step] = []
         self._redo: list[_Step] = []
         self._gesture: tuple[str | None, float] = (None, 0)
-        self.text(scenario)
+        if not self.is_project:
+            self.text(scenario)
 
     def text(self, file: str) -> str:
         """A file's text as edited. It is read when first asked for."""
@@ -60,7 +74,7 @@ class Workspace:
         """Whether a file lies in the scenario's folder, once links have been followed."""
         path = Path(file)
         inside = path.is_absolute() and path.resolve().is_relative_to(self.folder.resolve())
-        return inside or file == self.scenario
+        return inside or file == self.scenario or file.startswith(_GAME_VALUE)
 
     def short(self, text: str) -> str:
         """A path or a message, without the scenario's folder."""
@@ -69,6 +83,10 @@ class Workspace:
     @property
     def unsaved(self) -> list[str]:
         return [file for file, text in self.texts.items() if text != self.saved.get(file)]
+
+    @property
+    def unsaved_names(self) -> str:
+        return ", ".join(self.short(key).removeprefix(_GAME_VALUE) for key in self.unsaved)
 
     @property
     def can_undo(self) -> bool:
@@ -94,6 +112,21 @@ class Workspace:
         self._record(step)
         self._gesture = (gesture, time.monotonic())
 
+    def set_game_value(self, name: str, value: float, saved: float, gesture: str) -> None:
+        key = _GAME_VALUE + name
+        self.texts.setdefault(key, self.saved.setdefault(key, repr(float(saved))))
+        self.edit({key: repr(float(value))}, gesture)
+
+    def forget_saved_game_values(self) -> None:
+        """For when the game's files have changed, and so know better."""
+        for name in game_values_in(self.saved):
+            key = _GAME_VALUE + name
+            if self.saved.pop(key) == self.texts.get(key):
+                del self.texts[key]
+
+    def note_game_values_saved(self, values: Mapping[str, float]) -> None:
+        self.saved.update({_GAME_VALUE + name: repr(value) for name, value in values.items()})
+
     def undo(self) -> None:
         if self._undo:
             self._redo.append(self._swap(self._undo.pop()))
@@ -107,7 +140,7 @@ class Workspace:
         self.poll()
         if self.conflicts:
             raise RefusedError(f"{self.short(next(iter(self.conflicts)))} has changed on disk")
-        files = {*self.unsaved, *(file for file in self.texts if _stamp(file) is None)}
+        files = {file for file in files_in(self.texts) if file in self.unsaved or not _stamp(file)}
         for file in files:
             self.check_writable(file)
         text_files.save({file: self.texts[file] for file in sorted(files)})
@@ -162,7 +195,7 @@ class Workspace:
         for file, text in step.items():
             self._stamps.setdefault(file, None)
             if text is None:
-                del self.texts[file]
+                self.texts.pop(file, None)
             else:
                 self.texts[file] = text
         self._gesture = (None, 0)

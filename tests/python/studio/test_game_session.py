@@ -1,0 +1,59 @@
+"""The studio on a real game."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from pytest import approx
+
+from feelbench.studio.session import Session
+from feelbench.studio.sliders import arranged
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
+
+
+@pytest.fixture
+def script(tmp_path):
+    shutil.copy(EXAMPLES / "godot_gap.json", tmp_path)
+    return shutil.copytree(EXAMPLES / "godot", tmp_path / "godot") / "player.gd"
+
+
+def height(session):
+    session.poll()
+    session.refresh()
+    assert session.error is None
+    return session.run.measures["hero.jump_height"]
+
+
+def rise(speed, gravity):
+    return approx(speed**2 / (2 * gravity) + speed / 120, abs=0.3)
+
+
+def test_a_slider_plays_the_game_and_only_save_writes_it(script):
+    before = script.read_text()
+    session = Session(str(script.parent))
+    assert "JUMP_VELOCITY" in arranged(session.run.scenario)
+    assert "coyote_left" not in arranged(session.run.scenario)
+    session.set_parameters({"JUMP_VELOCITY": -500})
+    assert height(session) == rise(500, 1200)
+    assert session.ghost.measures["hero.jump_height"] == rise(420, 1200)
+    assert (session.workspace.unsaved_names, script.read_text()) == ("JUMP_VELOCITY", before)
+
+    session.workspace.save()
+    session.save_game()
+    assert script.read_text() == before.replace("-420.0", "-500.0")
+    assert height(session) == rise(500, 1200)
+    assert not session.workspace.unsaved
+    session.workspace.undo()
+    assert height(session) == rise(420, 1200)
+    assert session.workspace.unsaved
+
+
+def test_an_edit_in_the_games_editor_joins_the_sliders(script):
+    session = Session(str(script.parents[1] / "godot_gap.json"))
+    session.set_parameters({"JUMP_VELOCITY": -440})
+    edited = script.read_text().replace("GRAVITY = 1200.0", "GRAVITY = 1150.00")
+    script.write_text(edited)
+    assert height(session) == rise(440, 1150)
+    session.save_game()
+    assert script.read_text() == edited.replace("-420.0", "-440.0")
