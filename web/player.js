@@ -234,7 +234,7 @@ export class Player {
     }
     const box = place ? boundsOf([place]) : (this.#wholeRun ??= this.#boundWholeRun());
     const tallest = Math.max(0, ...bodies.map(({geoms}) => heightOf(geoms[0])));
-    const least = (tallest || (unit === "px" ? 32 : 1)) * (place ? 12.5 : 3);
+    const least = (tallest || (unit === "px" ? 32 : unit === "cm" ? 100 : 1)) * (place ? 12.5 : 3);
     const wider = Math.max(least - (box.right - box.left), 0) / 2;
     const taller = Math.max(least - (box.top - box.bottom), 0) / 2;
     return boundsOf([[box.left - wider, box.bottom - taller], [box.right + wider, box.top + taller]]);

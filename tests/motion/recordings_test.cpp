@@ -94,7 +94,7 @@ TEST(Recordings, TheGodotMoverStaysWithinAQuarterPixelOrACentimetreOfGodot) {
   ASSERT_EQ(names.size(), 23U);
   for (const std::string& name : names) {
     const Replay replay(name);
-    const double usual = replay.played.setup.model->pixels ? 0.25 : 0.01;
+    const double usual = replay.played.setup.model->length_unit == LengthUnit::px ? 0.25 : 0.01;
     // Godot itself does not repeat this one more closely when the start is nudged.
     EXPECT_LE(replay.deviation("hero.pos", ""), name == "godot/3d_steep_60" ? 0.05 : usual) << name;
     EXPECT_LE(replay.deviation("hero.vel", "v"), usual) << name;

@@ -96,7 +96,7 @@ TEST(LdtkIntGrid, InALevelsOwnFileHasItsProjectsNames) {
       {"game.ldtk", project_of("")}});
   const auto file = levels::load_level_file({"game/Room.ldtkl", {}}, files);
   WorldDefinition world{.dims = 2};
-  levels::add_level(*file, file->levels[0], {.pixels = true}, world);
+  levels::add_level(*file, file->levels[0], {.unit = LengthUnit::px}, world);
 
   EXPECT_EQ(world.triggers.at(0).name, "ladder");
 }

@@ -26,7 +26,7 @@ inline std::string object_layer(std::string_view name, std::string_view objects)
 /// The world that `world.level` makes of the file "map" among `texts`. `keys` are its other keys.
 inline WorldDefinition world_of(std::map<std::string, std::string> texts,
                                 std::string_view keys = "",
-                                SettingsContext context = {.dims = 2, .pixels = true}) {
+                                SettingsContext context = {.dims = 2, .unit = LengthUnit::px}) {
   FileStore files(std::move(texts));
   const Json value = Json::parse(
       keys.empty() ? R"("map")" : fmt::format(R"({{"file": "map", {}}})", keys), "scenario.json");
@@ -36,7 +36,7 @@ inline WorldDefinition world_of(std::map<std::string, std::string> texts,
 }
 
 inline WorldDefinition world_of_map(const std::string& map, std::string_view keys = "",
-                                    SettingsContext context = {.dims = 2, .pixels = true}) {
+                                    SettingsContext context = {.dims = 2, .unit = LengthUnit::px}) {
   return world_of({{"map", map}}, keys, std::move(context));
 }
 

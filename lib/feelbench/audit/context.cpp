@@ -109,7 +109,7 @@ std::string rate_label(double hz) { return fmt::format("at {} Hz", hz); }
 double unseen_distance(const Model& model, const Actor& actor) {
   // Whole-pixel moves round by up to a pixel.
   if (actor.traits.whole_pixels) return 1.5;
-  return model.pixels ? 0.5 : 0.02;
+  return length_in(model.length_unit, 0.02, 0.5);
 }
 
 std::string counted(std::int64_t count, std::string_view noun) {

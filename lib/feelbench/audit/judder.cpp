@@ -62,8 +62,9 @@ class JudderWatcher final : public Watcher {
     if (between_steps_ && (!model_.clock.interpolates() || state.flag(actor_.body.teleported)))
       return true;
     // Slow movement in whole pixels or cells pauses by its nature, and so does a tapped stick.
+    const double slow = model_.length_unit == LengthUnit::px ? 3 : 1;
     const bool in_steps = actor_.traits.whole_pixels || actor_.traits.on_grid ||
-                          length(moved) < unseen_distance(model_, actor_) * (model_.pixels ? 3 : 1);
+                          length(moved) < unseen_distance(model_, actor_) * slow;
     return !in_steps && stick == stick_ && state.moment.before - moved_at_.now <= kLongestStall;
   }
 

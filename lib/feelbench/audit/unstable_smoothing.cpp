@@ -71,7 +71,7 @@ class Nudger {
       : audit_(audit),
         model_(audit.model()),
         long_(longest_frame(audit)),
-        nudge_(model_.pixels ? 2 : 0.125) {}
+        nudge_(length_in(model_.length_unit, 0.125, 2)) {}
 
   std::optional<Overshoot> probe(const Assignable& value, const State& state) {
     const double kept = share_kept(model_, value, state, long_, nudge_);

@@ -104,10 +104,9 @@ void CameraBounds::complete(const World& level) {
 }
 
 void CameraSettings::declare(Fields& camera) {
-  if (camera.self().context().pixels) {
-    size = kPixelViewSize;
-    far = kPixelFar;
-  }
+  const LengthUnit unit = camera.self().context().unit;
+  size = unit == LengthUnit::px ? kPixelViewSize : size * one_metre(unit);
+  far = length_in(unit, far, kPixelFar);
   declare_targets(camera);
   declare_framing(camera);
   declare_finish(camera);
@@ -196,7 +195,9 @@ void CameraSettings::declare_lens(Fields& camera) {
   in_3d("orbit", "Lets the player turn the camera.").object([&](Fields& fields) {
     declare_orbit(fields, orbit.emplace());
   });
-  distance = given_distance.value_or(fov && offset == Vec3{} ? kPerspectiveDistance : 0);
+  const double back =
+      length_in(camera.self().context().unit, kPerspectiveDistance, kPerspectiveDistance);
+  distance = given_distance.value_or(fov && offset == Vec3{} ? back : 0);
   if (camera.dims() == 3 && !camera.self().describing()) {
     const bool overhead = offset.y == 0 && offset.z == 0;
     const double at_target = overhead ? 90 : maths::atan2_degrees(offset.y, std::abs(offset.z));

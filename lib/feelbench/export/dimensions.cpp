@@ -198,7 +198,7 @@ Dimensions::Dimensions(const WrittenModel& written) {
   const auto take_units = [&](bool direct) {
     for (const Parameter& parameter : model.parameters) {
       const std::optional<int> power = length_power(parameter.unit);
-      if (power && needs_no_conversion(parameter.unit, model.pixels) == direct)
+      if (power && needs_no_conversion(parameter.unit, model.length_unit) == direct)
         set(parameter.slot, *power);
     }
   };

@@ -13,10 +13,11 @@ namespace {
 
 constexpr std::string_view kMetres = " m metre meter mps ";
 constexpr std::string_view kPixels = " px pix pixel pps ";
+constexpr std::string_view kCentimetres = " cm centimetre centimeter ";
 constexpr std::string_view kOwnLengths = " length unit u uu wu ";
 constexpr std::string_view kOtherLengths =
-    " tile cell block square hex voxel stud subpixel cm mm km centimetre centimeter millimetre "
-    "millimeter kilometre kilometer ft foot feet inch inches yd yard mile mph kph kmh ";
+    " tile cell block square hex voxel stud subpixel mm km millimetre millimeter "
+    "kilometre kilometer ft foot feet inch inches yd yard mile mph kph kmh ";
 constexpr std::string_view kNoLengths =
     " 1 % percent x times ratio factor multiplier share s sec second ms millisecond min minute h "
     "hour hz frame f tick step deg degree \u00B0 rad radian turn rpm kg hp health damage item "
@@ -72,7 +73,7 @@ std::optional<int> length_power(std::string_view unit) {
   std::optional<int> power;
   for (const UnitFactor& factor : factors_of(unit)) {
     const bool is_length =
-        std::ranges::any_of(std::array{kMetres, kPixels, kOwnLengths, kOtherLengths},
+        std::ranges::any_of(std::array{kMetres, kPixels, kCentimetres, kOwnLengths, kOtherLengths},
                             [&](std::string_view words) { return lists_word(words, factor.word); });
     if (!is_length && !lists_word(kNoLengths, factor.word)) return std::nullopt;
     power = power.value_or(0) + (is_length ? factor.power : 0);
@@ -80,10 +81,12 @@ std::optional<int> length_power(std::string_view unit) {
   return power;
 }
 
-bool needs_no_conversion(std::string_view unit, bool pixels) {
+bool needs_no_conversion(std::string_view unit, LengthUnit own) {
   return std::ranges::none_of(factors_of(unit), [&](const UnitFactor& factor) {
     return lists_word(kOtherLengths, factor.word) ||
-           lists_word(pixels ? kMetres : kPixels, factor.word);
+           (own != LengthUnit::m && lists_word(kMetres, factor.word)) ||
+           (own != LengthUnit::px && lists_word(kPixels, factor.word)) ||
+           (own != LengthUnit::cm && lists_word(kCentimetres, factor.word));
   });
 }
 

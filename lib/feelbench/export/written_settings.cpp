@@ -70,8 +70,7 @@ WrittenSetting describe_setting(const Setting& setting, double value, const Rang
   written.exported = is_part_of_game(keys, setting, value);
   if (setting.json()->is_text()) written.formula = setting.json()->text();
   if (const std::size_t at = written.unit.find("length"); at != std::string::npos)
-    written.unit.replace(at, std::string_view("length").size(),
-                         setting.context().pixels ? "px" : "m");
+    written.unit.replace(at, std::string_view("length").size(), symbol_of(setting.context().unit));
   return written;
 }
 

@@ -14,7 +14,6 @@ namespace feelbench {
 namespace {
 
 constexpr double kRangeInMetres = 1.5;
-constexpr double kRangeInPixels = 24;
 
 /// Keeps a change of place out of the next row's `motion`, and so out of the speed measures.
 void discount_jump(const Actor& actor, State& state) {
@@ -39,7 +38,7 @@ class Interaction final : public System {
     }
     dims_ = model.dims;
     economy_ = std::make_unique<interact::Economy>(definition_, builder.layout(), *model.world,
-                                                   model.pixels ? kRangeInPixels : kRangeInMetres);
+                                                   kRangeInMetres * one_metre(model.length_unit));
     for (const auto& actor : model.actors) {
       const interact::AgentDefinition& keys = agents_[actor->name];
       if (actor->playback || (definition_.empty() && !keys.given)) continue;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "feelbench/base/length_unit.hpp"
 #include "feelbench/kernel/actor.hpp"
 #include "feelbench/kernel/clock.hpp"
 #include "feelbench/kernel/meter.hpp"
@@ -62,9 +63,9 @@ struct Model {
   Model(const Model&) = delete;
   Model& operator=(const Model&) = delete;
 
-  [[nodiscard]] std::string unit() const { return pixels ? "px" : "m"; }
+  [[nodiscard]] std::string unit() const { return std::string(symbol_of(length_unit)); }
   /// A sudden move of this length or more is taken for a teleport, where nothing else tells.
-  [[nodiscard]] double longest_stride() const { return pixels ? 8 : 0.5; }
+  [[nodiscard]] double longest_stride() const { return length_in(length_unit, 0.5, 8); }
   [[nodiscard]] const Actor* find_actor(std::string_view name) const;
   [[nodiscard]] const Parameter* find_parameter(std::string_view name) const;
   /// The parameter that an actor's lines mean by `name`: its own, or else the scenario's.
@@ -86,7 +87,7 @@ struct Model {
 
   std::string description;
   int dims = 3;
-  bool pixels = false;
+  LengthUnit length_unit = LengthUnit::m;
   std::uint64_t written_seed = 0;  ///< A run draws from `State::seed`, which may be another.
   /// Set by whatever uses the seed at load. Otherwise runs with any seed share the model.
   bool bound_to_seed = false;

@@ -106,6 +106,7 @@ int Clip::resting_frame() const {
 }
 
 void Shot::declare(Fields& shot) {
+  range = length_in(shot.self().context().unit, range, range);
   shot.key("range", "How far the ray reaches.").number(range, between(0, kReach.max, "length"));
   Setting muzzle = shot.key(
       "offset", "From the feet to the muzzle: forward, up, sideways. Else the body's centre.");

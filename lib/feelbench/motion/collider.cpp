@@ -97,7 +97,7 @@ void BodySettings::declare(Setting body) {
 }
 
 Collider::Collider(BodySettings settings, Layout& layout, const std::string& actor,
-                   const World& world, bool meets_solids, bool pixels)
+                   const World& world, bool meets_solids, LengthUnit unit)
     : floor_normal(layout.vector(actor + ".floor_normal", {}, {.traced = meets_solids})),
       wall_normal(layout.vector(actor + ".wall_normal", {}, {.traced = meets_solids})),
       contacts(layout.scratch_block<Contacts>()),
@@ -107,7 +107,7 @@ Collider::Collider(BodySettings settings, Layout& layout, const std::string& act
       assigned_(layout.slot()) {
   if (meets_solids && settings_.kind == BodySettings::Kind::point) {
     settings_.kind = BodySettings::Kind::capsule;
-    settings_.size = kUsualCapsule * (pixels ? kUsualPixelsPerMetre : 1);
+    settings_.size = kUsualCapsule * one_metre(unit);
   }
   const ChannelUse use{.traced = false, .writable = true, .setting = true, .written = assigned_};
   allocate_size(layout, use);

@@ -11,9 +11,6 @@
 
 namespace feelbench {
 
-/// Scales the defaults that an engine gives in metres, where the scenario's unit is px.
-inline constexpr double kUsualPixelsPerMetre = 16;
-
 /// An actor's `body`.
 struct BodySettings {
   enum class Kind : std::uint8_t { point, box, capsule };
@@ -67,7 +64,7 @@ class Collider {
   /// Makes the channels `body.*`, `floor_normal` and `wall_normal`. A body whose mover
   /// `meets_solids` is never a mere point.
   Collider(BodySettings settings, Layout& layout, const std::string& actor, const World& world,
-           bool meets_solids, bool pixels);
+           bool meets_solids, LengthUnit unit);
 
   [[nodiscard]] BodySettings::Kind kind() const { return settings_.kind; }
   [[nodiscard]] const BodyShape& starting_shape() const { return start_.body; }

@@ -11,7 +11,7 @@ PhysicsBody::PhysicsBody(Builder& builder, Actor& owner, BodySettings settings)
       world(*builder.model().world),
       mover(owner.components.find<SolidMover>()),
       collider(std::move(settings), builder.layout(), owner.name, world, mover != nullptr,
-               builder.model().pixels) {
+               builder.model().length_unit) {
   actor.components.add(collider);
   if (mover != nullptr) mover->attach(collider);
   for (const std::string& tag : world.tags()) {

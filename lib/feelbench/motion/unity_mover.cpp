@@ -284,10 +284,8 @@ class UnityMove {
 
 void UnityMover::declare(Fields& mover) {
   UnitySettings& usual = tunables_.declared;
-  if (mover.self().context().pixels) {
-    for (double* length : {&usual.step_offset, &usual.skin_width, &usual.min_move_distance})
-      *length *= kUsualPixelsPerMetre;
-  }
+  for (double* length : {&usual.step_offset, &usual.skin_width, &usual.min_move_distance})
+    *length *= one_metre(mover.self().context().unit);
   tunables_.number(mover, "slope_limit", "Steeper faces cannot be walked up.",
                    &UnitySettings::slope_limit, between(0, 180, "deg"));
   tunables_.number(

@@ -104,11 +104,11 @@ std::vector<Control> Arena::controls() const {
 Vec3 Arena::own_start() const { return setup_.start.get(model().find_actor(actor_)->body.pos); }
 
 double Arena::size() const {
-  return std::isnan(body_height_) ? (model().pixels ? 16 : 1) : body_height_;
+  return std::isnan(body_height_) ? one_metre(model().length_unit) : body_height_;
 }
 
 double Arena::reach() const {
-  return std::ceil(std::max(model().pixels ? 20'000.0 : 300.0, 150 * size()));
+  return std::ceil(std::max(length_in(model().length_unit, 300, 20'000), 150 * size()));
 }
 
 Frame Arena::frames(double seconds) const {
@@ -132,7 +132,8 @@ Json Arena::world_for(const Trial& trial, const Staging& staging) const {
   if (trial.ledge > 0) {
     // It is thin, so that its side is no wall to slide down or to jump from.
     add_ground(slab(staging.origin + Vec3{0, trial.height, 0}, trial.ledge,
-                    model().pixels ? std::ceil(size() / 2) : size() / 2, dims));
+                    model().length_unit == LengthUnit::px ? std::ceil(size() / 2) : size() / 2,
+                    dims));
   }
   for (const int axis :
        trial.walls > 0 ? std::vector{0, staging.has_floor ? 2 : 1} : std::vector<int>{}) {
@@ -166,7 +167,7 @@ Json Arena::changes_for(const Trial& trial, const Staging& staging) const {
     actor["cell"] = Json::list({kGridCells / 2, kGridCells / 2});
   } else {
     // It starts a little above the ground, as a body that starts on it may be pushed out or stuck.
-    const double lift = model().pixels ? std::ceil(size() / 8) : size() / 8;
+    const double lift = model().length_unit == LengthUnit::px ? std::ceil(size() / 8) : size() / 8;
     actor["position"] = point(staging.origin + Vec3{0, trial.height + lift, 0}, model().dims);
   }
   actor["input"] = Trial(trial).hold(staging.wake, frames(0.1), frames(0.1) + 2).timeline();

@@ -50,7 +50,7 @@ Reading coyote_time(const Subject& subject, const RunTrial& run, const JumpTrial
   Trial off_ledge = run.running(kNever, edge + arena.frames(kLongestAssist + 0.5));
   off_ledge.height = drop_height(subject, jump);
   off_ledge.ledge = std::max({std::abs(offset.x), std::abs(offset.z), arena.size()});
-  if (arena.model().pixels) off_ledge.ledge = std::ceil(off_ledge.ledge);
+  if (arena.model().length_unit == LengthUnit::px) off_ledge.ledge = std::ceil(off_ledge.ledge);
 
   const Track* fall = nullptr;
   std::optional<Frame> fallen;

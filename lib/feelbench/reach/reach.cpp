@@ -97,7 +97,7 @@ Json map_ground(const Spec& spec, const Spec* after, const Json& request,
   if (after != nullptr) {
     aimless["actor"] = subject.actor->name;
     const Model& model = changed.emplace(*after, aimless).model();
-    if (model.dims != subject.model().dims || model.pixels != subject.model().pixels)
+    if (model.dims != subject.model().dims || model.length_unit != subject.model().length_unit)
       fail(Place::in(after->name()), "ground can be compared only in the same `dims` and `unit`");
   }
   reach::Search search(subject, options);

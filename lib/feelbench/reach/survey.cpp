@@ -168,7 +168,7 @@ Survey::Survey(const Subject& subject) {
     upward.push_back(velocity.y);
   }
   speed = upper_size(std::move(along), 0.8);
-  if (speed == 0) speed = model.pixels ? 80 : 5;
+  if (speed == 0) speed = 5 * one_metre(model.length_unit);
   climb = floats ? speed : std::max(speed, upper_size(std::move(upward), 0.95));
 
   const double room = speed * (model.world->bounds() ? 0.4 : 3);

@@ -63,19 +63,18 @@ class ScenarioDeclaration {
     fields.key("description", "What the scenario shows.").text(model_.description);
     std::vector<SourceText> parents;
     fields.key("extends", "Files that are merged in first.").texts(parents);
-    enum class Unit : std::uint8_t { metres, pixels };
-    Unit unit = Unit::metres;
-    fields.key("unit", "The unit of every length.").choice(unit, {"m", "px"});
+    fields.key("unit", "The unit of every length. In cm, default lengths are 100 times those in m.")
+        .choice(model_.length_unit, {"m", "px", "cm"});
     fields.key("dims", "How many parts a vector has.").integer(model_.dims, between(2, 3));
     std::int64_t seed = 0;
     fields.key("seed", "Starts every random stream.").integer(seed, at_least(0));
     model_.written_seed = static_cast<std::uint64_t>(seed);
-    model_.pixels = fields.self().context().pixels = unit == Unit::pixels;
+    fields.self().context().unit = model_.length_unit;
     fields.self().context().dims = model_.dims;
   }
 
   [[nodiscard]] bool can_reuse(const BuiltWorld& built) {
-    return built.world && built.dims == model_.dims && built.pixels == model_.pixels &&
+    return built.world && built.dims == model_.dims && built.unit == model_.length_unit &&
            std::all_of(built.used.begin(), built.used.end(), [&](const auto& used) {
              return parameters_.has(used.first) && parameters_.use(used.first) == used.second;
            });
@@ -89,7 +88,7 @@ class ScenarioDeclaration {
       Setting world =
           source_.world == nullptr ? key : Setting(*source_.world, key.context(), "world");
       built.world = read_world(world, source_.files);
-      built = {built.world, parameters_.take_used(), model_.dims, model_.pixels};
+      built = {built.world, parameters_.take_used(), model_.dims, model_.length_unit};
     }
     model_.world = built.world;
     fixed_for_run_.insert(built.used.begin(), built.used.end());

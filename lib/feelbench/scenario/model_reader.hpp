@@ -15,7 +15,7 @@ struct BuiltWorld {
   std::shared_ptr<const World> world;
   ParameterValues used;
   int dims = 0;
-  bool pixels = false;
+  LengthUnit unit = LengthUnit::m;
 };
 
 /// What a model is read from.

@@ -12,7 +12,8 @@ void apply_variants(Json& machine, const Json& scenario) {
   const Json variants = machine.at("variants");
   machine.erase("variants");
   if (variants.is_null()) return;
-  const std::vector<std::string> known = {"2d", "3d", "m", "px", "2d m", "2d px", "3d m", "3d px"};
+  const std::vector<std::string> known = {"2d",    "3d",    "m",    "px",    "cm",   "2d m",
+                                          "2d px", "2d cm", "3d m", "3d px", "3d cm"};
   for (const Json::Member& variant : variants.members()) {
     if (std::find(known.begin(), known.end(), variant.key) == known.end()) {
       fail(variant.place, "'{}' is not one of the variants {}", variant.key, join(known, ", "));
@@ -26,7 +27,7 @@ void apply_variants(Json& machine, const Json& scenario) {
     return given != nullptr && *given == value;
   };
   const std::string space = says("dims", 2) ? "2d" : "3d";
-  const std::string unit = says("unit", "px") ? "px" : "m";
+  const std::string unit = says("unit", "px") ? "px" : says("unit", "cm") ? "cm" : "m";
   for (const std::string& name : {space, unit, fmt::format("{} {}", space, unit)}) {
     const Json* variant = variants.find(name);
     if (variant == nullptr) continue;

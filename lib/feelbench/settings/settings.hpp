@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "feelbench/base/function_ref.hpp"
+#include "feelbench/base/length_unit.hpp"
 #include "feelbench/base/maths.hpp"
 #include "feelbench/settings/json.hpp"
 
@@ -44,7 +45,7 @@ using NumberObserver = std::function<void(const Setting&, double value, const Ra
 /// What declarations may depend on besides their own value.
 struct SettingsContext {
   int dims = 3;
-  bool pixels = false;  ///< Whether the scenario's unit is "px".
+  LengthUnit unit = LengthUnit::m;
   /// Evaluates a number written as an expression over parameters. If empty, those are refused.
   std::function<double(const SourceText&)> evaluate{};
   Json definitions{};  ///< The schema's `$defs`, while describing.

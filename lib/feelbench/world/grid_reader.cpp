@@ -37,6 +37,7 @@ void declare_grid_keys(Fields& fields, GridSettings& settings) {
       fields.key("terrain",
                  "For other characters in rows, how many times longer they take to walk into."),
       settings.terrain);
+  settings.cell_size = length_in(fields.self().context().unit, 1, 1);
   fields.key("cell_size", "The side of a cell.").number(settings.cell_size, kLength);
   fields.key("origin", "Where the grid's bottom-left corner lies.")
       .vector(settings.origin, between(-1e9, 1e9, "length"));

@@ -14,6 +14,7 @@ void declare_route(Fields& fields, Route& route) {
       .vector(route.velocity, between(-1e9, 1e9, "length/s"));
   fields.key("waypoints", "Moves it through these offsets from where it starts.")
       .list([&](Setting& stop) { stop.vector(route.waypoints.emplace_back(), kCoordinate); });
+  route.speed = length_in(fields.self().context().unit, 1, 1);
   fields.key("speed", "Its speed between waypoints.")
       .number(route.speed, between(1e-9, 1e9, "length/s"));
   fields.key("wait", "How long it rests at its start and at each waypoint.")

@@ -5,11 +5,10 @@ namespace feelbench {
 void GodotSettings::declare(Fields& mover, Tunables<GodotSettings>& tunables) {
   GodotSettings& usual = tunables.declared;
   if (mover.dims() == 2) usual.max_slides = 4;
-  if (mover.self().context().pixels) {
-    usual.safe_margin = 0.08;
-    usual.floor_snap_length = 1;
-    usual.one_way_margin = 1;
-  }
+  const LengthUnit unit = mover.self().context().unit;
+  usual.safe_margin = length_in(unit, usual.safe_margin, 0.08);
+  usual.floor_snap_length = length_in(unit, usual.floor_snap_length, 1);
+  usual.one_way_margin = length_in(unit, usual.one_way_margin, 1);
   tunables.choice(mover, "motion_mode", "Floating makes every contact a wall, for top-down games.",
                   &GodotSettings::motion_mode, {"grounded", "floating"});
   tunables.number(mover, "safe_margin", "Nearer solids push it away. 0.08 where the unit is px.",

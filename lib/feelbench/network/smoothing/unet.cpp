@@ -7,6 +7,8 @@ namespace {
 class Unet final : public Smoother {
  public:
   void declare(Fields& smoothing) override {
+    for (double* usual : {&snap_threshold_, &gravity_, &send_threshold_})
+      *usual = length_in(smoothing.self().context().unit, *usual, *usual);
     smoothing.key("mode", "What is synchronised; a `transform` is not smoothed at all.")
         .choice(mode_, {"transform", "rigidbody", "rigidbody_2d", "controller"});
     smoothing
@@ -23,7 +25,7 @@ class Unet final : public Smoother {
 
   [[nodiscard]] Protocol protocol() const override {
     return {.send_hz = 10,
-            .threshold = 0.001,
+            .threshold = send_threshold_,
             .velocity = mode_ == Mode::rigidbody || mode_ == Mode::rigidbody_2d};
   }
 
@@ -103,6 +105,7 @@ class Unet final : public Smoother {
   }
 
   Mode mode_ = Mode::transform;
+  double send_threshold_ = 0.001;
   double snap_threshold_ = 5;
   double movement_ = 1;
   double rotation_ = 1;

@@ -141,22 +141,22 @@ const Level& find_level(const LevelFile& file, const SourceText& name) {
 }
 
 LevelSettings read_level_settings(const Json& level) {
-  SettingsContext context{.dims = 2, .pixels = true};
+  SettingsContext context{.dims = 2, .unit = LengthUnit::px};
   Setting setting(level, context, "level");
-  LevelSettings settings{.pixels = true};
+  LevelSettings settings{.unit = LengthUnit::px};
   declare_level_settings(setting, settings);
   return settings;
 }
 
 void declare_level(Setting setting, FileStore& files, WorldDefinition& world) {
-  LevelSettings settings{.pixels = setting.context().pixels};
+  LevelSettings settings{.unit = setting.context().unit};
   declare_level_settings(setting, settings);
   if (setting.json() == nullptr) return;
   if (meshes::is_mesh_file(settings.file.text)) {
     refuse_keys(*setting.json(),
                 {"name", "slopes", "tiles", "walkable", "costs", "cell_size", "wall_height"},
                 "a level of tiles");
-    meshes::add_mesh_level(settings, settings.pixels ? 16 : 1, files, world);
+    meshes::add_mesh_level(settings, one_metre(settings.unit), files, world);
     return;
   }
   refuse_keys(*setting.json(), {"z_up", "two_sided"}, "a glTF, GLB or OBJ file");
@@ -164,7 +164,8 @@ void declare_level(Setting setting, FileStore& files, WorldDefinition& world) {
     setting.check(settings.rules.empty() && settings.slopes.empty() && !settings.walkable &&
                       settings.costs.empty(),
                   "a Moving AI map has no layers or labels to select");
-    add_map_file(settings.file, settings.cell_size.value_or(settings.scale.value_or(1)),
+    const double usual = length_in(settings.unit, 1, 1);
+    add_map_file(settings.file, settings.cell_size.value_or(settings.scale.value_or(usual)),
                  settings.origin, settings.wall_height, files, world);
     return;
   }

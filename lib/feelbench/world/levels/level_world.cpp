@@ -15,8 +15,8 @@ class Projection {
       : bottom_(level.size.y), origin_(settings.origin), dims_(dims), place_(settings.file.place) {
     if (settings.scale) {
       length_ = *settings.scale;
-    } else if (settings.cell_size || !settings.pixels) {
-      length_ = settings.cell_size.value_or(1);
+    } else if (settings.cell_size || settings.unit != LengthUnit::px) {
+      length_ = settings.cell_size.value_or(one_metre(settings.unit));
       pixels_ = cell_size.x;
     }
     wall_height_ = settings.wall_height.value_or(length(3 * cell_size.x));
@@ -133,7 +133,7 @@ void add_markers(const Level& level, const Projection& projection, WorldDefiniti
 
 std::vector<Marker> markers_in_pixels(const Level& level) {
   WorldDefinition world{.dims = 2};
-  add_markers(level, Projection(level, {.pixels = true}, level.cell_size, 2), world);
+  add_markers(level, Projection(level, {.unit = LengthUnit::px}, level.cell_size, 2), world);
   return std::move(world.markers);
 }
 

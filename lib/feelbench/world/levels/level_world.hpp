@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "feelbench/base/length_unit.hpp"
 #include "feelbench/settings/settings.hpp"
 #include "feelbench/world/definition.hpp"
 #include "feelbench/world/levels/level_shapes.hpp"
@@ -22,7 +23,7 @@ struct LevelSettings {
   TileShapes tiles = TileShapes::shapes_or_cell;
   std::optional<Selectors> walkable{};
   std::vector<TerrainCost> costs{};
-  bool pixels = false;
+  LengthUnit unit = LengthUnit::m;
   std::optional<double> scale{};
   std::optional<double> cell_size{};
   std::optional<double> wall_height{};

@@ -35,7 +35,7 @@ def window(drawing: Drawing, view: str, points: Floats, whole_level: bool = Fals
     project = drawing.views[view].project
     flat = project(points)
     tallest = max((body.shapes[0][:, 1].max() for body in drawing.bodies), default=0)
-    room = tallest or (16.0 if drawing.unit == "px" else 1.0)
+    room = tallest or {"px": 16.0, "cm": 100.0}.get(drawing.unit, 1.0)
     margin = 0.03 * np.ptp(flat, axis=0) + 0.8 * room
     headroom = project([(0, tallest / 2, 0)])[0]
     low, high = flat.min(axis=0) - margin, flat.max(axis=0) + margin + headroom
