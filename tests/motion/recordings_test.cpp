@@ -60,6 +60,16 @@ TEST(Recordings, TheUnityMoverStaysWithinAMillimetreOfPhysX) {
   }
 }
 
+TEST(Recordings, TheUnityMoverStaysWithinAMillimetreOfPhysXOnMeshes) {
+  const std::vector<std::string> names = recordings_in("physx_mesh");
+  ASSERT_EQ(names.size(), 6U);
+  for (const std::string& name : names) {
+    const Replay replay(name);
+    EXPECT_LE(replay.deviation("hero.pos", ""), 0.001) << name;
+    EXPECT_EQ(replay.played.column("hero.grounded"), replay.column("grounded")) << name;
+  }
+}
+
 // Each passes an edge where a second face is met within a millimetre of the first.
 TEST(Recordings, TheUnityMoverPrefersTheFaceThatMostOpposesItAsPhysXDoes) {
   const std::vector<std::string> names = recordings_in("physx_edges");

@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 import grounds
+import meshes
 from grounds import Point, Solid
 
 Json = dict[str, Any]
@@ -166,5 +167,11 @@ FAMILIES = {
     "godot_2d": Family("godot", lambda random: godot(random, 2), 0.25, 0.002),
     "godot_3d": Family("godot", lambda random: godot(random, 3), 0.01, 2e-5),
     "jolt_unset": Family("jolt", lambda random: godot(random, 3), 0.01, 2e-5),
+    "godot_mesh": Family(
+        "godot", lambda random: meshes.on_mesh(random, godot(random, 3)), 0.02, 2e-5
+    ),
+    "physx_mesh": Family(
+        "physx", lambda random: meshes.on_mesh(random, physx(random)), 0.001, 2e-5
+    ),
     "physx": Family("physx", physx, 0.001, 2e-5),
 }

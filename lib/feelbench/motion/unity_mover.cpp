@@ -143,9 +143,10 @@ class UnityMove {
     if (!steep(face)) return false;
     if (face.normal == bump.contact.normal) return true;
     const double slack = queries_.body().radius * kSameTouch;
+    const ShapeId met = queries_.obstacle(bump.contact.shape).whole;
     bool hidden = false;
     queries_.each(area_around(bump.feet, slack), [&](const Obstacle& other) {
-      if (other.hull < 0 || other.one_way || other.shape == bump.contact.shape) return;
+      if (other.hull < 0 || other.one_way || other.whole == met) return;
       const Gap gap = queries_.gap(other, bump.feet, slack);
       if (gap.size > slack || distance(gap.normal, bump.contact.normal) > kSameTouch) return;
       hidden |= !steep(face_of({{gap.normal, other.shape}, bump.feet, bump.direction}));
