@@ -38,7 +38,7 @@ void Ground::note(const Subject& subject, const State& state) {
   // A mover may call it ground while it snaps down a wall.
   if (floor.found() && !scale_.floats && floor.normal.y < 0.05) return;
   if (floor.found() && solids.moves(floor.shape)) {
-    key.carrier = floor.shape;
+    key.carrier = solids[floor.shape].whole;
     feet -= solids.offset(floor.shape, state.moment.now);
   }
   for (int axis = 0; axis < 3; ++axis) {
