@@ -12,6 +12,7 @@
 
 #include "feelbench/base/limits.hpp"
 #include "feelbench/base/text.hpp"
+#include "feelbench/base/utf8.hpp"
 #include "feelbench/world/meshes/scene.hpp"
 
 namespace feelbench::meshes {
@@ -43,6 +44,22 @@ std::string_view next_word(std::string_view& text) {
   const std::string_view word = text.substr(0, text.find_first_of(" \t"));
   text = trim(text.substr(word.size()));
   return word;
+}
+
+/// Far quicker than reading the faces. Each corner after a face's second adds a triangle.
+std::int64_t count_triangles(std::string_view text) {
+  std::int64_t triangles = 0;
+  int words = 0;
+  bool in_word = false;
+  bool in_face = false;
+  for (const char letter : text) {
+    if (letter == '\n' || letter == '\r') words = 0;
+    const bool was_in_word = std::exchange(in_word, static_cast<unsigned char>(letter) > ' ');
+    if (!in_word || was_in_word) continue;
+    in_face = ++words == 1 ? letter == 'f' : in_face && letter != '#';
+    if (in_face && words > 3) ++triangles;
+  }
+  return triangles;
 }
 
 /// Cuts off one ear after another, so that a face need not be convex.
@@ -109,8 +126,7 @@ class ObjReader {
   void begin_node(bool is_group) {
     std::string name(trim(text_.line().substr(1)));
     // The format has no encoding, and names become text in messages.
-    std::replace_if(
-        name.begin(), name.end(), [](char byte) { return (byte & 0x80) != 0; }, '?');
+    for (std::size_t at = 0; (at = find_non_utf8(name)) != std::string::npos;) name[at] = '?';
     if (std::ssize(scene_) >= limits::kLevelShapes) {
       fail(place(), "the file has more than the limit of {} objects", limits::kLevelShapes);
     }
@@ -146,10 +162,6 @@ class ObjReader {
       fail(place(), "a face needs from 3 to {} corners, but this has {}", limits::kPolygonPoints,
            count);
     }
-    triangles_ += count - 2;
-    if (triangles_ > limits::kTriangles) {
-      fail(place(), "the file has more than the limit of {} triangles", limits::kTriangles);
-    }
     if (scene_.empty()) scene_.emplace_back();
     face_.clear();
     for (const tinyobj::index_t& corner : corners.first(count))
@@ -179,13 +191,17 @@ class ObjReader {
   std::vector<Vec3> vertices_;
   std::vector<Use> uses_;
   std::vector<std::uint32_t> face_;
-  std::size_t triangles_ = 0;
 };
 
 }  // namespace
 
 Scene read_obj(const SourceText& path, FileStore& files) {
-  return ObjReader(path.text, files.text(path.text, path.place)).read();
+  const std::string& text = files.text(path.text, path.place);
+  if (const std::int64_t triangles = count_triangles(text); triangles > limits::kTriangles) {
+    fail(Place::in(path.text), "the file has {} triangles, over the limit of {}", triangles,
+         limits::kTriangles);
+  }
+  return ObjReader(path.text, text).read();
 }
 
 }  // namespace feelbench::meshes
