@@ -3,6 +3,8 @@
 #include "command.hpp"
 #include "feelbench/base/text.hpp"
 #include "feelbench/world/levels/level_facts.hpp"
+#include "feelbench/world/meshes/mesh_facts.hpp"
+#include "feelbench/world/meshes/mesh_level.hpp"
 #include "level_options.hpp"
 #include "output.hpp"
 
@@ -107,14 +109,33 @@ void print_level(const Json& level) {
   }
 }
 
-int show_level(const std::string& path, const LevelOptions& options, bool json) {
-  FileStore files;
-  const Json facts = levels::level_facts(*levels::load_level_file({path, {}}, files),
-                                         levels::read_level_settings(options.as_setting(path)));
-  if (json) {
-    print_json(facts);
-    return kSuccess;
+std::string point_text(const Json& point) {
+  std::vector<std::string> parts;
+  for (const Json& part : point.items()) parts.push_back(brief(part.number()));
+  return "(" + join(parts, ", ") + ")";
+}
+
+void print_meshes(const Json& facts) {
+  const Json& bounds = facts.at("bounds");
+  print(fmt::format("{}, solid from {} to {} m\n\n", facts.at("format").text(),
+                    point_text(bounds.at("min")), point_text(bounds.at("max"))));
+  std::vector<std::vector<std::string>> rows;
+  for (const Json& node : facts.at("nodes").items()) {
+    const std::string& name = node.at("name").text();
+    const Json& use = node.at("taken_as");
+    const char* shape = node.at("shape") == Json("convex") ? ", by its convex hull" : "";
+    rows.push_back({"  " + (name.empty() ? "(no name)" : name),
+                    node.at("triangles").dump() + " triangles",
+                    use.is_null() ? "left out, as " + node.at("left_out_as").text()
+                                  : use_text(use.text()) + shape});
   }
+  for (const Json& marker : facts.at("markers").items())
+    rows.push_back({"  " + marker.at("name").text(), "marker", point_text(marker.at("position"))});
+  print_table(rows);
+  for (const Json& doubt : facts.at("doubts").items()) print(fmt::format("\n  {}\n", doubt.text()));
+}
+
+void print_tiles(const Json& facts) {
   print(fmt::format("{}, {}, cells of {} px\n", facts.at("format").text(),
                     facts.at("orientation").text(), joined_pair(facts.at("tile_size"), " x ")));
   for (const Json& tileset : facts.at("tilesets").items()) {
@@ -124,6 +145,23 @@ int show_level(const std::string& path, const LevelOptions& options, bool json) 
                       tileset.at("tiles_with_collision").dump()));
   }
   for (const Json& level : facts.at("levels").items()) print_level(level);
+}
+
+int show_level(const std::string& path, const LevelOptions& options, bool json) {
+  FileStore files;
+  levels::LevelSettings settings = levels::read_level_settings(options.as_setting(path));
+  settings.file = {path, {}};
+  const bool of_meshes = meshes::is_mesh_file(path);
+  const Json facts =
+      of_meshes ? meshes::mesh_facts(settings, files)
+                : levels::level_facts(*levels::load_level_file(settings.file, files), settings);
+  if (json) {
+    print_json(facts);
+  } else if (of_meshes) {
+    print_meshes(facts);
+  } else {
+    print_tiles(facts);
+  }
   return kSuccess;
 }
 
@@ -137,10 +175,13 @@ void add_level_command(CLI::App& program) {
   };
   const auto arguments = std::make_shared<Arguments>();
   CLI::App& command = add_command(
-      program, "level", "Show what is read from a Tiled or LDtk file, and what is solid.",
+      program, "level", "Show what is read from a level file, and what is solid.",
       "feelbench level scenarios/levels/cave.tmx",
       [arguments] { return show_level(arguments->file, arguments->level, arguments->json); });
-  command.add_option("file", arguments->file, "A Tiled map or an LDtk project.")->required();
+  command
+      .add_option("file", arguments->file,
+                  "A Tiled map, an LDtk project, or a glTF, GLB or OBJ file.")
+      ->required();
   arguments->level.add_to(command);
   add_json_flag(command, arguments->json);
 }

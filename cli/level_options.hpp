@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,9 @@ struct LevelOptions {
   std::vector<std::string> one_way;
   std::vector<std::string> ignore;
   std::vector<std::string> slopes;
+  std::optional<double> scale;
+  bool z_up = false;
+  bool two_sided = false;
 };
 
 /// Follows a message that asks for keys of `world.level`.

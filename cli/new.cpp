@@ -85,7 +85,7 @@ void add_new_command(CLI::App& program) {
       "feelbench new platformer --out jump.json", [options] { return write_starter(*options); });
   command.add_option("preset", options->preset, "The preset that its character uses.");
   CLI::Option* level = command.add_option("--level", options->level_file,
-                                          "Start in this Tiled map or LDtk project, at its scale.");
+                                          "Start in this Tiled, LDtk, glTF, GLB or OBJ file.");
   for (CLI::Option* option : options->level.add_to(command)) option->needs(level);
   command.add_flag("--expand", options->expand, "Include the preset's machine, to edit.");
   command.add_option("--out", options->out, "Write this file, in place of standard output.");

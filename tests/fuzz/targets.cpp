@@ -14,6 +14,7 @@
 #include "feelbench/trace/diff.hpp"
 #include "feelbench/trace/trace_hash.hpp"
 #include "feelbench/world/levels/level_facts.hpp"
+#include "feelbench/world/meshes/mesh_facts.hpp"
 #include "feelbench/world/movingai.hpp"
 
 namespace feelbench::fuzz {
@@ -129,6 +130,7 @@ void fuzz_level(std::string_view input) {
 
 void fuzz_mesh(std::string_view input) {
   const Files files(input);
+  std::ignore = meshes::mesh_facts({.file = {files.first, {}}}, *files.store);
   Json scenario = parse(R"({"dims": 3, "clock": {"frames": 3}, "actors": {"hero": {
     "position": [0, 0.1, 0], "machine": {"update": ["vel = vec(3, -9, 1)"]
 }

@@ -126,6 +126,7 @@ TEST(MeshLevels, ABrokenFileIsRefusedWithItsCause) {
   refused("a.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\n\nf 1 2 4\n", "a.obj:5:1: a face uses vertex 4");
   refused("a.obj", "v 0 0 0\nv 1 0 0\nf 1 2", "a face needs from 3");
   refused("a.obj", "v 0 0 0\nv 1e30 0 0\nv 0 0 1\nf 1 2 3", "not within the limit");
+  refused("a.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3", "it has no area");
   refused("a.obj", "hello", "no triangles");
   refused("a.glb", yard_file("glb").substr(0, 900), "cut short");
   refused("a.glb", "version https://git-lfs", "not a glTF file");
@@ -154,6 +155,14 @@ TEST(MeshLevels, ASmallFileThatRepeatsAMeshPastTheLimitIsRefused) {
   document["scenes"] = Json::list({scene});
   EXPECT_TRUE(
       fails_with([&] { world_of_file("a.gltf", document.dump()); }, "limit of 4000000 triangles"));
+}
+
+TEST(MeshLevels, AnObjPastTheLimitIsRefusedBeforeItsFacesAreRead) {
+  std::string face = "f";
+  for (int corner = 0; corner < 1002; ++corner) face += " 9";
+  std::string text;
+  for (int copy = 0; copy < 4001; ++copy) text += face + " # and no more\n";
+  EXPECT_TRUE(fails_with([&] { world_of_file("a.obj", text); }, "has 4001000 triangles, over"));
 }
 
 TEST(MeshLevels, ADamagedFileIsReadOrRefused) {

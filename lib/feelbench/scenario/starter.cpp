@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "feelbench/base/text.hpp"
 #include "feelbench/scenario/presets.hpp"
 #include "feelbench/scenario/variants.hpp"
 #include "feelbench/world/levels/level_world.hpp"
+#include "feelbench/world/meshes/footing.hpp"
+#include "feelbench/world/meshes/mesh_level.hpp"
 #include "feelbench/world/start_position.hpp"
 
 namespace feelbench {
@@ -107,13 +110,14 @@ std::string position_line(const StartPosition& start, bool side_view) {
                      start.marker.empty() ? "the bottom left" : "the marker " + marker);
 }
 
+constexpr std::string_view kFirstJump = R"(        {"at": 0.25, "jump": true},
+        {"at": 1.25, "jump": false},
+)";
+
 std::string first_moves(const StartPosition& start, bool side_view) {
   return fmt::format(R"({}        {{"at": 1.5, "move": [{}, 0]}},
         {{"at": 2, "move": [0, 0]}})",
-                     side_view ? "        {\"at\": 0.25, \"jump\": true},\n"
-                                 "        {\"at\": 1.25, \"jump\": false},\n"
-                               : "",
-                     start.heading);
+                     side_view ? kFirstJump : "", start.heading);
 }
 
 std::string first_expectations(const Json& parameters, const StartPosition& start, bool side_view) {
@@ -122,6 +126,80 @@ std::string first_expectations(const Json& parameters, const StartPosition& star
   if (side_view && start.has_headroom && parameters.find("jump_height") != nullptr)
     lines.push("near(hero.jump_height, jump_height, 0.1)");
   return lines.dump();
+}
+
+/// The presets that run and jump in 3D and in metres.
+constexpr auto kMeshPresets =
+    std::to_array<std::string_view>({"platformer", "godot_template", "rpg"});
+/// In metres: a box around the largest of their bodies, and room for the highest of their jumps.
+constexpr Vec3 kMeshBody{1, 2, 1};
+constexpr double kMeshHeadroom = 4;
+
+/// Headroom is not worth leaving a marker for, nor going up on the roof.
+meshes::Footing mesh_start(const World& world, const Marker* marker, const std::string& path) {
+  const Vec3 wanted = marker != nullptr ? marker->position : Vec3{};
+  const auto start = meshes::find_footing(world, wanted, kMeshBody, 0);
+  if (!start) {
+    const Vec3 size = world.bounds().value().size();
+    fail(Place::in(path),
+         "this level of {:.3g} by {:.3g} by {:.3g} m has no ground with room for a body {} m wide "
+         "and {} m tall; see `feelbench level`, and --scale, --z-up and --two-sided",
+         size.x, size.y, size.z, kMeshBody.x, kMeshBody.y);
+  }
+  if (marker != nullptr) return *start;
+  const auto roomy = meshes::find_footing(world, wanted, kMeshBody, kMeshHeadroom);
+  return roomy && roomy->feet.y < start->feet.y + kMeshBody.y ? *roomy : *start;
+}
+
+std::string mesh_starter(const std::string& name, bool expand, const std::string& path,
+                         const Json& level) {
+  const std::string_view machine_text = preset_text(presets(), name);
+  if (std::find(kMeshPresets.begin(), kMeshPresets.end(), name) == kMeshPresets.end()) {
+    fail({}, "the preset '{}' is not made for levels of meshes; those that are: {}", name,
+         join({kMeshPresets.begin(), kMeshPresets.end()}, ", "));
+  }
+  levels::LevelSettings settings = levels::read_level_settings(level);
+  settings.file = {path, {}};
+  FileStore files;
+  WorldDefinition definition;
+  meshes::add_mesh_level(settings, 1, files, definition);
+  const World world(std::move(definition));
+  const Marker* marker = start_marker(world.definition());
+  const auto [feet, heading] = mesh_start(world, marker, path);
+
+  Json machine = Json::parse(machine_text, name);
+  apply_variants(machine, Json::object({{"dims", 3}, {"unit", "m"}}));
+  const auto millimetres = [](double length) { return std::round(length * 1000) / 1000; };
+  // Rounding must not put it in the ground, and a `unity` mover rests a skin above that.
+  const Json position =
+      Json::list({millimetres(feet.x), millimetres(feet.y + 0.1), millimetres(feet.z)});
+  return fmt::format(
+      R"({{
+  "description": "A jump and a run.",
+  "dims": 3,
+  "clock": {{"hz": 60, "seconds": 2.5}},
+  "params": {},
+  // `feelbench level` shows what is taken for ground, and what is left out.
+  "world": {{"level": {}}},
+  "actors": {{
+    "hero": {{
+      "position": {},   // Its feet: just over the ground nearest to {}.
+      "machine": {},
+      // Each value holds until it is changed. In 3D, move is [x, z].
+      "input": [
+{}        {{"at": 1.5, "move": [{}, {}]}},
+        {{"at": 2, "move": [0, 0]}}
+      ]
+    }}
+  }},
+  "expect": ["hero.top_speed > 0", "duration(hero.grounded) > 0"]
+}}
+)",
+      commented_parameters(machine.at("params"), Json::object()),
+      (level.members().size() == 1 ? level.at("file") : level).dump(), position.dump(),
+      marker != nullptr ? "the marker " + Json(marker->name).dump() : "the origin",
+      expand ? indented_machine(machine_text) : Json(name).dump(), kFirstJump, heading.x,
+      heading.z);
 }
 
 }  // namespace
@@ -149,6 +227,8 @@ std::string starter_scenario(std::string_view preset, bool expand) {
 
 std::string level_starter_scenario(std::string_view preset, bool expand, const std::string& path,
                                    const Json& level) {
+  if (meshes::is_mesh_file(path))
+    return mesh_starter(std::string(preset.empty() ? "platformer" : preset), expand, path, level);
   FileStore files;
   const std::shared_ptr<const levels::LevelFile> file = levels::load_level_file({path, {}}, files);
   const levels::LevelSettings settings = levels::read_level_settings(level);

@@ -12,7 +12,7 @@ namespace feelbench {
 /// preset.
 std::string starter_scenario(std::string_view preset, bool expand);
 
-/// As `starter_scenario`, but in the level file at `path`: the body and the speeds suit its cells,
+/// As `starter_scenario`, but in the level file at `path`: the body and the speeds suit any cells,
 /// and the start is clear and on ground. `level` is the value of `world.level` to write. An empty
 /// `preset` means the platformer, or in an isometric map `top_down`.
 std::string level_starter_scenario(std::string_view preset, bool expand, const std::string& path,

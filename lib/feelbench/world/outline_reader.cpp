@@ -99,12 +99,9 @@ bool declare_surfaces(Fields& fields, Mesh& mesh) {
       false, mesh);
   declare_chain(fields.key("edge", "In 2D, a line between two points."), true, mesh);
   if (fields.self().describing() || (!has_mesh && mesh.triangles.empty())) return false;
-  bool has_extent = false;
-  for (std::size_t index = 0; index < mesh.triangles.size() && !has_extent; ++index) {
-    has_extent = facet_of(mesh, index, fields.dims()).normal != Vec3{};
-  }
-  fields.self().check(has_extent, has_mesh ? "its mesh has no triangle with any area"
-                                           : "its points are all in one place");
+  fields.self().check(
+      has_extent(mesh, fields.dims()),
+      has_mesh ? "its mesh has no triangle with any area" : "its points are all in one place");
   return true;
 }
 
@@ -124,6 +121,13 @@ std::vector<std::string_view> shapes_given(const Json& value) {
 }
 
 }  // namespace
+
+bool has_extent(const Mesh& mesh, int dims) {
+  for (std::size_t index = 0; index < mesh.triangles.size(); ++index) {
+    if (facet_of(mesh, index, dims).normal != Vec3{}) return true;
+  }
+  return false;
+}
 
 void require_dims(const Setting& shape, int dims) {
   if (dims == 0 || shape.json() == nullptr) return;

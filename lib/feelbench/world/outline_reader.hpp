@@ -21,4 +21,7 @@ Vec3 declare_rotation(Setting& rotation);
 /// Fails if a shape is given in a world of other `dims`. 0 suits both.
 void require_dims(const Setting& shape, int dims);
 
+/// Whether any triangle has an area, or in 2D any edge a length.
+bool has_extent(const Mesh& mesh, int dims);
+
 }  // namespace feelbench

@@ -12,24 +12,6 @@
 namespace feelbench {
 namespace {
 
-/// "PlayerStart" beats "Player", which beats "spawn". "EnemySpawn" is no start.
-const Marker* start_marker(const WorldDefinition& world) {
-  static const std::set<std::string> who{"character", "hero", "player"};
-  static const std::set<std::string> what{"entrance", "entry", "spawn", "spawner", "start"};
-  static const std::set<std::string> filler{"entity", "level", "main", "point", "pos", "position"};
-  const Marker* best = nullptr;
-  int best_rank = 0;
-  for (const Marker& marker : world.markers) {
-    int rank = 0;
-    for (const std::string& word : levels::split_label(marker.name)) {
-      rank += who.contains(word) ? 2 : what.contains(word) ? 1 : filler.contains(word) ? 0 : -100;
-    }
-    if (rank > best_rank) best = &marker;
-    best_rank = std::max(best_rank, rank);
-  }
-  return best;
-}
-
 /// The heights that something takes up.
 struct Extent {
   double low = kInfinity;
@@ -175,6 +157,24 @@ class StartFinder {
 };
 
 }  // namespace
+
+/// "PlayerStart" beats "Player", which beats "spawn". "EnemySpawn" is no start.
+const Marker* start_marker(const WorldDefinition& world) {
+  static const std::set<std::string> who{"character", "hero", "player"};
+  static const std::set<std::string> what{"entrance", "entry", "spawn", "spawner", "start"};
+  static const std::set<std::string> filler{"entity", "level", "main", "point", "pos", "position"};
+  const Marker* best = nullptr;
+  int best_rank = 0;
+  for (const Marker& marker : world.markers) {
+    int rank = 0;
+    for (const std::string& word : levels::split_label(marker.name)) {
+      rank += who.contains(word) ? 2 : what.contains(word) ? 1 : filler.contains(word) ? 0 : -100;
+    }
+    if (rank > best_rank) best = &marker;
+    best_rank = std::max(best_rank, rank);
+  }
+  return best;
+}
 
 std::optional<StartPosition> find_start(const WorldDefinition& world, const StartQuery& query) {
   const StartFinder finder(world, query);

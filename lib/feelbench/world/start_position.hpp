@@ -25,6 +25,9 @@ struct StartPosition {
   int heading = 1;  ///< -1 if there is more room to the left.
 };
 
+/// The marker whose name most says that the player starts there, or null.
+const Marker* start_marker(const WorldDefinition& world);
+
 /// The place nearest to a marker such as "Player" or "spawn", or else to the left of the area, that
 /// is clear of solids and hazards. If that lacks headroom, it is the nearest that has some and
 /// can be walked to. Empty if no place is clear.

@@ -21,9 +21,7 @@ void count_values(Layer& layer, const std::string& path) {
 
 LevelFile read_level_file(const SourceText& path, FileStore& files) {
   if (meshes::is_mesh_file(path.text)) {
-    fail(Place::in(path.text),
-         "this command takes a level of tiles; to use a level of meshes, name it as a scenario's "
-         "world.level");
+    fail(Place::in(path.text), "this is a level of meshes, and has no tiles");
   }
   Loader loader(files);
   const Json document = loader.document(path);

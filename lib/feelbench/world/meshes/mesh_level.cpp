@@ -16,6 +16,8 @@
 namespace feelbench::meshes {
 namespace {
 
+using levels::RuleKind;
+
 /// What a node's name asks for.
 enum class Hint : std::uint8_t { none, triangles, hull, stand_in, unseen, dropped };
 
@@ -71,7 +73,7 @@ class MeshLevel {
     for (const Node& node : scene) fates_.push_back(fate_of(node));
     for (const levels::RoleRule& rule : settings.rules) {
       for (const levels::Selector& selector : rule.selectors) check_picks(selector.source);
-      chosen_ |= rule.kind == levels::RuleKind::solid;
+      chosen_ |= rule.kind == RuleKind::solid;
     }
     for (std::size_t index = 0; index < scene.size(); ++index) {
       const auto& [hint, bare] = fates_[index].name;
@@ -85,22 +87,27 @@ class MeshLevel {
     }
   }
 
-  void add_to(WorldDefinition& world) const {
+  std::vector<NodeUse> add_to(WorldDefinition& world) const {
     const std::size_t solids_before = world.solids.size();
+    std::vector<NodeUse> uses;
     std::map<std::string, int> counts;
     for (std::size_t index = 0; index < scene_.size(); ++index) {
       const Node& node = scene_[index];
       const Fate& fate = fates_[index];
-      if (fate.name.hint == Hint::dropped) continue;
-      if (node.is_empty && !node.name.empty()) {
+      if (node.is_empty && !node.name.empty() && fate.name.hint != Hint::dropped) {
         const int count = ++counts[node.name];
         world.markers.push_back({count == 1 ? node.name : fmt::format("{}_{}", node.name, count),
                                  placed(node.position, node)});
       }
-      if (!node.mesh.triangles.empty()) add_shape(node, fate, world);
+      if (!node.mesh.triangles.empty()) uses.push_back(add_shape(node, fate, world));
     }
-    if (world.solids.size() == solids_before)
-      fail(place_, "this file has no triangles to collide with");
+    if (world.solids.size() == solids_before) {
+      fail(place_, "this file has no triangles to collide with{}",
+           uses.empty() || uses[0].left_out_as.empty()
+               ? ""
+               : fmt::format(": '{}' is left out, as {}", uses[0].name, uses[0].left_out_as));
+    }
+    return uses;
   }
 
  private:
@@ -179,29 +186,43 @@ class MeshLevel {
     return Outline{.points = std::move(points), .place = place_};
   }
 
-  [[nodiscard]] bool collides_by_name(const HintedName& name) const {
-    if (name.hint == Hint::none) return !marked_ && !replaced_.contains(name.bare);
-    return name.hint != Hint::unseen;
+  /// Empty if it is used.
+  [[nodiscard]] std::string_view why_left_out(const Fate& fate) const {
+    const Hint hint = fate.name.hint;
+    if (hint == Hint::dropped) return "it is marked -noimp, or is under such a node";
+    if (fate.rule != nullptr) return fate.rule->kind == RuleKind::ignore ? "it is ignored" : "";
+    if (chosen_) return "it is not named as solid";
+    if (hint == Hint::unseen) return "its suffix is not one for collision";
+    if (hint != Hint::none) return "";
+    if (replaced_.contains(fate.name.bare)) return "a convex shape stands in for it";
+    return marked_ ? "others have a collision suffix" : "";
   }
 
-  void add_shape(const Node& node, const Fate& fate, WorldDefinition& world) const {
-    using levels::RuleKind;
-    const RuleKind usual =
-        !chosen_ && collides_by_name(fate.name) ? RuleKind::solid : RuleKind::ignore;
-    const RuleKind kind = fate.rule != nullptr ? fate.rule->kind : usual;
-    if (kind == RuleKind::ignore) return;
+  NodeUse add_shape(const Node& node, const Fate& fate, WorldDefinition& world) const {
+    NodeUse use{node.name, node.mesh.triangles.size()};
+    use.left_out_as = why_left_out(fate);
+    if (!use.left_out_as.empty()) return use;
+    const RuleKind kind = fate.rule != nullptr ? fate.rule->kind : RuleKind::solid;
+    const Hint hint = fate.name.hint;
+    const bool convex = kind == RuleKind::trigger || hint == Hint::hull || hint == Hint::stand_in;
+    std::optional<Outline> outline = convex ? hull_of(node) : std::nullopt;
+    use.convex = outline.has_value();
     if (kind == RuleKind::trigger) {
-      std::optional<Outline> hull = hull_of(node);
-      if (!hull) fail(place_, "node '{}' is flat, so it cannot be a trigger", node.name);
+      if (!outline) fail(place_, "node '{}' is flat, so it cannot be a trigger", node.name);
       const std::string& given = fate.rule->trigger_name;
       world.triggers.push_back(
-          {.name = given.empty() ? fate.picked : given, .outline = std::move(*hull)});
-      return;
+          {.name = given.empty() ? fate.picked : given, .outline = std::move(*outline)});
+    } else {
+      if (!outline) outline = surface_of(node);
+      if (outline->mesh && !has_extent(*outline->mesh, 3)) {
+        use.left_out_as = "it has no area";
+        return use;
+      }
+      world.solids.push_back(
+          {.outline = std::move(*outline), .one_way = kind == RuleKind::one_way});
     }
-    const bool convex = fate.name.hint == Hint::hull || fate.name.hint == Hint::stand_in;
-    std::optional<Outline> hull = convex ? hull_of(node) : std::nullopt;
-    world.solids.push_back({.outline = hull ? std::move(*hull) : surface_of(node),
-                            .one_way = kind == RuleKind::one_way});
+    use.kind = kind;
+    return use;
   }
 
   const Scene& scene_;
@@ -221,14 +242,14 @@ bool is_mesh_file(std::string_view path) {
   return extension == ".gltf" || extension == ".glb" || extension == ".obj";
 }
 
-void add_mesh_level(const levels::LevelSettings& settings, double metre, FileStore& files,
-                    WorldDefinition& world) {
+std::vector<NodeUse> add_mesh_level(const levels::LevelSettings& settings, double metre,
+                                    FileStore& files, WorldDefinition& world) {
   const SourceText& path = settings.file;
   if (world.dims != 3) fail(path.place, "{} is a 3D level: set \"dims\": 3", path.text);
   const std::shared_ptr<const Scene> scene = files.cached<Scene>("meshes:" + path.text, [&] {
     return extension_of(path.text) == ".obj" ? read_obj(path, files) : read_gltf(path, files);
   });
-  MeshLevel(*scene, settings, metre).add_to(world);
+  return MeshLevel(*scene, settings, metre).add_to(world);
 }
 
 }  // namespace feelbench::meshes
