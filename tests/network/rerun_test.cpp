@@ -29,7 +29,7 @@ Played predicting(std::string_view preset, std::string_view actor) {
 }
 
 TEST(Prediction, IsExactWithTheCollidingMovers) {
-  for (const char* preset : {"character", "godot_template", "precision"}) {
+  for (const char* preset : {"character", "godot_template", "unreal_template", "precision"}) {
     const Played run = predicting(preset, "hero");
 
     EXPECT_EQ(run.measure("ghost.rollback_depth"), 0) << preset;

@@ -70,7 +70,8 @@ std::vector<SourceValue> choose_values(const WrittenModel& written, const std::s
     const bool is_others = !actor.empty() && !setting.actor.empty() && setting.actor != actor;
     const std::string name =
         actor.empty() && !setting.actor.empty() ? setting.actor + "_" + setting.name : setting.name;
-    if (!setting.exported || is_others || setting.formula == name) continue;
+    const bool repeats = setting.formula == name || "mover_" + setting.formula == setting.name;
+    if (!setting.exported || is_others || repeats) continue;
     values.push_back({{name, setting.value, setting.place, setting.path, true},
                       setting.unit,
                       setting.variable,

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <deque>
 #include <map>
 
@@ -10,18 +11,30 @@
 namespace feelbench {
 namespace {
 
+/// It is a constant, so the lines that it guards cost nothing in a world with no ladder.
+void define_has_ladders(Builder& builder) {
+  const World& world = *builder.model().world;
+  const bool has =
+      world.find_tag("ladder") != 0 || std::ranges::count(world.trigger_names(), "ladder") > 0;
+  builder.globals().define("has_ladders",
+                           {script::Value::number(builder.layout().constant(has ? 1 : 0))});
+}
+
 class Physics final : public System {
  public:
   void declare_actor(const std::string& name, Fields& actor) override {
     settings_[name].declare(actor.key(
-        "body", "Its shape. Without one it is a point, or Unity's capsule if its mover collides."));
+        "body", "Its shape. Without one it is a point, or a capsule if its mover collides."));
   }
 
   void allocate(Builder& builder) override {
     world_ = builder.model().world.get();
     define_global_raycast(builder);
+    define_has_ladders(builder);
     for (const auto& actor : builder.model().actors) {
       const Layout::Owner owner(builder.layout(), actor->name);
+      if (const auto* mover = actor->components.find<SolidMover>())
+        mover->fit_body(settings_[actor->name]);
       const PhysicsBody& body = bodies_.emplace_back(builder, *actor, settings_[actor->name]);
       // Triggers first: they sweep the move, which a contact's handler may follow with a teleport.
       watch_triggers(builder, body);

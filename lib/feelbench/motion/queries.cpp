@@ -82,9 +82,8 @@ script::Binder overlaps_function(const PhysicsBody& body) {
       fail(written.place, "there is no tag or trigger '{}'{}", written.text,
            suggest(written.text, known));
     }
-    return call.emit_number([&body, &world, tag, name](State& state) {
+    const auto overlaps_at = [&body, &world, tag, name](State& state, Vec3 feet) {
       const QueryFilter filter = body.filter(state);
-      const Vec3 feet = state.get(body.actor.body.pos);
       const auto trigger = [&](ShapeId id) {
         return (world.triggers()[id].tags & tag) != 0 || world.name_of(id) == name;
       };
@@ -92,6 +91,12 @@ script::Binder overlaps_function(const PhysicsBody& body) {
       const QueryFilter now{.body = filter.body, .time = state.moment.game_now};
       return overlaps_any(world.triggers(), now, feet, trigger) ||
              (tag != 0 && overlaps_any(world.solids(), filter, feet, solid));
+    };
+    const VecSlot pos = body.actor.body.pos;
+    if (call.count() == 1)
+      return call.emit_number([=](State& state) { return overlaps_at(state, state.get(pos)); });
+    return call.emit_number([=, offset = call.value(1)](State& state) {
+      return overlaps_at(state, state.get(pos) + offset.read(state));
     });
   };
 }
@@ -103,7 +108,8 @@ void define_world_queries(Builder& builder, const PhysicsBody& body) {
   scope.define_function(kRaycast, raycast_function(body.world, &body));
   scope.define_function({"test_move(offset: vector) -> number", "pos world"},
                         test_move_function(body));
-  scope.define_function({"overlaps(tag: tag) -> number", "pos world"}, overlaps_function(body));
+  scope.define_function({"overlaps(tag: tag, offset?: vector) -> number", "pos world"},
+                        overlaps_function(body));
   builder.globals().define_function(body.actor.name + ".test_move",
                                     *scope.find_function("test_move"));
 }

@@ -6,6 +6,7 @@ namespace {
 
 constexpr int kMostGlides = 4;
 constexpr int kMostShoves = 3;
+constexpr int kMostPushesOut = 4;
 /// As a share of a pixel: a body that moves in pixels is this much smaller on every side, so that
 /// rounding never turns resting against a solid into overlapping it.
 constexpr double kPixelInset = 1e-6;
@@ -58,7 +59,7 @@ void SolidMover::move(State& state, double dt) const {
   if (collider_->collides(state)) {
     resolve(state, context);
   } else {
-    context.feet += context.vel * dt;
+    pass_through(state, context);
     context.carrier = kNoShape;
   }
   if (solids_->any_moves()) {
@@ -100,6 +101,19 @@ void note_floor_tiles(MoveContext& context, double gap) {
       context.contacts.note({kUp, tile.shape});
     }
   });
+}
+
+void push_out(ShapeQueries& queries, Vec3& feet, double skin) {
+  for (int push = 0; push < kMostPushesOut; ++push) {
+    const auto overlap = queries.nearest(feet, skin * (1 - 1e-6));
+    if (!overlap) return;
+    glide(queries, feet, overlap->gap.normal * (skin - overlap->gap.size), skin);
+  }
+  if (!queries.nearest(feet, 0)) return;
+  if (const auto out = queries.way_out(feet)) {
+    feet += *out;
+    glide(queries, feet, normalize(*out) * skin, skin);
+  }
 }
 
 void take_shoves(MoveContext& context, double clearance, double least,

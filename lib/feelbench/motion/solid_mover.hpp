@@ -32,6 +32,9 @@ class SolidMover : public Mover {
   void attach(const Collider& collider) { collider_ = &collider; }
   void move(State& state, double dt) const final;
 
+  /// Gives the actor's `body` the mover's own defaults, or fails if it cannot move that body.
+  virtual void fit_body(BodySettings& /*body*/) const {}
+
   /// How the body saw the solids in its last move.
   [[nodiscard]] QueryFilter filter(const State& state) const;
   /// The gap that it keeps from a solid that it moves straight at.
@@ -46,6 +49,10 @@ class SolidMover : public Mover {
   explicit SolidMover(bool lags) : lags_(lags) {}
   [[nodiscard]] const Collider& collider() const { return *collider_; }
   virtual void resolve(State& state, MoveContext& context) const = 0;
+  /// The move of a body that does not collide.
+  virtual void pass_through(State& /*state*/, MoveContext& context) const {
+    context.feet += context.vel * context.dt;
+  }
 
   double pixel_ = 0;  ///< The size of the whole pixels in which everything moves, if any.
 
@@ -96,6 +103,9 @@ void glide(ShapeQueries& queries, Vec3& feet, Vec3 motion, double clearance);
 
 /// Adds the solids that lie flush with the floor, within `gap` under the body, to its contacts.
 void note_floor_tiles(MoveContext& context, double gap);
+
+/// Frees an overlapping body, and restores its `skin` where there is room.
+void push_out(ShapeQueries& queries, Vec3& feet, double skin);
 
 /// Lets the moving solids that run into the body push it, by calling `push` with each shove that
 /// is over `least`. The pusher is not in the body's way meanwhile, and the carrier never pushes.

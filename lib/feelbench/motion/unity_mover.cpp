@@ -4,7 +4,6 @@ namespace feelbench {
 namespace {
 
 constexpr int kMostSweepsInPass = 10;
-constexpr int kMostPushesOut = 4;
 /// A smaller sideways part counts as none.
 constexpr double kNoSideways = 1e-6;
 /// Rounding must not decide whether a face that stands exactly at a limit is over it.
@@ -38,7 +37,7 @@ class UnityMove {
     move(motion, noted);
     if (swept_ ? queries_.overlapped() : queries_.nearest(start, 0).has_value()) [[unlikely]] {
       feet_ = start;
-      push_out();
+      push_out(queries_, feet_, settings_.skin_width);
       move(motion, noted);
     }
     if (queries_.body().radius == 0) note_floor_tiles(context_, 2 * settings_.skin_width);
@@ -54,21 +53,6 @@ class UnityMove {
     } else if (carrier != kNoShape) {
       const Vec3 reach = kUp * (-1.5 * settings_.skin_width);
       if (!queries_.sweep(queries_.obstacle(carrier), feet_, reach, 1).found()) carrier = kNoShape;
-    }
-  }
-
-  /// Frees an overlapping body, and restores its skin where there is room.
-  void push_out() {
-    const double skin = settings_.skin_width;
-    for (int push = 0; push < kMostPushesOut; ++push) {
-      const auto overlap = queries_.nearest(feet_, skin * (1 - kNoSideways));
-      if (!overlap) return;
-      glide(queries_, feet_, overlap->gap.normal * (skin - overlap->gap.size), skin);
-    }
-    if (!queries_.nearest(feet_, 0)) return;
-    if (const auto out = queries_.way_out(feet_)) {
-      feet_ += *out;
-      glide(queries_, feet_, normalize(*out) * skin, skin);
     }
   }
 

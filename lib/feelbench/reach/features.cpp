@@ -87,6 +87,10 @@ class FeatureFinder {
     for (Slot slot = channel.slot; slot < channel.slot + static_cast<Slot>(channel.size); ++slot) {
       if (is_among(kNeverMatter)) claim(slot);
       const bool steers = channel.use.writable && !channel.use.user && uses_[slot].written;
+      if (!channel.use.user && name == "jump_current_count" && claim(slot))
+        features_.push_back({.slot = slot, .scale = Scale::whole, .lasting = true});
+      if (!channel.use.user && name == "jump_force_time_remaining" && claim(slot))
+        features_.push_back({.slot = slot});
       if (steers || is_among(kActivity) || name == "stepping") add_value(slot, true);
     }
   }

@@ -5,13 +5,14 @@
 #include "feelbench/motion/pixel_mover.hpp"
 #include "feelbench/motion/translate_mover.hpp"
 #include "feelbench/motion/unity_mover.hpp"
+#include "feelbench/motion/unreal/mover.hpp"
 #include "feelbench/settings/model_choice.hpp"
 
 namespace feelbench {
 
 void declare_mover(Fields& mover, Actor& actor) {
   ModelChoice<Mover> choice;
-  choice.declare<TranslateMover, UnityMover, GodotMover, PixelMover, GridMover>(
+  choice.declare<TranslateMover, UnityMover, GodotMover, UnrealMover, PixelMover, GridMover>(
       mover, TranslateMover::kName);
   actor.mover = std::move(choice.model);
   actor.mover_name = choice.name;
