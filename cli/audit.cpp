@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "feelbench/base/plural.hpp"
 #include "feelbench/base/text.hpp"
 #include "output.hpp"
 #include "scenario_options.hpp"
@@ -30,8 +31,7 @@ int audit_scenario(const ScenarioArguments& arguments) {
     runs.insert(runs.begin(), "as written");
     const std::size_t count = report.findings.size();
     print(fmt::format("{}: {}\nrun {}\n", arguments.scenario,
-                      count == 0 ? paint("no findings", Colour::good)
-                                 : fmt::format("{} finding{}", count, count == 1 ? "" : "s"),
+                      count == 0 ? paint("no findings", Colour::good) : counted(count, "finding"),
                       join(runs, ", ")));
     for (const Finding& finding : report.findings) print_finding(finding, false);
     for (const Finding& finding : report.accepted) print_finding(finding, true);

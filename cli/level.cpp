@@ -1,6 +1,7 @@
 #include "feelbench/world/levels/level.hpp"
 
 #include "command.hpp"
+#include "feelbench/base/plural.hpp"
 #include "feelbench/base/text.hpp"
 #include "feelbench/world/levels/level_facts.hpp"
 #include "feelbench/world/meshes/mesh_facts.hpp"
@@ -28,9 +29,9 @@ std::string tally_text(const Json& tally) {
 std::vector<std::string> layer_row(const Json& layer, const Json& cell_size) {
   std::string holds;
   std::vector<std::string> notes;
-  if (const Json* cells = layer.find("cells")) holds = cells->dump() + " cells";
+  if (const Json* cells = layer.find("cells")) holds = counted(cells->integer(), "cell");
   if (const Json* objects = layer.find("objects")) {
-    holds = objects->dump() + " objects";
+    holds = counted(objects->integer(), "object");
     notes.push_back(tally_text(layer.at(layer.at("types").members().empty() ? "shapes" : "types")));
   }
   if (const Json* values = layer.find("values")) {
@@ -54,9 +55,9 @@ std::string entry_text(const Json& entry) {
   const Json& label = entry.at("label");
   const bool is_cells = entry.at("cells").number() > 0;
   const std::int64_t count = entry.at(is_cells ? "cells" : "objects").integer();
-  return fmt::format("{}{} ({} {}{})", entry.at("layer").text(),
-                     label.is_null() ? "" : ":" + label.text(), count, is_cells ? "cell" : "object",
-                     count == 1 ? "" : "s");
+  return fmt::format("{}{} ({})", entry.at("layer").text(),
+                     label.is_null() ? "" : ":" + label.text(),
+                     counted(count, is_cells ? "cell" : "object"));
 }
 
 std::string use_text(const std::string& use) { return use == "one_way" ? "one-way" : use; }
@@ -140,9 +141,9 @@ void print_tiles(const Json& facts) {
                     facts.at("orientation").text(), joined_pair(facts.at("tile_size"), " x ")));
   for (const Json& tileset : facts.at("tilesets").items()) {
     const Json& source = tileset.at("source");
-    print(fmt::format("Tileset from {}: {}, {} tiles with collision shapes\n",
+    print(fmt::format("Tileset from {}: {}, {} with collision shapes\n",
                       tileset.at("firstgid").dump(), source.is_null() ? "embedded" : source.text(),
-                      tileset.at("tiles_with_collision").dump()));
+                      counted(tileset.at("tiles_with_collision").integer(), "tile")));
   }
   for (const Json& level : facts.at("levels").items()) print_level(level);
 }

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "feelbench/base/platform.hpp"
+#include "feelbench/base/plural.hpp"
 #include "feelbench/base/thread_pool.hpp"
 #include "feelbench/game/progress.hpp"
 #include "feelbench/kernel/model.hpp"
@@ -127,7 +128,7 @@ int run_sweep(const SweepArguments& arguments) {
   tally.finish();
   if (file && !arguments.json) {
     const bool expects = !setup.model->system<Measures>().expectations.empty();
-    print(fmt::format("Wrote {} run{} to {}{}\n", runs, runs == 1 ? "" : "s", arguments.out,
+    print(fmt::format("Wrote {} to {}{}\n", counted(runs, "run"), arguments.out,
                       expects ? fmt::format("; {} met every expectation", tally.passed) : ""));
   }
   if (tally.failed > 0)

@@ -1,4 +1,5 @@
 #include "feelbench/audit/context.hpp"
+#include "feelbench/base/plural.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -110,10 +111,6 @@ double unseen_distance(const Model& model, const Actor& actor) {
   // Whole-pixel moves round by up to a pixel.
   if (actor.traits.whole_pixels) return 1.5;
   return length_in(model.length_unit, 0.02, 0.5);
-}
-
-std::string counted(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace feelbench::auditing

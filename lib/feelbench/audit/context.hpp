@@ -76,7 +76,5 @@ std::string state_in_game(const Model& model, const Actor& actor, const State& s
 std::string rate_label(double hz);
 /// A distance too small for a player to see.
 double unseen_distance(const Model& model, const Actor& actor);
-/// "1 frame", "3 frames".
-std::string counted(std::int64_t count, std::string_view noun);
 
 }  // namespace feelbench::auditing

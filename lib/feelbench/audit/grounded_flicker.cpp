@@ -1,5 +1,6 @@
 #include "feelbench/audit/checks.hpp"
 #include "feelbench/audit/streak.hpp"
+#include "feelbench/base/plural.hpp"
 
 namespace feelbench::auditing {
 namespace {

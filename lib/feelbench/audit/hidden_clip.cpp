@@ -1,4 +1,5 @@
 #include "feelbench/audit/checks.hpp"
+#include "feelbench/base/plural.hpp"
 
 namespace feelbench::auditing {
 namespace {

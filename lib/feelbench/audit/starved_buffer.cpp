@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "feelbench/audit/checks.hpp"
+#include "feelbench/base/plural.hpp"
 
 namespace feelbench::auditing {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "feelbench/audit/checks.hpp"
 #include "feelbench/audit/streak.hpp"
+#include "feelbench/base/plural.hpp"
 #include "feelbench/base/text.hpp"
 
 namespace feelbench::auditing {

@@ -104,9 +104,8 @@ std::vector<std::string> verdicts(const Profile& profile, const Profile& other,
         "its jump is pulled down by {:.3g} bodies/s^2");
   by(Figure::jump_height, "Jumps higher", "Jumps lower", "{:.3g} bodies");
   by(Figure::top_speed, "Faster", "Slower", "{:.3g} bodies/s");
-  by(Figure::time_to_top_speed, "Slower to start", "Quicker to start",
-     "top speed in {:.3g} frames");
-  by(Figure::stopping_time, "More slippery", "Stops more sharply", "at rest in {:.3g} frames");
+  by(Figure::time_to_top_speed, "Slower to start", "Quicker to start", "top speed on frame {:.3g}");
+  by(Figure::stopping_time, "More slippery", "Stops more sharply", "at rest on frame {:.3g}");
   const auto slack = [](const Profile& of) {
     return relative_figure(of, Figure::coyote_time) + relative_figure(of, Figure::jump_buffer);
   };

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "feelbench/base/plural.hpp"
 #include "feelbench/base/text.hpp"
 #include "feelbench/reach/reach.hpp"
 
@@ -89,9 +90,9 @@ void add_goal(Lines& lines, const Json& report) {
 
 void add_ledges(Lines& lines, const Json& ledges, const Json& map, std::string_view fate) {
   const std::size_t count = ledges.items().size();
-  lines.push_back(fmt::format("{} {}{} {} {}{}", count, map.at("floats").flag() ? "area" : "ledge",
-                              count == 1 ? "" : "s", count == 1 ? "is" : "are", fate,
-                              count == 0 ? "." : ":"));
+  lines.push_back(fmt::format("{} {} {}{}",
+                              counted(count, map.at("floats").flag() ? "area" : "ledge"),
+                              count == 1 ? "is" : "are", fate, count == 0 ? "." : ":"));
   for (const Json& ledge : ledges.items()) {
     lines.push_back(fmt::format("  {} ({}by frame {})", extent_of(ledge),
                                 ledge.at("moving").flag() ? "moving, " : "",
