@@ -13,7 +13,12 @@ from feelbench.studio.performance import Performance
 from feelbench.studio.session import Session
 
 SCENARIOS = Path(__file__).parents[2] / "scenarios"
-NAMES = sorted(path.relative_to(SCENARIOS).as_posix() for path in SCENARIOS.rglob("*.json"))
+ONLY_EXTENDED = {"survival/wilds.json"}
+# Their actors go their own way, with no controls to try.
+WANDERERS = {"survival/crafting_time.json", "survival/gathering_runs.json"}
+NAMES = sorted(
+    {path.relative_to(SCENARIOS).as_posix() for path in SCENARIOS.rglob("*.json")} - ONLY_EXTENDED
+)
 IN_PYTHON = {path.stem for path in Path(commands.__file__).parent.glob("[a-z]*.py")}
 TAKE_NO_SCENARIO = {"init", "level", "new", "schema"}
 
@@ -75,10 +80,10 @@ class Subject:
         fb.Trace(columns).save(self.recording)
 
         needs = {
-            "export": (scenario.params, "there are no parameters"),
             "fit": (np.ptp(path[f"{self.actor}.pos"], axis=0).any(), "never moves"),
             "machine": (machines, "no actor in this scenario has a machine"),
             "path": ("grid" in scene, "it has no grid"),
+            "profile": (name not in WANDERERS, "does not come to rest"),
             "window": (presses or "recorded_input" in actors[self.actor], "'jump'"),
         }
         #: By command, what it must say, since the scenario lacks what it works on.

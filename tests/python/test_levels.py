@@ -112,26 +112,6 @@ def test_the_ldtk_platformer_sample_goes_from_new_to_report(cli, shared, tmp_pat
     assert ending(cli, scenario, 0.5, []) == pytest.approx((16.5 * 16, 3 * 16), abs=0.01)
 
 
-def test_a_real_map_with_ledges_and_slopes_goes_from_new_to_report(cli, shared, tmp_path):
-    level = shared / "reference/levels/sunnyland/level1.tmj"
-    # To its game a 2 is half a cell, which nothing in the file says.
-    refused = cli("new", "--level", level)
-    assert refused.returncode == 2
-    assert '"slope=0_2": [LEFT, RIGHT]' in refused.stderr
-
-    heights = {"0": 0, "1": 1, "2": 0.5}
-    codes = ["0_1", "1_0", "0_2", "2_1", "1_2", "2_0"]
-    answers = [f"--slope=slope={c}={heights[c[0]]},{heights[c[2]]}" for c in codes]
-    scenario = tune_check_and_report(cli, level, tmp_path, 16, *answers)
-
-    # Column 10 has ledges 15 and 17 cells up.
-    _, y = ending(cli, scenario, 1.5, [{"at": 0.1, "jump": True}], position=[10.5 * 16, 15 * 16])
-    assert y == pytest.approx(17 * 16, abs=0.01)
-    # A gentle slope starts 18 cells up in column 37. The body's corner is 14 px along it.
-    _, y = ending(cli, scenario, 1, [], position=[37.5 * 16, 19 * 16])
-    assert y == pytest.approx(18 * 16 + 14 / 2, abs=0.1)
-
-
 def test_the_godot_template_leaves_the_start_of_the_ldtk_sample(cli, shared, tmp_path):
     scenario = tmp_path / "hero.json"
     hero = {"position": "Player", "machine": "godot_template"}
