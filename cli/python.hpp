@@ -27,6 +27,6 @@ bool call_python(const std::vector<std::string>& words);
 /// Has `plot` draw what a command found. Returns whether it succeeded.
 bool draw_picture(const Json& found, const std::string& picture);
 /// For CLI11's `check`: what is wrong with the name, if anything.
-std::string check_picture_name(const std::string& picture);
+std::string check_picture_name(const std::string& name);
 
 }  // namespace feelbench::cli

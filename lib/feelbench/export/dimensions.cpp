@@ -179,7 +179,8 @@ struct EquationReader {
 void Dimensions::Power::add(const Power& other, double times) {
   known += other.known * times;
   for (const auto& [slot, weight] : other.unknown) {
-    if (std::abs(unknown[slot] += weight * times) < kPowerTolerance) unknown.erase(slot);
+    unknown[slot] += weight * times;
+    if (std::abs(unknown[slot]) < kPowerTolerance) unknown.erase(slot);
   }
   loose = loose || other.loose || any != other.any;
   any = any && other.any;

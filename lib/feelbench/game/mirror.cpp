@@ -193,7 +193,7 @@ void Mirror::refresh() {
     const auto known = before.find(file);
     if (stamp.empty()) continue;  // An editor's temporary file, gone already.
     const bool same = known != before.end() && known->second.stamp == stamp;
-    now[std::move(file)] = same ? known->second : CopiedFile{std::move(stamp)};
+    now[std::move(file)] = same ? known->second : CopiedFile{stamp};
   }
   if (now != before) {
     fs::remove(listed);

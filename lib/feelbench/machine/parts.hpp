@@ -108,7 +108,7 @@ struct Machine::Parts {
   void note(State& state, Happening::Kind kind, std::uint32_t id) const;
   void stop_clip(State& state) const;
   /// Seconds until the first delayed `event` is due; 0 if none is pending.
-  [[nodiscard]] double time_until(const State& state, EventId event) const;
+  [[nodiscard]] double time_until(const State& state, EventId delayed) const;
 
   Chart chart;
   std::string actor;

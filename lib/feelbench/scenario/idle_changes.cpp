@@ -45,7 +45,7 @@ std::optional<IdleChange> judge_landing(const Json& document, const KeyPath& pat
   const std::optional<ParameterPath> parameter = parameter_at(path);
   if (!parameter) return std::nullopt;
   const std::string& name = parameter->name;
-  const IdleChange unread{
+  IdleChange unread{
       fmt::format("nothing reads the parameter '{}', so changing it changes no result", given)};
   const ParameterReaders readers(document, name);
   const bool own = parameter->layer == ParameterPath::Layer::actor;

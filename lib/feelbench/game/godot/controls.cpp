@@ -75,9 +75,8 @@ Controls::Controls(const Project& project, const Json& actions,
   for (const char* name : {"mouse", "mouse_motion"}) add({name, true, false}, name, "");
 }
 
-void Controls::add(GameInput input, const char* kind, Json control) {
-  if (events_.try_emplace(input.name, kind, std::move(control)).second)
-    inputs_.push_back(std::move(input));
+void Controls::add(GameInput input, const char* kind, const Json& control) {
+  if (events_.try_emplace(input.name, kind, control).second) inputs_.push_back(std::move(input));
 }
 
 Json Controls::describe(const GamePlay::Change& change) const {

@@ -23,7 +23,7 @@ class Controls {
   [[nodiscard]] Json describe(const GamePlay::Change& change) const;
 
  private:
-  void add(GameInput input, const char* kind, Json control);
+  void add(GameInput input, const char* kind, const Json& control);
 
   std::vector<GameInput> inputs_;
   std::map<std::string, std::pair<const char*, Json>> events_;

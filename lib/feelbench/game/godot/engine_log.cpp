@@ -1,6 +1,6 @@
 #include "feelbench/game/godot/engine_log.hpp"
 
-#include <cstdlib>
+#include <charconv>
 
 #include "feelbench/base/text.hpp"
 
@@ -96,7 +96,8 @@ std::optional<Place> EngineLog::place_in(std::string_view line) const {
   if (begin == std::string_view::npos) return std::nullopt;
   for (std::size_t colon = begin + 4;
        (colon = line.find(':', colon + 1)) != std::string_view::npos;) {
-    const int number = std::atoi(std::string(line.substr(colon + 1, 9)).c_str());
+    int number = 0;
+    std::from_chars(line.data() + colon + 1, line.data() + line.size(), number);
     if (number > 0 && line[colon - 1] != ':')
       return project_.place_of_path(std::string(line.substr(begin, colon - begin)), number);
   }
