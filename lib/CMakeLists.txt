@@ -1,16 +1,11 @@
-include(${PROJECT_SOURCE_DIR}/cmake/embed_presets.cmake)
-feelbench_embed_presets(presets ${CMAKE_CURRENT_SOURCE_DIR}/feelbench/scenario/presets
-                        ${CMAKE_CURRENT_BINARY_DIR}/preset_table.cpp)
-feelbench_embed_presets(preset_scenarios ${PROJECT_SOURCE_DIR}/scenarios/presets
-                        ${CMAKE_CURRENT_BINARY_DIR}/preset_scenario_table.cpp)
-include(${PROJECT_SOURCE_DIR}/cmake/embed_driver.cmake)
-feelbench_embed_driver(${PROJECT_SOURCE_DIR}/engines/godot/driver
-                       ${CMAKE_CURRENT_BINARY_DIR}/driver_table.cpp)
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS feelbench/*.cpp)
-add_library(feelbench STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/preset_table.cpp
-                             ${CMAKE_CURRENT_BINARY_DIR}/preset_scenario_table.cpp
-                             ${CMAKE_CURRENT_BINARY_DIR}/driver_table.cpp)
+include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+feelbench_embed(presets scenario/presets.hpp feelbench/scenario/presets/*.json)
+feelbench_embed(preset_scenarios scenario/presets.hpp ${PROJECT_SOURCE_DIR}/scenarios/presets/*.json)
+feelbench_embed(godot::driver_files game/godot/driver_files.hpp
+                ${PROJECT_SOURCE_DIR}/engines/godot/driver/*.gd)
+
+add_library(feelbench STATIC ${sources})
 add_library(feelbench::feelbench ALIAS feelbench)
 feelbench_set_options(feelbench)
 target_compile_features(feelbench PUBLIC cxx_std_20)

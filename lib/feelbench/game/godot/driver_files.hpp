@@ -6,7 +6,7 @@
 namespace feelbench::godot {
 
 struct DriverFile {
-  std::string_view name;
+  std::string_view name;  ///< Without `.gd`.
   std::string_view text;
 };
 

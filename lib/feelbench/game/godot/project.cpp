@@ -71,7 +71,7 @@ Project::Project(const SourceText& folder)
   files_by_uid_ = find_uids(mirror_, resources_);
   added_ = editor_indexes(*this, files_by_uid_);
   for (const DriverFile& file : driver_files())
-    added_[fmt::format(".feelbench/{}", file.name)] = file.text;
+    added_[fmt::format(".feelbench/{}.gd", file.name)] = file.text;
   added_["override.cfg"] =
       has("override.cfg") ? read_bytes(mirror_.project() / "override.cfg") : "";
   added_["override.cfg"] += kDriverSettings;
