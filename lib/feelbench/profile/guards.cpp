@@ -21,7 +21,7 @@ using profiling::Trial;
 using ParameterGroup = std::vector<const GameParameter*>;
 
 /// What a golden trace would hold, or why there is none.
-struct Outcome {
+struct GuardTrace {
   std::vector<double> cells{};
   std::string error{};
 };
@@ -94,12 +94,12 @@ class GuardPlanner {
                          {"trace", Json::object({{"channels", channels}})}});
   }
 
-  [[nodiscard]] Outcome play(const Json& document, const std::vector<Override>& values,
-                             const std::shared_ptr<FileStore>& files) const try {
+  [[nodiscard]] GuardTrace play(const Json& document, const std::vector<Override>& values,
+                                const std::shared_ptr<FileStore>& files) const try {
     on_run_();
     const Setup setup = Spec::from_json(document, spec_.name(), files).bind(values);
     const std::vector<Column> columns = trace_columns(setup.model->layout, setup.model->trace);
-    Outcome outcome;
+    GuardTrace outcome;
     RowCallback keep([&](const State& state) {
       for (const Column& column : columns) outcome.cells.push_back(state[column.slot]);
     });
@@ -110,9 +110,9 @@ class GuardPlanner {
   }
 
   /// Nothing if the routine's input changes nothing.
-  [[nodiscard]] std::optional<Outcome> rehearse(const Routine& routine) const {
+  [[nodiscard]] std::optional<GuardTrace> rehearse(const Routine& routine) const {
     const Json document = document_for(routine.description, routine.trial);
-    Outcome outcome = play(document, {}, spec_.files());
+    GuardTrace outcome = play(document, {}, spec_.files());
     if (!outcome.error.empty()) return outcome;
     if (routine.plain &&
         outcome.cells == play(document_for("", *routine.plain), {}, spec_.files()).cells)
@@ -126,20 +126,21 @@ class GuardPlanner {
     std::erase_if(routines, [&](const Routine& routine) {
       return routine.is_spare != spare || (spare && unfelt_.empty());
     });
-    std::vector<std::optional<Outcome>> outcomes;
-    pool_.map<std::optional<Outcome>>(
+    std::vector<std::optional<GuardTrace>> outcomes;
+    pool_.map<std::optional<GuardTrace>>(
         std::ssize(routines),
         [&](std::int64_t i) { return rehearse(routines[static_cast<std::size_t>(i)]); },
-        [&](std::int64_t /*index*/, std::optional<Outcome>& outcome) {
+        [&](std::int64_t /*index*/, std::optional<GuardTrace>& outcome) {
           outcomes.push_back(std::move(outcome));
           return true;
         });
     for (std::size_t i = 0; i < routines.size(); ++i) {
-      if (const std::optional<Outcome>& outcome = outcomes[i]) add_routine(routines[i], *outcome);
+      if (const std::optional<GuardTrace>& outcome = outcomes[i])
+        add_routine(routines[i], *outcome);
     }
   }
 
-  void add_routine(const Routine& routine, const Outcome& outcome) {
+  void add_routine(const Routine& routine, const GuardTrace& outcome) {
     if (!outcome.error.empty()) {
       if (!routine.is_spare)
         guards_.notes.push_back(fmt::format("'{}' is left out: {}", routine.name, outcome.error));
@@ -154,7 +155,7 @@ class GuardPlanner {
 
   /// Changes all the parameters that are still unfelt at once, and splits a group only if that
   /// shows.
-  void find_felt(Guard& guard, const Outcome& usual, double factor) {
+  void find_felt(Guard& guard, const GuardTrace& usual, double factor) {
     constexpr std::size_t kParts = 4;
     ParameterGroup tried = unfelt_;
     std::erase_if(tried, [&](const GameParameter* each) {
@@ -162,7 +163,7 @@ class GuardPlanner {
     });
     for (std::vector<ParameterGroup> groups{tried}; !tried.empty() && !groups.empty();) {
       std::vector<ParameterGroup> next;
-      pool_.map<Outcome>(
+      pool_.map<GuardTrace>(
           std::ssize(groups),
           [&](std::int64_t i) {
             std::vector<Override> values;
@@ -170,7 +171,7 @@ class GuardPlanner {
               values.push_back({"params." + each->name, nudged(*each, factor, values.size())});
             return play(guard.document, values, spec_.files());
           },
-          [&](std::int64_t i, const Outcome& outcome) {
+          [&](std::int64_t i, const GuardTrace& outcome) {
             const ParameterGroup& group = groups[static_cast<std::size_t>(i)];
             if (outcome.cells == usual.cells) return true;
             if (group.size() > 1) {
@@ -215,7 +216,7 @@ class GuardPlanner {
   Guards guards_;
   /// An open game remembers its runs, so one is played again from here.
   std::shared_ptr<FileStore> other_files_ = std::make_shared<FileStore>();
-  std::vector<Outcome> outcomes_;  ///< Of each of the guards.
+  std::vector<GuardTrace> outcomes_;  ///< Of each of the guards.
   ParameterGroup unfelt_;
   /// Changes that the game does not take.
   std::set<std::pair<const GameParameter*, double>> refused_;
