@@ -46,6 +46,9 @@ void expect_flaw(const Json& found, const Json& wanted) {
     if (wanted.find(key) == nullptr) continue;
     EXPECT_NEAR(found.at(key).number(), wanted.at(key).number(), 1e-3) << key;
   }
+  if (const Json* fix = wanted.find("fix")) {
+    EXPECT_NE(found.at("fix").text().find(fix->text()), std::string::npos);
+  }
   if (wanted.find("says") == nullptr) return;
   for (const Json& part : wanted.at("says").items())
     EXPECT_NE(found.at("message").text().find(part.text()), std::string::npos) << part.text();

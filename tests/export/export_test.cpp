@@ -75,6 +75,30 @@ TEST(Export, FollowsAValueToTheBody) {
     EXPECT_EQ(export_lines(R"("v": 10)", lines).at("v").number(), expected) << lines;
 }
 
+TEST(Export, FollowsAValueThroughAForceOrAnImpulse) {
+  const Spec spec = test::spec_of(R"json({
+    "dims": 2, "clock": {"frames": 1},
+    "params": {"speed": 7, "gain": 12, "jump": 9, "slam": 40, "lift": 3, "pull": 20},
+    "actors": {"hero": {"mover": {"model": "rigid", "mass": 2, "gravity": "pull"},
+      "machine": {"update": [
+        "add_force(vec((input.move.x * speed - vel.x) * gain, 0))",
+        "if pressed(jump): add_impulse(up * jump)",
+        "if input.dive: add_force(vec(0, -slam))",
+        "if input.glide: add_force(up * lift * mover.mass)"]}}}})json");
+  const Exported exported =
+      export_parameters(spec, "", {.format = "json", .scale = 16, .y = "down"});
+  const Json values = Json::parse(exported.text, "out");
+  for (const auto& [name, expected] : {std::pair{"speed", 112},
+                                       {"gain", 12},
+                                       {"jump", -144},
+                                       {"slam", 640},
+                                       {"lift", -48},
+                                       {"pull", 320},
+                                       {"mover_mass", 2}})
+    EXPECT_EQ(values.at(name).number(), expected) << name;
+  EXPECT_TRUE(exported.warnings.empty());
+}
+
 TEST(Export, ScalesThroughFormulasAndConversions) {
   const Json jump = export_lines(R"x("h": 2, "t": 0.5, "g": "2 * h / t ** 2", "v": "2 * h / t")x",
                                  R"("vel.y -= g * dt", "if input.jump: vel.y = v")");

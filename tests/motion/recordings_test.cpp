@@ -119,5 +119,15 @@ TEST(Recordings, TheGodotMoverStaysWithinTwoCentimetresOfGodotOnMeshes) {
     EXPECT_LE(Replay(name).deviation("hero.pos", ""), 0.02) << name;
 }
 
+TEST(Recordings, TheRigidMoverStaysWithinTwoMillimetresOfBox2D) {
+  const std::vector<std::string> names = recordings_in("box2d");
+  ASSERT_EQ(names.size(), 28U);
+  for (const std::string& name : names) {
+    const Replay replay(name);
+    EXPECT_LE(replay.deviation("hero.pos", ""), 0.002) << name;
+    EXPECT_LE(replay.deviation("hero.vel", "v"), 0.002) << name;
+  }
+}
+
 }  // namespace
 }  // namespace feelbench::test

@@ -44,6 +44,20 @@ std::string control(const Profile& profile, Role role) {
   return found ? found->text() : "";
 }
 
+TEST(Profile, StandsARigidBodyOnTheMaterialThatItStartsOn) {
+  const Spec stone = Spec::load("scenarios/ported/unity_rigidbody2d.json");
+  const double gravity = 3 * 9.81;
+  const Profile profile = take_profile(stone);
+  const double speed = 7 - 0.4 * gravity / 12;
+  EXPECT_NEAR(profile[Figure::top_speed], speed, 1e-3);
+  EXPECT_NEAR(profile[Figure::stopping_time], speed / (0.4 * gravity), 0.03);
+  EXPECT_NEAR(profile[Figure::jump_height], stepped_height(12 - gravity / 50, gravity, 50), 0.01);
+  EXPECT_EQ(profile[Figure::air_jumps], 0);
+
+  const Spec ice = stone.with({Override::parse("hero.position=[20, 0]")});
+  EXPECT_NEAR(figure_of(ice, Figure::top_speed), 7 - std::sqrt(0.4 * 0.01) * gravity / 12, 1e-3);
+}
+
 TEST(Profile, GivesThePlatformersFiguresByFormula) {
   const Profile profile = take_profile(preset("platformer"));
   const double air_time = 0.4 * (1 + 1 / std::sqrt(1.5));

@@ -57,6 +57,17 @@ TEST(ReachGoal, WorksOnEveryMoverAndClock) {
   }
 }
 
+// The force gives it up to 8 m/s, and a jump lasts 0.8 s. With the body's width that is about 7 m.
+TEST(ReachGoal, TakesARunUpWithARigidBody) {
+  const Spec spec =
+      gap_with({{"gap", 6.5},
+                Override::parse(R"(hero.mover={"model": "rigid", "gravity": 50, "friction": 0})"),
+                Override::parse(R"x(hero.machine.update=[
+                  "add_force(vec(2 * (input.move.x * 8 - vel.x), 0))",
+                  "if pressed(jump) and grounded: add_impulse(up * jump_velocity)"])x")});
+  EXPECT_TRUE(replays(search(spec, kAcross)));
+}
+
 TEST(ReachGoal, NeedsADashInPixels) {
   const Spec spec = spec_of(R"({"dims": 2, "unit": "px", "clock": {"seconds": 1},
     "world": {"solids": [{"box": {"min": [0, -8], "max": [40, 0]}},

@@ -8,6 +8,7 @@ from typing import Any
 
 import grounds
 import meshes
+import rigid_cases
 from grounds import Point, Solid
 
 Json = dict[str, Any]
@@ -174,4 +175,7 @@ FAMILIES = {
         "physx", lambda random: meshes.on_mesh(random, physx(random)), 0.001, 2e-5
     ),
     "physx": Family("physx", physx, 0.001, 2e-5),
+    "rigid_3d": Family("physx_rigid", rigid_cases.on_solids, 0.002, 2e-5),
+    "rigid_3d_tiles": Family("physx_rigid", rigid_cases.on_tiles, 0.002, 2e-5),
+    "rigid_3d_mesh": Family("physx_rigid", rigid_cases.on_mesh, 0.002, 2e-5),
 }

@@ -62,10 +62,18 @@ def _record_physx(cases: list[Json]) -> str:
         return paths
 
 
+def _record_physx_rigid(cases: list[Json]) -> str:
+    command = ["node", str(HERE / "rigid_physx.js")]
+    return subprocess.check_output(command, input=json.dumps(cases), text=True)
+
+
 def record(engine: str, cases: list[Json]) -> list[Rows]:
     """For each case, a row of `COLUMNS` at its start and after each step."""
     if not cases:
         return []
-    text = _record_physx(cases) if engine == "physx" else _record_godot(engine, cases)
+    if engine in GODOT_ENGINES:
+        text = _record_godot(engine, cases)
+    else:
+        text = _record_physx(cases) if engine == "physx" else _record_physx_rigid(cases)
     paths: list[Rows] = json.loads(text)
     return paths

@@ -203,8 +203,11 @@ class RateComparison {
     if (signal.actor->playback) {
       fix =
           "Move it in `_physics_process`. In `_process`, scale what is added by `delta`, and write "
-          "a "
-          "factor `k` as `pow(k, 60 * delta)`.";
+          "a factor `k` as `pow(k, 60 * delta)`.";
+    } else if (signal.channel.ends_with(".pos") && signal.actor->traits.integrates) {
+      fix =
+          "A rigid body needs a fixed step: set clock.fixed_hz, and call `add_force` in "
+          "`fixed_update`. Scale by `dt` whatever `update` adds to `pos` or `vel`.";
     }
     add(*signal.actor, found.first,
         fmt::format("{} depends on the frame rate: {}", signal.name, verb), values, signal.unit,

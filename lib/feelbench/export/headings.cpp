@@ -103,7 +103,18 @@ class HeadingFinder {
   void collect(const Node& node) {
     if (node.kind == Node::Kind::comparison) comparisons_.push_back(&node);
     if (node.host) collect(node.host->body);
+    if (node.host) collect_pushes(node);
     for (const Node& child : node.children) collect(child);
+  }
+
+  /// A function such as `add_force` adds its vector to the body's `vel` or `pos`.
+  void collect_pushes(const Node& call) {
+    if (call.children.size() != 1 || call.children[0].declared_as != "vector") return;
+    for (const Node& written : call.host->implied) {
+      const bool moves = written.text.ends_with(".vel") || written.text.ends_with(".pos");
+      for (int axis = 0; moves && written.assigned && axis < written.value.size; ++axis)
+        sources_[slot_at(written, axis)].push_back({call.children.data(), axis, "+"});
+    }
   }
 
   void reach(Slot slot, Sign way) {

@@ -21,6 +21,8 @@ struct MoverTraits {
   bool on_grid = false;
   /// Whether `pos` moves by whole pixels, so that only `vel` tells its speed in one frame.
   bool whole_pixels = false;
+  /// Whether it applies forces of its own, so that each move must be one whole step.
+  bool integrates = false;
   /// Set if its engine bounds a long frame by a count of fixed steps, and not by a time.
   std::optional<int> max_steps_per_frame{};
   /// A sentence for a user whose `grounded` flickers, if the mover has a cause of its own.

@@ -42,12 +42,10 @@ bool is_on_grid(const Model& model, const std::string& actor) {
   return model.world->grid() != nullptr && model.find_actor(actor)->traits.on_grid;
 }
 
-std::vector<std::string> tags_under(const World& world, Vec3 feet, double size) {
-  const std::optional<RayHit> hit =
-      world.raycast(feet + Vec3{0, size / 2, 0}, {0, -50 * size, 0}, 0);
+std::vector<std::string> tags_of(const World& world, ShapeId solid) {
   std::vector<std::string> tags;
-  for (std::size_t bit = 1; hit && bit < world.tags().size(); ++bit) {
-    if (((world.solids()[hit->solid].tags >> bit) & 1) != 0) tags.push_back(world.tags()[bit]);
+  for (std::size_t bit = 1; bit < world.tags().size(); ++bit) {
+    if (((world.solids()[solid].tags >> bit) & 1) != 0) tags.push_back(world.tags()[bit]);
   }
   return tags;
 }
@@ -78,7 +76,15 @@ Arena::Arena(Spec spec, Setup setup, std::string actor, std::function<void()> on
   if (const Channel* height = model().layout.find(actor_ + ".body.height"))
     body_height_ = setup_.start[height->slot];
   if (!(body_height_ > 0)) body_height_ = kNull;
-  floor_tags_ = tags_under(*model().world, own_start(), size());
+  const World& world = *model().world;
+  if (const auto hit =
+          world.raycast(own_start() + Vec3{0, size() / 2, 0}, {0, -50 * size(), 0}, 0)) {
+    floor_tags_ = tags_of(world, hit->solid);
+    const Material& material = world.definition().solids[world.solids()[hit->solid].whole].material;
+    if (!model().find_actor(actor_)->traits.integrates) return;
+    if (material.friction) floor_material_["friction"] = *material.friction;
+    if (material.bounciness > 0) floor_material_["bounciness"] = material.bounciness;
+  }
 }
 
 std::vector<Control> Arena::controls() const {
@@ -126,6 +132,7 @@ Json Arena::world_for(const Trial& trial, const Staging& staging) const {
   Json world = Json::object({{"solids", Json::list()}});
   const auto add_ground = [&](Json solid) {
     if (!floor_tags_.empty()) solid["tags"] = list_of(floor_tags_);
+    for (const Json::Member& member : floor_material_.members()) solid[member.key] = member.value;
     world["solids"].push(std::move(solid));
   };
   if (staging.has_floor) add_ground(slab(staging.origin, reach() * trial.scale, depth, dims));

@@ -51,6 +51,8 @@ class Arena {
   [[nodiscard]] double seconds(Frame frames) const;
   /// The tags that the floor takes from the solid over which the actor starts.
   [[nodiscard]] const std::vector<std::string>& floor_tags() const { return floor_tags_; }
+  /// Likewise its `friction` and `bounciness`, if the mover feels them.
+  [[nodiscard]] const Json& floor_material() const { return floor_material_; }
 
  private:
   [[nodiscard]] Json world_for(const Trial& trial, const Staging& staging) const;
@@ -64,6 +66,7 @@ class Arena {
   std::function<void()> on_trial_;
   double body_height_;
   std::vector<std::string> floor_tags_;
+  Json floor_material_ = Json::object();
 
   std::mutex mutex_;
   std::map<std::string, std::shared_future<Track>> played_;

@@ -185,6 +185,12 @@ Profile take_profile(const Spec& spec, const ProfileOptions& options) {
     profile.notes.push_back(fmt::format("The floor is tagged {}, as the ground is where it starts.",
                                         join(arena.floor_tags(), ", ")));
   }
+  for (const Json::Member& member : arena.floor_material().members()) {
+    if (!profile.controls.staging.has_floor) break;
+    profile.notes.push_back(
+        fmt::format("The floor has a {} of {}, as the ground has where it starts.", member.key,
+                    member.value.number()));
+  }
   if (!profile.controls.run && !profile.controls[Role::jump])
     profile.notes.emplace_back("No input makes it walk or jump.");
   return profile;

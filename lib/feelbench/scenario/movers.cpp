@@ -3,6 +3,7 @@
 #include "feelbench/grid/grid_mover.hpp"
 #include "feelbench/motion/godot/mover.hpp"
 #include "feelbench/motion/pixel_mover.hpp"
+#include "feelbench/motion/rigid/mover.hpp"
 #include "feelbench/motion/translate_mover.hpp"
 #include "feelbench/motion/unity_mover.hpp"
 #include "feelbench/motion/unreal/mover.hpp"
@@ -12,8 +13,8 @@ namespace feelbench {
 
 void declare_mover(Fields& mover, Actor& actor) {
   ModelChoice<Mover> choice;
-  choice.declare<TranslateMover, UnityMover, GodotMover, UnrealMover, PixelMover, GridMover>(
-      mover, TranslateMover::kName);
+  choice.declare<TranslateMover, UnityMover, GodotMover, UnrealMover, PixelMover, RigidMover,
+                 GridMover>(mover, TranslateMover::kName);
   actor.mover = std::move(choice.model);
   actor.mover_name = choice.name;
   actor.traits = actor.mover->traits();

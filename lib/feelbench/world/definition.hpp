@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,11 +11,18 @@ namespace feelbench {
 
 class Grid;
 
+/// What a solid's surface does to a rigid body.
+struct Material {
+  std::optional<double> friction{};  ///< If absent, the engine's usual one.
+  double bounciness = 0;
+};
+
 struct SolidDefinition {
   Outline outline{};
   bool one_way = false;  ///< It stops only what comes down on it from above.
   std::vector<std::string> tags{};
   Route route{};
+  Material material{};
 };
 
 /// Triggers that share a name act as one region.

@@ -35,6 +35,10 @@ void declare_solid(Setting& setting, SolidDefinition& solid) {
   setting.object([&](Fields& fields) {
     declare_outline(fields, solid.outline, Surfaces::allowed);
     fields.key("one_way", "It stops only what comes down on it from above.").flag(solid.one_way);
+    fields.key("friction", "For `rigid` bodies. If absent, 0.4 in 2D and 0.6 in 3D.")
+        .number(solid.material.friction, between(0, 1e6));
+    fields.key("bounciness", "For `rigid` bodies: the share of their speed that it gives back.")
+        .number(solid.material.bounciness, between(0, 1e6));
     declare_tags(fields, solid.tags);
     declare_route(fields, solid.route);
   });

@@ -1,0 +1,113 @@
+#include "feelbench/motion/rigid/mover.hpp"
+
+#include "feelbench/kernel/builder.hpp"
+#include "feelbench/motion/rigid/manifold.hpp"
+
+namespace feelbench {
+
+void RigidMover::allocate(Builder& builder, Actor& actor) {
+  TunedMover::allocate(builder, actor);
+  Layout& layout = builder.layout();
+  world_ = builder.model().world.get();
+  planar_ = layout.dims() == 2;
+  force_ = layout.vec();
+  impulse_ = layout.vec();
+  floor_velocity_ = layout.vector(actor.name + ".floor_velocity", {}, {.traced = false});
+  last_step_ = layout.block<LastStep>();
+  if (planar_) {
+    box2d_ = layout.block<Box2dMemory>();
+  } else {
+    physx_ = layout.block<PhysxMemory>();
+  }
+  define_functions(builder, actor);
+}
+
+void RigidMover::define_functions(Builder& builder, const Actor& actor) const {
+  const auto adds_to = [](VecSlot total) -> script::Binder {
+    return [total](script::Call& call) {
+      call.emit([total, added = call.value(0)](State& state) {
+        state.set(total, state.get(total) + added.read(state));
+      });
+      return script::Value::none();
+    };
+  };
+  const script::Binder kicks = [this, vel = actor.body.vel](script::Call& call) {
+    call.emit([this, vel, impulse = call.value(0)](State& state) {
+      tunables_.with_current(state, [&](const RigidSettings& settings) {
+        if (settings.kinematic != 0) return;
+        state.set(vel, state.get(vel) + impulse.read(state) / settings.mass);
+      });
+    });
+    return script::Value::none();
+  };
+  script::Scope& scope = builder.scope(actor);
+  scope.define_function({"add_force(force: vector)", "", "vel"}, adds_to(force_));
+  scope.define_function({"add_impulse(impulse: vector)", "", "vel"},
+                        planar_ ? kicks : adds_to(impulse_));
+}
+
+void RigidMover::halt(State& state) const {
+  state.set(force_, {});
+  state.set(impulse_, {});
+}
+
+double RigidMover::clearance(const State& /*state*/) const {
+  return planar_ ? 2 * kPolygonSkin * tunables_.declared.metre : 0;
+}
+
+double RigidMover::touching_gap(const State& state) const {
+  if (planar_) return clearance(state);
+  return tunables_.with_current(
+      state, [](const RigidSettings& settings) { return 2 * settings.contact_offset; });
+}
+
+void RigidMover::accelerate(const RigidSettings& settings, State& state,
+                            MoveContext& context) const {
+  if (settings.kinematic == 0) {
+    const Vec3 vel = context.vel + state.get(impulse_) / settings.mass;
+    const Vec3 acceleration =
+        state.get(force_) / settings.mass - kUp * (settings.gravity * settings.gravity_scale);
+    context.vel = planar_ ? box2d_velocity(settings, vel, acceleration, context.dt)
+                          : physx_velocity(settings, vel, acceleration, context.dt);
+  }
+  halt(state);
+}
+
+void RigidMover::resolve(State& state, MoveContext& context) const {
+  tunables_.with_current(state, [&](const RigidSettings& settings) {
+    if (settings.kinematic != 0) {
+      pass_through(state, context);
+      return;
+    }
+    accelerate(settings, state, context);
+    LastStep& last = state[last_step_];
+    const Vec3 start = context.feet;
+    const bool placed = last.taken == 0 || last.to != start;
+    Surroundings surroundings(settings, *world_, context, state.moment.move_begin,
+                              last.taken != 0 ? last.from : start);
+    if (planar_) {
+      box2d_step(settings, context, surroundings, state[box2d_], placed);
+    } else {
+      physx_step(settings, context, surroundings, state[physx_], placed);
+    }
+    last = {start, context.feet, 1};
+    state.set(floor_velocity_, surroundings.floor_velocity());
+  });
+}
+
+void RigidMover::pass_through(State& state, MoveContext& context) const {
+  tunables_.with_current(state, [&](const RigidSettings& settings) {
+    accelerate(settings, state, context);
+    if (planar_) context.vel = box2d_limited(settings, context.vel, context.dt);
+  });
+  context.feet += context.vel * context.dt;
+  state.set(floor_velocity_, {});
+  state[last_step_] = {};
+  if (planar_) {
+    state[box2d_] = {};
+  } else {
+    state[physx_] = {};
+  }
+}
+
+}  // namespace feelbench

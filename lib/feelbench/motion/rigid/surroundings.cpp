@@ -1,0 +1,96 @@
+#include "feelbench/motion/rigid/surroundings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace feelbench {
+namespace {
+
+/// In metres: a body no deeper than this in a one-way solid is still on top of it.
+constexpr double kOneWayDepth = 0.01;
+/// In metres a second: a body that parts from a solid more slowly is resting on it.
+constexpr double kRestingSpeed = 0.01;
+/// In metres: what stands out from a plane by less lies in it.
+constexpr double kFlush = 1e-4;
+
+double combined(double own, double other, double how) {
+  switch (static_cast<Combine>(static_cast<int>(how))) {
+    case Combine::average:
+      return (own + other) / 2;
+    case Combine::minimum:
+      return std::min(own, other);
+    case Combine::multiply:
+      return own * other;
+    case Combine::maximum:
+      return std::max(own, other);
+    case Combine::geometric_mean:
+      break;
+  }
+  return std::sqrt(own * other);
+}
+
+}  // namespace
+
+Vec3 Surroundings::shift(const Obstacle& solid) const {
+  if (!solid.moves) return {};
+  const ShapeQueries& queries = context_.queries;
+  return queries.offset(solid.shape, queries.time()) - queries.offset(solid.shape, begin_);
+}
+
+double Surroundings::longest_shift() const {
+  return context_.queries.shapes().top_speed() * context_.dt;
+}
+
+Surface Surroundings::surface(const Obstacle& solid) const {
+  const Material& material = world_.definition().solids[solid.whole].material;
+  const double friction = material.friction.value_or(settings_.usual_friction);
+  return {solid.shape, shift(solid) / context_.dt,
+          combined(settings_.friction, friction, settings_.friction_combine),
+          combined(settings_.bounciness, material.bounciness, settings_.bounce_combine)};
+}
+
+bool Surroundings::stops(const Obstacle& solid, Vec3 feet, Vec3 normal, bool held) const {
+  if (!solid.one_way) return true;
+  if (normal.y < kOneWayFloor) return false;
+  const auto is_over = [&](Vec3 at) {
+    const Gap gap = context_.queries.gap(solid, at, kInfinity);
+    return gap.size >= -kOneWayDepth * settings_.metre && gap.normal.y >= 0;
+  };
+  return held || is_over(feet) || is_over(earlier_ + shift(solid) * 2);
+}
+
+bool Surroundings::hides(const Contact& deeper, const Contact& other) const {
+  const ShapeSet& shapes = context_.queries.shapes();
+  const Shape& shape = shapes[other.shape];
+  if (shape.form != Form::facet || shapes[deeper.shape].whole != shape.whole) return false;
+  const auto reach = [](const Facet& facet, Vec3 along) {
+    return std::max(
+        {dot(along, facet.corners[0]), dot(along, facet.corners[1]), dot(along, facet.corners[2])});
+  };
+  const double flush = kFlush * settings_.metre;
+  const Facet facet = shapes.facet(other.shape);
+  const double plane = reach(shapes.facet(deeper.shape), deeper.normal);
+  const double front = reach(facet, other.normal);
+  return std::ranges::none_of(facet.corners, [&](Vec3 corner) {
+    return dot(other.normal, corner) > front - flush && dot(deeper.normal, corner) > plane + flush;
+  });
+}
+
+void Surroundings::note(const Surface& surface, Vec3 normal, bool pushed) {
+  const double parting = dot(context_.vel - surface.velocity, normal);
+  if (!pushed && parting > kRestingSpeed * settings_.metre) return;
+  Contacts& contacts = context_.contacts;
+  const Contact contact{normal, surface.shape};
+  contacts.note(contact);
+  if (normal.y > 0 && normal.y >= settings_.floor_above) {
+    if (normal.y <= contacts.floor.normal.y) return;
+    contacts.floor = contact;
+    floor_velocity_ = surface.velocity;
+  } else if (normal.y < 0 && -normal.y >= settings_.floor_above) {
+    contacts.ceiling = contact;
+  } else {
+    contacts.wall = contact;
+  }
+}
+
+}  // namespace feelbench
