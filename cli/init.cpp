@@ -141,7 +141,7 @@ int init_project(const InitArguments& arguments) {
     print_json(guards_to_json(guards, paths));
   } else {
     print_guards(guards, paths);
-    print(fmt::format("`feelbench check {}` now fails if the feel changes.\n",
+    print(fmt::format("`feelbench check` on the folder {} now fails if the feel changes.\n",
                       platform::to_text(folder)));
   }
   return kSuccess;
