@@ -15,6 +15,7 @@
 #include "feelbench/trace/trace_hash.hpp"
 #include "feelbench/world/levels/level_facts.hpp"
 #include "feelbench/world/meshes/mesh_facts.hpp"
+#include "feelbench/world/meshes/mesh_level.hpp"
 #include "feelbench/world/movingai.hpp"
 
 namespace feelbench::fuzz {
@@ -130,16 +131,13 @@ void fuzz_level(std::string_view input) {
 
 void fuzz_mesh(std::string_view input) {
   const Files files(input);
+  if (!meshes::is_mesh_file(files.first)) return;
   std::ignore = meshes::mesh_facts({.file = {files.first, {}}}, *files.store);
-  Json scenario = parse(R"({"dims": 3, "clock": {"frames": 3}, "actors": {"hero": {
-    "position": [0, 0.1, 0], "machine": {"update": ["vel = vec(3, -9, 1)"]
-}
-}
-}
-})");
+  Json scenario = parse(R"json({"dims": 3, "clock": {"frames": 3}, "actors": {"hero": {
+    "position": [0, 0.1, 0], "machine": {"update": ["vel = vec(3, -9, 1)"]}}}})json");
   scenario["world"]["level"] = files.first;
-scenario["actors"]["hero"]["mover"]["model"] = input.size() % 2 == 0 ? "godot" : "unity";
-play(std::move(scenario), files);
+  scenario["actors"]["hero"]["mover"]["model"] = input.size() % 2 == 0 ? "godot" : "unity";
+  play(std::move(scenario), files);
 }
 
 void fuzz_map(std::string_view input) {
