@@ -3,8 +3,8 @@
 /** @typedef {[number, number, number]} Vec3 A point in the world. In 2D, z is 0. */
 /** @typedef {[Vec3, Vec3]} View A point lies right and up by its dot products with these. */
 /**
- * @typedef {"solid" | "one_way" | "trigger" | "marker" | "actor" | "replica" | "hurtbox" |
- *   "hitbox" | "camera" | "dead_zone" | "hard_limit"} Role As in kernel/draw_list.hpp.
+ * @typedef {"solid" | "one_way" | "trigger" | "marker" | "actor" | "body_part" | "replica" |
+ *   "hurtbox" | "hitbox" | "camera" | "dead_zone" | "hard_limit"} Role As in kernel/draw_list.hpp.
  */
 /**
  * @typedef {object} Shape The convex hull of some points.

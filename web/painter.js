@@ -12,6 +12,9 @@
  */
 
 const MOST_LISTED = 8;
+
+/** @param {boolean} faint */
+const bodyStyle = (faint) => ({width: 1.5, ...(faint ? {fill: 0.12, dash: [4, 3]} : {fill: 0.55})});
 const FONT = "12px system-ui, sans-serif";
 
 /** @param {Point[]} points */
@@ -267,6 +270,19 @@ export class Painter {
   }
 
   /**
+   * The further shapes of one body.
+   * @param {Geom[]} parts Of all bodies.
+   * @param {string} name
+   * @param {string} colour
+   * @param {boolean} faint
+   */
+  parts(parts, name, colour, faint) {
+    for (const part of parts) {
+      if (part.name === name) this.stroke(this.outline(part), colour, bodyStyle(faint));
+    }
+  }
+
+  /**
    * One that would be too small to see is a ring.
    * @param {Geom} geom
    * @param {string} colour
@@ -278,7 +294,7 @@ export class Painter {
     if (Math.max(box.right - box.left, box.top - box.bottom) * this.scale < 6) {
       box = boundsOf((outline = this.ring(this.project(geom.position), 6)));
     }
-    this.stroke(outline, colour, {width: 1.5, ...(faint ? {fill: 0.12, dash: [4, 3]} : {fill: 0.55})});
+    this.stroke(outline, colour, bodyStyle(faint));
     if (faint) return;
     const middle = [(box.left + box.right) / 2, (box.bottom + box.top) / 2];
     const angle = (geom.facing * Math.PI) / 180;
@@ -339,9 +355,11 @@ export class Painter {
    */
   ghost(ghost, time, layers) {
     const [row, colour] = [ghost.rowAt("time", time), this.theme.roles.ghost];
-    for (const {geoms} of layers.replicas ? ghost.bodies : ghost.actors) {
+    const parts = ghost.rows[row].geoms.filter(({role}) => role === "body_part");
+    for (const {name, geoms} of layers.replicas ? ghost.bodies : ghost.actors) {
       const style = {closed: false, dash: [5, 4], opacity: 0.7};
       if (layers.trail) this.stroke(this.path(geoms), colour, style);
+      this.parts(parts, name, colour, true);
       this.body(geoms[row], colour, {faint: true});
     }
     for (const {geoms} of layers.cameras ? ghost.cameras : []) this.camera(geoms[row], colour);
@@ -367,8 +385,10 @@ export class Painter {
       colour: palette[index % palette.length],
     }));
     for (const body of layers.trail ? bodies.toReversed() : []) this.trail(body, row, body.colour);
+    const parts = having("body_part");
     for (const body of bodies.toReversed()) {
       const style = {faint: body.role === "replica", named: drawing.actors.length > 1};
+      this.parts(parts, body.name, body.colour, style.faint);
       this.body(body.geoms[row], body.colour, style);
     }
     for (const box of layers.hitboxes ? having("hurtbox", "hitbox") : []) {

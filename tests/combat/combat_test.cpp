@@ -2,6 +2,7 @@
 
 #include "feelbench/base/random.hpp"
 #include "feelbench/combat/shapes.hpp"
+#include "feelbench/geometry/box_hash.hpp"
 #include "support/played.hpp"
 #include "support/support.hpp"
 

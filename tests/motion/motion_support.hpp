@@ -29,7 +29,7 @@ inline std::vector<int> rows_with(const Played& played, std::string_view event) 
   return rows;
 }
 
-/// A scenario in pixels at 60 Hz with one actor, `hero`, who is 8 wide and 16 tall.
+/// A scenario in pixels at 60 Hz whose actor, `hero`, is 8 wide and 16 tall.
 struct Stage {
   [[nodiscard]] Json point(Vec3 v) const {
     return dims == 2 ? Json::list({v.x, v.y}) : Json::list({v.x, v.y, v.z});
@@ -49,9 +49,9 @@ struct Stage {
   Json& add(Json solid) { return solids.push(std::move(solid)); }
   void add_floor() { add(slab(-5000, -16, 5000, 0)); }
 
-  [[nodiscard]] Played play(int frames, std::vector<std::string> update) const {
-    Json actor = hero;
-    actor["position"] = point(start);
+  /// Gives an actor the stage's mover, and its body unless it has shapes of its own.
+  [[nodiscard]] Json cast(Json actor, Vec3 position, std::vector<std::string> update) const {
+    actor["position"] = point(position);
     actor["mover"]["model"] = mover;
     if (mover == "unity") {
       // A skin and steps that are slight beside the body, as the other movers' gaps are.
@@ -60,20 +60,31 @@ struct Stage {
         if (actor["mover"].find(key) == nullptr) actor["mover"][key] = length;
       }
     }
+    for (std::string& line : update) actor["machine"]["update"].push(std::move(line));
+    if (actor.find("body") != nullptr && actor["body"].find("shapes") != nullptr) return actor;
     if (capsule) {
       actor["body"]["capsule"] = Json::object({{"radius", 4}, {"height", 16}});
     } else {
       actor["body"]["box"] = point({8, 16, 8});
     }
-    for (std::string& line : update) actor["machine"]["update"].push(std::move(line));
-    const Json world = Json::object({{"solids", solids}, {"triggers", triggers}});
-    return test::play(Json::object({{"dims", dims},
-                                    {"unit", "px"},
-                                    {"seed", seed},
-                                    {"clock", Json::object({{"hz", 60}, {"frames", frames}})},
-                                    {"world", world},
-                                    {"actors", Json::object({{"hero", actor}})}})
-                          .dump());
+    return actor;
+  }
+  /// Adds a solid actor that is built like the hero.
+  Json& add_solid_actor(const std::string& name, Vec3 position, std::vector<std::string> update) {
+    return others[name] = cast(Json::object({{"solid", true}}), position, std::move(update));
+  }
+
+  [[nodiscard]] Played play(int frames, std::vector<std::string> update) const {
+    Json scenario = extra;
+    scenario["dims"] = dims;
+    scenario["unit"] = "px";
+    scenario["seed"] = seed;
+    scenario["clock"]["frames"] = frames;
+    if (scenario["clock"].find("hz") == nullptr) scenario["clock"]["hz"] = 60;
+    scenario["world"] = Json::object({{"solids", solids}, {"triggers", triggers}});
+    scenario["actors"] = others;
+    scenario["actors"]["hero"] = cast(hero, start, std::move(update));
+    return test::play(scenario.dump());
   }
   /// Adds keys, written as JSON, to the hero.
   void give(std::string_view key, std::string_view json) { hero[key] = Json::parse(json, "test"); }
@@ -84,6 +95,8 @@ struct Stage {
   int seed = 0;
   Vec3 start{};
   Json hero = Json::object();
+  Json others = Json::object();
+  Json extra = Json::object();  ///< Further keys of the scenario.
   Json solids = Json::list();
   Json triggers = Json::object();
 };

@@ -5,6 +5,7 @@
 
 #include "feelbench/base/function_ref.hpp"
 #include "feelbench/combat/shapes.hpp"
+#include "feelbench/geometry/box_hash.hpp"
 #include "feelbench/kernel/actor.hpp"
 #include "feelbench/kernel/system.hpp"
 #include "feelbench/motion/collider.hpp"

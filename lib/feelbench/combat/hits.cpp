@@ -29,7 +29,7 @@ struct Combat::Frame {
 
 TurnedBox Combat::body_box(const State& state, const Combatant& combatant) const {
   const Actor& actor = *combatant.actor;
-  const Box box = bounds_of(combatant.collider->filter(state).body, state.get(actor.body.pos));
+  const Box box = combatant.collider->bounds(state, state.get(actor.body.pos));
   Vec3 half = box.size() * 0.5;
   if (dims_ == 2) half.z = 0;
   return {box.centre(), half};
@@ -146,9 +146,9 @@ void Combat::shoot(Frame& frame, const Attack& attack) const {
   State& state = frame.state;
   const Vec3 from = attack.box.centre;
   const Vec3 direction = attack.box.axes[0];
-  const Tags ignored = combatants_[attack.attacker].collider->filter(state).ignored;
-  const std::optional<RayHit> wall =
-      world_->raycast(from, direction * attack.range, state.moment.game_now, ignored);
+  const QueryFilter filter = combatants_[attack.attacker].collider->filter(state);
+  const std::optional<RayHit> wall = world_->raycast(
+      from, direction * attack.range, state.moment.game_now, filter.ignored, 0, filter.mask);
   double reach = wall ? wall->distance : attack.range;
   // Going a few cells at a time, the search ends at the first victim whatever lies beyond.
   const double cell = hash_.cell(state);

@@ -19,8 +19,8 @@ namespace {
 
 /// In the order of `Geom::Role`.
 constexpr std::array kRoleNames{"solid",  "one_way",   "trigger",   "marker",
-                                "actor",  "replica",   "hurtbox",   "hitbox",
-                                "camera", "dead_zone", "hard_limit"};
+                                "actor",  "body_part", "replica",   "hurtbox",
+                                "hitbox", "camera",    "dead_zone", "hard_limit"};
 static_assert(kRoleNames.size() == static_cast<std::size_t>(Geom::Role::hard_limit) + 1);
 
 /// A camera's points keep their order, which says where its corners are.

@@ -27,8 +27,8 @@ Power minus(Power a, const Power& b) {
 /// That of a built-in channel, or of a part of a record, by the last word of its name.
 std::optional<double> built_in_power(std::string_view name) {
   static const std::set<std::string_view> kLengths{"pos", "vel", "motion", "point", "distance"};
-  static const std::set<std::string_view> kPlain{"dt",      "time",  "frame",  "facing", "grounded",
-                                                 "forward", "right", "normal", "hit"};
+  static const std::set<std::string_view> kPlain{
+      "dt", "time", "frame", "facing", "grounded", "forward", "right", "normal", "hit", "collider"};
   const std::string_view last = name.substr(name.find_last_of("._") + 1);
   if (name.find("input.") != std::string_view::npos || kPlain.contains(last)) return 0;
   return kLengths.contains(last) ? std::optional(1.0) : std::nullopt;
@@ -110,7 +110,7 @@ struct EquationReader {
     statements(call.host->body);
     for (const Node& argument : call.children) {
       const Power power = read(argument);
-      if (argument.declared_as == "vector") agree({1}, power);
+      if (argument.declared_as == "vector" || argument.declared_as == "length") agree({1}, power);
     }
     return {call.value.size > 1 && !call.text.ends_with("cell_at") ? 1.0 : 0.0};
   }

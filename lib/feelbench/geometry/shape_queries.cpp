@@ -5,6 +5,7 @@ namespace {
 
 constexpr std::size_t kBroadPhaseObstacles = 32;
 constexpr std::size_t kBroadPhaseFacets = 128;
+constexpr std::size_t kBroadPhaseActors = 2 * kMostBodyParts;
 constexpr Ticks kBroadPhaseLasts = kTicksPerSecond / 2;
 /// Hits whose fractions differ by less are at one place.
 constexpr double kSameFraction = 1e-9;
@@ -21,10 +22,18 @@ bool comes_first(const Hit& hit, const Hit& best, Vec3 motion) {
 
 }  // namespace
 
-BroadPhase BroadPhase::allocate(Layout& layout, const ShapeSet& shapes) {
-  const std::size_t room = std::min(shapes.size(), kBroadPhaseObstacles) +
-                           std::min(shapes.facet_count(), kBroadPhaseFacets);
-  return {layout.scratch_block<Header>(), layout.scratch_block<Obstacle>(room)};
+BroadPhase BroadPhase::allocate(Layout& layout, const ShapeSet& shapes,
+                                std::span<const BodyPart> parts, const Crowd* crowd) {
+  std::size_t room = std::min(shapes.size(), kBroadPhaseObstacles) +
+                     std::min(shapes.facet_count(), kBroadPhaseFacets);
+  if (crowd != nullptr) room += kBroadPhaseActors;
+  room *= std::max<std::size_t>(parts.size(), 1);
+  return {layout.scratch_block<Header>(),
+          layout.scratch_block<Obstacle>(room),
+          parts.empty() && crowd == nullptr,
+          shapes.any_moves() || crowd != nullptr,
+          parts,
+          crowd};
 }
 
 std::uint32_t ShapeQueries::gather_around(const Box& wanted) {
@@ -45,12 +54,14 @@ std::uint32_t ShapeQueries::gather(const Box& region, std::uint32_t cursor) {
   const QueryFilter& filter = near_.filter;
   near_.region = BroadPhase::Header{}.region;
   near_.count = 0;
+  if (!broad_.plain) return gather_pairs(region, cursor);
   // The last term outweighs any rounding, so that only the test in `each` decides.
   const double spare = filter.pixel + 1e-5;
   const Box searched =
       region.moved({0, filter.body.centre, 0}).grown(filter.body.half).grown(spare);
   const auto keep = [&](ShapeId shape) {
-    if ((shapes_[shape].tags & filter.ignored) != 0) return true;
+    if ((shapes_[shape].tags & filter.ignored) != 0 || (shapes_[shape].layers & filter.mask) == 0)
+      return true;
     if (near_.count == room_.size()) return false;
     room_[near_.count++] = obstacle(shape);
     return true;
@@ -110,11 +121,10 @@ double ShapeQueries::distance_out(Vec3 feet, Vec3 direction, double limit) {
     each({at, at}, [&](const Obstacle& obstacle) {
       if (obstacle.one_way || gap(obstacle, at, 0).size >= -slack) return;
       // The way out ends where a body coming back from beyond the shape would hit it.
-      const double beyond =
-          reach_along(shapes_, obstacle, body(), direction) - dot(direction, at) + body().centre;
+      const double beyond = reach_along(obstacle, direction) - dot(direction, at) + body().centre;
       const Hit back = sweep(obstacle, at + direction * beyond, direction * -beyond, 1);
       // No way leads out through the back of a one-sided facet.
-      const double unseen = obstacle.shape == obstacle.whole ? slack : kInfinity;
+      const double unseen = without_parts(obstacle.shape) == obstacle.whole ? slack : kInfinity;
       further = std::max(further, back.found() ? beyond * (1 - back.fraction) : unseen);
     });
     if (further == 0) return gone;
@@ -139,9 +149,8 @@ std::optional<Vec3> ShapeQueries::way_out(Vec3 feet) {
   each({feet, feet}, [&](const Obstacle& obstacle) {
     if (obstacle.one_way) return;
     crushed |= obstacle.moves && gap(obstacle, feet, 0).size < 0;
-    const Obstacle bare =
-        make_obstacle(shapes_[obstacle.shape], obstacle.shape, {}, offset(obstacle.shape, time()));
-    buried |= gap_between(shapes_, bare, {}, feet + kUp * body().centre, 0).size <= 0;
+    const BodyPart part = own_part(obstacle.shape);
+    buried |= covers(obstacle.shape, feet + part.offset + kUp * part.shape.centre);
   });
   std::optional<Vec3> shortest;
   double limit = buried ? kInfinity : body().centre;
@@ -157,14 +166,14 @@ std::optional<Vec3> ShapeQueries::way_out(Vec3 feet) {
 
 std::optional<ShapeQueries::Shove> ShapeQueries::shove(Vec3 feet, Ticks since, double clearance,
                                                        std::span<const ShapeId> done) {
-  const double reach =
-      shapes_.top_speed() * to_seconds(time() - since) + clearance + 2 * near_.filter.pixel;
+  double reach = shapes_.top_speed() * std::abs(to_seconds(time() - since));
+  if (broad_.crowd != nullptr) reach = std::max(reach, broad_.crowd->longest_shift(state_));
+  reach = reach + clearance + 2 * near_.filter.pixel;
   std::optional<Shove> longest;
   each(area_around(feet, reach), [&](const Obstacle& obstacle) {
-    const auto is_done = [&](ShapeId id) {
-      return id != kNoShape && shapes_[id].whole == obstacle.whole;
-    };
+    const auto is_done = [&](ShapeId id) { return whole(id) == obstacle.whole; };
     if (!obstacle.moves || std::any_of(done.begin(), done.end(), is_done)) return;
+    if (is_actor(obstacle.shape) && !can_shove(obstacle.shape)) return;
     const Vec3 moved = offset(obstacle.shape, time()) - offset(obstacle.shape, since);
     const double span = length(moved);
     if (span == 0) return;

@@ -8,8 +8,6 @@
 namespace feelbench {
 namespace {
 
-constexpr double kEndlessDepth = 1e30;
-
 bool is_box(const Hull& hull) {
   return std::all_of(hull.planes.begin(), hull.planes.end(), [](const Hull::Plane& plane) {
     return std::abs(plane.normal.x) + std::abs(plane.normal.y) + std::abs(plane.normal.z) == 1;
@@ -18,8 +16,9 @@ bool is_box(const Hull& hull) {
 
 }  // namespace
 
-void ShapeSet::add(const Outline& outline, Tags tags, const Route& route) {
+void ShapeSet::add(const Outline& outline, Tags tags, const Route& route, Layers layers) {
   Shape shape{outline.box, tags};
+  shape.layers = layers;
   shape.whole = static_cast<ShapeId>(wholes_++);
   if (outline.mesh) {
     triangles_ += outline.mesh->triangles.size();

@@ -20,6 +20,14 @@ inline constexpr int kMostTags = 64;
 /// Every one-way solid has the world's first tag, `one_way`.
 inline constexpr Tags kOneWayTag = 1;
 
+/// One bit for each of the 32 collision layers.
+using Layers = std::uint32_t;
+inline constexpr Layers kFirstLayer = 1;
+inline constexpr Layers kAllLayers = UINT32_MAX;
+
+/// In 2D, shapes reach this far each way along z.
+inline constexpr double kEndlessDepth = 1e30;
+
 /// An index in `ShapeSet`. Those under its `size` are also indices in the world's definition, and
 /// the rest are the facets of its meshes.
 using ShapeId = std::uint32_t;
@@ -43,9 +51,10 @@ struct Shape {
   /// As it starts. In 2D it is endless along z, so that one set of tests serves both.
   Box bounds;
   Tags tags = 0;
-  std::int32_t hull = -1;    ///< -1 for a box; else which hull, round shape or triangle it is.
-  std::int32_t track = -1;   ///< -1 if it stands still.
-  ShapeId whole = kNoShape;  ///< The mesh of a facet; else its own id.
+  std::int32_t hull = -1;       ///< -1 for a box; else which hull, round shape or triangle it is.
+  std::int32_t track = -1;      ///< -1 if it stands still.
+  ShapeId whole = kNoShape;     ///< The mesh of a facet; else its own id.
+  Layers layers = kFirstLayer;  ///< Those that a solid is on, or that a trigger notices.
   Form form = Form::box;
 };
 
@@ -53,7 +62,7 @@ struct Shape {
 class ShapeSet {
  public:
   explicit ShapeSet(int dims) : dims_(dims) {}
-  void add(const Outline& outline, Tags tags, const Route& route);
+  void add(const Outline& outline, Tags tags, const Route& route, Layers layers = kFirstLayer);
   /// Call once all are added.
   void build_index();
 

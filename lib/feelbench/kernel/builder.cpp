@@ -114,6 +114,7 @@ void Builder::build() {
   for (const auto& actor : model_.actors) {
     claim_name({actor->name, actor->place}, "an actor");
     scopes_.emplace_back(globals_, actor->name);
+    model_.turns.push_back(actor.get());
   }
   // Parameters come second, so that they replace built-in names.
   define_global_names();

@@ -21,6 +21,7 @@ struct Geom {
     trigger,
     marker,
     actor,
+    body_part,  ///< A shape of an actor's or replica's body, other than its first.
     replica,
     hurtbox,
     hitbox,

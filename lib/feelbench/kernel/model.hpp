@@ -96,6 +96,8 @@ struct Model {
   std::vector<Parameter> parameters;  ///< In name order.
   std::shared_ptr<const World> world;
   std::vector<std::unique_ptr<Actor>> actors;
+  /// The actors in the order in which they step: by name, unless a system has a reason.
+  std::vector<const Actor*> turns;
   /// Every script and expression, resolved, for the tools that follow what they do.
   std::vector<std::shared_ptr<const script::Script>> scripts;
 

@@ -103,7 +103,7 @@ void take_true_position(const Actor& actor, State& state) {
 /// none sees another more than a step away.
 void step_actors_in_turn(const Model& model, double rate, State& state) {
   const auto each_running = [&](const auto& work) {
-    for (const auto& actor : model.actors) {
+    for (const Actor* actor : model.turns) {
       if (state.flag(actor->scripts->running)) work(*actor);
     }
   };
@@ -140,7 +140,7 @@ void run_frame(const Model& model, State& state) {
   if (state.moment.fixed_due > 1) {
     step_actors_in_turn(model, model.clock.fixed_hz().value_or(1), state);
   } else {
-    for (const auto& actor : model.actors) step_actor(model, *actor, state);
+    for (const Actor* actor : model.turns) step_actor(model, *actor, state);
   }
   for (const System* system : model.simulating) system->step(state);
   if (interpolates) {

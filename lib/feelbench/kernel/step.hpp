@@ -11,7 +11,8 @@ void start(const Model& model, State& state);
 void step(const Model& model, State& state);
 
 /// One actor's part of the frame in `state.moment`, from its raw input to `late_update`. It changes
-/// only that actor's region, so prediction and rollback can run it again on a saved one.
+/// only that actor's region, pushes apart, so prediction and rollback can run it again on a saved
+/// one.
 void step_actor(const Model& model, const Actor& actor, State& state);
 
 /// Ends an actor's frame if the clock interpolates: as engines do, shows the body where it was one

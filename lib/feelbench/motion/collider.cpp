@@ -4,13 +4,18 @@
 #include <utility>
 
 #include "feelbench/motion/tunables.hpp"
+#include "feelbench/world/layers.hpp"
 #include "feelbench/world/outline_reader.hpp"
 
 namespace feelbench {
 namespace {
 
-constexpr Range kBodySize{"length", 0, 1e9, true};
 constexpr Vec3 kUsualCapsule{0.5, 2, 0};
+
+void declare_offset(Fields& fields, Vec3& offset) {
+  fields.key("offset", "Where the shape's bottom centre is, from the actor's position.")
+      .vector(offset, between(-1e9, 1e9, "length"));
+}
 
 void declare_capsule(Fields& capsule, Vec3& size) {
   capsule.required("radius", "Its radius.").number(size.x, kBodySize);
@@ -87,36 +92,86 @@ void BodySettings::declare_shape(Fields& fields) {
   take_hull(rotation, points, *this);
 }
 
+void BodySettings::declare_parts(Setting shapes) {
+  shapes.check(!shapes.given() || (kind == Kind::point && offset == Vec3{}),
+               "give either this or one shape, not both");
+  shapes.list([&](Setting& item) {
+    BodySettings& part = more.emplace_back();
+    item.object([&](Fields& fields) {
+      part.declare_shape(fields);
+      declare_offset(fields, part.offset);
+    });
+    item.check(part.kind != Kind::point, "needs a shape, such as a box or a capsule");
+  });
+  shapes.check(!shapes.given() || (!more.empty() && more.size() <= kMostBodyParts),
+               fmt::format("needs from 1 to {} shapes", kMostBodyParts));
+  if (more.empty()) return;
+  kind = more.front().kind;
+  size = more.front().size;
+  outline = more.front().outline;
+  offset = more.front().offset;
+  more.erase(more.begin());
+}
+
+BodyShape BodySettings::shape_of(Vec3 sized) const {
+  BodyShape made = kind == Kind::box ? BodyShape::box(sized) : BodyShape::capsule(sized.x, sized.y);
+  made.outline = outline.get();
+  return made;
+}
+
+void BodySettings::declare_in_actor(Fields& actor) {
+  declare(actor.key("body",
+                    "Its shape. Without one it is a point, or a capsule if its mover collides."));
+  actor.key("solid", "Whether it blocks other actors, which can also stand on it.").flag(solid);
+  Setting pushed = actor.key("pushable", "Whether actors that walk into it push it along.");
+  pushed.flag(pushable);
+  pushed.check(solid || !pushable, "only a solid actor can be pushed: add \"solid\": true");
+  actor.key("tags", "Names by which scripts and bodies can pick it out, if it is solid.")
+      .texts(tags);
+}
+
 void BodySettings::declare(Setting body) {
   place = body.place();
   body.object([&](Fields& fields) {
     declare_shape(fields);
+    declare_offset(fields, offset);
+    declare_parts(
+        fields.key("shapes", "Several shapes that move as one, in place of a single one."));
+    declare_layers(fields.key("collision_layer", "The layers that it is on."), layers);
+    declare_layers(fields.key("collision_mask", "Solids and actors on these layers stop it."),
+                   mask);
     fields.key("collides", "Whether solids stop it. Triggers notice it either way.").flag(collides);
     fields.key("ignores", "It passes through solids with any of these tags.").texts(ignores);
   });
 }
 
 Collider::Collider(BodySettings settings, Layout& layout, const std::string& actor,
-                   const World& world, bool meets_solids, LengthUnit unit)
+                   const Space& space, bool meets_solids, LengthUnit unit)
     : floor_normal(layout.vector(actor + ".floor_normal", {}, {.traced = meets_solids})),
       wall_normal(layout.vector(actor + ".wall_normal", {}, {.traced = meets_solids})),
       contacts(layout.scratch_block<Contacts>()),
-      broad_phase(BroadPhase::allocate(layout, world.solids())),
       settings_(std::move(settings)),
       prefix_(actor + ".body."),
       assigned_(layout.slot()) {
-  if (meets_solids && settings_.kind == BodySettings::Kind::point) {
+  if ((meets_solids || settings_.solid) && settings_.kind == BodySettings::Kind::point) {
     settings_.kind = BodySettings::Kind::capsule;
     settings_.size = kUsualCapsule * one_metre(unit);
   }
   const ChannelUse use{.traced = false, .writable = true, .setting = true, .written = assigned_};
   allocate_size(layout, use);
-  allocate_filters(layout, world, use);
+  allocate_filters(layout, space, use);
+  if (!settings_.more.empty() || settings_.offset != Vec3{}) {
+    parts_.push_back({start_.body, settings_.offset});
+    for (const BodySettings& part : settings_.more)
+      parts_.push_back({part.shape_of(part.size), part.offset});
+  }
+  broad_phase = BroadPhase::allocate(layout, space.world.solids(), parts_,
+                                     space.crowd ? &*space.crowd : nullptr);
 }
 
 void Collider::allocate_size(Layout& layout, const ChannelUse& use) {
   if (settings_.kind == BodySettings::Kind::point) return;
-  start_.body = shape_of(settings_.size);
+  start_.body = settings_.shape_of(settings_.size);
   size_ = layout.vec(settings_.size);
   const bool box = settings_.kind == BodySettings::Kind::box;
   sizes_ = box ? layout.dims() : 2;
@@ -124,32 +179,32 @@ void Collider::allocate_size(Layout& layout, const ChannelUse& use) {
   layout.add({prefix_ + "height", size_.x + 1, 1, use, {}});
 }
 
-void Collider::allocate_filters(Layout& layout, const World& world, const ChannelUse& use) {
+void Collider::allocate_filters(Layout& layout, const Space& space, const ChannelUse& use) {
   collides_ = layout.number(prefix_ + "collides", settings_.collides ? 1 : 0,
                             {.traced = false, .writable = true, .setting = true});
-  const std::vector<std::string>& tags = world.tags();
-  for (const SourceText& tag : settings_.ignores) start_.ignored |= world.tag(tag);
+  const std::vector<std::string>& tags = space.tags();
+  start_.mask = settings_.mask;
+  layers_ = layout.number(prefix_ + "collision_layer", settings_.layers, use);
+  mask_ = layout.number(prefix_ + "collision_mask", settings_.mask, use);
+  for (const SourceText& tag : settings_.ignores) start_.ignored |= space.tag(tag);
   for (std::size_t bit = 0; bit < tags.size(); ++bit) {
     const auto ignored = static_cast<double>((start_.ignored >> bit) & 1);
     ignores_.push_back(layout.number(prefix_ + "ignores." + tags[bit], ignored, use));
   }
 }
 
-BodyShape Collider::shape_of(Vec3 size) const {
-  if (settings_.kind != BodySettings::Kind::box) return BodyShape::capsule(size.x, size.y);
-  BodyShape shape = BodyShape::box(size);
-  shape.outline = settings_.outline.get();
-  return shape;
+Layers Collider::assigned_layers(const State& state) const {
+  return layers_in(state[layers_], settings_.place);
 }
 
 QueryFilter Collider::assigned_filter(const State& state) const {
-  QueryFilter filter;
+  QueryFilter filter{.mask = layers_in(state[mask_], settings_.place)};
   if (sizes_ > 0) {
     const Vec3 size = state.get(size_);
     for (int axis = 0; axis < sizes_; ++axis) {
       check_assigned(settings_.place, "the body's size", size[axis], kBodySize);
     }
-    filter.body = shape_of(size);
+    filter.body = settings_.shape_of(size);
   }
   for (std::size_t bit = 0; bit < ignores_.size(); ++bit) {
     if (state.flag(ignores_[bit])) filter.ignored |= Tags{1} << bit;

@@ -17,8 +17,9 @@ struct Touched {
 
   /// Any facet of a mesh stands for all of it.
   [[nodiscard]] bool has_whole_of(ShapeId shape, const ShapeSet& solids) const {
-    return std::any_of(shapes.begin(), shapes.begin() + count,
-                       [&](ShapeId known) { return solids[known].whole == solids[shape].whole; });
+    return std::any_of(shapes.begin(), shapes.begin() + count, [&](ShapeId known) {
+      return whole_of(solids, known) == whole_of(solids, shape);
+    });
   }
 
   std::uint32_t count = 0;
@@ -57,7 +58,8 @@ class ContactEvents {
 
  private:
   void report(State& state, std::uint32_t kinds) const {
-    const Contacts& now = state[body_.collider.contacts];
+    // A copy, since a handler may move the body again.
+    const Contacts now = state[body_.collider.contacts];
     const Touched before = state[touched_];
     const QueryFilter filter = body_.filter(state);
     state[touched_] = still_touched(state, filter, before);
@@ -90,14 +92,12 @@ class ContactEvents {
       after.shapes[after.count++] = contact.shape;
     }
     if (!body_.collider.collides(state)) return after;
-    const ShapeSet& solids = body_.world.solids();
+    const ShapeQueries queries(body_.world.solids(), state, body_.collider.broad_phase, filter);
     const double within = body_.mover->touching_gap(state);
     const Vec3 feet = state.get(body_.actor.body.pos);
     for (const ShapeId shape : std::span(before.shapes).first(before.count)) {
       if (after.has(shape) || after.count == Contacts::kMost) continue;
-      const Obstacle obstacle = make_obstacle(solids[shape], shape, filter.body,
-                                              solids.offset(shape, filter.time, filter.pixel));
-      if (std::abs(gap_between(solids, obstacle, filter.body, feet, within).size) < within) {
+      if (std::abs(queries.gap(queries.nearest_pair(shape, feet), feet, within).size) < within) {
         after.shapes[after.count++] = shape;
       }
     }
@@ -113,13 +113,13 @@ class ContactEvents {
   EventId collision_enter_;
 };
 
-script::Binder touches_function(const World& world, Block<Touched> touched) {
-  return [&world, touched](script::Call& call) {
-    const Tags tag = world.tag(call.label(0));
-    return call.emit_number([&world, touched, tag](State& state) {
+script::Binder touches_function(const Space& space, Block<Touched> touched) {
+  return [&space, touched](script::Call& call) {
+    const Tags tag = space.tag(call.label(0));
+    return call.emit_number([&space, touched, tag](State& state) {
       Tags tags = 0;
       const Touched& all = state[touched];
-      for (std::uint32_t i = 0; i < all.count; ++i) tags |= world.solids()[all.shapes[i]].tags;
+      for (std::uint32_t i = 0; i < all.count; ++i) tags |= space.tags_of(all.shapes[i]);
       return (tags & tag) != 0;
     });
   };
@@ -131,7 +131,7 @@ void watch_contacts(Builder& builder, const PhysicsBody& body) {
   const ContactEvents events(builder, body);
   builder.scope(body.actor)
       .define_function({"touches(tag: tag) -> number", "pos world"},
-                       touches_function(body.world, events.touched()));
+                       touches_function(body.space, events.touched()));
   if (body.mover != nullptr) body.actor.after_move.emplace_back(events);
 }
 

@@ -87,6 +87,38 @@ Geom outline_geom(Geom::Role role, const std::string& name, const Outline& outli
   return geom;
 }
 
+void draw_shape(const BodyShape& shape, Vec3 offset, Geom& actor) {
+  const auto [x, y, z] = shape.half;
+  actor.radius = shape.radius;
+  actor.points = shape.radius > 0 ? std::vector<Vec3>{{0, -y, 0}, {0, y, 0}}
+                                  : box_corners({x, 0, 0}, {0, y, 0}, {0, 0, z});
+  if (shape.outline != nullptr) {
+    actor.points = shape.outline->corners;
+    if (actor.points.empty()) actor.points = rim_points(kUp, {1, 0, 0}, {0, 0, 1});
+    for (Vec3& point : actor.points) point = {point.x * x, point.y * y, point.z * z};
+  }
+  for (Vec3& point : actor.points) point += offset + kUp * shape.centre;
+}
+
+Json describe_shape(const BodyShape& shape, int dims) {
+  if (shape.outline != nullptr && shape.outline->corners.empty()) {
+    return Json::object(
+        {{"cylinder", Json::object({{"radius", shape.half.x}, {"height", 2 * shape.centre}})}});
+  }
+  if (shape.outline != nullptr) {
+    Geom drawn;
+    draw_shape(shape, {}, drawn);
+    Json body;
+    for (const Vec3 point : drawn.points) body["convex"].push(json_vector(point, dims));
+    return body;
+  }
+  if (shape.radius == 0) {
+    return Json::object({{"box", json_vector(shape.half * 2, dims)}});
+  }
+  return Json::object(
+      {{"capsule", Json::object({{"radius", shape.radius}, {"height", 2 * shape.centre}})}});
+}
+
 }  // namespace
 
 void draw_world(const World& world, std::optional<Ticks> time, DrawList& list) {
@@ -117,17 +149,15 @@ void draw_world(const World& world, std::optional<Ticks> time, DrawList& list) {
   });
 }
 
-void draw_body(const BodyShape& shape, Geom& actor) {
-  const auto [x, y, z] = shape.half;
-  actor.radius = shape.radius;
-  actor.points = shape.radius > 0 ? std::vector<Vec3>{{0, -y, 0}, {0, y, 0}}
-                                  : box_corners({x, 0, 0}, {0, y, 0}, {0, 0, z});
-  if (shape.outline != nullptr) {
-    actor.points = shape.outline->corners;
-    if (actor.points.empty()) actor.points = rim_points(kUp, {1, 0, 0}, {0, 0, 1});
-    for (Vec3& point : actor.points) point = {point.x * x, point.y * y, point.z * z};
+void draw_body(const Collider& collider, const State& state, int actor, DrawList& list) {
+  const std::span<const BodyPart> parts = collider.broad_phase.parts;
+  Geom& first = list.geoms[static_cast<std::size_t>(actor)];
+  draw_shape(collider.filter(state).body, parts.empty() ? Vec3{} : parts.front().offset, first);
+  Geom further{Geom::Role::body_part, first.name, first.position};
+  for (std::size_t index = 1; index < parts.size(); ++index) {
+    draw_shape(parts[index].shape, parts[index].offset, further);
+    list.geoms.push_back(further);
   }
-  for (Vec3& point : actor.points) point.y += shape.centre;
 }
 
 void describe_world(const World& world, Json& scene) {
@@ -150,24 +180,14 @@ void describe_world(const World& world, Json& scene) {
 }
 
 Json describe_body(const Collider& collider, int dims) {
-  const BodyShape& shape = collider.starting_shape();
   if (collider.kind() == BodySettings::Kind::point) return {};
-  if (shape.outline != nullptr && shape.outline->corners.empty()) {
-    return Json::object(
-        {{"cylinder", Json::object({{"radius", shape.half.x}, {"height", 2 * shape.centre}})}});
+  if (collider.broad_phase.parts.empty()) return describe_shape(collider.starting_shape(), dims);
+  Json body;
+  for (const BodyPart& part : collider.broad_phase.parts) {
+    body["shapes"].push(describe_shape(part.shape, dims))["offset"] =
+        json_vector(part.offset, dims);
   }
-  if (shape.outline != nullptr) {
-    Geom drawn;
-    draw_body(shape, drawn);
-    Json body;
-    for (const Vec3 point : drawn.points) body["convex"].push(json_vector(point, dims));
-    return body;
-  }
-  if (collider.kind() == BodySettings::Kind::box) {
-    return Json::object({{"box", json_vector(shape.half * 2, dims)}});
-  }
-  return Json::object(
-      {{"capsule", Json::object({{"radius", shape.radius}, {"height", 2 * shape.centre}})}});
+  return body;
 }
 
 }  // namespace feelbench

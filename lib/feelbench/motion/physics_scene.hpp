@@ -16,14 +16,15 @@
 // "box" is always there, and bounds the shape as it starts. "convex" is there unless the shape is
 // that box, and in 2D runs anticlockwise round it. "track" is there if the shape moves: at time t,
 // taken modulo a period above 0, it is offset by from + velocity * (t - begins) of the last leg
-// that has begun. An actor without a body is not listed.
+// that has begun. An actor without a body is not listed. A body of several shapes, or of one with
+// an offset, is {"shapes": [...]}, and each has its "offset".
 
 namespace feelbench {
 
 /// Adds the solids and triggers that move, as they stand at `time`; without one, all the others.
 void draw_world(const World& world, std::optional<Ticks> time, DrawList& list);
-/// Gives an actor's geom the shape of its body.
-void draw_body(const BodyShape& shape, Geom& actor);
+/// Gives an actor's geom the shape of its body, and adds one for each further shape.
+void draw_body(const Collider& collider, const State& state, int actor, DrawList& list);
 
 void describe_world(const World& world, Json& scene);
 /// Null for a point.

@@ -24,7 +24,7 @@ class PixelMove {
 
   /// Returns the new remainder.
   Vec3 run(Vec3 remainder) {
-    if (queries_.shapes().any_moves()) {
+    if (queries_.any_moves()) {
       follow_moving_solids(context_, 0, 2 * pixel_, [&](Vec3 by) { shift(by); });
     }
     if (queries_.nearest(context_.feet, 0)) push_out();

@@ -1,3 +1,5 @@
+// What a script can ask about its own body.
+
 #include <algorithm>
 
 #include "feelbench/kernel/builder.hpp"
@@ -7,39 +9,9 @@ namespace feelbench {
 namespace {
 
 using script::Call;
-using script::Value;
-
-constexpr script::Signature kRaycast{
-    "raycast(from: vector, offset: vector) -> {hit, distance, normal: vector, point: vector}",
-    "world"};
-
-/// Without a `body`, the ray ignores nothing.
-script::Binder raycast_function(const World& world, const PhysicsBody* body) {
-  return [&world, body](Call& call) {
-    const Value from = call.value(0);
-    const Value offset = call.value(1);
-    Value record = call.result();
-    const Slot hit = record.members[0].value.slots[0];
-    const Slot distance = record.members[1].value.slots[0];
-    const VecSlot normal{record.members[2].value.slots[0]};
-    const VecSlot point{record.members[3].value.slots[0]};
-    call.emit([=, &world](State& state) {
-      const QueryFilter filter =
-          body != nullptr ? body->filter(state) : QueryFilter{.time = state.moment.game_now};
-      const Vec3 start = from.read(state);
-      const Vec3 line = offset.read(state);
-      const auto found = world.raycast(start, line, filter.time, filter.ignored, filter.pixel);
-      state.set_flag(hit, found.has_value());
-      state[distance] = found ? found->distance : length(line);
-      state.set(normal, found ? found->normal : Vec3{});
-      state.set(point, found ? found->point : start + line);
-    });
-    return record;
-  };
-}
 
 bool is_blocked(const PhysicsBody& body, State& state, Vec3 offset) {
-  ShapeQueries queries(body.world.solids(), state, body.collider.broad_phase, body.filter(state));
+  ShapeQueries queries = body.queries(state);
   const Vec3 feet = state.get(body.actor.body.pos);
   if (offset == Vec3{}) return queries.nearest(feet, 0).has_value();
   const double clearance = body.mover != nullptr ? body.mover->clearance(state) : 0;
@@ -54,10 +26,10 @@ script::Binder test_move_function(const PhysicsBody& body) {
   };
 }
 
-/// Whether the body overlaps any of the shapes that `wanted` picks.
+/// Whether the filter's shape overlaps any of the shapes that `wanted` picks.
 template <class Wanted>
-bool overlaps_any(const ShapeSet& shapes, const QueryFilter& filter, Vec3 feet,
-                  const Wanted& wanted) {
+bool shape_overlaps(const ShapeSet& shapes, const QueryFilter& filter, Vec3 feet,
+                    const Wanted& wanted) {
   const Box bounds = bounds_of(filter.body, feet).grown(filter.pixel);
   const double time = to_seconds(filter.time);
   const auto clear_of = [&](ShapeId id) {
@@ -69,6 +41,30 @@ bool overlaps_any(const ShapeSet& shapes, const QueryFilter& filter, Vec3 feet,
   return shapes.tree().walk(0, time, time, near, clear_of) != shapes.tree().end();
 }
 
+/// Likewise, for a body that may have several `parts`.
+template <class Wanted>
+bool overlaps_any(const ShapeSet& shapes, QueryFilter filter, std::span<const BodyPart> parts,
+                  Vec3 feet, const Wanted& wanted) {
+  if (parts.empty()) return shape_overlaps(shapes, filter, feet, wanted);
+  return std::ranges::any_of(parts, [&](const BodyPart& part) {
+    if (&part != parts.data()) filter.body = inset_for_pixels(part.shape, filter.pixel);
+    return shape_overlaps(shapes, filter, feet + part.offset, wanted);
+  });
+}
+
+bool overlaps_actor(const PhysicsBody& body, State& state, Vec3 feet, Tags tag) {
+  body.past.look(state);
+  QueryFilter filter = body.filter(state);
+  filter.ignored = 0;
+  filter.mask = kAllLayers;
+  ShapeQueries queries(body.world.solids(), state, body.collider.broad_phase, filter);
+  const auto clear_of = [&](ShapeId id, std::size_t /*parts*/) {
+    return (body.space.tags_of(id) & tag) == 0 ||
+           !queries.overlap(queries.nearest_pair(id, feet), feet);
+  };
+  return queries.each_actor(body.collider.bounds(state, feet), 0, clear_of).has_value();
+}
+
 script::Binder overlaps_function(const PhysicsBody& body) {
   return [&body](Call& call) {
     const World& world = body.world;
@@ -76,21 +72,25 @@ script::Binder overlaps_function(const PhysicsBody& body) {
     std::vector<std::string> known = world.trigger_names();
     const auto name = static_cast<std::size_t>(std::find(known.begin(), known.end(), written.text) -
                                                known.begin());
-    const Tags tag = world.find_tag(written.text);
+    const Tags tag = body.space.find_tag(written.text);
     if (tag == 0 && name == known.size()) {
-      known.insert(known.end(), world.tags().begin(), world.tags().end());
+      known.insert(known.end(), body.space.tags().begin(), body.space.tags().end());
       fail(written.place, "there is no tag or trigger '{}'{}", written.text,
            suggest(written.text, known));
     }
     const auto overlaps_at = [&body, &world, tag, name](State& state, Vec3 feet) {
       const QueryFilter filter = body.filter(state);
+      const std::span<const BodyPart> parts = body.collider.broad_phase.parts;
       const auto trigger = [&](ShapeId id) {
-        return (world.triggers()[id].tags & tag) != 0 || world.name_of(id) == name;
+        const Shape& shape = world.triggers()[id];
+        return ((shape.tags & tag) != 0 || world.name_of(id) == name) &&
+               (shape.layers & body.collider.layers(state)) != 0;
       };
       const auto solid = [&](ShapeId id) { return (world.solids()[id].tags & tag) != 0; };
       const QueryFilter now{.body = filter.body, .time = state.moment.game_now};
-      return overlaps_any(world.triggers(), now, feet, trigger) ||
-             (tag != 0 && overlaps_any(world.solids(), filter, feet, solid));
+      if (overlaps_any(world.triggers(), now, parts, feet, trigger)) return true;
+      return tag != 0 && (overlaps_any(world.solids(), filter, parts, feet, solid) ||
+                          (body.space.crowd && overlaps_actor(body, state, feet, tag)));
     };
     const VecSlot pos = body.actor.body.pos;
     if (call.count() == 1)
@@ -103,19 +103,14 @@ script::Binder overlaps_function(const PhysicsBody& body) {
 
 }  // namespace
 
-void define_world_queries(Builder& builder, const PhysicsBody& body) {
+void define_body_queries(Builder& builder, const PhysicsBody& body) {
   script::Scope& scope = builder.scope(body.actor);
-  scope.define_function(kRaycast, raycast_function(body.world, &body));
   scope.define_function({"test_move(offset: vector) -> number", "pos world"},
                         test_move_function(body));
   scope.define_function({"overlaps(tag: tag, offset?: vector) -> number", "pos world"},
                         overlaps_function(body));
   builder.globals().define_function(body.actor.name + ".test_move",
                                     *scope.find_function("test_move"));
-}
-
-void define_global_raycast(Builder& builder) {
-  builder.globals().define_function(kRaycast, raycast_function(*builder.model().world, nullptr));
 }
 
 }  // namespace feelbench

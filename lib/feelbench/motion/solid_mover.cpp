@@ -1,4 +1,8 @@
 #include "feelbench/motion/solid_mover.hpp"
+
+#include <cmath>
+#include <utility>
+
 #include "feelbench/kernel/builder.hpp"
 
 namespace feelbench {
@@ -7,17 +11,15 @@ namespace {
 constexpr int kMostGlides = 4;
 constexpr int kMostShoves = 3;
 constexpr int kMostPushesOut = 4;
-/// As a share of a pixel: a body that moves in pixels is this much smaller on every side, so that
-/// rounding never turns resting against a solid into overlapping it.
-constexpr double kPixelInset = 1e-6;
 
-BodyShape inset(BodyShape body, double by) {
-  if (body.radius > 0) {
-    body.radius -= by;
-  } else {
-    body.half = highest_parts(body.half - Vec3{by, by, by}, {});
+/// Events and scripts know solids and actors, but not which of their shapes met.
+void merge_parts(Contacts& contacts) {
+  const std::uint32_t count = std::exchange(contacts.count, 0);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    contacts.note({contacts.all.at(i).normal, without_parts(contacts.all.at(i).shape)});
   }
-  return body;
+  for (Contact* contact : {&contacts.floor, &contacts.wall, &contacts.ceiling})
+    contact->shape = without_parts(contact->shape);
 }
 
 }  // namespace
@@ -34,7 +36,7 @@ inline QueryFilter SolidMover::filter_at(const State& state, Ticks time) const {
   filter.time = time;
   if (pixel_ > 0) {
     filter.pixel = pixel_;
-    filter.body = inset(filter.body, std::min(pixel_, filter.body.girth()) * kPixelInset);
+    filter.body = inset_for_pixels(filter.body, pixel_);
   }
   return filter;
 }
@@ -43,29 +45,69 @@ QueryFilter SolidMover::filter(const State& state) const {
   return filter_at(state, state[riding_].seen);
 }
 
+inline ShapeQueries SolidMover::queries_at(State& state, Ticks time) const {
+  const BroadPhase& broad_phase = collider_->broad_phase;
+  BroadPhase::Header& near = state[broad_phase.header];
+  const bool as_declared = !collider_->assigned(state);
+  if (!as_declared || !near.as_declared || near.revision != state.revision) [[unlikely]] {
+    near.take(filter_at(state, time), state.revision);
+    near.as_declared = as_declared;
+  }
+  return {*solids_, state, broad_phase, time};
+}
+
+Contact SolidMover::move_and_collide(State& state, Vec3 offset) const {
+  const Riding& riding = state[riding_];
+  Contacts unused;
+  MoveContext context{queries_at(state, riding.seen),
+                      unused,
+                      state.get(body_.pos),
+                      {},
+                      state[kDtSlot],
+                      false,
+                      riding.seen,
+                      kNoShape,
+                      riding.travelled};
+  if (offset.y <= 0) context.queries.leave_out_riders();
+  const Contact met = go_straight(state, context, offset);
+  state.set(body_.pos, context.feet);
+  return met;
+}
+
+Contact SolidMover::go_straight(State& state, MoveContext& context, Vec3 offset) const {
+  const Hit hit = advance(context.queries, context.feet, offset, clearance(state));
+  return {hit.normal, hit.shape};
+}
+
 void SolidMover::move(State& state, double dt) const {
   const Ticks time = lags_ ? state.moment.move_begin : state.moment.move_end;
   Contacts& contacts = state[collider_->contacts];
   contacts.clear();
   Riding& riding = state[riding_];
-  MoveContext context{{*solids_, state, collider_->broad_phase, filter_at(state, time)},
+  MoveContext context{queries_at(state, time),
                       contacts,
                       state.get(body_.pos),
                       state.get(body_.vel),
                       dt,
                       state.flag(body_.grounded),
                       riding.seen,
-                      static_cast<ShapeId>(riding.carrier)};
+                      static_cast<ShapeId>(riding.carrier),
+                      riding.travelled};
+  if (context.vel.y <= 0) context.queries.leave_out_riders();
   if (collider_->collides(state)) {
     resolve(state, context);
   } else {
     pass_through(state, context);
     context.carrier = kNoShape;
   }
-  if (solids_->any_moves()) {
-    const bool rides = context.carrier != kNoShape && solids_->moves(context.carrier);
-    riding = {time, rides ? context.carrier : kNoShape};
+  if (context.queries.any_moves()) {
+    // An actor passes through those that ride it, so none may ride its side.
+    const bool leans = is_actor(context.carrier) && contacts.floor.normal.y < kSideways;
+    const ShapeId carrier = leans ? kNoShape : context.carrier;
+    riding = {time, carrier != kNoShape && context.queries.moves(carrier) ? carrier : kNoShape};
+    if (is_actor(carrier)) riding.travelled = context.queries.offset(carrier, time);
   }
+  if (!collider_->broad_phase.plain) merge_parts(contacts);
   state.set(body_.pos, context.feet);
   state.set(body_.vel, context.vel);
   state.set_flag(body_.grounded, contacts.floor.found());
@@ -89,6 +131,27 @@ void glide(ShapeQueries& queries, Vec3& feet, Vec3 motion, double clearance) {
     feet += direction * gone;
     motion = flatten(direction * (span - gone), hit.normal);
   }
+}
+
+Hit advance(ShapeQueries& queries, Vec3& feet, Vec3 motion, double clearance) {
+  const double pixel = queries.pixel();
+  if (pixel == 0) {
+    const double span = length(motion);
+    if (span == 0) return {};
+    const Hit hit = queries.cast(feet, motion * ((span + clearance) / span));
+    feet += motion *
+            (hit.found() ? std::max(0.0, hit.fraction * (span + clearance) - clearance) / span : 1);
+    return hit;
+  }
+  for (const int axis : {0, 2, 1}) {
+    const double pixels = std::nearbyint(motion[axis] / pixel);
+    Vec3 along;
+    along[axis] = pixels * pixel;
+    const Hit hit = pixels == 0 ? Hit{} : queries.cast(feet, along);
+    feet[axis] += (hit.found() ? std::trunc(hit.fraction * pixels) : pixels) * pixel;
+    if (hit.found()) return hit;
+  }
+  return {};
 }
 
 void note_floor_tiles(MoveContext& context, double gap) {

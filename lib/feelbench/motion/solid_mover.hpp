@@ -7,6 +7,10 @@
 
 namespace feelbench {
 
+/// Where the normal's height is less than this, one actor meets another's side: it can push it
+/// there, but not ride it.
+inline constexpr double kSideways = 0.7;
+
 /// One move, as a mover works on it.
 struct MoveContext {
   ShapeQueries queries;
@@ -15,11 +19,15 @@ struct MoveContext {
   Vec3 vel;
   double dt = 0;
   bool was_grounded = false;
-  Ticks since = 0;             ///< The time at which the last move saw the moving solids.
-  ShapeId carrier = kNoShape;  ///< The solid that it rides, before and then after the move.
+  Ticks since = 0;                ///< The time at which the last move saw the moving solids.
+  ShapeId carrier = kNoShape;     ///< The solid that it rides, before and then after the move.
+  const Vec3& carrier_travelled;  ///< As of the last move, if the carrier is an actor.
 
   /// How far a solid has moved since the last move.
   [[nodiscard]] Vec3 shift_of(ShapeId shape) const {
+    if (is_actor(shape) && shape == carrier) {
+      return queries.offset(shape, queries.time()) - carrier_travelled;
+    }
     return queries.offset(shape, queries.time()) - queries.offset(shape, since);
   }
 };
@@ -31,6 +39,10 @@ class SolidMover : public Mover {
   /// Hands over the body's shape and contacts, after `allocate`.
   void attach(const Collider& collider) { collider_ = &collider; }
   void move(State& state, double dt) const final;
+  /// Moves the body by `offset` without sliding, and gives what stopped it. It changes only `pos`.
+  Contact move_and_collide(State& state, Vec3 offset) const;
+  /// Ends a step that had no `move`: moving solids have gone on without the body.
+  void sit_out(State& state) const { state[riding_] = {state.moment.move_end}; }
 
   /// Gives the actor's `body` the mover's own defaults, or fails if it cannot move that body.
   virtual void fit_body(BodySettings& /*body*/) const {}
@@ -43,9 +55,18 @@ class SolidMover : public Mover {
   [[nodiscard]] virtual double touching_gap(const State& state) const {
     return 2 * clearance(state);
   }
+  /// A solid further ahead than this at the end of a move has not stopped it.
+  [[nodiscard]] virtual double resting_gap(const State& state) const {
+    return 1.001 * clearance(state);
+  }
+  /// Whether it meets moving solids where they stand at the start of a move, not at its end.
+  [[nodiscard]] bool lags() const { return lags_; }
+  /// The moving solid or the actor that it rides, if any.
+  [[nodiscard]] ShapeId carrier(const State& state) const {
+    return static_cast<ShapeId>(state[riding_].carrier);
+  }
 
  protected:
-  /// One that `lags` meets moving solids where they stand at the start of a move, not at its end.
   explicit SolidMover(bool lags) : lags_(lags) {}
   [[nodiscard]] const Collider& collider() const { return *collider_; }
   virtual void resolve(State& state, MoveContext& context) const = 0;
@@ -53,6 +74,8 @@ class SolidMover : public Mover {
   virtual void pass_through(State& /*state*/, MoveContext& context) const {
     context.feet += context.vel * context.dt;
   }
+  /// The work of `move_and_collide`.
+  virtual Contact go_straight(State& state, MoveContext& context, Vec3 offset) const;
 
   double pixel_ = 0;  ///< The size of the whole pixels in which everything moves, if any.
 
@@ -60,9 +83,11 @@ class SolidMover : public Mover {
   struct Riding {
     Ticks seen = 0;
     std::uint64_t carrier = kNoShape;  ///< Wide, so that the block has no padding.
+    Vec3 travelled{};
   };
 
   [[nodiscard]] QueryFilter filter_at(const State& state, Ticks time) const;
+  [[nodiscard]] ShapeQueries queries_at(State& state, Ticks time) const;
 
   bool lags_;
   BodySlots body_;
@@ -94,12 +119,16 @@ constexpr Vec3 flatten(Vec3 v, Vec3 normal) { return v - normal * dot(v, normal)
 /// Whether the body's core is over the obstacle wherever its feet are in `area`.
 constexpr bool lies_under(const Obstacle& obstacle, const Box& area) {
   const Box& core = obstacle.core;
-  return core.min.x < area.min.x && area.max.x < core.max.x && core.min.z < area.min.z &&
-         area.max.z < core.max.z;
+  return !is_paired(obstacle.shape) && core.min.x < area.min.x && area.max.x < core.max.x &&
+         core.min.z < area.min.z && area.max.z < core.max.z;
 }
 
 /// Moves the body by `motion`, sliding along what it meets and keeping `clearance` ahead of it.
 void glide(ShapeQueries& queries, Vec3& feet, Vec3 motion, double clearance);
+
+/// Likewise, but it stops at what it meets. A body that moves in whole pixels goes by the nearest
+/// number of them, one axis at a time.
+Hit advance(ShapeQueries& queries, Vec3& feet, Vec3 motion, double clearance);
 
 /// Adds the solids that lie flush with the floor, within `gap` under the body, to its contacts.
 void note_floor_tiles(MoveContext& context, double gap);

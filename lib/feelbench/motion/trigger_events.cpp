@@ -36,7 +36,8 @@ class TriggerEvents {
   TriggerEvents(Builder& builder, const PhysicsBody& body)
       : body_(body),
         triggers_(body.world.triggers()),
-        broad_phase_(BroadPhase::allocate(builder.layout(), triggers_)),
+        broad_phase_(
+            BroadPhase::allocate(builder.layout(), triggers_, body.collider.broad_phase.parts)),
         start_(builder.layout().scratch_block<Vec3>()) {
     Layout& layout = builder.layout();
     const std::size_t most = std::min(body.world.trigger_names().size(), kMostTriggersAtOnce);
@@ -91,23 +92,33 @@ class TriggerEvents {
 
   /// The move is swept, so that no speed carries a body past a thin trigger.
   void find(State& state) const {
-    const Vec3 from = state[start_];
+    state[met_.count] = 0;
+    if (body_.path) {
+      const Path& path = state[*body_.path];
+      for (const Path::Leg& leg : std::span(path.legs).first(path.count))
+        find_along(state, leg.from, leg.to, state.moment.move_end);
+    }
+    find_along(state, state[start_], state.get(body_.actor.body.pos), state.moment.move_begin);
+  }
+
+  /// The triggers move from `begin` to the end of the step meanwhile.
+  void find_along(State& state, Vec3 from, Vec3 to, Ticks begin) const {
     const Vec3 feet = state.get(body_.actor.body.pos);
-    const Ticks begin = state.moment.move_begin;
     const Ticks end = state.moment.move_end;
     ShapeQueries queries(triggers_, state, broad_phase_,
-                         {.body = body_.collider.filter(state).body, .time = end});
+                         {.body = body_.collider.filter(state).body,
+                          .time = end,
+                          .mask = body_.collider.layers(state)});
     const double drift = triggers_.top_speed() * to_seconds(end - begin);
-    state[met_.count] = 0;
-    queries.each(area_swept(from, feet - from).grown(drift), [&](const Obstacle& obstacle) {
-      const bool inside = overlap(triggers_, obstacle, queries.body(), feet);
+    queries.each(area_swept(from, to - from).grown(drift), [&](const Obstacle& obstacle) {
+      const bool inside = queries.overlap(obstacle, feet);
       if (!inside) {
         const Vec3 seen_from =
             from + (queries.offset(obstacle.shape, end) - queries.offset(obstacle.shape, begin));
-        const Hit hit = queries.sweep(obstacle, seen_from, feet - seen_from, 1);
+        const Hit hit = queries.sweep(obstacle, seen_from, to - seen_from, 1);
         if (hit.inside || hit.fraction > 1 - 1e-9) return;
       }
-      add(state, {body_.world.name_of(obstacle.shape), obstacle.shape, inside ? 1U : 0U});
+      add(state, {body_.world.name_of(obstacle.whole), obstacle.whole, inside ? 1U : 0U});
     });
   }
 

@@ -26,7 +26,7 @@ class UnityMove {
       : settings_(settings), context_(context), queries_(context.queries), feet_(context.feet) {}
 
   void run() {
-    if (queries_.shapes().any_moves()) {
+    if (queries_.any_moves()) {
       const double skin = settings_.skin_width;
       follow_moving_solids(context_, skin, 2 * skin,
                            [&](Vec3 by) { glide(queries_, feet_, by, skin); });
@@ -41,7 +41,7 @@ class UnityMove {
       move(motion, noted);
     }
     if (queries_.body().radius == 0) note_floor_tiles(context_, 2 * settings_.skin_width);
-    if (queries_.shapes().any_moves()) choose_carrier(motion);
+    if (queries_.any_moves()) choose_carrier(motion);
   }
 
  private:
@@ -149,6 +149,7 @@ class UnityMove {
 
   /// A quick test that no face of the solid can oppose `direction` more than those touched.
   [[nodiscard]] bool is_squarest(const Hit& hit, Vec3 direction) const {
+    if (is_paired(hit.shape)) return true;
     if (queries_.shapes()[hit.shape].hull >= 0) return hit.normal == -direction;
     const double x = std::abs(direction.x);
     const double y = std::abs(direction.y);
@@ -172,7 +173,7 @@ class UnityMove {
 
   /// False if `hit` stays as it is. The skin keeps the body clear of the face that is passed over.
   bool take_squarer_face(Hit& hit, Vec3 from, Vec3 direction, double range) const {
-    if (queries_.body().radius == 0 || hit.inside) return false;
+    if (queries_.body().radius == 0 || hit.inside || is_paired(hit.shape)) return false;
     const double leeway = std::min({kSameReach, settings_.skin_width / 2, range - hit.fraction});
     if (queries_.shapes()[hit.shape].form == Form::facet) {
       return take_squarer_facet(hit, from, direction, hit.fraction + leeway);
@@ -194,7 +195,7 @@ class UnityMove {
     const ShapeId first = hit.shape;
     double squarest = opposition(first);
     queries_.each(area_swept(from, direction * range), [&](const Obstacle& other) {
-      if (other.whole != shapes[first].whole || other.one_way) return;
+      if (other.whole != shapes[first].whole || other.one_way || is_paired(other.shape)) return;
       const double opposed = opposition(other.shape);
       if (opposed < squarest - kLimitSlack) return;
       const Hit later = queries_.sweep(other, from, direction, range + kLimitSlack);
@@ -207,8 +208,8 @@ class UnityMove {
   }
 
   [[nodiscard]] Face face_of(const Bump& bump) const {
-    return face_touched(queries_.shapes(), queries_.obstacle(bump.contact.shape), queries_.body(),
-                        bump.feet, bump.contact.normal, bump.direction);
+    return queries_.face_touched(bump.contact.shape, bump.feet, bump.contact.normal,
+                                 bump.direction);
   }
 
   [[nodiscard]] bool steep(const Face& face) const {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <deque>
+#include <map>
 
 #include "feelbench/base/limits.hpp"
 #include "feelbench/kernel/draw_list.hpp"
@@ -164,10 +165,17 @@ class Network final : public System {
   }
 
   void draw(const State& state, DrawList& list) const override {
+    std::map<std::string, std::vector<Geom>> parts;
+    for (const Geom& geom : list.geoms) {
+      if (geom.role == Geom::Role::body_part) parts[geom.name].push_back(geom);
+    }
     for (const Replica& replica : replicas_) {
-      const Geom& actor = list.geoms[replica.site.actor->index];
-      list.geoms.push_back({Geom::Role::replica, replica.name.text,
-                            state.get(replica.site.slots.shown.pos), actor.points, actor.radius});
+      const Vec3 shown = state.get(replica.site.slots.shown.pos);
+      const auto add = [&](Geom::Role role, const Geom& real) {
+        list.geoms.push_back({role, replica.name.text, shown, real.points, real.radius});
+      };
+      add(Geom::Role::replica, list.geoms[replica.site.actor->index]);
+      for (const Geom& part : parts[replica.site.actor->name]) add(Geom::Role::body_part, part);
     }
   }
 

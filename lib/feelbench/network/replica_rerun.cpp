@@ -1,10 +1,12 @@
 #include "feelbench/network/replica_rerun.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/kernel/step.hpp"
+#include "feelbench/motion/crowd_past.hpp"
 
 namespace feelbench {
 
@@ -24,6 +26,7 @@ void RerunFeed::allocate(Builder& builder, ReplicaSite& site) {
   model_ = &builder.model();
   site_ = &site;
   region_ = &layout.region(site.actor->name);
+  crowd_ = site.actor->components.find<CrowdPast>();
   correction_ = layout.number(site.name + ".correction");
   replayed_ = layout.number(site.name + ".replayed");
   site.slots.correction = correction_;
@@ -43,6 +46,11 @@ std::size_t RerunFeed::keep_history(Layout& layout, Ticks span) {
   inputs_ = layout.block<double>(past_.count * input_slots_.size());
   real_.allocate(layout, *region_, past_.count);
   workbench_ = layout.scratch_block<std::byte>(region_->size());
+  if (crowd_ != nullptr) {
+    const double seconds = to_seconds(span + 4 * site_->route.longest_frame);
+    crowd_->keep(layout, past_.count,
+                 static_cast<std::size_t>(std::ceil(seconds * clock().fixed_hz().value_or(0))));
+  }
   return past_.count;
 }
 
@@ -66,6 +74,7 @@ void RerunFeed::step(State& state) const {
   std::byte* alone = &state[workbench_];
   PastFrame& past = state.all(past_)[index_of(moment.frame)];
   past.pos = position(state);
+  if (crowd_ != nullptr) crowd_->close_frame(state);
   region_->save(state, real);
   region_->restore(state, alone);
   simulate(state, moment.frame);
@@ -111,7 +120,9 @@ bool RerunFeed::run_copy(State& state, std::int64_t frame, Knowledge knows, bool
 void RerunFeed::simulate(State& state, std::int64_t frame) const {
   const std::int64_t present = state.moment.frame;
   if (frame != present) clock().set_frame(state, frame);
+  if (crowd_ != nullptr) crowd_->begin_rerun(state);
   step_actor(*model_, *site_->actor, state);
+  if (crowd_ != nullptr) crowd_->end_rerun(state);
   if (clock().interpolates()) take_drawn_position(clock(), *site_->actor, state);
   if (frame != present) clock().set_frame(state, present);
 }

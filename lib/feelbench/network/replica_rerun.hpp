@@ -6,6 +6,8 @@
 
 namespace feelbench {
 
+class CrowdPast;
+
 /// Saved copies of one actor, one for each of the latest frames.
 class ActorCopies {
  public:
@@ -108,6 +110,7 @@ class RerunFeed : public Feed {
   const Model* model_ = nullptr;
   const ReplicaSite* site_ = nullptr;
   const Region* region_ = nullptr;
+  CrowdPast* crowd_ = nullptr;  ///< Null if no actor is solid.
   std::vector<Slot> input_slots_;
   double input_bytes_ = 0;
   Slot correction_ = 0;

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/kernel/model.hpp"
+#include "feelbench/motion/collider.hpp"
 #include "feelbench/settings/document.hpp"
 #include "feelbench/world/grid.hpp"
 #include "feelbench/world/world.hpp"
@@ -42,12 +44,12 @@ bool is_on_grid(const Model& model, const std::string& actor) {
   return model.world->grid() != nullptr && model.find_actor(actor)->traits.on_grid;
 }
 
-std::vector<std::string> tags_of(const World& world, ShapeId solid) {
-  std::vector<std::string> tags;
+std::vector<std::string> tag_names(const World& world, Tags tags) {
+  std::vector<std::string> names;
   for (std::size_t bit = 1; bit < world.tags().size(); ++bit) {
-    if (((world.solids()[solid].tags >> bit) & 1) != 0) tags.push_back(world.tags()[bit]);
+    if (((tags >> bit) & 1) != 0) names.push_back(world.tags()[bit]);
   }
-  return tags;
+  return names;
 }
 
 }  // namespace
@@ -73,14 +75,19 @@ Arena::Arena(Spec spec, Setup setup, std::string actor, std::function<void()> on
          actor_);
   if (const double hz = model().clock.hz(); hz < 10 || hz > 2000)
     fail(place, "a profile needs a clock from 10 to 2000 Hz, but this one has {}", hz);
-  if (const Channel* height = model().layout.find(actor_ + ".body.height"))
-    body_height_ = setup_.start[height->slot];
-  if (!(body_height_ > 0)) body_height_ = kNull;
+  if (const Collider* collider = model().find_actor(actor_)->components.find<Collider>()) {
+    const Box bounds = collider->bounds(setup_.start, {});
+    if (bounds.size().y > 0) body_height_ = bounds.size().y;
+    sole_ = bounds.min.y;
+    floor_layers_ = collider->filter(setup_.start).mask;
+  }
   const World& world = *model().world;
-  if (const auto hit =
-          world.raycast(own_start() + Vec3{0, size() / 2, 0}, {0, -50 * size(), 0}, 0)) {
-    floor_tags_ = tags_of(world, hit->solid);
-    const Material& material = world.definition().solids[world.solids()[hit->solid].whole].material;
+  if (const auto under = world.raycast(own_start() + kUp * (sole_ + size() / 2),
+                                       kUp * (-50 * size()), 0, 0, 0, floor_layers_)) {
+    const Shape& floor = world.solids()[under->solid];
+    floor_tags_ = tag_names(world, floor.tags);
+    floor_layers_ = floor.layers;
+    const Material& material = world.definition().solids[floor.whole].material;
     if (!model().find_actor(actor_)->traits.integrates) return;
     if (material.friction) floor_material_["friction"] = *material.friction;
     if (material.bounciness > 0) floor_material_["bounciness"] = material.bounciness;
@@ -133,6 +140,7 @@ Json Arena::world_for(const Trial& trial, const Staging& staging) const {
   const auto add_ground = [&](Json solid) {
     if (!floor_tags_.empty()) solid["tags"] = list_of(floor_tags_);
     for (const Json::Member& member : floor_material_.members()) solid[member.key] = member.value;
+    if (floor_layers_ != kFirstLayer) solid["collision_layer"] = static_cast<double>(floor_layers_);
     world["solids"].push(std::move(solid));
   };
   if (staging.has_floor) add_ground(slab(staging.origin, reach() * trial.scale, depth, dims));
@@ -158,10 +166,15 @@ Json Arena::world_for(const Trial& trial, const Staging& staging) const {
         Json::object({{"rows", list_of(rows)}, {"cell_size", own.grid()->placement.cell_width}});
   }
 
-  // Scripts may name the level's tags, triggers and markers, so each is kept, out of reach.
+  // Scripts may name the level's tags, solids, triggers and markers, so each is kept, out of reach.
   const Vec3 away = staging.origin - Vec3{2, 2, 0} * reach() * trial.scale;
   const std::vector<std::string> tags(own.tags().begin() + 1, own.tags().end());
   if (!tags.empty()) world["solids"].push(slab(away, 1, 1, dims))["tags"] = list_of(tags);
+  std::set<std::string> named;
+  for (const SolidDefinition& solid : own.definition().solids) {
+    if (!solid.name.empty() && named.insert(solid.name).second)
+      world["solids"].push(slab(away, 1, 1, dims))["name"] = solid.name;
+  }
   for (const std::string& name : own.trigger_names())
     world["triggers"].push(slab(away, 1, 1, dims))["name"] = name;
   for (const std::string& name : own.marker_names()) world["markers"][name] = point(away, dims);
@@ -175,7 +188,8 @@ Json Arena::changes_for(const Trial& trial, const Staging& staging) const {
   } else {
     // It starts a little above the ground, as a body that starts on it may be pushed out or stuck.
     const double lift = model().length_unit == LengthUnit::px ? std::ceil(size() / 8) : size() / 8;
-    actor["position"] = point(staging.origin + Vec3{0, trial.height + lift, 0}, model().dims);
+    actor["position"] =
+        point(staging.origin + Vec3{0, trial.height + lift - sole_, 0}, model().dims);
   }
   actor["input"] = Trial(trial).hold(staging.wake, frames(0.1), frames(0.1) + 2).timeline();
   return Json::object({{"clock", Json::object({{"frames", trial.frames}})},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <future>
 #include <map>
@@ -65,8 +66,10 @@ class Arena {
   std::string actor_;
   std::function<void()> on_trial_;
   double body_height_;
+  double sole_ = 0;  ///< The height of the body's bottom over its position.
   std::vector<std::string> floor_tags_;
   Json floor_material_ = Json::object();
+  std::uint32_t floor_layers_ = 1;
 
   std::mutex mutex_;
   std::map<std::string, std::shared_future<Track>> played_;

@@ -15,7 +15,7 @@ Ground::Scale Ground::scale_for(const Subject& subject, const Survey& survey, do
   if (subject.on_grid())
     return {search_cell, kInfinity, model.world->grid()->placement.origin, true};
   if (survey.floats) return {.size = search_cell, .floats = true};
-  const double width = bounds_of(subject.collider->starting_shape(), {}).size().x;
+  const double width = subject.collider->starting_bounds().size().x;
   const double rate = std::min(model.clock.hz(), model.clock.fixed_hz().value_or(kInfinity));
   const double stride = 1.5 * survey.speed / rate;
   return {model.dims == 3 ? search_cell : std::max(width / 2, stride), std::max(width / 4, stride)};
@@ -37,6 +37,8 @@ void Ground::note(const Subject& subject, const State& state) {
   const Contact& floor = state[subject.collider->contacts].floor;
   // A mover may call it ground while it snaps down a wall.
   if (floor.found() && !scale_.floats && floor.normal.y < 0.05) return;
+  // Another actor is no part of the level.
+  if (is_actor(floor.shape)) return;
   if (floor.found() && solids.moves(floor.shape)) {
     key.carrier = solids[floor.shape].whole;
     feet -= solids.offset(floor.shape, state.moment.now);

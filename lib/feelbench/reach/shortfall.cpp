@@ -27,7 +27,7 @@ void GoalGauge::find_regions(const GoalPart& part) {
 
 double GoalGauge::distance_to(const std::string& region, const State& state) const {
   const Actor& actor = *subject_.actor;
-  const Box body = bounds_of(subject_.collider->filter(state).body, state.get(actor.body.pos));
+  const Box body = subject_.collider->bounds(state, state.get(actor.body.pos));
   double nearest = kInfinity;
   for (const auto& [shapes, id] : regions_.at(region)) {
     const Box box = (*shapes)[id].bounds.moved(shapes->offset(id, state.moment.now));

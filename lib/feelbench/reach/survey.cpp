@@ -172,7 +172,7 @@ Survey::Survey(const Subject& subject) {
   climb = floats ? speed : std::max(speed, upper_size(std::move(upward), 0.95));
 
   const double room = speed * (model.world->bounds() ? 0.4 : 3);
-  const Vec3 body = bounds_of(subject.collider->starting_shape(), {}).size();
+  const Vec3 body = subject.collider->starting_bounds().size();
   bounds = places_of_interest(subject).grown(room + body.x);
   if (!floats) bounds.max.y += player.rise;
   if (model.dims == 2) bounds.min.z = bounds.max.z = 0;

@@ -23,7 +23,8 @@ bool holds_names(const KeyPath& path) {
 }
 
 std::string_view shape_of(const Json& object) {
-  for (const std::string_view shape : {"box", "capsule", "convex"}) {
+  for (const std::string_view shape :
+       {"box", "capsule", "convex", "circle", "sphere", "cylinder", "shapes"}) {
     if (find_given(object, shape) != nullptr) return shape;
   }
   return {};

@@ -32,6 +32,7 @@ Declared take_declared(std::string_view& list) {
 Type type_named(std::string_view word) {
   static constexpr std::array<std::string_view, 8> kWords{"number", "vector", "vec2", "vec3",
                                                           "anyvec", "value",  "same", "variable"};
+  if (word == "length") return Type::number;
   return static_cast<Type>(std::ranges::find(kWords, word) - kWords.begin());
 }
 

@@ -14,6 +14,7 @@ namespace feelbench::script {
 /// argument with `?` may be left out, and "..." repeats the one before it. The types are:
 ///
 ///   number      the default
+///   length      a number that changes with the unit of length
 ///   vector      of the scenario's `dims`; also vec2, vec3, and anyvec for either
 ///   value       a number or a vector. As a result, the widest of the arguments
 ///   same        as the first argument

@@ -23,6 +23,8 @@ struct SolidDefinition {
   std::vector<std::string> tags{};
   Route route{};
   Material material{};
+  std::string name{};
+  Layers layers = kFirstLayer;
 };
 
 /// Triggers that share a name act as one region.
@@ -31,6 +33,7 @@ struct TriggerDefinition {
   Outline outline{};
   std::vector<std::string> tags{};
   Route route{};
+  Layers mask = kFirstLayer;  ///< It notices the bodies on these layers.
 };
 
 /// A named point, such as a level's spawn. Of several with one name, the first counts.

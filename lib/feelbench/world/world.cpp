@@ -35,11 +35,12 @@ World::World(WorldDefinition definition)
     : definition_(std::move(definition)), solids_(definition_.dims), triggers_(definition_.dims) {
   for (const SolidDefinition& solid : definition_.solids) {
     const Tags tags = tags_of(solid.tags, solid.outline.place) | (solid.one_way ? kOneWayTag : 0);
-    solids_.add(solid.outline, tags, solid.route);
+    solids_.add(solid.outline, tags, solid.route, solid.layers);
   }
   std::set<std::string> names;
   for (const TriggerDefinition& trigger : definition_.triggers) {
-    triggers_.add(trigger.outline, tags_of(trigger.tags, trigger.outline.place), trigger.route);
+    triggers_.add(trigger.outline, tags_of(trigger.tags, trigger.outline.place), trigger.route,
+                  trigger.mask);
     names.insert(trigger.name);
   }
   trigger_names_.assign(names.begin(), names.end());
@@ -79,8 +80,8 @@ Tags World::tag(const SourceText& name) const {
   return bit;
 }
 
-std::optional<RayHit> World::raycast(Vec3 from, Vec3 offset, Ticks time, Tags ignored,
-                                     double pixel) const {
+std::optional<RayHit> World::raycast(Vec3 from, Vec3 offset, Ticks time, Tags ignored, double pixel,
+                                     Layers mask) const {
   // Only across the ray, so that distances stay exact.
   const BodyShape ray{{offset.x == 0 ? kRayWidth : 0, 0, offset.z == 0 ? kRayWidth : 0},
                       0,
@@ -88,7 +89,7 @@ std::optional<RayHit> World::raycast(Vec3 from, Vec3 offset, Ticks time, Tags ig
   Hit best;
   double limit = 1;
   const auto test = [&](ShapeId id) {
-    if ((solids_[id].tags & ignored) != 0) return true;
+    if ((solids_[id].tags & ignored) != 0 || (solids_[id].layers & mask) == 0) return true;
     const Obstacle obstacle = make_obstacle(solids_[id], id, ray, solids_.offset(id, time, pixel));
     const Hit hit = sweep_against(solids_, obstacle, ray, from, offset, limit);
     if (!hit.found() || hit.inside || (obstacle.one_way && hit.normal.y <= 0)) return true;

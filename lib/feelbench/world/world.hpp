@@ -54,7 +54,7 @@ class World {
   /// out of a solid that it starts in, and meets a one-way solid only from above. Never allocates.
   /// Moving solids stand on multiples of `pixel`, unless that is 0.
   [[nodiscard]] std::optional<RayHit> raycast(Vec3 from, Vec3 offset, Ticks time, Tags ignored = 0,
-                                              double pixel = 0) const;
+                                              double pixel = 0, Layers mask = kAllLayers) const;
 
   /// For what is worked out from the world, since a sweep builds many models on one.
   [[nodiscard]] const Cache& cache() const { return cache_; }

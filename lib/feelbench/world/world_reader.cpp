@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "feelbench/world/grid_reader.hpp"
+#include "feelbench/world/layers.hpp"
 #include "feelbench/world/levels/level_world.hpp"
 #include "feelbench/world/outline_reader.hpp"
 
@@ -39,7 +40,9 @@ void declare_solid(Setting& setting, SolidDefinition& solid) {
         .number(solid.material.friction, between(0, 1e6));
     fields.key("bounciness", "For `rigid` bodies: the share of their speed that it gives back.")
         .number(solid.material.bounciness, between(0, 1e6));
+    fields.key("name", "A name by which scripts can tell that they have met it.").text(solid.name);
     declare_tags(fields, solid.tags);
+    declare_layers(fields.key("collision_layer", "The layers that it is on."), solid.layers);
     declare_route(fields, solid.route);
   });
   require_outline(setting);
@@ -53,6 +56,8 @@ void declare_trigger(Setting& setting, TriggerDefinition& trigger, bool names_it
     }
     declare_outline(fields, trigger.outline, Surfaces::refused);
     declare_tags(fields, trigger.tags);
+    declare_layers(fields.key("collision_mask", "It notices the bodies on these layers."),
+                   trigger.mask);
     declare_route(fields, trigger.route);
   });
   require_outline(setting);

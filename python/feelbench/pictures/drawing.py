@@ -92,6 +92,11 @@ class Drawing:
         """Those of a row that have one of the roles."""
         return [self._unpack(geom) for geom in self._rows[row] if self._labels[geom[0]][0] in roles]
 
+    def shapes_of(self, body: Trajectory, row: int) -> list[Geom]:
+        """All the shapes of a body, in one row."""
+        parts = self.geoms(row, "body_part")
+        return [body.at(row), *(part for part in parts if part.name == body.name)]
+
     @cached_property
     def visited(self) -> Floats:
         """Every position that a body took."""

@@ -27,6 +27,7 @@ bool MotionTest::test(Vec3 feet, Vec3 motion, int most_points, bool straightens)
   }
 
   count_ = 0;
+  stopped_ = hit.found();
   if (recovered || hit.found()) {
     collect(freed + motion * found.unsafe, std::min(span, margin * kRestingDepth), &freed);
     // Godot would go on through a solid in which it found no contact.
@@ -69,7 +70,7 @@ void MotionTest::recover_in_rounds(Vec3& feet) {
     Vec3 push;
     bool crushed = false;
     for (const MarginContact& contact : contacts()) {
-      crushed |= contact.depth > margin && queries_.shapes().moves(contact.shape);
+      crushed |= contact.depth > margin && queries_.moves(contact.shape);
       const double lacking = contact.depth - margin * kRestingDepth - dot(contact.normal, push);
       if (contact.depth > 0) push += contact.normal * recovery_push(lacking, contact.points);
     }
@@ -121,8 +122,8 @@ bool MotionTest::slips_past(const Obstacle& one_way, Vec3 feet, Vec3 motion, con
   double shortest = kInfinity;
   bool leads_up = true;
   for (const Vec3 way : {kUp, from_end, across, -across, {1, 0, 0}, {-1, 0, 0}}) {
-    const double depth = reach_along(queries_.shapes(), one_way, queries_.body(), way) -
-                         std::min(dot(way, feet), dot(way, end));
+    const double depth =
+        queries_.reach_along(one_way, way) - std::min(dot(way, feet), dot(way, end));
     if (depth >= shortest) continue;
     shortest = depth;
     leads_up = way.y >= kEpsilon;
@@ -171,6 +172,7 @@ inline void MotionTest::add(const MarginContact& contact) {
 void MotionTest::drop_seams() {
   const auto hides = [&](const MarginContact& front, const MarginContact& back) {
     if (front.depth <= back.depth || front.normal == back.normal) return false;
+    if (own_part_of(front.shape) != own_part_of(back.shape)) return false;
     return overhang(back.shape, front) <= settings_.safe_margin * 1e-3;
   };
   for (std::size_t back = 0; back < count_;) {
@@ -188,13 +190,15 @@ void MotionTest::drop_seams() {
 /// How far a shape reaches past the plane of a contact with another.
 inline double MotionTest::overhang(ShapeId shape, const Contact& front) const {
   const ShapeSet& shapes = queries_.shapes();
-  const auto is_fixed_box = [&](ShapeId id) { return shapes[id].hull < 0 && !shapes.moves(id); };
+  const auto is_fixed_box = [&](ShapeId id) {
+    return !is_paired(id) && shapes[id].hull < 0 && !shapes.moves(id);
+  };
   if (is_fixed_box(shape) && is_fixed_box(front.shape)) {
     return dot(front.normal, corner_towards(shapes[shape].bounds, front.normal) -
                                  corner_towards(shapes[front.shape].bounds, front.normal));
   }
-  return reach_along(shapes, queries_.obstacle(shape), queries_.body(), front.normal) -
-         reach_along(shapes, queries_.obstacle(front.shape), queries_.body(), front.normal);
+  return queries_.reach_along(queries_.obstacle(shape), front.normal) -
+         queries_.reach_along(queries_.obstacle(front.shape), front.normal);
 }
 
 void MotionTest::keep_deepest(int most_points) {
@@ -208,9 +212,8 @@ void MotionTest::keep_deepest(int most_points) {
   // Godot meets moving solids last, and each of their points but the first overwrites a shallower
   // one. So a wall that pushes a capsule hides the floor, and does not become its platform.
   const MarginContact* found = room_.contacts;
-  const ShapeSet& shapes = queries_.shapes();
-  if (count_ == 2 && found[1].points < found[0].points && shapes.moves(found[0].shape) &&
-      !shapes.moves(found[1].shape)) {
+  if (count_ == 2 && found[1].points < found[0].points && queries_.moves(found[0].shape) &&
+      !queries_.moves(found[1].shape)) {
     count_ = 1;
   }
 }
@@ -228,7 +231,9 @@ bool MotionTest::holds_up(const Obstacle& one_way, const Gap& gap) const {
 /// Faces meet in 4 points and edges in 2. In 2D everything has one dimension fewer.
 inline int MotionTest::points_of(const Obstacle& obstacle, const Gap& gap) const {
   const int square = zeros_in(gap.normal) - (3 - queries_.shapes().dims());
-  const int body_span = queries_.body().radius == 0 ? square : gap.normal.y == 0 ? 1 : 0;
+  const double radius = is_paired(obstacle.shape) ? queries_.own_part(obstacle.shape).shape.radius
+                                                  : queries_.body().radius;
+  const int body_span = radius == 0 ? square : gap.normal.y == 0 ? 1 : 0;
   return 1 << std::min(body_span, obstacle.hull < 0 ? square : gap.span);
 }
 

@@ -21,13 +21,13 @@ class MotionTest : public MotionResult {
   /// True if anything was met; the deepest `most_points` contact points are then kept.
   bool test(Vec3 feet, Vec3 motion, int most_points, bool straightens);
 
+  /// Whether something was in the way of the motion.
+  [[nodiscard]] bool stopped() const { return stopped_; }
   /// The deepest first.
   [[nodiscard]] std::span<const MarginContact> contacts() const { return {room_.contacts, count_}; }
   [[nodiscard]] const Contact& deepest() const { return room_.contacts[0]; }
   /// How fast a shape is moving up.
-  [[nodiscard]] double climb_of(ShapeId shape) const {
-    return queries_.shapes().velocity(shape, queries_.time()).y;
-  }
+  [[nodiscard]] double climb_of(ShapeId shape) const { return queries_.velocity(shape).y; }
 
  private:
   static constexpr std::size_t kMostContacts = 8;
@@ -55,6 +55,7 @@ class MotionTest : public MotionResult {
   MoveContext& context_;
   ShapeQueries& queries_;
   std::size_t count_ = 0;
+  bool stopped_ = false;
   Room room_;
 };
 

@@ -96,7 +96,8 @@ Vec3 ride_platforms(const GodotSettings& settings, MoveContext& context) {
   take_shoves(context, 0, 0.5 * queries.body().girth(),
               [&](Vec3 by) { glide(queries, context.feet, by, settings.safe_margin); });
   context.carrier = kNoShape;
-  return shift == Vec3{} ? shift : shift / to_seconds(queries.time() - context.since);
+  const bool moved = shift != Vec3{} && queries.time() != context.since;
+  return moved ? shift / to_seconds(queries.time() - context.since) : Vec3{};
 }
 
 void leave_platform(const GodotSettings& settings, MoveContext& context, Vec3 carried) {
@@ -122,12 +123,27 @@ double GodotMover::touching_gap(const State& state) const {
   return tunables_.with_current(state, touching_gap_of);
 }
 
+double GodotMover::resting_gap(const State& state) const {
+  return tunables_.with_current(
+      state, [](const GodotSettings& settings) { return 2 * settings.safe_margin; });
+}
+
 void GodotMover::resolve(State& state, MoveContext& context) const {
   tunables_.with_current(state, [&](const GodotSettings& settings) {
-    if (!context.queries.shapes().any_moves()) return move_with(settings, state, context);
+    if (!context.queries.any_moves()) return move_with(settings, state, context);
     const Vec3 carried = ride_platforms(settings, context);
     move_with(settings, state, context);
     leave_platform(settings, context, carried);
+  });
+}
+
+Contact GodotMover::go_straight(State& state, MoveContext& context, Vec3 offset) const {
+  return tunables_.with_current(state, [&](const GodotSettings& settings) {
+    MotionTest sweep(settings, context);
+    const bool met = sweep.test(context.feet, offset, 1, true);
+    context.feet += sweep.travel;
+    // Being pushed out of the margin is no collision here, though it is in a slide.
+    return met && sweep.stopped() ? sweep.deepest() : Contact{};
   });
 }
 
@@ -167,10 +183,10 @@ void GodotMover::move_among_solids(const GodotSettings& settings, State& state,
                                    MoveContext& context) const {
   const ShapeQueries& queries = context.queries;
   const Vec3 last_floor = state.get(collider().floor_normal);
-  const RestCache::Given given{context.feet,         context.vel,    context.dt,
-                               last_floor,           queries.body(), queries.ignored(),
-                               context.was_grounded, state.revision};
-  const bool repeatable = !queries.shapes().any_moves() && !tunables_.assigned(state);
+  const RestCache::Given given{context.feet,   context.vel,          context.dt,
+                               last_floor,     queries.body(),       queries.ignored(),
+                               queries.mask(), context.was_grounded, state.revision};
+  const bool repeatable = !queries.any_moves() && !tunables_.assigned(state);
   RestCache& last = state[last_rest_];
   if (repeatable && last.given == given) {
     context.vel = last.vel;

@@ -42,6 +42,7 @@ struct RestCache {
     Vec3 last_floor;
     BodyShape body;
     Tags ignored = 0;
+    Layers mask = 0;
     bool was_grounded = false;
     std::uint32_t revision = 0;
   };
@@ -68,9 +69,11 @@ class GodotMover final : public TunedMover<GodotSettings> {
   void allocate(Builder& builder, Actor& actor) override;
   [[nodiscard]] double clearance(const State& /*state*/) const override { return 0; }
   [[nodiscard]] double touching_gap(const State& state) const override;
+  [[nodiscard]] double resting_gap(const State& state) const override;
 
  private:
   void resolve(State& state, MoveContext& context) const override;
+  Contact go_straight(State& state, MoveContext& context, Vec3 offset) const override;
   void move_with(const GodotSettings& settings, State& state, MoveContext& context) const;
   void move_among_solids(const GodotSettings& settings, State& state, MoveContext& context) const;
 

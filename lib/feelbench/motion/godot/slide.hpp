@@ -77,7 +77,7 @@ class Slide {
 
   [[nodiscard]] Vec3 feet() const { return feet_; }
   [[nodiscard]] Vec3 vel() const { return vel_; }
-  /// As in Godot, the last floor or wall that was met, if the body ends on a floor.
+  /// As in Godot, the last floor, or wall that is no actor, if the body ends on a floor.
   [[nodiscard]] ShapeId carrier() const { return on_floor() ? carrier_ : kNoShape; }
 
  private:
@@ -117,7 +117,7 @@ class Slide {
       } else {
         met_.wall = true;
         contacts_.wall = met;
-        carrier_ = met.shape;
+        if (!is_actor(met.shape)) carrier_ = met.shape;
       }
     }
     if (found.size() < 2 || met_.floor || !met_.wall) return;

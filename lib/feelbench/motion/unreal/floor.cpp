@@ -15,9 +15,7 @@ constexpr double kGraze = 0.15;
 
 Vec3 face_normal(const ShapeQueries& queries, ShapeId shape, Vec3 feet, Vec3 normal,
                  Vec3 direction) {
-  return face_touched(queries.shapes(), queries.obstacle(shape), queries.body(), feet, normal,
-                      direction)
-      .normal;
+  return queries.face_touched(shape, feet, normal, direction).normal;
 }
 
 }  // namespace

@@ -81,11 +81,10 @@ void UnrealMover::resolve(State& state, MoveContext& context) const {
     ShapeQueries& queries = context.queries;
     const double skin = settings.skin();
     Vec3 base_velocity;
-    if (queries.shapes().any_moves()) {
+    if (queries.any_moves()) {
       follow_moving_solids(context, skin, 2 * settings.highest_hover(),
                            [&](Vec3 by) { glide(queries, context.feet, by, skin); });
-      if (context.carrier != kNoShape)
-        base_velocity = queries.shapes().velocity(context.carrier, queries.time());
+      if (context.carrier != kNoShape) base_velocity = queries.velocity(context.carrier);
     }
     if (queries.nearest(context.feet, 0)) push_out(queries, context.feet, skin);
 

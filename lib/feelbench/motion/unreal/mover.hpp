@@ -16,7 +16,7 @@ class UnrealMover final : public TunedMover<unreal::Settings> {
 
   UnrealMover() : TunedMover(false) {}
   [[nodiscard]] MoverTraits traits() const override {
-    return {.collides = true, .corrects_vel = true};
+    return {.collides = true, .corrects_vel = true, .integrates = true};
   }
   void declare(Fields& mover) override { unreal::declare_settings(mover, tunables_); }
   void allocate(Builder& builder, Actor& actor) override;

@@ -115,12 +115,13 @@ def _draw_shot(axes: Axes, drawing: Drawing, camera: Trajectory, row: int) -> No
         # Where there is no level, only the trail shows that anything moves.
         trail = screen.project(body.pos[: row + 1])
         axes.plot(*trail.T, color=body.colour, linewidth=0.8, alpha=0.5, zorder=2)
-        outline = screen.outline(body.at(row).points)
         face = to_rgba(body.colour, 0.15 if body.role == "replica" else 0.7)
-        if len(outline) > 2:
-            axes.add_collection(PolyCollection([outline], fc=face, ec=body.colour, zorder=3))
-        else:
-            axes.plot(*outline.T, "o", color=body.colour, markerfacecolor=face, zorder=3)
+        for shape in drawing.shapes_of(body, row):
+            outline = screen.outline(shape.points)
+            if len(outline) > 2:
+                axes.add_collection(PolyCollection([outline], fc=face, ec=body.colour, zorder=3))
+            else:
+                axes.plot(*outline.T, "o", color=body.colour, markerfacecolor=face, zorder=3)
     for role, corners in _zones(drawing, camera, row).items():
         dashes = _ZONE_DASHES[role]
         axes.fill(*corners.T, fill=False, ec=ROLES["camera"], ls=dashes, lw=0.7, zorder=4)

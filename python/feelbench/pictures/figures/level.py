@@ -34,7 +34,8 @@ def window(drawing: Drawing, view: str, points: Floats, whole_level: bool = Fals
     """The low and high corners of a view of `points`, and of the level if that is little larger."""
     project = drawing.views[view].project
     flat = project(points)
-    tallest = max((body.shapes[0][:, 1].max() for body in drawing.bodies), default=0)
+    shapes = drawing.geoms(0, "actor", "replica", "body_part")
+    tallest = max((geom.shape[:, 1].max() for geom in shapes), default=0)
     room = tallest or {"px": 16.0, "cm": 100.0}.get(drawing.unit, 1.0)
     margin = 0.03 * np.ptp(flat, axis=0) + 0.8 * room
     headroom = project([(0, tallest / 2, 0)])[0]

@@ -69,7 +69,7 @@ def _draw_paths(axes: Axes, request: Request, projection: Projection) -> dict[st
     for actor in actors:
         plain = actor.name if len(actors) > 1 else drawing.label or actor.name
         legend |= _draw_path(axes, actor, projection, colours, plain)
-        _draw_ends(axes, actor, projection, named=1 < len(actors) <= _MOST_NAMED)
+        _draw_ends(axes, drawing, actor, projection, named=1 < len(actors) <= _MOST_NAMED)
     return legend | _draw_hitboxes(axes, drawing, {actor.name for actor in actors}, projection)
 
 
@@ -90,14 +90,18 @@ def _draw_path(
     return {state: swatch(ink) for state, ink in zip(states, inks, strict=True)}
 
 
-def _draw_ends(axes: Axes, actor: Trajectory, projection: Projection, named: bool) -> None:
+def _draw_ends(
+    axes: Axes, drawing: Drawing, actor: Trajectory, projection: Projection, named: bool
+) -> None:
     """The body is hollow where it starts, and filled where it ends."""
     ink = actor.colour if named else ROLES["marker"]
     for row, opacity in ((0, 0.0), (-1, 0.3)):
-        outline = projection.outline(actor.at(row).points)
+        outlines = [projection.outline(shape.points) for shape in drawing.shapes_of(actor, row)]
+        outline = outlines[0]
         face = to_rgba(ink, opacity)
         if len(outline) > 2:
-            axes.fill(*outline.T, facecolor=face, edgecolor=ink, linewidth=1, zorder=2)
+            for each in outlines:
+                axes.fill(*each.T, facecolor=face, edgecolor=ink, linewidth=1, zorder=2)
         else:
             axes.plot(
                 *outline[0],
