@@ -178,6 +178,22 @@ def test_a_menu_is_answered_with_the_scenes_that_have_a_player(game):
         load(game, "menu", hero={"node": None})
 
 
+def test_a_leap_is_a_teleport_unless_the_players_velocity_made_it(tmp_path):
+    script = """
+        extends CharacterBody2D
+        func _physics_process(_delta):
+            position.x += 300 if Input.is_action_just_pressed("jump") else 0
+            velocity.x = 900 if Input.is_action_just_pressed("left") else 0
+            move_and_slide()
+    """
+    write_project(tmp_path, played("main", script))
+    measures = {"leap": "highest(length(hero.motion), hero.teleported)"}
+    measures |= {"step": "highest(length(hero.motion), not hero.teleported)"}
+    run = load(tmp_path, input=[*JUMP, {"frame": 25, "left": 1}], measures=measures).run()
+    assert run.measures["step"] == approx(900, rel=1e-3)
+    assert run.measures["leap"] is not None
+
+
 def test_an_action_has_a_strength(game):
     assert rows(game, input=[{"frame": 0, "left": 0.25}])["hero.vel.x"][-1] == approx(-30)
 

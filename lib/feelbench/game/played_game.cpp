@@ -9,30 +9,31 @@
 #include "feelbench/kernel/builder.hpp"
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/kernel/timeline.hpp"
+#include "feelbench/replay/recorded_motion.hpp"
 
 namespace feelbench {
 namespace {
 
-/// A game does not say when it puts its player somewhere. Such a step is longer than the body, and
-/// far longer than the player's speed or the steps before and after it account for.
-std::vector<double> find_teleports(const std::vector<GameRow>& rows, const GameInfo& game,
-                                   double dt) {
-  constexpr double kRatio = 4;
-  const double least =
-      std::max(std::min(game.body_size.x, game.body_size.y), game.pixels ? 8 : 0.5);
-  const auto step = [&](std::size_t row) {
-    return row > 0 && row < rows.size() ? distance(rows[row].pos, rows[row - 1].pos) : 0;
-  };
-  std::vector<double> teleports(rows.size());
+/// As for a recording, except for a step that the body's own velocity accounts for, such as a
+/// tap's.
+std::vector<double> teleports_of(const std::vector<GameRow>& rows, const Model& model) {
+  const double hz = model.clock.hz();
+  std::vector<Ticks> times;
+  std::vector<Vec3> path;
+  for (const GameRow& row : rows) {
+    times.push_back(to_ticks(static_cast<double>(times.size()) / hz));
+    path.push_back(row.pos);
+  }
+  std::vector<double> teleports = guess_teleports(times, path, model.longest_stride());
+  const double step = 1 / std::min(hz, model.clock.fixed_hz().value_or(hz));
   for (std::size_t row = 1; row < rows.size(); ++row) {
     const double speed = std::max(length(rows[row].vel), length(rows[row - 1].vel));
-    const double usual = std::max({speed * dt, step(row - 1), step(row + 1)});
-    teleports[row] = step(row) > least && step(row) > kRatio * usual ? 1 : 0;
+    if (distance(path[row], path[row - 1]) < 2 * speed * step) teleports[row] = 0;
   }
   return teleports;
 }
 
-Recording recording_of(const GameRows& played, const GameInfo& game, double dt) {
+Recording recording_of(const GameRows& played, const GameInfo& game, const Model& model) {
   Recording recording;
   recording.file = Place::in(game.folder);
   recording.lines.resize(played.rows.size());
@@ -53,8 +54,7 @@ Recording recording_of(const GameRows& played, const GameInfo& game, double dt) 
   add("grounded", [](const GameRow& row) { return row.grounded ? 1.0 : 0.0; });
   add("on_wall", [](const GameRow& row) { return row.on_wall ? 1.0 : 0.0; });
   add("on_ceiling", [](const GameRow& row) { return row.on_ceiling ? 1.0 : 0.0; });
-  recording.columns.push_back(
-      {"teleported", "teleported", "", find_teleports(played.rows, game, dt)});
+  recording.columns.push_back({"teleported", "teleported", "", teleports_of(played.rows, model)});
   std::size_t column = 0;
   for (const GameVariable& variable : game.variables) {
     if (variable.name == "state") {
@@ -93,10 +93,9 @@ void PlayedGame::allocate(Builder& builder) {
     const InputChannel* common = actor.input->find(name);
     if (common != nullptr && common->set) actor.input->use({name, actor.place});
   }
-  const double dt = 1 / std::min(model.clock.hz(), model.clock.fixed_hz().value_or(kInfinity));
   source_.y_down = false;
   source_.top_down = actor.top_down = info.top_down;
-  source_.recording = std::make_shared<Recording>(recording_of(*rows_, info, dt));
+  source_.recording = std::make_shared<Recording>(recording_of(*rows_, info, model));
   const RecordedActor& player = player_.emplace(source_, builder, actor);
   add_variables(builder.layout());
   actor.playback = [this, &player](State& state) {
