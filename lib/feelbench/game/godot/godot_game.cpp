@@ -10,6 +10,7 @@
 #include "feelbench/game/godot/jobs.hpp"
 #include "feelbench/game/godot/parameters.hpp"
 #include "feelbench/game/godot/player_search.hpp"
+#include "feelbench/game/godot/scene_search.hpp"
 #include "feelbench/game/godot/variables.hpp"
 
 namespace feelbench::godot {
@@ -38,7 +39,7 @@ std::vector<const GdScript*> scripts_of(const std::vector<Holder>& holders) {
 
 class GodotGame final : public Game {
  public:
-  GodotGame(Jobs jobs, const std::string& node)
+  GodotGame(Jobs jobs, const std::string& node, const std::string& warning)
       : jobs_(std::move(jobs)),
         start_(jobs_.run(jobs_.survey(node, kSurveyFrames))),
         survey_(start_.result.at("survey")),
@@ -61,6 +62,7 @@ class GodotGame final : public Game {
     info_.parameters = parameters_.all();
     for (const Watch& watch : watches_) info_.variables.push_back(watch.variable);
     info_.warnings = project.warnings();
+    if (!warning.empty()) info_.warnings.push_back(warning);
     describe_body();
   }
 
@@ -215,16 +217,53 @@ class GodotGame final : public Game {
   mutable std::set<std::string> acting_;
 };
 
+using SharedProject = std::shared_ptr<const Project>;
+
+std::unique_ptr<Game> open_scene(const SharedProject& project, const GameSettings& settings,
+                                 const std::string& warning = {}) {
+  Jobs jobs(project, settings);
+  const std::string node = settings.node.text.empty() ? find_player(jobs) : settings.node.text;
+  return std::make_unique<GodotGame>(std::move(jobs), node, warning);
+}
+
+/// Plays the first level in place of a menu. Null if none starts by itself.
+std::unique_ptr<Game> open_stand_in(const SharedProject& project, GameSettings settings,
+                                    std::string_view cause) {
+  constexpr std::size_t kMostTried = 4;
+  std::vector<std::string> scenes = stand_ins_for_main_scene(*project);
+  // The last is the player's own scene, which needs nothing that a menu would have set up.
+  if (scenes.size() > kMostTried) scenes.erase(scenes.begin() + kMostTried - 1, scenes.end() - 1);
+  for (const std::string& scene : scenes) {
+    settings.scene.text = scene;
+    try {
+      return open_scene(project, settings,
+                        fmt::format("{}: {}, so {} is played; --scene or game.scene names another",
+                                    project->place("project.godot").text(), cause, scene));
+    } catch (const Error&) {
+      continue;
+    }
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 std::unique_ptr<Game> open_game(const GameSettings& settings, FileStore& files) {
-  using Shared = std::shared_ptr<const Project>;
-  const Shared project = *files.cached<Shared>("godot:" + settings.godot.text, [&] {
+  const SharedProject project = *files.cached<SharedProject>("godot:" + settings.godot.text, [&] {
     return std::make_shared<const Project>(settings.godot);
   });
-  Jobs jobs(project, settings);
-  const std::string node = settings.node.text.empty() ? find_player(jobs) : settings.node.text;
-  return std::make_unique<GodotGame>(std::move(jobs), node);
+  if (!settings.scene.text.empty() || !settings.node.text.empty())
+    return open_scene(project, settings);
+  if (project->setting("application", "run/main_scene").empty()) {
+    std::unique_ptr<Game> game = open_stand_in(project, settings, "there is no main scene");
+    return game ? std::move(game) : open_scene(project, settings);
+  }
+  try {
+    return open_scene(project, settings);
+  } catch (const NoPlayer&) {
+    if (auto game = open_stand_in(project, settings, "the main scene has no player")) return game;
+    throw;
+  }
 }
 
 }  // namespace feelbench::godot

@@ -4,6 +4,7 @@
 
 #include "feelbench/base/text.hpp"
 #include "feelbench/game/game.hpp"
+#include "feelbench/game/godot/scene_search.hpp"
 #include "feelbench/game/names.hpp"
 
 namespace feelbench::godot {
@@ -29,9 +30,10 @@ std::string find_scene(const Project& project, const SourceText& written) {
     if (known.ends_with(".tscn") || known.ends_with(".scn")) scenes.push_back("res://" + known);
   }
   if (name.empty()) {
+    const std::vector<std::string> playable = scenes_with_a_player(project);
     fail(project.place("project.godot"),
          "the project has no main scene; name one with --scene or game.scene: {}",
-         list_some(scenes));
+         list_some(playable.empty() ? scenes : playable));
   }
   fail(is_main ? project.place("project.godot") : written.place, "the project has no scene '{}'{}",
        name, suggest(name, scenes));

@@ -2,21 +2,16 @@
 
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include "feelbench/game/game.hpp"
 #include "feelbench/game/godot/controls.hpp"
+#include "feelbench/game/godot/scene_search.hpp"
 #include "feelbench/game/names.hpp"
 
 namespace feelbench::godot {
 namespace {
 
 using Paths = std::vector<std::string>;
-
-bool reads_input(const GdScript* script) {
-  return script != nullptr && (script->has_word("Input") || script->has_word("InputEvent") ||
-                               script->has_word("_input") || script->has_word("_unhandled_input"));
-}
 
 /// The nodes that could be the player, some frames after the start.
 struct Cast {
@@ -79,31 +74,6 @@ Paths moved_by_input(const Jobs& jobs, const Cast& cast, const Paths& candidates
   return outermost;
 }
 
-/// The scenes that have a body which reads input, and those that hold such a scene.
-Paths scenes_with_a_player(const Project& project) {
-  std::set<std::string> found;
-  for (std::size_t known = SIZE_MAX; std::exchange(known, found.size()) != found.size();) {
-    for (const auto& [file, scene] : project.resources()) {
-      bool has_body = false;
-      bool has_reader = false;
-      for (const TextResource::Section& section : scene.sections) {
-        const std::string type = section.attribute("type");
-        has_body |= type.starts_with("CharacterBody") || type.starts_with("RigidBody");
-        if (section.tag == "ext_resource") {
-          const std::string used = project.external_file(scene, section.attribute("id"));
-          has_reader |= reads_input(project.script("res://" + used));
-        } else if (found.contains(project.external_file(scene, section.attribute("instance")))) {
-          found.insert(file);
-        }
-      }
-      if (has_body && has_reader) found.insert(file);
-    }
-  }
-  Paths scenes;
-  for (const std::string& file : found) scenes.push_back("res://" + file);
-  return scenes;
-}
-
 /// The likeliest; none if nothing in the scene is like a player.
 Paths players_in(const Jobs& jobs) {
   Cast cast(jobs, 0);
@@ -140,8 +110,9 @@ std::string find_player(const Jobs& jobs) {
   }
   if (scenes.empty())
     fail(place, "no input moves anything in this scene; name the player with --node");
-  fail(place, "this scene has no player; name another with --scene or game.scene: {}",
-       list_some(scenes));
+  throw NoPlayer(
+      fmt::format("{}: this scene has no player; name another with --scene or game.scene: {}",
+                  place.text(), list_some(scenes)));
 }
 
 }  // namespace feelbench::godot
