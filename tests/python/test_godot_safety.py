@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from godot_projects import document, level, load, played, rows, write_project
 HOARDER = """
     extends CharacterBody2D
     static var starts := 0
+    var idle := Thread.new()
     var shared = preload("res://shared.tres")
     var found := ""
     var process_id := OS.get_process_id()
@@ -32,8 +34,11 @@ HOARDER = """
             get_tree().root.get_child_count(), Counter.ping.get_connections().size(),
             ProjectSettings.get_setting("physics/2d/default_gravity"),
             PhysicsServer2D.area_get_param(space, PhysicsServer2D.AREA_PARAM_GRAVITY),
-            Engine.get_physics_frames(), Time.get_ticks_msec(), randi(), Counter.late,
+            Engine.get_physics_frames(), Time.get_ticks_msec(), Tally.runs, Tally.seen, randi(),
+            Counter.late,
         ])
+        Tally.runs += 1
+        Tally.seen.append(1)
         Counter.count += 1
         Counter.list.append(1)
         Counter.ping.connect(Counter.queue_redraw)
@@ -57,6 +62,7 @@ HOARDER = """
 LEFTOVERS = {
     **played("main", HOARDER),
     "shared.tres": '[gd_resource type="RectangleShape2D" format=3]\n[resource]\n',
+    "tally.gd": "class_name Tally\nstatic var runs := 0\nstatic var seen := []\n",
     "counter.gd": """
         extends Node2D
         signal ping
@@ -97,6 +103,8 @@ MISHAPS = {
     "removed": ("get_parent().remove_child(self)", "takes the player out of the scene"),
     "paused": ("get_tree().paused = true", "pauses in frame 11"),
     "reloaded": ("get_tree().reload_current_scene()", "changes or reloads its scene"),
+    "changed": ("get_tree().change_scene_to_file('res://main.tscn')", "changes or reloads"),
+    "level_freed": ("get_parent().queue_free()", "frees the player"),
     "quit": ("get_tree().quit()", "quits"),
     "crash": ("OS.crash('on purpose')", "Godot crashed"),
     "hang": ("while true: velocity.x += 1", "the game hangs"),
@@ -145,7 +153,7 @@ def test_a_run_in_a_used_process_is_as_clean_as_a_fresh_start(tmp_path):
     assert len({trace["hero.process_id"][0] for trace in traces}) == 1
     untouched = (
         "[1, 0, [], 1, (0.0, 0.0), 1, (20.0, 20.0), (20.0, 20.0), 1.0, false, false, false, "
-        "false, false, false, 3, 0, 980.0, 980.0, 0, 2000, "
+        "false, false, false, 3, 0, 980.0, 980.0, 0, 2000, 0, [], "
     )
     assert traces[0]["hero.found"][0].startswith(untouched)
     assert len({trace["hero.found"][0] for trace in traces}) == 1
@@ -155,12 +163,36 @@ def test_a_run_in_a_used_process_is_as_clean_as_a_fresh_start(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "code", ["func _exit_tree(): get_node_or_null('Nobody').free()", "var worker: Thread"]
+    "code",
+    [
+        "func _exit_tree(): get_node_or_null('Nobody').free()",
+        "func _ready(): Thread.new().start(OS.delay_msec.bind(1))",
+    ],
 )
 def test_a_process_that_cannot_be_cleaned_is_replaced(tmp_path, code):
     write_project(tmp_path, played("main", CONSTANT.format("OS.get_process_id()") + code))
     scenario = load(tmp_path)
     assert scenario.run().trace["hero.a"][0] != scenario.run({"seed": 1}).trace["hero.a"][0]
+
+
+def test_runs_share_one_process_for_each_core(tmp_path):
+    write_project(tmp_path, played("main", CONSTANT.format("OS.get_process_id()")))
+    scenario, cores = load(tmp_path), os.cpu_count()
+    with ThreadPoolExecutor(2 * cores) as threads:
+        runs = list(threads.map(lambda seed: scenario.run({"seed": seed}), range(4 * cores)))
+    assert len({run.trace["hero.a"][0] for run in runs}) <= cores
+
+
+def test_a_noise_texture_is_made_once_unless_a_script_could_change_it(tmp_path):
+    script = "extends CharacterBody2D\n@onready var a = str($Picture.texture.get_instance_id())\n"
+    keys = {
+        "resources": '[sub_resource type="NoiseTexture2D" id="clouds"]\nwidth = 4\nheight = 4',
+        "nodes": '[node name="Picture" type="Sprite2D" parent="Player"]\n'
+        'texture = SubResource("clouds")',
+    }
+    for code, made in (("", 1), ("func stir(): $Picture.texture.noise = null", 2)):
+        write_project(tmp_path, played("main", script + code, **keys))
+        assert len({rows(tmp_path, frames=frames)["hero.a"][0] for frames in (1, 2)}) == made
 
 
 def test_autoloads_start_in_the_order_of_a_true_start(tmp_path):
@@ -195,6 +227,9 @@ def test_the_project_and_the_users_saves_stay_as_they_were(cli, tmp_path):
     files["counter.gd"] += '    const ICON = preload("res://icon.svg")\n'
     project = write_project(tmp_path / "user" / "game", files, AUTOLOADS)
     home = str(tmp_path / "user")
+    save = tmp_path / "user/godot/app_userdata/[unnamed project]/save"
+    save.parent.mkdir(parents=True)
+    save.write_text("forty hours")
     before = contents(tmp_path)
     done = cli("run", project, env={**os.environ, "HOME": home, "XDG_DATA_HOME": home})
     assert done.returncode == 0, done.stderr
@@ -219,6 +254,15 @@ def test_a_mishap_is_told_with_its_file_and_line(unlucky, name):
     timeout = {"timeout": 2} if name == "hang" else {}
     with pytest.raises(fb.Error, match=rf"{unlucky / name}\.gd:4\b.*{MISHAPS[name][1]}"):
         load(unlucky, name, JUMP, game=timeout)
+
+
+def test_a_hang_in_an_autoload_shows_progress_and_then_its_line(tmp_path, capfd):
+    files = {"slow.gd": "extends Node\nfunc _ready():\n\twhile true: name = name"}
+    files |= played("main", CONSTANT.format(1))
+    write_project(tmp_path, files, '[autoload]\nSlow="*res://slow.gd"\n')
+    with pytest.raises(fb.Error, match=r"slow\.gd:3\b.*the game hangs"):
+        load(tmp_path, game={"timeout": 1})
+    assert f"playing {tmp_path}: " in capfd.readouterr().err
 
 
 def test_a_script_that_does_not_parse_is_told_and_the_next_run_is_sound(unlucky):

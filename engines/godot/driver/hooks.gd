@@ -16,6 +16,7 @@ static var places: Dictionary = {}
 ## Those that the game has made. The engine has no list of them.
 static var timers: Array[SceneTreeTimer] = []
 
+static var _threads: Array[Thread] = []
 static var _hz: float = 60.0
 static var _first_physics_frame: int = 0
 static var _seeds := RandomNumberGenerator.new()
@@ -45,6 +46,16 @@ static func note(cause: String, file: String, line: int) -> void:
 static func keep(timer: SceneTreeTimer) -> SceneTreeTimer:
 	timers.append(timer)
 	return timer
+
+
+static func thread() -> Thread:
+	_threads.append(Thread.new())
+	return _threads[-1]
+
+
+## Whether the game has started a thread that it has not waited for.
+static func leaves_threads() -> bool:
+	return _threads.any(func(made: Thread) -> bool: return made.is_started())
 
 
 static func next_seed() -> int:

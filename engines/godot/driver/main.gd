@@ -75,7 +75,8 @@ func _report() -> void:
 		# A game's scripts may fail as they are taken apart, which says nothing about the run.
 		var ended: Play = _play
 		ended.rows.stop()
-		_answer(not _job.unruly.any(ResourceLoader.has_cached))
+		var is_unruly: bool = _job.unruly.any(ResourceLoader.has_cached)
+		_answer(not is_unruly and not FeelbenchHooks.leaves_threads())
 		ended.stop()
 		_reset.clear_tree()
 	elif Time.get_ticks_msec() - _last_beat >= BEAT_MSEC:

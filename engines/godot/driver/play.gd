@@ -120,7 +120,8 @@ func _start_or_wait() -> void:
 
 func _scene_goes_on() -> bool:
 	if not is_instance_valid(_scene) or _tree.current_scene != _scene:
-		lose("changed")
+		var asked: Dictionary = FeelbenchHooks.places
+		lose("freed" if asked.has("freed") and not asked.has("changed") else "changed")
 	elif _tree.paused:
 		lose("paused")
 	return _lost.is_empty()

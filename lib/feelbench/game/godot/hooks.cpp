@@ -15,7 +15,7 @@ struct Substitute {
   std::string_view hook;
 };
 
-constexpr std::array<Substitute, 13> kSubstitutes{{
+constexpr std::array<Substitute, 14> kSubstitutes{{
     {"Time", "get_ticks_msec", "get_ticks_msec"},
     {"Time", "get_ticks_usec", "get_ticks_usec"},
     {"Time", "get_unix_time_from_system", "get_unix_time_from_system"},
@@ -29,6 +29,7 @@ constexpr std::array<Substitute, 13> kSubstitutes{{
     {"DisplayServer", "mouse_get_mode", "get_mouse_mode"},
     {"DisplayServer", "mouse_set_mode", "set_mouse_mode"},
     {"RandomNumberGenerator", "new", "generator"},
+    {"Thread", "new", "thread"},
 }};
 
 /// The word that play.gd has for the way in which a call can end a run; empty if it cannot.
@@ -100,8 +101,8 @@ void keep_timer(const GdScript& script, std::size_t call, std::vector<TextEdit>&
 bool outlasts_its_run(const GdScript& script) {
   for (std::size_t at = 0; at < script.tokens.size(); ++at) {
     const std::string_view word = script.tokens[at].text;
-    if (word == "Thread" || word == "WorkerThreadPool" || word == "load_resource_pack" ||
-        word == "multiplayer_peer" || word == "set_multiplayer_peer")
+    if (word == "WorkerThreadPool" || word == "load_resource_pack" || word == "multiplayer_peer" ||
+        word == "set_multiplayer_peer")
       return true;
     if (word == "create_timer" && script.token_text(at - 1) == "." &&
         !start_of_timer_call(script, at))

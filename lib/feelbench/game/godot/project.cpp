@@ -67,6 +67,7 @@ Project::Project(const SourceText& folder)
   fingerprint_ = all.value();
   import_assets(mirror_, imported, engine_, minor);
   for (const std::string& file : imported) assets_.push_back(std::string(kRes) + file);
+  keep_noise_textures();
 
   files_by_uid_ = find_uids(mirror_, resources_);
   added_ = editor_indexes(*this, files_by_uid_);
@@ -162,6 +163,24 @@ void Project::read_scripts_through() {
     if (outlasts_its_run(script)) unruly_.push_back(path);
     for (TextEdit& edit : hook_edits(script, defines_randomize))
       hooks_[script.file()].push_back(std::move(edit));
+  }
+}
+
+// Making one can take longer than a whole run. Where no script could change it, it is an asset.
+void Project::keep_noise_textures() {
+  for (const auto& [path, script] : scripts_) {
+    for (const GdScript::Token& token : script.tokens) {
+      if (lower_case(token.text).find("noise") != std::string::npos) return;
+    }
+  }
+  for (const auto& [file, resource] : resources_) {
+    for (const TextResource::Section& section : resource.sections) {
+      if (section.tag == "ext_resource" || !section.attribute("type").starts_with("NoiseTexture"))
+        continue;
+      std::string path = std::string(kRes) + file;
+      if (section.tag == "sub_resource") path += "::" + section.attribute("id");
+      if (std::erase(changeable_, path) > 0) assets_.push_back(path);
+    }
   }
 }
 

@@ -63,13 +63,14 @@ class Project {
   [[nodiscard]] const std::vector<std::string>& changeable() const { return changeable_; }
   /// The paths of scripts after which an engine is not used again.
   [[nodiscard]] const std::vector<std::string>& unruly() const { return unruly_; }
-  /// The paths of imported files.
+  /// The paths of imported and generated resources, which stay loaded from run to run.
   [[nodiscard]] const std::vector<std::string>& assets() const { return assets_; }
 
  private:
   void read_files();
   void read_resource(const std::string& file);
   void read_scripts_through();
+  void keep_noise_textures();
   [[nodiscard]] bool is_named(const std::string& file) const;
   [[nodiscard]] bool matters(const std::string& file) const;
   void check_settings(int engine_minor);
