@@ -76,6 +76,44 @@ func _physics_process(_delta):
 	if Input.is_action_just_pressed("Jump") and test_move(transform, Vector3.DOWN / 50):
 		apply_central_impulse(Vector3(0, 10, 0))
 """
+HELD_STILL = """
+extends CharacterBody2D
+func _physics_process(_delta):
+	if Engine.get_physics_frames() > {}:
+		position.x += 2 * Input.get_axis("left", "right")
+"""
+ON_SCREEN = """
+extends Area2D
+func _process(delta):
+	position += Input.get_vector("ui_left", "ui_right", "ui_up", "ui_down") * 400 * delta
+	position = position.clamp(Vector2.ZERO, Vector2(480, 720))
+"""
+# Its camera would pass overhead, so that walking back soon turns into walking on.
+FOLLOWED = """
+extends CharacterBody3D
+func _physics_process(delta):
+	var way = Input.get_vector("ui_left", "ui_right", "ui_up", "ui_down")
+	if position.z > 1.5:
+		way.y *= -1
+	velocity = velocity.move_toward(Vector3(way.x, 0, way.y) * 6, 12 * delta)
+	move_and_slide()
+"""
+# It sinks into the floor as it lands, and a held button both slows its fall and jumps again.
+SINKER = """
+extends CharacterBody2D
+const BUFFER = 0
+var pressed_ago = 99
+func _physics_process(_delta):
+	pressed_ago = 0 if Input.is_action_just_pressed("Jump") else pressed_ago + 1
+	var held = Input.is_action_pressed("Jump")
+	velocity.y += 10 if held or velocity.y < 0 else 30
+	if is_on_floor() and (pressed_ago < BUFFER if BUFFER > 0 else held):
+		velocity.y = -300
+	var is_hard = velocity.y > 900
+	move_and_slide()
+	if is_hard and is_on_floor():
+		position.y += 9
+"""
 SMOOTH = {
     "properties": """
         mass = 2.0
@@ -98,6 +136,11 @@ def project(tmp_path_factory):
     files = {
         **played("main", DASHER),
         **played("walker", WALKER),
+        **played("on_screen", ON_SCREEN, body="Area2D"),
+        **played("followed", FOLLOWED, body="CharacterBody3D"),
+        **played("sinker", SINKER),
+        **played("fade", HELD_STILL.format(50)),
+        **played("cut_scene", HELD_STILL.format(420)),
         **played("template", TEMPLATE_3D, body="CharacterBody3D"),
         **played("pushed_2d", PUSHED_2D, body="RigidBody2D", **SMOOTH),
         **played("pushed_3d", PUSHED_3D, body="RigidBody3D", **SMOOTH),
@@ -133,6 +176,54 @@ def test_a_game_seen_from_above_that_reads_keys(project):
     assert profile["stopping_time"] == pytest.approx(120 / 600, abs=1.01 * FRAME)
     assert profile["jump_height"] is None
     assert moved["hero.vel"][-1] == pytest.approx([-120, 120])
+
+
+def test_a_player_that_is_kept_on_the_screen_has_all_four_ways(project):
+    profile = fb.profile(document(project, "on_screen"))
+
+    assert profile.controls == {way: f"ui_{way}" for way in ("right", "left", "up", "down")}
+    assert profile["top_speed"] == pytest.approx(400, rel=1e-4)
+
+
+@pytest.mark.parametrize("scene", ["fade", "cut_scene"])
+def test_the_trials_wait_until_the_player_is_free(project, scene):
+    measures = load(project, scene, frames=0).run().measures
+    assert measures["hero.profile.input_latency"] == 1
+    assert measures["hero.profile.top_speed"] == pytest.approx(120, rel=1e-4)
+
+
+def test_a_walk_that_the_camera_reverses_is_still_the_way_back(project):
+    profile = fb.profile(document(project, "followed"))
+
+    assert (profile.controls["back"], profile.controls["left"]) == ("ui_down", "ui_left")
+    assert profile["turn_around_time"] == pytest.approx(6 / 12, abs=1.01 * FRAME)
+
+
+@pytest.mark.parametrize("frames", [0, 16])
+def test_a_buffer_is_timed_to_the_landing_and_a_rebound_is_none(project, frames):
+    measures = load(project, "sinker", frames=0).run({"BUFFER": frames}).measures
+    # The jump is made in the frame after the landing, which an earlier press can put off by one.
+    assert round(measures["hero.profile.jump_buffer"] / FRAME) in {
+        max(frames - n, 0) for n in (1, 2)
+    }
+
+
+def test_the_first_level_stands_in_for_a_menu(tmp_path, cli):
+    scene = '[gd_scene format=3]\n[ext_resource type="Script" path="res://{}" id="1"]\n'
+    scene += '[node name="Top" type="Node"]\nscript = ExtResource("1")'
+    files = {
+        **played("a_leftover", DASHER),
+        **played("first", WALKER),
+        "main.tscn": scene.format("menu.gd"),
+        "menu.gd": 'extends Node\nfunc play(): get_tree().change_scene_to_file("res://first.tscn")',
+    }
+    done = cli("profile", write_project(tmp_path, files))
+
+    assert "the main scene has no player, so res://first.tscn is played" in done.stderr
+    assert "player: Player in res://first.tscn" in done.stdout
+    # A menu that leads nowhere leaves two players to choose from.
+    (tmp_path / "menu.gd").write_text("extends Node")
+    assert "name another with --scene" in cli("run", tmp_path).stderr
 
 
 def test_move_and_jump_press_the_controls_that_were_found(project):

@@ -1,6 +1,7 @@
 #include "feelbench/profile/assists.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "feelbench/base/function_ref.hpp"
 #include "feelbench/kernel/model.hpp"
@@ -11,6 +12,7 @@ namespace {
 
 /// The longest coyote time or jump buffer that is looked for.
 constexpr double kLongestAssist = 1;
+constexpr double kLongestGlide = 16;
 
 /// The greatest number of frames, up to `most`, for which `works` holds; 0 if it fails for 1.
 /// Most games allow none or about `usual`, so those are tried first.
@@ -119,20 +121,38 @@ Reading jump_buffer(const Subject& subject, const JumpTrial& jump) {
   const std::optional<Arc> arc = jump.fly(flight, jump.start());
   if (!arc || !arc->landing) return {};
   Frame landing = *arc->landing;
+  const Track* unpressed = arc->track;
   const Frame grace = arena.frames(0.1);
+  // Gives the trial and the row in which it lands, which is later if the button slows the fall.
   const auto pressing = [&](Frame early, bool held) {
-    Trial trial = flight;
-    trial.frames = landing + grace + jump.launch_frames();
     const Frame frame = landing - early;
-    return trial.hold(button, frame, held ? trial.frames : frame + 1);
+    for (Frame late = 0;; late = 2 * late + grace) {
+      Trial trial = flight;
+      trial.frames = landing + late + grace + jump.launch_frames();
+      const Track& track = subject.play(trial.hold(button, frame, held ? trial.frames : frame + 1));
+      const auto is_down = [&](Frame row) {
+        return track.at(row).grounded || track.y(row + 1) > track.y(row) - height_tolerance(track);
+      };
+      const Frame down = track.first(landing, is_down).value_or(landing);
+      if (down <= landing + late || late > arena.frames(kLongestGlide))
+        return std::pair(trial, down);
+    }
+  };
+  const auto best_launch = [&](const Track& track, Frame from, Frame to) {
+    double best = 0;
+    for (Frame row = from; row <= to; ++row) best = std::max(best, jump.launch(track, row));
+    return best;
   };
   const auto works = [&](Frame early, bool held) {
-    const Frame frame = landing - early;
-    const Track& track = subject.play(pressing(early, held));
-    const auto lifts = [&](Frame row) {
-      return row <= landing + grace && jump.launch(track, row) > 0;
-    };
-    return track.first(frame, lifts).has_value();
+    const auto [trial, down] = pressing(early, held);
+    // A body that lands hard may rise with no press, as the floor pushes it back out.
+    return best_launch(subject.play(trial), landing - early, down + grace) >
+           best_launch(*unpressed, landing - early, landing + grace) + 0.1;
+  };
+  const auto found = [&](Frame early, bool held) {
+    if (early == 0) return Reading{0};
+    const auto [trial, down] = pressing(early, held);
+    return Reading{arena.seconds(early + down - landing), "", trial};
   };
   const auto room = [&] {
     return std::min(landing - flight.changes.rbegin()->first - 1, arena.frames(kLongestAssist));
@@ -140,9 +160,9 @@ Reading jump_buffer(const Subject& subject, const JumpTrial& jump) {
   const bool holds = subject.controls.charge == 0;
   if (!works(1, holds)) return {0};
   if (!works(room(), holds)) {
-    const Frame frames =
-        longest(arena.frames(0.125), room(), [&](Frame early) { return works(early, holds); });
-    return {arena.seconds(frames), "", pressing(frames, holds)};
+    return found(
+        longest(arena.frames(0.125), room(), [&](Frame early) { return works(early, holds); }),
+        holds);
   }
 
   // The jump's own fall is too short to find the end of the buffer in, so it is dropped instead.
@@ -154,6 +174,7 @@ Reading jump_buffer(const Subject& subject, const JumpTrial& jump) {
   for (double seconds = 4; seconds <= 64 && !landed; seconds *= 4) {
     flight.frames = flight.changes.rbegin()->first + arena.frames(seconds);
     const Track& drop = subject.play(flight);
+    unpressed = &drop;
     landed = drop.first(begun, [&](Frame row) {
       return drop.at(row).grounded || drop.y(row) <= ground + height_tolerance(drop);
     });
@@ -165,8 +186,9 @@ Reading jump_buffer(const Subject& subject, const JumpTrial& jump) {
   const Frame frames = longest(arena.frames(0.125), room(),
                                [&](Frame early) { return works(early, holds && !repeats); });
   if (frames == room()) return {kNull, "It keeps a press of jump for the whole of a long fall."};
-  return {arena.seconds(frames), repeats ? "A held button jumps again on landing." : "",
-          frames > 0 ? std::optional(pressing(frames, holds && !repeats)) : std::nullopt};
+  Reading reading = found(frames, holds && !repeats);
+  if (repeats) reading.note = "A held button jumps again on landing.";
+  return reading;
 }
 
 }  // namespace feelbench::profiling

@@ -10,7 +10,11 @@
 namespace feelbench::profiling {
 namespace {
 
-constexpr double kLongestSettling = 12;
+/// In seconds: a cut-scene that holds the player still, and the wait for it to come to rest.
+constexpr double kLongestOpening = 10;
+constexpr double kLongestSettling = kLongestOpening + 2;
+/// The seconds by which the trials are put off, if the first press came a little too early.
+constexpr double kLaterStart = 2;
 
 /// The words of "MoveLeft", "move_left" or "key:left", in lower case.
 std::vector<std::string> words_of(std::string_view name) {
@@ -61,6 +65,7 @@ int suggestion(const Control& control, Role role) {
 struct Effect {
   Control control;
   Vec3 walk{};      ///< The lasting velocity that it gives, if any.
+  Vec3 start{};     ///< Its velocity as it sets off.
   double jump = 0;  ///< The height of the jump that it gives, if any.
   bool on_release = false;
   std::string error{};
@@ -90,6 +95,7 @@ class ControlFinder {
       try_all(round < 2 ? take_suggested(open) : std::exchange(untried_, {}));
       found_.by_role = {};
       for (const Role role : roles) choose(role);
+      if (!in_3d) try_ways_back();
     }
     choose_run();
     for (const Effect& effect : effects_) {
@@ -120,7 +126,8 @@ class ControlFinder {
       found_.wait = std::max((still / quarter + 2) * quarter, arena_.frames(least_wait));
       if (found_.wait + 8 > idle.last()) continue;
       align_wait(idle);
-      found_.falls = still > 0;
+      // One step with no ground at its end is the game putting it back on the screen.
+      found_.falls = still > (idle.at(idle.last()).grounded ? 0 : 1);
       found_.staging.has_floor =
           found_.falls || arena_.model().dims == 3 || idle.at(idle.last()).grounded;
       const Vec3 drifted = idle.at(idle.last()).pos - idle.at(idle.last() - quarter).pos;
@@ -176,13 +183,29 @@ class ControlFinder {
         });
   }
 
-  Effect effect_of(const Control& control) {
-    const Frame press = found_.wait;
+  /// A game that keeps its player on the screen stops it at the origin, which is a corner of that.
+  void try_ways_back() {
+    for (const auto& [there, back] :
+         {std::pair{Role::right, Role::left}, std::pair{Role::down, Role::up}}) {
+      const std::optional<Control> lead = found_[there];
+      if (!lead || found_[back]) continue;
+      for (Effect& effect : effects_) {
+        if (effect.error.empty() && effect.walk == Vec3{} && suggestion(effect.control, back) > 0)
+          effect.walk = effect_of(effect.control, *lead).walk;
+      }
+      choose(back);
+    }
+  }
+
+  /// If `lead` has an input, that is held first, for as long.
+  Effect effect_of(const Control& control, const Control& lead = {}) {
+    const Frame press = found_.wait + (lead.input.empty() ? 0 : hold_);
     const Frame release = press + hold_;
     const auto play = [&](double watched) -> const Track& {
-      return arena_.play(
-          Trial{.frames = release + arena_.frames(watched)}.hold(control, press, release),
-          found_.staging);
+      return arena_.play(Trial{.frames = release + arena_.frames(watched)}
+                             .hold(lead, found_.wait, press)
+                             .hold(control, press, release),
+                         found_.staging);
     };
     const Track& track = play(0.25);
     Effect effect{control};
@@ -200,6 +223,8 @@ class ControlFinder {
     if (length(late) > 0.02 * arena_.size() && length(late) > 0.7 * length(early) &&
         length(before_late) > 0.3 * length(late))
       effect.walk = late;
+    if (const Vec3 start = velocity(press, press + part); length(start) > 0.02 * arena_.size())
+      effect.start = start;
     if (!found_.staging.has_floor) return effect;
 
     const double least = 0.02 * arena_.size();
@@ -236,6 +261,16 @@ class ControlFinder {
                                  : -right;
   }
 
+  /// A camera that follows can bend a walk, or even reverse it, so here names count for more.
+  [[nodiscard]] bool walks_in_3d(const Effect& effect, Role role) const {
+    const auto leads_there = [&](Vec3 way) {
+      return dot(normalize(way), direction_of(role)) > 0.7;
+    };
+    if (suggestion(effect.control, role) > 0)
+      return effect.walk != Vec3{} || (role != Role::forward && leads_there(effect.start));
+    return leads_there(effect.walk) && (effect.start == Vec3{} || leads_there(effect.start));
+  }
+
   void choose(Role role) {
     if (role == Role::forward) ahead_ = {0, 0, 1};
     const Effect* best = nullptr;
@@ -244,8 +279,9 @@ class ControlFinder {
       if (std::count(found_.by_role.begin(), found_.by_role.end(), effect.control) > 0) continue;
       const int named = suggestion(effect.control, role);
       const double aligned = dot(normalize(effect.walk), direction_of(role));
-      const bool named_in_3d = arena_.model().dims == 3 && named > 0 && effect.walk != Vec3{};
-      const bool serves = role == Role::jump ? effect.jump > 0 : aligned > 0.7 || named_in_3d;
+      const bool serves = role == Role::jump         ? effect.jump > 0
+                          : arena_.model().dims == 3 ? walks_in_3d(effect, role)
+                                                     : aligned > 0.7;
       const std::pair merit{named, role == Role::jump ? effect.jump : aligned};
       if (!serves || (best != nullptr && merit <= best_merit)) continue;
       best = &effect;
@@ -286,6 +322,24 @@ class ControlFinder {
   Vec3 ahead_{0, 0, 1};
 };
 
+/// Whether a walk starts sooner after a later press, as when the game begins with a fade.
+bool is_too_early(Arena& arena, const Controls& found) {
+  if (!found.run || found.run->input.empty()) return false;
+  const auto delay = [&](Frame press) {
+    const Frame release = press + arena.frames(1);
+    const Track& track =
+        arena.play(Trial{.frames = release + arena.frames(0.25)}.hold(*found.run, press, release),
+                   found.staging);
+    const auto has_moved = [&](Frame row) {
+      return length(along(found.ground_axes(), track.at(row).pos - track.at(press).pos)) >
+             1e-5 * arena.size();
+    };
+    return track.first(press, has_moved).value_or(track.last()) - press;
+  };
+  const Frame first = delay(found.wait);
+  return first > 1 && delay(found.wait + arena.frames(kLaterStart)) < first;
+}
+
 }  // namespace
 
 Json Controls::presses() const {
@@ -306,19 +360,34 @@ Controls find_controls(Arena& arena, int threads) {
     return found;
   };
   const auto moves = [](const Controls& found) { return found.run || found[Role::jump]; };
+  const auto in_good_time = [&](const Controls& found) {
+    return is_too_early(arena, found)
+               ? attempt(found.staging, arena.seconds(found.wait) + kLaterStart)
+               : found;
+  };
 
   // At the origin the figures do not depend on the level. But some actors keep to a part of the
   // world, and some heed no input at first.
   const Vec3 start = arena.own_start();
   const Vec3 own_place{std::round(start.x), std::floor(start.y), std::round(start.z)};
   try {
-    Controls found = attempt({}, 0.5);
-    if (moves(found) || arena.controls().empty()) return found;
+    const Controls found = attempt({}, 0.5);
+    if (moves(found) || arena.controls().empty()) return in_good_time(found);
   } catch (const Error&) {
     if (own_place == Vec3{}) throw;
   }
   Controls found = attempt({.origin = own_place}, 4);
-  if (moves(found)) return found;
+  if (moves(found)) return in_good_time(found);
+
+  try {
+    if (moves(attempt({}, kLongestOpening, 1))) {
+      found = attempt({}, kLongestOpening);
+      found.notes.emplace_back("It heeds no input for its first seconds, so each trial waits.");
+      return found;
+    }
+  } catch (const Error& error) {
+    if (first_error.empty()) first_error = error.what();
+  }
 
   // Others wait for a press, as on a title card.
   for (const Control& wake : arena.controls()) {

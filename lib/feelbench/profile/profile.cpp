@@ -5,9 +5,11 @@
 
 #include "feelbench/base/text.hpp"
 #include "feelbench/base/thread_pool.hpp"
+#include "feelbench/game/binding.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/profile/assists.hpp"
 #include "feelbench/profile/falling.hpp"
+#include "feelbench/scenario/game_settings.hpp"
 #include "feelbench/settings/document.hpp"
 
 namespace feelbench {
@@ -175,6 +177,11 @@ Profile take_profile(const Spec& spec, const ProfileOptions& options) {
   const Model& model = arena.model();
   profile.name = spec.name();
   profile.actor = arena.actor();
+  if (const Game* game = game_of(model);
+      game != nullptr && game_actor_of(spec.document()) == actor) {
+    profile.node = game->info().node;
+    profile.scene = game->info().scene;
+  }
   profile.unit = model.unit();
   profile.dims = model.dims;
   profile.hz = model.clock.hz();
@@ -191,8 +198,13 @@ Profile take_profile(const Spec& spec, const ProfileOptions& options) {
         fmt::format("The floor has a {} of {}, as the ground has where it starts.", member.key,
                     member.value.number()));
   }
-  if (!profile.controls.run && !profile.controls[Role::jump])
+  if (!profile.controls.run && !profile.controls[Role::jump]) {
     profile.notes.emplace_back("No input makes it walk or jump.");
+    if (!profile.scene.empty())
+      profile.notes.emplace_back(
+          "If a flag of the game's holds it still, change that with --set. If it is not the "
+          "player, name that with --node.");
+  }
   return profile;
 }
 
@@ -215,6 +227,8 @@ Json Profile::to_json() const {
   }
   return Json::object({{"scenario", name},
                        {"actor", actor},
+                       {"node", node.empty() ? Json() : Json(node)},
+                       {"scene", scene.empty() ? Json() : Json(scene)},
                        {"unit", unit},
                        {"hz", hz},
                        {"body_height", body_height},

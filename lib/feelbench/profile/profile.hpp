@@ -19,6 +19,9 @@ struct Profile {
 
   std::string name;  ///< Of the scenario.
   std::string actor;
+  /// In a real game, the player's path and the scene that it is in.
+  std::string node;
+  std::string scene;
   std::string unit;
   int dims = 2;
   double hz = 60;

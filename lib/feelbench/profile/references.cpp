@@ -92,8 +92,10 @@ std::vector<std::string> verdicts(const Profile& profile, const Profile& other,
   const auto judge = [&](double own, double theirs, double least, std::string_view more,
                          std::string_view less, std::string_view what) {
     if (!(std::abs(own - theirs) > std::max(0.1 * std::max(own, theirs), least))) return;
+    std::string figure = fmt::format(fmt::runtime(what), own);
+    if (figure.ends_with(" 1 frames")) figure.pop_back();
     lines.push_back(fmt::format("{} than {}: {}, against {:.3g}.", own > theirs ? more : less,
-                                other_name, fmt::format(fmt::runtime(what), own), theirs));
+                                other_name, figure, theirs));
   };
   const auto by = [&](Figure figure, std::string_view more, std::string_view less,
                       std::string_view what) {

@@ -45,11 +45,15 @@ std::string heading(const Profile& profile) {
   const profiling::Controls& controls = profile.controls;
   const std::string_view view = profile.dims == 3            ? "3D"
                                 : controls.staging.has_floor ? "2D from the side"
-                                                             : "2D from above";
+                                : controls.run               ? "2D from above"
+                                                             : "2D";
   std::string text =
       fmt::format("{}: {}, {}, {:g} Hz", profile.name, profile.actor, view, profile.hz);
   if (!std::isnan(profile.body_height))
     text += fmt::format(", with a body {} {} tall", cell(profile.body_height, 4), profile.unit);
+  if (!profile.scene.empty())
+    text += fmt::format("\nplayer: {} {}",
+                        profile.node == "." ? "the root of" : profile.node + " in", profile.scene);
   std::vector<std::string> roles;
   for (std::size_t i = 0; i < controls.by_role.size(); ++i) {
     if (const auto& control = controls.by_role.at(i))

@@ -1,6 +1,7 @@
 #include "feelbench/profile/track.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 namespace feelbench::profiling {
@@ -61,10 +62,13 @@ std::vector<Vec3> Track::velocities(Frame from, Vec3 axes) const {
     // A leap back of several bodies is a wrap round the screen, and no speed.
     const Vec3 now = along(axes, rows[i].pos - rows[i - 1].pos);
     if (dot(now, moved) >= 0 || length(now) < 3 * (body_height + length(moved))) moved = now;
-    by_frame[i] = moved / dt;
+    stated[i] = along(axes, rows[i].vel);
+    // Engines keep places in 32 bits, which far from the origin is coarser than they keep speeds.
+    const double rounding =
+        std::numeric_limits<float>::epsilon() * length(along(axes, rows[i].pos));
+    by_frame[i] = distance(stated[i] * dt, moved) <= rounding ? stated[i] : moved / dt;
     const double stepped = rows[i].fixed_steps * fixed_dt;
     by_step[i] = stepped > 0 ? moved / stepped : by_step[i - 1];
-    stated[i] = along(axes, rows[i].vel);
   }
 
   // Real displacement is the truth, so another series has to be far smoother to take its place.
