@@ -18,7 +18,7 @@ class JudderWatcher final : public Watcher {
     if (now.frame == 0) return;
     if (length(moved) <= kStill) {
       ++still_;
-      between_steps_ = between_steps_ && model_.clock.fixed_hz() && now.fixed_due == 0;
+      between_steps_ = between_steps_ && is_between_steps(now);
       return;
     }
     const Vec3 stick = move_ != nullptr ? state.get({move_->raw}) : Vec3{};
@@ -57,6 +57,15 @@ class JudderWatcher final : public Watcher {
  private:
   static constexpr double kStill = 1e-9;
   static constexpr Ticks kLongestStall = kTicksPerSecond / 8;
+
+  [[nodiscard]] bool is_between_steps(const Moment& now) const {
+    const Clock& clock = model_.clock;
+    if (!clock.fixed_hz()) return false;
+    // An engine chooses for itself in which frames its steps fall.
+    if (is_games(model_, actor_))
+      return static_cast<double>(still_) * *clock.fixed_hz() < clock.hz();
+    return now.fixed_due == 0;
+  }
 
   [[nodiscard]] bool is_stall(const State& state, Vec3 moved, Vec3 stick) const {
     if (between_steps_ && (!model_.clock.interpolates() || state.flag(actor_.body.teleported)))
