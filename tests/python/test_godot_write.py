@@ -106,6 +106,40 @@ def test_an_int_stays_one_and_the_scenarios_own_value_does_not_hide_it(glider, t
     assert contents(tmp_path) == replaced(before, *edits)
 
 
+def test_with_no_free_names_it_moves_what_formulas_read_and_names_what_it_leaves(tmp_path):
+    script = """
+        extends CharacterBody2D
+        const METRES = 2.0
+        const PIXELS = METRES * 50
+        @onready var speed := PIXELS * 2
+        func _physics_process(delta):
+            position.x += speed * delta
+    """
+    scenario = fb.load(document(write_project(tmp_path, played("main", script)), **FAR))
+    (change,) = fb.tune(scenario, {"far": 300}).game_changes
+    assert (change.name, change.new) == ("METRES", "3.0")
+    assert fb.tune(scenario, {"far": -5}, budget=1).conflicts[-1].endswith("PIXELS, speed")
+
+
+def test_an_added_line_ends_as_the_one_before_it(glider):
+    scene = glider / "main.tscn"
+    scene.write_bytes(scene.read_bytes().replace(b"\n", b"\r\n", 1))
+    before = contents(glider)
+    write_values([(fb.load(document(glider, frames=1)), {"floor_snap_length": 3})])
+    line = 'script = ExtResource("player")\n'
+    edit = ("main.tscn", line, f"{line}floor_snap_length = 3.0\n")
+    assert contents(glider) == replaced(before, edit)
+
+
+def test_a_read_only_file_keeps_the_others_from_being_written(glider):
+    scenario = fb.load(document(glider, frames=1))
+    (glider / "project.godot").chmod(0o444)
+    before = contents(glider)
+    with pytest.raises(fb.Error, match=r"project\.godot: the file is read-only"):
+        write_values([(scenario, {"SPEED": 7, "default_gravity": 5})])
+    assert contents(glider) == before
+
+
 def test_nothing_is_written_if_a_file_has_changed_meanwhile(glider):
     scenario = fb.load(document(glider, **FAR), params={"default_gravity": 5})
     tuning = fb.tune(scenario, {"far": 200}, "SPEED")

@@ -44,7 +44,7 @@ struct GameParameter {
   Type type = Type::real;  ///< As it is today. Most integers may be given a fraction.
   bool must_be_whole = false;
   bool is_state = false;  ///< Whether the game assigns it, so that this is only its first value.
-  bool is_read = true;    ///< Whether any function reads it.
+  bool is_read = true;    ///< Whether any function reads it, or a value made from it.
   ValueSite site{};
   /// If it is no parameter but could be taken for one: where it comes from, and why.
   std::string refusal{};

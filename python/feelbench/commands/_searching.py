@@ -3,7 +3,6 @@
 import argparse
 import contextlib
 import json
-import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -99,7 +98,7 @@ def print_values(
             (name for name in values if f".{name}".endswith(f".{change.name}")), change.name
         )
         old = " ".join(change.old.split())
-        lost_type = ", an int" if re.fullmatch(r"-?\d+", old) and change.value % 1 else ""
+        lost_type = ", an int" if change.was_int and change.value % 1 else ""
         rows[name] = [name, change.new, f"was {old}{lost_type}", f"{change.file}:{change.line}"]
     print_table(list(rows.values()))
 

@@ -23,6 +23,7 @@ class GameChange:
     file: str
     line: int
     """Once it is written."""
+    was_int: bool
 
 
 @dataclass(frozen=True, order=True)
@@ -34,6 +35,7 @@ class _Edit:
     value: float
     old: str
     file: str
+    was_int: bool
 
     @property
     def start(self) -> bytes:
@@ -58,17 +60,21 @@ class GameEdits:
             if self.originals.setdefault(real, text) != text:
                 raise _changed_meanwhile(file)
             old = text[site.begin : site.end].decode(errors="replace") or f"{site.value:.7g}"
-            edit = _Edit(site.begin, site.end, name, game.text_for(name, value), value, old, file)
+            new = game.text_for(name, value)
+            edit = _Edit(site.begin, site.end, name, new, value, old, file, site.is_int)
             other = self._edits.setdefault(real, {}).setdefault((edit.begin, edit.start), edit)
             if other.value != value:
                 raise Error(f"{file}: '{name}' cannot be both {other.value:g} and {value:g}")
+
+    def path_of(self, real: str) -> str:
+        return next(iter(self._edits[real].values())).file
 
     def texts(self) -> dict[str, bytes]:
         """The new contents. Fails if a file is no longer as it was when its game was loaded."""
         texts = {}
         for real, text in self.originals.items():
             if not holds(real, text):
-                raise _changed_meanwhile(next(iter(self._edits[real].values())).file)
+                raise _changed_meanwhile(self.path_of(real))
             for edit in sorted(self._edits[real].values(), reverse=True):
                 text = text[: edit.begin] + edit.text + text[edit.end :]
             texts[real] = text
@@ -81,7 +87,9 @@ class GameEdits:
                 line = 1 + text.count(b"\n", 0, edit.begin) + added + edit.start.count(b"\n")
                 added += edit.text.count(b"\n") - text.count(b"\n", edit.begin, edit.end)
                 new = edit.text.removeprefix(edit.start).strip().decode()
-                yield GameChange(edit.name, edit.value, edit.old, new, edit.file, line)
+                yield GameChange(
+                    edit.name, edit.value, edit.old, new, edit.file, line, edit.was_int
+                )
 
 
 def holds(file: str, text: bytes) -> bool:

@@ -151,6 +151,17 @@ class _Problem:
         return [f"{names} can each be met, but not together", *self.space.bounds_reached(closest)]
 
 
+def _left_alone(scenarios: Sequence[Scenario]) -> list[str]:
+    """A note on the numbers of a game that a search moves only if they are named."""
+    values = (each for scenario in scenarios if scenario._game for each in scenario.params.values())
+    # Flags, and counters that start from nothing, would only be in the way.
+    names = dict.fromkeys(
+        each.name for each in values if not each.tunable and each.value not in (0, 1)
+    )
+    note = "not tried without --free, since the game computes, assigns or never reads them"
+    return [f"{note}: {', '.join(names)}"] if names else []
+
+
 def _all_measures(runs: Sequence[Run]) -> Mapping[str, float | None]:
     measures = Named[float | None]("measure")
     for label, run in zip(scenario_labels(runs), runs, strict=True):
@@ -202,5 +213,7 @@ def tune(
     results = [runs[each.scenario].measures[each.measure] for each in wanted]
     met = all(map(Target.is_met, wanted, results))
     conflicts = [] if met else problem.conflicts(wanted, values)
+    if not met and free is None:
+        conflicts += _left_alone(scenarios)
     measures = _all_measures(runs)
     return Tuning(space.named(values), measures, met, conflicts, wanted, runs, trials.tried)

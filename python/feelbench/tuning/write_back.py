@@ -133,11 +133,15 @@ class _Writing:
             if check is not None:
                 check(scenario, fresh)
 
+    def shown(self, real: str) -> str:
+        """A game's file goes by the folder that the user gave."""
+        return self._edits.path_of(real) if real in self._edits.originals else os.path.relpath(real)
+
     def undo(self) -> list[str]:
         """Names the files that it leaves, since something else has changed them again."""
         ours = [file for file, text in self.new.items() if holds(file, text)]
         _core.write_files([(file, self.old[file]) for file in ours])
-        return [os.path.relpath(file) for file in self.new if file not in ours]
+        return [self.shown(file) for file in self.new if file not in ours]
 
 
 def write_values(
@@ -179,4 +183,4 @@ def write_values(
         raise Error(
             f"a fresh run of the written values failed, so the files were put back{but}: {error}"
         ) from None
-    return [os.path.relpath(file) for file in writing.new]
+    return list(map(writing.shown, writing.new))

@@ -99,7 +99,7 @@ class Parameters::Finder {
     }
   }
 
-  [[nodiscard]] bool is_read(const Holder& holder, const GdScript::Member& member) const {
+  [[nodiscard]] bool is_read_in_play(const Holder& holder, const GdScript::Member& member) const {
     if (member.has_accessor || read_outside_.contains(member.name) ||
         project_.has_string(member.name))
       return true;
@@ -108,6 +108,25 @@ class Parameters::Finder {
         if (script->tokens[at].in_function && script->tokens[at].text == member.name &&
             script->token_text(at + 1) != "=")
           return true;
+      }
+    }
+    return false;
+  }
+
+  /// Also by way of other members' first values, as a jump's height gives its speed and gravity.
+  [[nodiscard]] bool is_read(const Holder& holder, const GdScript::Member& member) const {
+    std::vector<const GdScript::Member*> reached{&member};
+    for (std::size_t next = 0; next < reached.size(); ++next) {
+      const GdScript::Member& used = *reached[next];
+      if (is_read_in_play(holder, used)) return true;
+      for (const GdScript* script : holder.scripts) {
+        for (const GdScript::Member& other : script->members) {
+          bool uses = false;
+          for (std::size_t at = other.first_token; at < other.end_token; ++at)
+            uses |= script->tokens[at].text == used.name;
+          if (uses && std::count(reached.begin(), reached.end(), &other) == 0)
+            reached.push_back(&other);
+        }
       }
     }
     return false;
@@ -151,8 +170,8 @@ class Parameters::Finder {
     const bool in_script = written->site.kind == ValueSite::Kind::script;
     parameter.must_be_whole = !member->type.empty() || (member->is_inferred && !in_script);
     parameter.is_read = is_read(holder, *member);
-    Source source;
-    if (!parameter.is_read) source.doubt = "nothing that the player does depends on it";
+    Source source{.is_read_in_play = is_read_in_play(holder, *member)};
+    if (!source.is_read_in_play) source.doubt = "nothing that the player does depends on it";
     if (assigned) source.doubt = fmt::format("the game overwrites it at {}", assigned->text());
     add(holder, value, *written, parameter, source);
   }
@@ -193,7 +212,9 @@ class Parameters::Finder {
       kept.full_names.push_back(std::move(name));
       Source& kept_source = found_.sources_[entry->second];
       kept_source.holders.push_back(holder.name);
-      if (kept.is_state == parameter.is_state && kept.is_read == parameter.is_read)
+      kept_source.is_read_in_play |= source.is_read_in_play;
+      if (kept.is_state == parameter.is_state &&
+          kept_source.is_read_in_play == source.is_read_in_play)
         kept_source.doubt = source.doubt;
     }
   }
@@ -301,7 +322,7 @@ void Parameters::check_snapshots(const std::string& name, const Json& before,
     Json other = after.items().at(moment);
     // Its own new value counts only if it outlasts the first frame, and something reads it.
     for (const std::string& holder : source.holders) {
-      if (moment > 0 && all_[index].is_read) break;
+      if (moment > 0 && source.is_read_in_play) break;
       one.erase(holder + "." + source.member);
       other.erase(holder + "." + source.member);
     }

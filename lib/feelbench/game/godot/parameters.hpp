@@ -39,7 +39,8 @@ class Parameters {
     std::size_t part = 0;
     std::string setting{};  ///< If it is the project's.
     bool is_built_in = false;
-    std::string doubt{};  ///< Why a change might not act.
+    bool is_read_in_play = true;  ///< By a function, and not just for another's first value.
+    std::string doubt{};          ///< Why a change might not act.
   };
   class Finder;
 

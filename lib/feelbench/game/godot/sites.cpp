@@ -11,8 +11,10 @@ std::size_t offset_in(const TextResource& resource, std::string_view part) {
   return static_cast<std::size_t>(part.data() - resource.text.data());
 }
 
-std::string line_ending_of(const TextResource& resource) {
-  return resource.text.find("\r\n") == std::string_view::npos ? "\n" : "\r\n";
+/// That of the line that holds `offset`, or of the last that has one. A file may have both kinds.
+std::string line_ending_at(std::string_view text, std::size_t offset) {
+  const std::size_t end = std::min(text.find('\n', offset), text.rfind('\n'));
+  return end != std::string_view::npos && text.substr(0, end).ends_with('\r') ? "\r\n" : "\n";
 }
 
 WrittenValue written_in(const TextResource& resource, ValueSite site, std::string_view value) {
@@ -29,7 +31,7 @@ WrittenValue added_to(const TextResource& resource, const TextResource::Section&
       section.properties.empty() ? section.heading : section.properties.back().value;
   const std::size_t end =
       resource.text.find_first_of("\r\n", offset_in(resource, last) + last.size());
-  site.before = line_ending_of(resource) + start;
+  site.before = line_ending_at(resource.text, end) + start;
   return written_in(resource, std::move(site),
                     resource.text.substr(std::min(end, resource.text.size()), 0));
 }
@@ -136,7 +138,7 @@ WrittenValue project_setting(const Project& project, std::string_view section,
     return property != nullptr ? written_in(settings, site, property->value)
                                : added_to(settings, *found, site, fmt::format("{}=", key));
   }
-  site.after = line_ending_of(settings);
+  site.after = line_ending_at(settings.text, settings.text.size());
   site.before = fmt::format("{0}{1}{0}{0}{2}=", site.after, site.section, key);
   return written_in(settings, site, settings.text.substr(settings.text.size()));
 }
