@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "bindings.hpp"
 #include "feelbench/game/binding.hpp"
 #include "feelbench/game/names.hpp"
@@ -16,9 +18,19 @@ std::optional<HeldGame> game_in(const Spec& spec) {
   return HeldGame{open_game(spec.document(), *spec.files())};
 }
 
+/// Starts nothing.
+std::optional<py::str> game_folder_in(const Spec& spec) {
+  if (game_binder_for(spec.document(), *spec.files()) == nullptr) return std::nullopt;
+  return to_str(GameSettings::read(spec.document()).godot.text);
+}
+
+/// The player's own come first, and the engine's last.
 py::dict game_values(const HeldGame& held) {
+  std::vector<GameParameter> parameters = held.game->info().parameters;
+  std::stable_sort(parameters.begin(), parameters.end(),
+                   [](const GameParameter& a, const GameParameter& b) { return a.rank < b.rank; });
   py::dict values;
-  for (const GameParameter& parameter : held.game->info().parameters) {
+  for (const GameParameter& parameter : parameters) {
     const ValueSite& site = parameter.site;
     if (!parameter.refusal.empty()) continue;
     values[to_str(parameter.name)] =
@@ -39,6 +51,7 @@ py::dict as_bytes(const std::map<std::string, std::string>& files) {
 void bind_game(py::module_& module) {
   py::class_<HeldGame>(module, "Game")
       .def_static("of", game_in)
+      .def_static("folder_in", game_folder_in)
       .def("folder", [](const HeldGame& held) { return to_str(held.game->info().folder); })
       .def("values", game_values)
       .def("name_of",

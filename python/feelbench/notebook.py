@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from feelbench.editing.slider_scale import span, step
 from feelbench.errors import Error, require
 from feelbench.model.scenario import Parameter, Source, load
+from feelbench.model.showcase import showcase
 from feelbench.model.trace import as_names
 from feelbench.pictures.plotting import plot
 from feelbench.pictures.reporting import expectations_table, measures_table
@@ -39,11 +40,13 @@ def interact(
     moved, and the `picture` and `results` that it shows.
     """
     widgets = require("ipywidgets", "interact")
-    loaded = load(scenario)
-    chosen = [
-        loaded.params[name] for name in (loaded.params if params is None else as_names(params))
-    ]
-    sliders = {parameter.name: _slider(widgets, parameter) for parameter in chosen}
+    loaded = showcase(load(scenario))
+    is_slow = loaded.plays_game
+    if params is None:
+        # A game also has flags, formulas and state, which no one would slide.
+        params = [name for name, each in loaded.params.items() if each.tunable or not is_slow]
+    chosen = [loaded.params[name] for name in as_names(params)]
+    sliders = {parameter.name: _slider(widgets, parameter, is_slow) for parameter in chosen}
     saved = loaded.run()
     picture = widgets.Image(format="png", layout=_PICTURE_LAYOUT)
     results, problem = widgets.HTML(), widgets.HTML()
@@ -78,7 +81,7 @@ def interact(
     return panel
 
 
-def _slider(widgets: Any, parameter: Parameter) -> Any:
+def _slider(widgets: Any, parameter: Parameter, is_slow: bool) -> Any:
     low, high = span(parameter, parameter.value)
     return widgets.FloatSlider(
         parameter.value,
@@ -87,6 +90,7 @@ def _slider(widgets: Any, parameter: Parameter) -> Any:
         step=step(parameter, low, high),
         description=parameter.name + (f" ({parameter.unit})" if parameter.unit else ""),
         tooltip=parameter.description,
+        continuous_update=not is_slow,
         readout_format=".4g",
         style={"description_width": "14em"},
         layout={"width": "32em"},

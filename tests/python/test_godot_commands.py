@@ -1,6 +1,7 @@
 """The commands that only need whole runs, on a Godot game."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -73,6 +74,7 @@ def test_the_audit_tells_movement_by_the_frame_and_names_what_it_cannot_check(ga
 def test_the_audit_sees_physics_steps_only_as_judder_on_a_fast_screen(game):
     report = fb.audit(load(game, audit={"rates": [144]}))
     assert [(each.kind, each.variation) for each in report.findings] == [("judder", "at 144 Hz")]
+    assert "physics interpolation" in report.findings[0].fix
 
 
 def test_a_sweep_and_a_sensitivity_study_vary_the_games_values(game):
@@ -109,6 +111,12 @@ def test_a_golden_notices_an_edit_to_the_game(cli, tmp_path):
     done = cli("check", file)
     assert done.returncode == 1
     assert "hero.pos.x" in done.stdout
+
+
+def test_a_report_on_a_folder_shows_a_run_and_a_jump(cli, tmp_path):
+    assert cli("report", EXAMPLE, "--out", tmp_path / "feel.html").returncode == 0
+    # 420^2 / (2 * 1200) + 420 / 120.
+    assert re.search(r"jump_height.{0,80}>77\b", (tmp_path / "feel.html").read_text(), re.S)
 
 
 def test_a_report_is_drawn_and_neither_it_nor_a_trace_starts_the_game(cli, tmp_path, monkeypatch):

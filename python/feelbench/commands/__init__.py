@@ -20,6 +20,7 @@ from feelbench import _core
 from feelbench.errors import Error, ScenarioWarning
 from feelbench.model.run import Run
 from feelbench.model.scenario import Scenario, load
+from feelbench.model.showcase import showcase
 
 SUCCESS = 0
 FAILED = 1
@@ -102,9 +103,14 @@ def compared_runs(arguments: argparse.Namespace) -> tuple[Run, Run | None]:
     """The run that those options ask for, and any earlier one to compare it with."""
     values = parse_assignments(arguments.set)
     choices = _take_game_choices(values)
-    scenario = load(arguments.file, params=choices)
     changes = values | parse_assignments(arguments.after)
-    other = load(arguments.other, params=choices) if arguments.other else scenario
+
+    def shown(path: str) -> Scenario:
+        loaded = load(path, params=choices)
+        return loaded if any(".input" in name for name in changes) else showcase(loaded)
+
+    scenario = shown(arguments.file)
+    other = shown(arguments.other) if arguments.other else scenario
     for message, _ in _core.idle_changes(other._spec, changes):
         warnings.warn(message, ScenarioWarning, stacklevel=2)
     first = scenario.run(values)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from feelbench.errors import Error, Named, require, unknown_name
 from feelbench.model.run import Run
 from feelbench.model.scenario import Source, load
+from feelbench.model.showcase import showcase
 from feelbench.model.trace import Trace, as_names
 from feelbench.pictures.drawing import RunDrawing
 
@@ -24,7 +25,7 @@ KINDS = ("overview", "path", "channels", "camera", "replicas", "grid")
 
 
 def as_run(source: Run | Source) -> Run:
-    return source if isinstance(source, Run) else load(source).run()
+    return source if isinstance(source, Run) else showcase(load(source)).run()
 
 
 def title_of(run: Run) -> str:

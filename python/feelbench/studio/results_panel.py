@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from dataclasses import asdict
+from functools import partial
 
 from nicegui import ui
 from nicegui.events import GenericEventArguments
@@ -56,12 +57,16 @@ class ResultsPanel:
                 name: parse_wish(text.replace(",", "."), f"{name} = {text}")
                 for name, text in event.args["targets"]
             }
-            tuning = await asyncio.to_thread(meet, run, targets, set(session.locked))
+            progress = partial(asyncio.get_running_loop().call_soon_threadsafe, self._show_tried)
+            tuning = await asyncio.to_thread(meet, run, targets, set(session.locked), progress)
             before = run.scenario.params
             moved = {name: now for name, now in tuning.params.items() if now != before[name].value}
             session.set_parameters(moved)
             outcome = "Met" if tuning.met else f"Not met: {'; '.join(tuning.conflicts)}"
             self._show_verdict(f"{outcome}. Moved {', '.join(moved) or 'nothing'}.")
+
+    def _show_tried(self, count: int) -> None:
+        self._results.run_method("showProgress", f"Playing the game. Sets of values tried: {count}")
 
     def _show_verdict(self, verdict: str) -> None:
         self._results.run_method("showVerdict", verdict)

@@ -15,6 +15,7 @@ from feelbench.errors import Error, ScenarioWarning
 from feelbench.model.game import Game
 from feelbench.model.run import Run
 from feelbench.model.scenario import Scenario, Values, load
+from feelbench.model.showcase import showcase
 from feelbench.studio import sources
 from feelbench.studio.ancestry import beside
 from feelbench.studio.machine_edits import MachineEditor
@@ -22,7 +23,6 @@ from feelbench.studio.machine_source import SUFFIXES, MachineSource
 from feelbench.studio.outline import Object
 from feelbench.studio.performance import Performance
 from feelbench.studio.renaming import Renaming
-from feelbench.studio.showcase import showcase
 from feelbench.studio.workspace import RefusedError, Workspace, files_in, game_values_in
 from feelbench.tuning.write_back import write_values
 
@@ -57,6 +57,9 @@ class Session:
         self.locked: set[str] = set()
         self._ghost_texts: dict[str, str] | None = None
         self._actor = ""
+        self._trusted_game: str | None = None
+        with suppress(Error):
+            self._trusted_game = self._game_named_in({})
         self.refresh()
         self.workspace.watch(self._game_files)
         if self.error is not None and not self._choose_faulty_actor():
@@ -242,14 +245,24 @@ class Session:
                 found.setdefault(repr(place), problem)
         return list(found.values())
 
+    def _game_named_in(self, texts: dict[str, str]) -> str | None:
+        files = {file: text.encode() for file, text in texts.items()}
+        return _core.Game.folder_in(_core.Spec.load(self.workspace.scenario, files))
+
     def _load(self, texts: dict[str, str]) -> Scenario:
         if (loaded := self._loaded) and loaded[0] == texts:
             return loaded[1]
+        # A game is code, so the command line chooses it, and never a text from the page.
+        if (folder := self._game_named_in(texts)) not in (None, self._trusted_game):
+            raise Error(
+                "the studio plays only the game that it was started with; to run the code in"
+                f" {folder}, save and start it again"
+            )
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ScenarioWarning)
             scenario = load(self.workspace.scenario, texts=texts, params=self._choices)
         if game := scenario._game:
-            scenario = showcase(scenario) if self.workspace.is_project else scenario
+            scenario = showcase(scenario)
             self._loaded, self._game_files = (texts, scenario), list(map(game.path_of, game.files))
         return scenario
 

@@ -10,6 +10,7 @@ from feelbench.editing.slider_scale import span
 from feelbench.model.run import Run
 from feelbench.studio.workspace import RefusedError
 from feelbench.tuning.targets import Wish
+from feelbench.tuning.trials import Progress
 from feelbench.tuning.tuner import Tuning, tune
 
 # Each parameter is tried this share of its value, and of its range, above and below where it is.
@@ -41,14 +42,20 @@ def influences(run: Run, measures: Collection[str], names: list[str]) -> dict[st
     return found
 
 
-def meet(run: Run, targets: Mapping[str, Wish], locked: Collection[str]) -> Tuning:
-    """Tries one parameter for each target, and then more. The answer may fall short."""
+def meet(
+    run: Run, targets: Mapping[str, Wish], locked: Collection[str], progress: Progress | None = None
+) -> Tuning:
+    """Tries one parameter for each target, and then more. The answer may fall short.
+
+    Only a game's search is slow enough to tell `progress`.
+    """
     params = run.scenario.params
     movable = [name for name, each in params.items() if name not in locked and each.min < each.max]
     if run.scenario.plays_game:
         # The search for a game already changes as few values as it can, and in few runs.
         own = (params[name] for name in movable if params[name].tunable)
-        return tune(run.scenario, targets, {each.name: span(each, each.value) for each in own})
+        spans = {each.name: span(each, each.value) for each in own}
+        return tune(run.scenario, targets, spans, progress=progress)
     ranked = influences(run, targets, movable)
     if idle := [measure for measure, names in ranked.items() if not names]:
         raise RefusedError(f"No unlocked slider moves {idle[0]} from where it is.")

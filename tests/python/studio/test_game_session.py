@@ -1,5 +1,6 @@
 """The studio on a real game."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from pytest import approx
 
 from feelbench.studio.session import Session
 from feelbench.studio.sliders import arranged
+from feelbench.studio.targeting import meet
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
@@ -32,8 +34,9 @@ def rise(speed, gravity):
 def test_a_slider_plays_the_game_and_only_save_writes_it(script):
     before = script.read_text()
     session = Session(str(script.parent))
-    assert "JUMP_VELOCITY" in arranged(session.run.scenario)
-    assert "coyote_left" not in arranged(session.run.scenario)
+    sliders = arranged(session.run.scenario)
+    assert sliders.index("JUMP_VELOCITY") < sliders.index("floor_max_angle")
+    assert "coyote_left" not in sliders
     session.set_parameters({"JUMP_VELOCITY": -500})
     assert height(session) == rise(500, 1200)
     assert session.ghost.measures["hero.jump_height"] == rise(420, 1200)
@@ -49,8 +52,22 @@ def test_a_slider_plays_the_game_and_only_save_writes_it(script):
     assert session.workspace.unsaved
 
 
+def test_no_edit_in_the_page_starts_another_game(script, hop, monkeypatch):
+    session = Session(str(hop))
+    monkeypatch.setenv("FEELBENCH_CACHE", str(cache := hop.parent / "cache"))
+    session.workspace.edit({str(hop): json.dumps({"game": {"godot": str(script.parent)}})})
+    session.workspace.save()
+    session.poll()
+    session.refresh()
+    assert "only the game that it was started with" in session.error
+    assert not cache.exists()
+
+
 def test_an_edit_in_the_games_editor_joins_the_sliders(script):
     session = Session(str(script.parents[1] / "godot_gap.json"))
+    tried = []
+    assert meet(session.run, {"hero.top_speed": 200}, ["acceleration"], tried.append).met
+    assert 0 < tried[-1] < 40
     session.set_parameters({"JUMP_VELOCITY": -440})
     edited = script.read_text().replace("GRAVITY = 1200.0", "GRAVITY = 1150.00")
     script.write_text(edited)

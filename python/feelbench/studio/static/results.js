@@ -73,6 +73,9 @@ export default {
       this.tuning = true;
       this.$emit("meet", {targets: typed});
     },
+    showProgress(progress) {
+      this.verdict = progress;
+    },
     showVerdict(verdict) {
       [this.verdict, this.tuning] = [verdict, false];
     },

@@ -1,4 +1,4 @@
-"""What the studio plays for a project's folder, which has no input of its own."""
+"""What is played to show a project's folder, which has no input of its own."""
 
 from __future__ import annotations
 
@@ -13,7 +13,11 @@ _FLOOR_IN_BODIES = 500
 
 
 def showcase(project: Scenario) -> Scenario:
-    """The player runs and jumps on a bare floor, or does as much of that as it can."""
+    """The player runs and jumps on a bare floor, or does as much of that as it can. A scenario
+    that is no folder, or has been given input, stays as it is.
+    """
+    if not project._is_project or project.to_dict()["actors"]["hero"].get("input"):
+        return project
     dims = project.scene["dims"]
     body = 32 if dims == 2 else 1
     reach = _FLOOR_IN_BODIES * body
