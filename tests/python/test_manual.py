@@ -18,9 +18,14 @@ def squeezed(text):
 
 
 def run_command_line(line, program, folder):
+    if " && " in line:
+        return "".join(run_command_line(part, program, folder) for part in line.split(" && "))
     words = shlex.split(line, comments=True)
     # `./dev` is what runs these tests.
     if words[0] == "./dev":
+        return ""
+    if words[:2] == ["cp", "-r"]:
+        shutil.copytree(ROOT / words[2], folder / words[3])
         return ""
     assert words[0] == "feelbench"
     done = subprocess.run([program, *words[1:]], cwd=folder, capture_output=True, text=True)
