@@ -115,7 +115,7 @@ class Scenario:
     @cached_property
     def _game(self) -> Game | None:
         core = _core.Game.of(self._spec)
-        return core and Game(core)
+        return None if core is None else Game(core)
 
     @property
     def warnings(self) -> list[str]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 from dataclasses import asdict
-from functools import partial
 
 from nicegui import ui
 from nicegui.events import GenericEventArguments
@@ -52,12 +51,16 @@ class ResultsPanel:
         run = self._session.run
         if run is None:
             return
+        loop = asyncio.get_running_loop()
+
+        def progress(count: int) -> None:
+            loop.call_soon_threadsafe(self._show_tried, count)
+
         with self._hub.changing(self._show_verdict) as session:
             targets = {
                 name: parse_wish(text.replace(",", "."), f"{name} = {text}")
                 for name, text in event.args["targets"]
             }
-            progress = partial(asyncio.get_running_loop().call_soon_threadsafe, self._show_tried)
             tuning = await asyncio.to_thread(meet, run, targets, set(session.locked), progress)
             before = run.scenario.params
             moved = {name: now for name, now in tuning.params.items() if now != before[name].value}

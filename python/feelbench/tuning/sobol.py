@@ -23,6 +23,8 @@ _FEWEST_SAMPLES = 16
 _USUAL_SAMPLES = 512
 _GAME_SAMPLES = 32
 _SHOWN_EVERY = 16
+# An engine keeps positions in 32 bits, so a measure differs by this share for no cause.
+_GAME_NOISE = 1e-4
 # A project's folder has no input, so only its profile says anything.
 _PROJECT_MEASURES = [f"hero.profile.{name}" for name in ("top_speed", "jump_height", "air_time")]
 _MOST_RUNS = 2_000_000
@@ -33,7 +35,7 @@ def _movers(start: Array, bounds: Array, measure: Callable[[Array], Array]) -> N
     """The parameters that change a measure when moved alone to either bound."""
     alone = np.eye(len(start), dtype=bool)
     results = measure(np.vstack([start, *(np.where(alone, end, start) for end in bounds.T)]))
-    same = np.isclose(results[1:], results[0], rtol=1e-6, equal_nan=True).all(axis=1)
+    same = np.isclose(results[1:], results[0], rtol=_GAME_NOISE, equal_nan=True).all(axis=1)
     return np.flatnonzero(~same.reshape(2, -1).all(axis=0))
 
 
@@ -99,12 +101,12 @@ def sensitivity(
         problem, samples, calc_second_order=False, seed=seed
     )
     results = measure(rows)
-    table = []
+    table, noise = [], _GAME_NOISE if is_slow else 1e-9
     for name, column in zip(chosen, results.T, strict=True):
         # Each sample is a block of runs, which is of use only when whole.
         blocks = column.reshape(-1, len(bounds) + 2)
         whole = blocks[~np.isnan(blocks).any(axis=1)]
-        if len(whole) < _FEWEST_SAMPLES or np.ptp(whole) <= 1e-9 * abs(whole).max():
+        if len(whole) < _FEWEST_SAMPLES or np.ptp(whole) <= noise * abs(whole).max():
             continue
         indices = require("SALib.analyze.sobol", "sensitivity").analyze(
             problem, whole.ravel(), calc_second_order=False, seed=seed + 1
