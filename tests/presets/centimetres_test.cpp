@@ -5,8 +5,8 @@ namespace feelbench::test {
 namespace {
 
 TEST(Centimetres, TheGeneralPresetsGoAHundredTimesAsFarAsInMetres) {
-  for (const char* preset :
-       {"translate", "character", "rpg", "platformer", "top_down", "godot_template"}) {
+  for (const char* preset : {"translate", "character", "rpg", "platformer", "top_down",
+                             "godot_template", "unreal_template"}) {
     for (const int dims : {2, 3}) {
       const auto in = [&](const char* unit, double metre) {
         return Stage{.preset = preset,
@@ -23,6 +23,16 @@ TEST(Centimetres, TheGeneralPresetsGoAHundredTimesAsFarAsInMetres) {
           << preset;
     }
   }
+}
+
+TEST(Centimetres, ALevelOfMeshesIsInMetres) {
+  const TempFolder folder;
+  const Played run = play(fmt::format(
+      R"({{"unit": "cm", "clock": {{"seconds": 1}}, "world": {{"level": {}}},
+           "actors": {{"hero": {{"position": [0, 210, 0], "mover": {{"model": "unreal"}}}}}}}})",
+      Json(folder.write("floor.obj", "v -9 2 9\nv 9 2 9\nv 0 2 -9\nf 1 2 3\n")).dump()));
+
+  EXPECT_NEAR(run.last("hero.pos.y"), 200 + 2.15, 1e-6);
 }
 
 TEST(Centimetres, DefaultLengthsKeepTheirSize) {

@@ -74,6 +74,20 @@ TEST(Ladders, ChangeNothingUnlessTheyAreGrabbed) {
   EXPECT_LT(highest(by_a_ladder(kPushUp, "", 0, {{"climb_speed", 0}}), "hero.pos.y"), 1e-3);
 }
 
+TEST(Ladders, LeadUpTheShaftOfLdtksPlatformerSample) {
+  const char* level = "reference/levels/ldtk/Typical_2D_platformer_example.ldtk";
+  REQUIRE_SHARED(level);
+  // The shaft is one cell wide, and ends 11 cells up. The body starts too far left to fit it.
+  const Played run = play(fmt::format(R"({{"dims": 2, "unit": "px", "clock": {{"seconds": 5}},
+    "world": {{"level": {}}},
+    "actors": {{"hero": {{"position": [399, 48], "machine": "platformer",
+      "input": [{{"at": 0.2, "move": [0, 1]}}, {{"at": 1.5, "move": [1, 1]}}]}}}}}})",
+                                      Json(shared(level)).dump()));
+
+  EXPECT_NEAR(run.last("hero.pos.y"), 11 * 16, 0.01);
+  EXPECT_EQ(run.texts("hero.state").back(), "run");
+}
+
 TEST(Ladders, AreClimbedIn3DByPushingAgainstTheirWall) {
   const Played run = play(R"({"clock": {"hz": 60, "seconds": 3},
     "world": {"solids": [{"box": {"min": [-99, -1, -99], "max": [99, 0, 99]}},

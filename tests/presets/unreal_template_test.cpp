@@ -21,6 +21,16 @@ TEST(UnrealTemplate, ItsProfileFollowsFromItsSettings) {
   EXPECT_EQ(profile[Figure::jump_buffer], 0);
 }
 
+TEST(UnrealTemplate, TheAuditPassesItAndFindsAPressThatABufferWouldSave) {
+  EXPECT_TRUE(audit(unreal_template()).findings.empty());
+
+  const Override early = Override::parse(R"(hero.input=[{"at": 0.5, "jump": true},
+      {"at": 1, "jump": false}, {"at": 1.88, "jump": true}, {"at": 2.2, "jump": false}])");
+  const AuditReport report = audit(unreal_template().with({early}));
+  ASSERT_EQ(report.findings.size(), 1U);
+  EXPECT_EQ(name_of(report.findings[0].kind), "lost_input");
+}
+
 TEST(UnrealTemplate, ExportsEachPropertyOnceUnderItsOwnName) {
   const Json values = Json::parse(
       export_parameters(unreal_template(), "", {.format = "json", .scale = 0.01}).text, "");

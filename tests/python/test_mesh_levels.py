@@ -61,7 +61,7 @@ def test_a_floor_that_faces_the_wrong_way_is_pointed_out(cli, tmp_path, corners,
     started(cli, tmp_path, "--level", level, option)
 
 
-@pytest.mark.parametrize("preset", ["platformer", "godot_template", "rpg"])
+@pytest.mark.parametrize("preset", ["platformer", "godot_template", "unreal_template", "rpg"])
 def test_a_starter_jumps_and_runs_from_the_marker(cli, tmp_path, preset):
     run = started(cli, tmp_path, preset, "--level", YARD)
     assert [run.trace[f"hero.pos.{axis}"][0] for axis in "xz"] == [1, -2]

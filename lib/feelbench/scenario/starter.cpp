@@ -130,7 +130,7 @@ std::string first_expectations(const Json& parameters, const StartPosition& star
 
 /// The presets that run and jump in 3D and in metres.
 constexpr auto kMeshPresets =
-    std::to_array<std::string_view>({"platformer", "godot_template", "rpg"});
+    std::to_array<std::string_view>({"platformer", "godot_template", "unreal_template", "rpg"});
 /// In metres: a box around the largest of their bodies, and room for the highest of their jumps.
 constexpr Vec3 kMeshBody{1, 2, 1};
 constexpr double kMeshHeadroom = 4;
