@@ -378,6 +378,60 @@ TEST(Unreal, FallsThroughEverythingIfItDoesNotCollide) {
   EXPECT_NEAR(run.last("hero.pos.y"), kHover - kGravity * 2, 1e-3);
 }
 
+/// Another solid actor with this mover, whose body is a box 1 m tall and 2 m wide.
+std::string crate_at(double x, const char* keys) {
+  return fmt::format(
+      R"("crate": {{"position": [{}, {}, 0], "solid": true, "mover": {{"model": "unreal"}},
+                         "body": {{"box": [200, 100, 200]}}, {}}})",
+      x, kHover, keys);
+}
+
+TEST(Unreal, IsStoppedByASolidActorOrPushesItFromRest) {
+  Course course{.input = kRight,
+                .start = {200 - kRadius - kSkin, kHover, 0},
+                .keys = R"("solid": true)",
+                .others = crate_at(300, R"("pushable": false)")};
+  const Played stopped = course.play();
+  EXPECT_NEAR(stopped.last("hero.pos.x"), course.start.x, 1e-6);
+  EXPECT_EQ(stopped.last("hero.on_wall"), 1);
+
+  course.others = crate_at(300, R"("pushable": true)");
+  const Played pushing = course.play();
+  course.others = "";
+  const double free = course.play().last("hero.pos.x");
+  EXPECT_NEAR(pushing.last("hero.pos.x"), free, 1e-6);
+  EXPECT_NEAR(pushing.last("crate.pos.x") - 300, free - course.start.x, kSkin);
+}
+
+TEST(Unreal, RidesASolidActor) {
+  const Played run =
+      Course{
+          .start = {0, 100 + 2 * kHover, 0},
+          .keys = R"("solid": true)",
+          .others = crate_at(
+              0, R"j("machine": {"update": ["if frame > 5: add_movement_input(vec(1, 0, 0))"]})j")}
+          .play();
+  EXPECT_EQ(run.last("crate.vel.x"), 600);
+  EXPECT_NEAR(run.last("hero.pos.x"), run.last("crate.pos.x"), 1e-6);
+  EXPECT_NEAR(run.last("hero.pos.y"), 100 + 2 * kHover, 1e-6);
+  EXPECT_EQ(rows_in_air(run), 0);
+}
+
+TEST(Unreal, MeetsOnlyTheLayersInItsMask) {
+  Course course{.input = kRight,
+                .solids = {block(100, 0, 5000, 30, R"(, "collision_layer": [2])")}};
+  EXPECT_NEAR(peak(course.play()), kHover, 1e-6);
+  course.keys = R"("body": {"collision_mask": [1, 2]})";
+  EXPECT_NEAR(peak(course.play()), 30 + kHover, 1e-6);
+}
+
+TEST(Unreal, RefusesSeveralShapesAndMovesWithinAScript) {
+  const Course parts{.keys = R"("body": {"shapes": [{"box": [9, 9, 9]}, {"box": [1, 20, 1]}]})"};
+  const Course scripted{.lines = R"j("move_and_slide()")j"};
+  EXPECT_TRUE(fails_with([&] { static_cast<void>(parts.play()); }, "one capsule or box"));
+  EXPECT_TRUE(fails_with([&] { static_cast<void>(scripted.play()); }, "makes its own moves"));
+}
+
 TEST(Unreal, NeverEntersASolidOrLeavesARoomOfClutter) {
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
     Random random(seed, "clutter");

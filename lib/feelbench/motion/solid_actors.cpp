@@ -137,8 +137,9 @@ void join_crowd(Builder& builder, PhysicsBody& body) {
   }
   if (body.space.any_pushable) body.pushed = builder.layout().scratch_block<Contacts>();
   actor.before_move.emplace_back([&body](State& state) {
-    const Vec3 motion = state.get(body.actor.body.vel) * state[kDtSlot];
-    before_move_in_crowd(body, state, body.unreported ? Vec3{} : motion);
+    const double dt = state[kDtSlot];
+    const bool pushes = body.space.any_pushable && body.mover != nullptr && !body.unreported;
+    before_move_in_crowd(body, state, pushes ? body.mover->next_velocity(state, dt) * dt : Vec3{});
   });
   actor.after_move.emplace_back([&body](State& state) { after_move_in_crowd(body, state); });
   if (body.interpolated && body.id != kNoShape && body.space.crowd->member(body.id).pushable)

@@ -49,6 +49,10 @@ class SolidMover : public Mover {
 
   /// How the body saw the solids in its last move.
   [[nodiscard]] QueryFilter filter(const State& state) const;
+  /// The velocity with which its next move would set out.
+  [[nodiscard]] virtual Vec3 next_velocity(const State& state, double /*dt*/) const {
+    return state.get(body_.vel);
+  }
   /// The gap that it keeps from a solid that it moves straight at.
   [[nodiscard]] virtual double clearance(const State& state) const = 0;
   /// A solid that it has met counts as touched until it is further than this.

@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "feelbench/kernel/builder.hpp"
+#include "feelbench/motion/unreal/velocity.hpp"
 
 namespace feelbench {
 
 void UnrealMover::allocate(Builder& builder, Actor& actor) {
   TunedMover::allocate(builder, actor);
   Layout& layout = builder.layout();
+  slots_ = actor.body;
   input_ = layout.vec();
   jump_asked_ = layout.slot();
   jump_held_ = layout.slot();
@@ -39,6 +41,8 @@ void UnrealMover::define_functions(Builder& builder, const Actor& actor) const {
 }
 
 void UnrealMover::fit_body(BodySettings& body) const {
+  if (!body.more.empty() || body.outline || body.offset != Vec3{})
+    fail(body.place, "the unreal mover finds its floor with one capsule or box, with no offset");
   if (body.kind != BodySettings::Kind::point) return;
   // A new Character's capsule.
   body.kind = BodySettings::Kind::capsule;
@@ -50,10 +54,19 @@ void UnrealMover::halt(State& state) const {
   state[jump_asked_] = state[jump_left_] = 0;
 }
 
+Vec3 UnrealMover::next_velocity(const State& state, double dt) const {
+  return tunables_.with_current(state, [&](const unreal::Settings& settings) {
+    const Vec3 vel = state.get(slots_.vel);
+    const bool walks = state.flag(slots_.grounded) || !state.flag(has_moved_);
+    const auto steer = walks ? unreal::walking_velocity : unreal::falling_velocity;
+    return steer(settings, level_part(vel), input(state), dt) + upright_part(vel);
+  });
+}
+
 unreal::Character UnrealMover::begin(State& state, const unreal::Settings& settings,
                                      MoveContext& context) const {
-  unreal::Character character{clamp_length(level_part(state.get(input_)), 1), state[jump_left_],
-                              state[floor_rise_], context.was_grounded && context.vel.y <= 0};
+  unreal::Character character{input(state), state[jump_left_], state[floor_rise_],
+                              context.was_grounded && context.vel.y <= 0};
   if (state.flag(jump_asked_)) {
     const double used = context.was_grounded ? 0 : std::max(state[jump_count_], 1.0);
     if (used < settings.jump_max_count) {

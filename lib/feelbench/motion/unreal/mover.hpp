@@ -22,6 +22,7 @@ class UnrealMover final : public TunedMover<unreal::Settings> {
   void allocate(Builder& builder, Actor& actor) override;
   void fit_body(BodySettings& body) const override;
   void halt(State& state) const override;
+  [[nodiscard]] Vec3 next_velocity(const State& state, double dt) const override;
   [[nodiscard]] double clearance(const State& /*state*/) const override {
     return tunables_.declared.skin();
   }
@@ -33,11 +34,15 @@ class UnrealMover final : public TunedMover<unreal::Settings> {
   void define_functions(Builder& builder, const Actor& actor) const;
   void resolve(State& state, MoveContext& context) const override;
   void pass_through(State& state, MoveContext& context) const override;
+  [[nodiscard]] Vec3 input(const State& state) const {
+    return clamp_length(level_part(state.get(input_)), 1);
+  }
   /// Takes what scripts have asked for since the last move, and starts any jump.
   unreal::Character begin(State& state, const unreal::Settings& settings,
                           MoveContext& context) const;
   void end(State& state, const unreal::Character& character) const;
 
+  BodySlots slots_;
   VecSlot input_;
   Slot jump_asked_ = 0;
   Slot jump_held_ = 0;
