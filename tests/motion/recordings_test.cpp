@@ -119,6 +119,13 @@ TEST(Recordings, TheGodotMoverStaysWithinTwoCentimetresOfGodotOnMeshes) {
     EXPECT_LE(Replay(name).deviation("hero.pos", ""), 0.02) << name;
 }
 
+TEST(Recordings, TheRigidMoverStaysWithinTwoMillimetresOfPhysX) {
+  const std::vector<std::string> names = recordings_in("physx_rigid");
+  ASSERT_EQ(names.size(), 9U);
+  for (const std::string& name : names)
+    EXPECT_LE(Replay(name).deviation("hero.pos", ""), 0.002) << name;
+}
+
 TEST(Recordings, TheRigidMoverStaysWithinTwoMillimetresOfBox2D) {
   const std::vector<std::string> names = recordings_in("box2d");
   ASSERT_EQ(names.size(), 28U);

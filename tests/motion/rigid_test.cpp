@@ -261,6 +261,84 @@ TEST(Rigid, ResumesFromTheActorsOwnStateWithTheSameBits) {
   });
 }
 
+TEST(Rigid, EachOfSeveralShapesMeetsTheSolidsOnItsLayers) {
+  for_each_rigid([](Stage& stage) {
+    stage.add_floor();
+    stage.add(stage.slab(10, 0, 12, 99))["collision_layer"] = Json::list({2});
+    stage.add(stage.slab(40, 18, 60, 99));
+    Json leg = stage.cast(Json::object(), {}, {}).at("body");
+    leg["offset"] = stage.point({0, -3, 0});
+    stage.hero["body"]["shapes"] = Json::list(
+        {leg,
+         Json::object({{"box", stage.point({20, 4, 8})}, {"offset", stage.point({0, 16, 0})}})});
+    stage.start.y = 6;
+    const Played played = stage.play(120, {"if frame > 30: vel.x = 40"});
+    EXPECT_NEAR(played.last("hero.pos.x"), 30, kRigidGap);
+    EXPECT_NEAR(played.last("hero.pos.y"), 3, kRigidGap);
+    EXPECT_EQ(rows_with(played, "hit_wall").size(), 1U);
+  });
+}
+
+TEST(Rigid, BlocksAnActorAndIsBlockedByItWithoutEitherCreeping) {
+  for_each_rigid([](Stage& stage) {
+    stage.add_floor();
+    stage.hero["solid"] = true;
+    for (const std::string mover : {"rigid", "godot"}) {
+      SCOPED_TRACE(mover);
+      Json& guard = stage.add_solid_actor("guard", {30, 0.2}, {mover == "godot" ? kFall : "pass"});
+      guard["mover"]["model"] = mover;
+      for (const int speed : {60, 1500}) {
+        const Played played = stage.play(90, {fmt::format("if frame > 10: vel.x = {}", speed)});
+        EXPECT_NEAR(played.last("hero.pos.x"), 22, 1.01 * kRigidGap) << speed;
+        EXPECT_NEAR(played.last("guard.pos.x"), 30, 0.05) << speed;
+      }
+      guard["machine"]["update"].push("vel.x = -60");
+      const Played played = stage.play(90, {});
+      EXPECT_NEAR(played.last("hero.pos.x"), 0, 0.05);
+      EXPECT_NEAR(played.last("guard.pos.x"), 8, 1.01 * kRigidGap);
+    }
+  });
+}
+
+TEST(Rigid, PushesAPushableOneByAForceUntilAWallStopsIt) {
+  for_each_rigid([](Stage& stage) {
+    stage.add_floor();
+    stage.add(stage.slab(50, 0, 90, 99));
+    stage.hero["solid"] = true;
+    stage.add_solid_actor("crate", {8.2, 0.2}, {})["pushable"] = true;
+    const Played played = stage.play(120, {"add_force(" + stage.vec({300, 0, 0}) + ")"});
+    EXPECT_NEAR(played.last("crate.pos.x"), 46, 1.01 * kRigidGap);
+    EXPECT_NEAR(played.last("hero.pos.x"), 38, 2.02 * kRigidGap);
+  });
+}
+
+TEST(Rigid, RidesAnotherActorAndAKinematicOneLiftsIt) {
+  for_each_rigid([](Stage& stage) {
+    stage.add_floor();
+    stage.hero["solid"] = true;
+    stage.start.y = 11;
+    Json& mount = stage.add_solid_actor("mule", {0, 0.2}, {"if frame > 20: vel.x = 20"});
+    mount["body"] = Json::object({{"box", stage.point({40, 10, 40})}});
+    const Played carried = stage.play(100, {});
+    EXPECT_GT(carried.last("mule.pos.x"), 20);
+    EXPECT_NEAR(carried.last("hero.vel.x"), carried.last("mule.vel.x"), 0.1);
+    EXPECT_NEAR(carried.last("hero.pos.y"), 10, 2 * kRigidGap);
+    EXPECT_TRUE(rows_with(carried, "left_ground").empty());
+
+    mount["mover"]["kinematic"] = true;
+    mount["machine"]["update"] = Json::list({"if frame > 20: vel.y = 15"});
+    const Played lifted = stage.play(100, {});
+    EXPECT_NEAR(lifted.last("hero.pos.y"), 30.2, 1.01 * kRigidGap);
+    EXPECT_EQ(lifted.last("hero.grounded"), 1);
+  });
+}
+
+TEST(Rigid, RefusesAMoveWithinAScript) {
+  const Stage stage{.mover = "rigid"};
+  EXPECT_TRUE(fails_with([&] { std::ignore = stage.play(2, {"move_and_slide()"}); },
+                         "makes its own moves"));
+}
+
 TEST(Rigid, BadSettingsAreRefusedByName) {
   Stage stage{.mover = "rigid"};
   EXPECT_TRUE(fails_with([&] { std::ignore = stage.play(2, {"mover.mass = 0"}); }, "mover.mass"));

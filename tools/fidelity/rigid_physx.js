@@ -3,7 +3,8 @@
 
 import {readFileSync} from "node:fs";
 import {createRequire} from "node:module";
-import {stdout} from "node:process";
+import {stdin, stdout} from "node:process";
+import {json} from "node:stream/consumers";
 
 /** @typedef {Record<string, any>} Json */
 
@@ -133,10 +134,10 @@ function steer(body, params, move, jumps, dt) {
   if (jumps) body.applyImpulse(vector([0, params.jump_impulse, 0]), centre);
 }
 
+const cases = /** @type {Json[]} */ (await json(stdin));
 const require = createRequire(import.meta.url);
 const build = require.resolve("@cocos/physx/builds/physx.release.wasm.js");
 require(build)({wasmBinary: readFileSync(build.replace(/js$/, "wasm"))}).then((/** @type {any} */ px) => {
   const engine = new Engine(px);
-  const cases = JSON.parse(readFileSync(0, "utf8"));
-  stdout.write(JSON.stringify(cases.map((/** @type {Json} */ one) => engine.path(one))));
+  stdout.write(JSON.stringify(cases.map((one) => engine.path(one))));
 });

@@ -89,6 +89,8 @@ class ShapeQueries {
   [[nodiscard]] bool any_moves() const { return broad_.any_moves; }
   [[nodiscard]] bool moves(ShapeId id) const { return is_actor(id) || shapes_.moves(index_of(id)); }
   [[nodiscard]] Vec3 velocity(ShapeId id) const;
+  /// Whether a moving obstacle comes on regardless of the body.
+  [[nodiscard]] bool can_shove(ShapeId id) const;
   /// The solid or actor of which `id` is a facet or a part.
   [[nodiscard]] ShapeId whole(ShapeId id) const { return whole_of(shapes_, id); }
   /// The shape of the body's own that meets an obstacle.
@@ -195,8 +197,6 @@ class ShapeQueries {
   void reposition(Ticks time);
   /// If an actor is seen as it was before its last move, the direction from it to the body.
   [[nodiscard]] std::optional<Vec3> seen_late(const Pose& pose, std::uint32_t member) const;
-  /// Whether a moving obstacle comes on regardless of the body.
-  [[nodiscard]] bool can_shove(ShapeId id) const;
   [[nodiscard]] Vec3 actor_offset(ShapeId id, Ticks at) const;
   [[nodiscard]] Obstacle paired_obstacle(ShapeId id) const;
   [[nodiscard]] Gap paired_gap(ShapeId id, Vec3 feet, double enough) const;

@@ -18,7 +18,7 @@ void take_body(const PhysicsBody& body, const State& state, Pose& pose) {
   const bool collides = body.collider.collides(state);
   pose.body = {filter.body.half, filter.body.radius, filter.body.centre};
   pose.ignored = filter.ignored;
-  pose.mask = body.mover != nullptr ? filter.mask : 0;
+  pose.mask = body.mover != nullptr && body.mover->is_stoppable(state) ? filter.mask : 0;
   pose.layers = collides ? body.collider.layers(state) : 0;
   pose.carrier = body.mover != nullptr ? without_parts(body.mover->carrier(state)) : kNoShape;
 }

@@ -63,6 +63,8 @@ class SolidMover : public Mover {
   [[nodiscard]] virtual double resting_gap(const State& state) const {
     return 1.001 * clearance(state);
   }
+  /// False while it goes through everything, as a platform does.
+  [[nodiscard]] virtual bool is_stoppable(const State& /*state*/) const { return true; }
   /// Whether it meets moving solids where they stand at the start of a move, not at its end.
   [[nodiscard]] bool lags() const { return lags_; }
   /// The moving solid or the actor that it rides, if any.

@@ -65,7 +65,7 @@ class Box2dStep {
     travel(dt_);
     correct_position({static_cast<int>(settings_.position_iterations), 0.2, 3}, 1);
     roam(start);
-    if (settings_.continuous != 0) solve_impacts(start);
+    if (surroundings_.sweeps()) solve_impacts(start);
     memory_.dt = dt_;
   }
 
@@ -137,7 +137,7 @@ class Box2dStep {
       const Vec3 feet = feet_ + surroundings_.shift(solid) * (1 - moment);
       PlanarTouch touch{shapes_.manifold(solid, feet), {}, 0, {}, {}};
       if (!stops(solid, feet, touch)) return;
-      touch.surface = surroundings_.surface(solid);
+      touch.surface = surroundings_.surface(solid, touch.normal);
       touch.rank = solid.shape == struck ? 0 : rank_of(solid.shape) + 1;
       for (std::uint32_t i = 0; i < touch.count; ++i) {
         touch.kept[i] = recall(solid.shape, touch.points[i].feature);
@@ -211,7 +211,9 @@ class Box2dStep {
       for (const PlanarTouch& touch : touches_.all()) {
         const Vec3 lead = touch.surface.velocity * (dt_ * (1 - moment));
         for (std::uint32_t i = 0; i < touch.count; ++i) {
-          const Gap gap = touch.gap_at(i, feet_ + lead);
+          Gap gap = touch.gap_at(i, feet_ + lead);
+          // Other movers come nearer than the skins, and must not push it by that.
+          if (touch.surface.yields) gap.size += shapes_.skins();
           deepest = std::max(deepest, -gap.size);
           feet_ += gap.normal * clamp(-correction.share * (gap.size + slop), 0,
                                       kLongestCorrection * settings_.metre);
@@ -226,6 +228,7 @@ class Box2dStep {
     Impact first;
     const double reach = shapes_.skins() + surroundings_.longest_shift();
     queries_.each(area_swept(from, feet_ - from).grown(reach), [&](const Obstacle& solid) {
+      if (!surroundings_.sweeps(solid)) return;
       if (std::ranges::count(struck, solid.shape) >= kMostImpactsPerSolid) return;
       const Vec3 start = from + surroundings_.shift(solid) * (1 - since);
       const std::optional<double> share = shapes_.time_of_impact(solid, start, feet_ - start);

@@ -33,24 +33,29 @@ class PlanarPair {
  public:
   PlanarPair(const ShapeQueries& queries, const Obstacle& solid)
       : shapes_(queries.shapes()),
-        shape_(shapes_[solid.shape]),
-        body_(queries.body()),
+        shape_(is_actor(solid.shape) ? nullptr : &shapes_[index_of(solid.shape)]),
+        body_(queries.own_part(solid.shape).shape),
         centre_(solid.core.centre()) {
-    if (!is_edge()) return;
-    edge_ = shapes_.facet(solid.shape);
-    for (Vec3& corner : edge_.corners) corner -= shape_.bounds.centre();
+    if (shape_ == nullptr) {
+      actor_ = queries.actor_part(solid.shape).shape;
+      solid_radius_ = actor_.radius;
+    } else if (shape_->form == Form::round) {
+      solid_radius_ = shapes_.round(shape_->hull).radius;
+    } else if (is_edge()) {
+      edge_ = shapes_.facet(index_of(solid.shape));
+      for (Vec3& corner : edge_.corners) corner -= shape_->bounds.centre();
+    }
   }
 
-  [[nodiscard]] bool is_edge() const { return shape_.form == Form::facet; }
-  [[nodiscard]] bool round_solid() const { return shape_.form == Form::round; }
+  [[nodiscard]] bool is_edge() const { return shape_ != nullptr && shape_->form == Form::facet; }
+  [[nodiscard]] bool round_solid() const { return solid_radius_ > 0; }
   [[nodiscard]] bool round_body() const { return body_.radius > 0; }
   [[nodiscard]] bool both_polygons() const { return !round_solid() && !round_body(); }
+  /// Round shapes have none, but two actors always have both, so that they never overlap.
   [[nodiscard]] double skin_count() const {
-    return (round_solid() ? 0 : 1) + (round_body() ? 0 : 1);
+    return shape_ == nullptr ? 2 : (round_solid() ? 0 : 1) + (round_body() ? 0 : 1);
   }
-  [[nodiscard]] double radii() const {
-    return body_.radius + (round_solid() ? shapes_.round(shape_.hull).radius : 0);
-  }
+  [[nodiscard]] double radii() const { return body_.radius + solid_radius_; }
   [[nodiscard]] bool has_straight_side() const { return round_body() && body_.half.y > 0; }
   /// A one-sided edge lets through a body whose centre is behind it.
   [[nodiscard]] bool is_behind(Vec3 feet) const {
@@ -58,20 +63,25 @@ class PlanarPair {
            dot(edge_.normal, feet - centre_ - edge_.corners[0]) < 0;
   }
 
-  [[nodiscard]] Polygon body(Vec3 feet) const {
-    if (body_.outline == nullptr) return {kUnitSquare, body_.half, feet - centre_};
-    return {body_.outline->corners, body_.half, feet - centre_};
-  }
+  [[nodiscard]] Polygon body(Vec3 feet) const { return polygon_of(body_, feet - centre_); }
   [[nodiscard]] Polygon solid() const {
+    if (shape_ == nullptr) return polygon_of(actor_, {});
     if (is_edge()) return {std::span(edge_.corners).first(2)};
-    if (shape_.form == Form::hull) return {shapes_.hull(shape_.hull).corners};
-    return {kUnitSquare, shape_.bounds.size() / 2};
+    if (shape_->form == Form::hull) return {shapes_.hull(shape_->hull).corners};
+    return {kUnitSquare, shape_->bounds.size() / 2};
   }
 
  private:
+  static Polygon polygon_of(const BodyShape& body, Vec3 centre) {
+    if (body.outline == nullptr) return {kUnitSquare, body.half, centre};
+    return {body.outline->corners, body.half, centre};
+  }
+
   const ShapeSet& shapes_;
-  const Shape& shape_;
-  const BodyShape& body_;
+  const Shape* shape_;  ///< Null for an actor.
+  BodyShape body_;
+  BodyShape actor_;
+  double solid_radius_ = 0;
   Vec3 centre_;
   Facet edge_;
 };

@@ -1,5 +1,7 @@
 #include "feelbench/motion/rigid/mover.hpp"
 
+#include <optional>
+
 #include "feelbench/kernel/builder.hpp"
 #include "feelbench/motion/rigid/manifold.hpp"
 
@@ -61,16 +63,27 @@ double RigidMover::touching_gap(const State& state) const {
       state, [](const RigidSettings& settings) { return 2 * settings.contact_offset; });
 }
 
-void RigidMover::accelerate(const RigidSettings& settings, State& state,
-                            MoveContext& context) const {
-  if (settings.kinematic == 0) {
-    const Vec3 vel = context.vel + state.get(impulse_) / settings.mass;
-    const Vec3 acceleration =
-        state.get(force_) / settings.mass - kUp * (settings.gravity * settings.gravity_scale);
-    context.vel = planar_ ? box2d_velocity(settings, vel, acceleration, context.dt)
-                          : physx_velocity(settings, vel, acceleration, context.dt);
-  }
-  halt(state);
+double RigidMover::resting_gap(const State& state) const { return 1.001 * touching_gap(state); }
+
+bool RigidMover::is_stoppable(const State& state) const {
+  return tunables_.with_current(
+      state, [](const RigidSettings& settings) { return settings.kinematic == 0; });
+}
+
+Vec3 RigidMover::next_velocity(const State& state, double dt) const {
+  const Vec3 vel = SolidMover::next_velocity(state, dt);
+  return tunables_.with_current(
+      state, [&](const RigidSettings& settings) { return accelerated(settings, state, vel, dt); });
+}
+
+Vec3 RigidMover::accelerated(const RigidSettings& settings, const State& state, Vec3 vel,
+                             double dt) const {
+  if (settings.kinematic != 0) return vel;
+  vel += state.get(impulse_) / settings.mass;
+  const Vec3 acceleration =
+      state.get(force_) / settings.mass - kUp * (settings.gravity * settings.gravity_scale);
+  return planar_ ? box2d_velocity(settings, vel, acceleration, dt)
+                 : physx_velocity(settings, vel, acceleration, dt);
 }
 
 void RigidMover::resolve(State& state, MoveContext& context) const {
@@ -79,12 +92,16 @@ void RigidMover::resolve(State& state, MoveContext& context) const {
       pass_through(state, context);
       return;
     }
-    accelerate(settings, state, context);
+    context.vel = accelerated(settings, state, context.vel, context.dt);
+    halt(state);
+    context.carrier = kNoShape;
+    const Crowd* crowd = collider().broad_phase.crowd;
     LastStep& last = state[last_step_];
     const Vec3 start = context.feet;
     const bool placed = last.taken == 0 || last.to != start;
-    Surroundings surroundings(settings, *world_, context, state.moment.move_begin,
-                              last.taken != 0 ? last.from : start);
+    Surroundings surroundings(
+        settings, *world_, context, state.moment.move_begin, last.taken != 0 ? last.from : start,
+        crowd != nullptr ? std::optional(crowd->longest_shift(state)) : std::nullopt);
     if (planar_) {
       box2d_step(settings, context, surroundings, state[box2d_], placed);
     } else {
@@ -97,10 +114,12 @@ void RigidMover::resolve(State& state, MoveContext& context) const {
 
 void RigidMover::pass_through(State& state, MoveContext& context) const {
   tunables_.with_current(state, [&](const RigidSettings& settings) {
-    accelerate(settings, state, context);
+    context.vel = accelerated(settings, state, context.vel, context.dt);
     if (planar_) context.vel = box2d_limited(settings, context.vel, context.dt);
   });
+  halt(state);
   context.feet += context.vel * context.dt;
+  context.carrier = kNoShape;
   state.set(floor_velocity_, {});
   state[last_step_] = {};
   if (planar_) {

@@ -25,6 +25,9 @@ class RigidMover final : public TunedMover<RigidSettings> {
   void halt(State& state) const override;
   [[nodiscard]] double clearance(const State& state) const override;
   [[nodiscard]] double touching_gap(const State& state) const override;
+  [[nodiscard]] double resting_gap(const State& state) const override;
+  [[nodiscard]] bool is_stoppable(const State& state) const override;
+  [[nodiscard]] Vec3 next_velocity(const State& state, double dt) const override;
 
  private:
   /// The feet before and after the last step.
@@ -36,8 +39,9 @@ class RigidMover final : public TunedMover<RigidSettings> {
 
   void resolve(State& state, MoveContext& context) const override;
   void pass_through(State& state, MoveContext& context) const override;
-  /// Spends the forces and impulses that scripts have added.
-  void accelerate(const RigidSettings& settings, State& state, MoveContext& context) const;
+  /// With gravity, damping, and the forces and impulses that scripts have added.
+  [[nodiscard]] Vec3 accelerated(const RigidSettings& settings, const State& state, Vec3 vel,
+                                 double dt) const;
   void define_functions(Builder& builder, const Actor& actor) const;
 
   const World* world_ = nullptr;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <span>
 #include <tuple>
 
@@ -33,6 +34,7 @@ struct SpatialTouch {
   double moving_speed = 0;  ///< The least speed of parting in the first solve,
   double kept_speed = 0;    ///< and in the second.
   double push = 0;
+  std::ptrdiff_t rank = 0;  ///< The oldest contact is solved first.
 
   int anchors = 1;  ///< Each grips with the whole push, so that two double the friction.
   Vec3 anchor;
@@ -72,9 +74,15 @@ int anchors_of(const BodyShape& body, const Gap& gap) {
 
 constexpr double least_part(Vec3 v) { return std::min({v.x, v.y, v.z}); }
 
-/// The radius of a ball that fits in a solid, about its middle.
-double half_thickness(const ShapeSet& shapes, ShapeId id) {
-  const Shape& shape = shapes[id];
+/// The radius of a ball that fits in it, about its middle.
+constexpr double half_thickness(const BodyShape& body) {
+  return least_part(body.half) + body.radius;
+}
+
+double half_thickness(const ShapeQueries& queries, ShapeId id) {
+  if (is_actor(id)) return half_thickness(queries.actor_part(id).shape);
+  const ShapeSet& shapes = queries.shapes();
+  const Shape& shape = shapes[index_of(id)];
   if (shape.form == Form::box) return least_part(shape.bounds.size()) / 2;
   if (shape.form == Form::round) return shapes.round(shape.hull).radius;
   if (shape.form != Form::hull) return 0;
@@ -123,7 +131,7 @@ class PhysxStep {
       }
     }
     remember_touches();
-    if (settings_.continuous != 0) sweep(start);
+    if (surroundings_.sweeps()) sweep(start);
   }
 
  private:
@@ -133,7 +141,7 @@ class PhysxStep {
 
   [[nodiscard]] bool grazes(const Obstacle& solid, Vec3 feet, const Gap& gap) const {
     const double graze = kGraze * settings_.metre;
-    if (queries_.body().radius > 0 || gap.size < -graze) return false;
+    if (queries_.own_part(solid.shape).shape.radius > 0 || gap.size < -graze) return false;
     return queries_.gap(solid, feet - gap.normal * (gap.size + 2 * graze), 0).size > -graze;
   }
 
@@ -144,16 +152,17 @@ class PhysxStep {
       const Vec3 feet = feet_ + surroundings_.shift(solid);
       const Gap gap = queries_.gap(solid, feet, within);
       if (!(gap.size < within) || grazes(solid, feet, gap)) return;
-      const bool held = std::ranges::any_of(
-          remembered(), [&](const PhysxMemory::Touch& old) { return old.shape == solid.shape; });
-      if (!surroundings_.stops(solid, feet, gap.normal, held)) return;
-      SpatialTouch touch = prepare(surroundings_.surface(solid), gap);
+      const std::span<const PhysxMemory::Touch> known = remembered();
+      const auto old = std::ranges::find(known, solid.shape, &PhysxMemory::Touch::shape);
+      if (!surroundings_.stops(solid, feet, gap.normal, old != known.end())) return;
+      SpatialTouch touch = prepare(surroundings_.surface(solid, gap.normal), gap);
+      touch.rank = old - known.begin();
       touch.anchor = feet - queries_.offset(solid.shape, queries_.time());
       if (!placed) keep_anchor(touch);
       touches_.add(touch, surroundings_);
     });
     std::ranges::sort(touches_.all(), {}, [](const SpatialTouch& touch) {
-      return std::tuple(touch.surface.shape, touch.gap, touch.normal.x, touch.normal.y,
+      return std::tuple(touch.rank, touch.surface.shape, touch.gap, touch.normal.x, touch.normal.y,
                         touch.normal.z);
     });
   }
@@ -162,6 +171,9 @@ class PhysxStep {
     SpatialTouch touch;
     touch.normal = gap.normal;
     touch.gap = gap.size - kRestingGap * settings_.metre;
+    // Other movers back away from what is too near, and the body would follow them.
+    if (surface.yields && gap.size > 0)
+      touch.gap = std::max(gap.size - settings_.contact_offset, 0.0);
     touch.surface = surface;
     const double closing = dot(surface.velocity - vel_, gap.normal);
     if (surface.bounciness > 0 && closing > std::max(settings_.bounce_threshold, touch.gap / dt_)) {
@@ -171,7 +183,7 @@ class PhysxStep {
           std::min(-kRelaxation * touch.gap / dt_, kFastestRecovery * settings_.metre);
       touch.kept_speed = std::min(touch.moving_speed, 0.0);
     }
-    touch.anchors = anchors_of(queries_.body(), gap);
+    touch.anchors = anchors_of(queries_.own_part(surface.shape).shape, gap);
     touch.tangents = tangents_of(gap.normal, vel_ - surface.velocity, settings_.metre);
     return touch;
   }
@@ -224,18 +236,26 @@ class PhysxStep {
   /// Stops at the first solid that the move from `start` might have passed, and drops the rest of
   /// the step. A slower approach is left to the next step's contacts.
   void sweep(Vec3 start) {
-    const BodyShape& body = queries_.body();
     const Box area = area_swept(start, feet_ - start).grown(surroundings_.longest_shift());
     TouchList<SweptTouch> met;
     queries_.each(area, [&](const Obstacle& solid) {
+      if (!surroundings_.sweeps(solid)) return;
       const Vec3 from = start + surroundings_.shift(solid);
       const Hit hit = queries_.sweep(solid, from, feet_ - from, 1);
       if (!hit.found()) return;
       if (!surroundings_.stops(solid, lerp(from, feet_, hit.fraction), hit.normal, false)) return;
-      const double thickness =
-          least_part(body.half) + body.radius + half_thickness(queries_.shapes(), solid.shape);
-      const bool fast = dot(from - feet_, hit.normal) >= kSweptShare * thickness;
-      met.add({hit.normal, hit.fraction, surroundings_.surface(solid), fast}, surroundings_);
+      const Surface surface = surroundings_.surface(solid, hit.normal);
+      const double nearing = dot(from - feet_, hit.normal);
+      if (surface.yields) {
+        if (nearing <= 0) return;
+        const double share = std::max(hit.fraction - settings_.contact_offset / nearing, 0.0);
+        met.add({hit.normal, share, surface, !hit.inside}, surroundings_);
+        return;
+      }
+      const double thickness = half_thickness(queries_.own_part(solid.shape).shape) +
+                               half_thickness(queries_, solid.shape);
+      met.add({hit.normal, hit.fraction, surface, nearing >= kSweptShare * thickness},
+              surroundings_);
     });
     SweptTouch first;
     for (const SweptTouch& touch : met.all()) {

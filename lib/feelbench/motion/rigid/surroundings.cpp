@@ -32,21 +32,26 @@ double combined(double own, double other, double how) {
 }  // namespace
 
 Vec3 Surroundings::shift(const Obstacle& solid) const {
-  if (!solid.moves) return {};
+  if (!solid.moves || yields(solid)) return {};
   const ShapeQueries& queries = context_.queries;
+  if (is_actor(solid.shape)) return queries.velocity(solid.shape) * context_.dt;
   return queries.offset(solid.shape, queries.time()) - queries.offset(solid.shape, begin_);
 }
 
 double Surroundings::longest_shift() const {
-  return context_.queries.shapes().top_speed() * context_.dt;
+  return std::max(context_.queries.shapes().top_speed() * context_.dt, actors_shift_.value_or(0));
 }
 
-Surface Surroundings::surface(const Obstacle& solid) const {
-  const Material& material = world_.definition().solids[solid.whole].material;
+Surface Surroundings::surface(const Obstacle& solid, Vec3 normal) const {
+  const Material material =
+      is_actor(solid.shape) ? Material{} : world_.definition().solids[solid.whole].material;
   const double friction = material.friction.value_or(settings_.usual_friction);
-  return {solid.shape, shift(solid) / context_.dt,
-          combined(settings_.friction, friction, settings_.friction_combine),
-          combined(settings_.bounciness, material.bounciness, settings_.bounce_combine)};
+  // An actor that yields still drags the body along by friction.
+  const Vec3 velocity = yields(solid) ? flatten(context_.queries.velocity(solid.shape), normal)
+                                      : shift(solid) / context_.dt;
+  return {solid.shape, velocity, combined(settings_.friction, friction, settings_.friction_combine),
+          combined(settings_.bounciness, material.bounciness, settings_.bounce_combine),
+          yields(solid)};
 }
 
 bool Surroundings::stops(const Obstacle& solid, Vec3 feet, Vec3 normal, bool held) const {
@@ -61,15 +66,16 @@ bool Surroundings::stops(const Obstacle& solid, Vec3 feet, Vec3 normal, bool hel
 
 bool Surroundings::hides(const Contact& deeper, const Contact& other) const {
   const ShapeSet& shapes = context_.queries.shapes();
-  const Shape& shape = shapes[other.shape];
-  if (shape.form != Form::facet || shapes[deeper.shape].whole != shape.whole) return false;
+  if (is_actor(other.shape) || own_part_of(deeper.shape) != own_part_of(other.shape)) return false;
+  const Shape& shape = shapes[index_of(other.shape)];
+  if (shape.form != Form::facet || whole_of(shapes, deeper.shape) != shape.whole) return false;
   const auto reach = [](const Facet& facet, Vec3 along) {
     return std::max(
         {dot(along, facet.corners[0]), dot(along, facet.corners[1]), dot(along, facet.corners[2])});
   };
   const double flush = kFlush * settings_.metre;
-  const Facet facet = shapes.facet(other.shape);
-  const double plane = reach(shapes.facet(deeper.shape), deeper.normal);
+  const Facet facet = shapes.facet(index_of(other.shape));
+  const double plane = reach(shapes.facet(index_of(deeper.shape)), deeper.normal);
   const double front = reach(facet, other.normal);
   return std::ranges::none_of(facet.corners, [&](Vec3 corner) {
     return dot(other.normal, corner) > front - flush && dot(deeper.normal, corner) > plane + flush;
@@ -86,6 +92,7 @@ void Surroundings::note(const Surface& surface, Vec3 normal, bool pushed) {
     if (normal.y <= contacts.floor.normal.y) return;
     contacts.floor = contact;
     floor_velocity_ = surface.velocity;
+    context_.carrier = surface.shape;
   } else if (normal.y < 0 && -normal.y >= settings_.floor_above) {
     contacts.ceiling = contact;
   } else {

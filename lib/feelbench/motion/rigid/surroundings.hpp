@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
 
 #include "feelbench/motion/rigid/settings.hpp"
@@ -19,22 +20,39 @@ struct Surface {
   Vec3 velocity;
   double friction = 0;  ///< Combined with the body's, as is the bounciness.
   double bounciness = 0;
+  bool yields = false;
 };
 
 /// The solids, as one step of a rigid body sees them. Obstacles stand where the step leaves them,
 /// so a moment within the step is seen by moving the body in their place.
 class Surroundings {
  public:
-  /// The step begins at time `begin`. The one before it began with the feet at `earlier`.
+  /// The step begins at time `begin`. The one before it began with the feet at `earlier`. No solid
+  /// actor has moved further than `actors_shift`, which is absent if there are none.
   Surroundings(const RigidSettings& settings, const World& world, MoveContext& context, Ticks begin,
-               Vec3 earlier)
-      : settings_(settings), world_(world), context_(context), begin_(begin), earlier_(earlier) {}
+               Vec3 earlier, std::optional<double> actors_shift)
+      : settings_(settings),
+        world_(world),
+        context_(context),
+        begin_(begin),
+        earlier_(earlier),
+        actors_shift_(actors_shift) {}
 
+  /// Whether it is an actor that the body stops in its turn. Neither may push the other, so the
+  /// body sees it standing still, and never sinks into it.
+  [[nodiscard]] bool yields(const Obstacle& solid) const {
+    return is_actor(solid.shape) && !context_.queries.can_shove(solid.shape);
+  }
+  /// Whether the body looks along its way for any solid; for this one.
+  [[nodiscard]] bool sweeps() const { return settings_.continuous != 0 || actors_shift_; }
+  [[nodiscard]] bool sweeps(const Obstacle& solid) const {
+    return settings_.continuous != 0 || yields(solid);
+  }
   /// How far a solid moves in this step.
   [[nodiscard]] Vec3 shift(const Obstacle& solid) const;
   /// No solid moves further in this step.
   [[nodiscard]] double longest_shift() const;
-  [[nodiscard]] Surface surface(const Obstacle& solid) const;
+  [[nodiscard]] Surface surface(const Obstacle& solid, Vec3 normal) const;
   /// Whether a solid that the body meets at `feet` stops it. A one-way solid does so only as a
   /// floor that has `held` the body already, or that the body has come down on.
   [[nodiscard]] bool stops(const Obstacle& solid, Vec3 feet, Vec3 normal, bool held) const;
@@ -52,6 +70,7 @@ class Surroundings {
   MoveContext& context_;
   Ticks begin_;
   Vec3 earlier_;
+  std::optional<double> actors_shift_;
   Vec3 floor_velocity_;
 };
 
