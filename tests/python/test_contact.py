@@ -54,7 +54,7 @@ def test_reach_pushes_a_crate_under_a_shelf_that_is_too_high(ask, pushable):
     document = scenario([floor, shelf], others=others)
     goal = "hero.grounded and hero.pos.x > 7"
     report = ask("reach", document, "--actor", "hero", "--goal", goal, "--hold", "8", "--json")
-    assert (report["reachable"], report["exhausted"]) == (pushable, not pushable)
+    assert report["ending"] == ("reached" if pushable else "exhausted")
 
 
 def test_a_profile_stands_the_whole_body_on_a_floor_that_it_can_see(ask):
@@ -70,14 +70,14 @@ def test_a_profile_stands_the_whole_body_on_a_floor_that_it_can_see(ask):
     assert report["profile"]["top_speed"] == approx(4)
 
 
-def test_audit_sees_that_a_second_move_takes_the_ground_away(ask):
+def test_audit_finds_a_move_that_lacks_dt(ask):
     def kinds(lines):
         document = scenario([FLOOR], lines, {"mover": {"model": "unity"}, "position": [0, 0.08]})
         return [finding["kind"] for finding in ask("audit", document, "--json")["findings"]]
 
     fall = "move(vec(0, -2 * dt))"
     assert kinds(["move(vec(dt, 0))", fall]) == []
-    assert "grounded_flicker" in kinds([fall, "if frame % 3 == 0: move(vec(3 * dt, 0))"])
+    assert kinds(["move(vec(0.02, 0))", fall]) == ["frame_rate"]
 
 
 def test_export_follows_values_into_moves_and_casts(ask):

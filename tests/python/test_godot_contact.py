@@ -51,10 +51,10 @@ def native(solids, **actors):
     return fb.load({**document, "actors": actors}).run().trace
 
 
-def assert_same(real, ours, *channels, tolerance=TOLERANCE):
+def assert_same(real, ours, *channels):
     for channel in ("pos.x", "pos.y", *channels):
         name = f"hero.{channel}"
-        np.testing.assert_allclose(ours[name], real[name], atol=tolerance, rtol=0, err_msg=name)
+        np.testing.assert_allclose(ours[name], real[name], atol=TOLERANCE, rtol=0, err_msg=name)
 
 
 LEDGES = [block(40, 0, 45, 60, layer=2), block(80, 0, 100, 12), block(150, 14, 200, 40, layer=4)]
@@ -91,9 +91,11 @@ def project(tmp_path_factory):
                 "velocity.x = 50",
                 "move_and_slide()",
                 "halfway = position.x",
+                "for i in get_slide_collision_count():",
+                "\tvar met := get_slide_collision(i)",
+                "\tif met.get_normal().x < -0.5: face = met.get_position().x",
                 "if is_on_floor() and tick == 20: velocity.y = -250",
                 "move_and_slide()",
-                "if tick > 100: face = get_last_slide_collision().get_position().x",
             ],
             "var halfway := 0.0\nvar face := 0.0",
         ),
@@ -118,12 +120,13 @@ def project(tmp_path_factory):
                 "query.exclude = [get_rid()]",
                 "var space := get_world_2d().direct_space_state",
                 "free_for = space.cast_motion(query)[0] * 160",
+                "blocked_at = space.cast_motion(query)[1] * 160",
                 "query.motion = Vector2.ZERO",
                 "query.transform = Transform2D(0, Vector2(70.5 + tick, -16))",
                 "inside = space.intersect_shape(query).size()",
                 "move_and_slide()",
             ],
-            "var free_for := 0.0\nvar inside := 0",
+            "var free_for := 0.0\nvar blocked_at := 0.0\nvar inside := 0",
         ),
         "probe.tscn": scene_of("probe.gd", LEDGES),
         "other.gd": script_of(
@@ -138,7 +141,10 @@ def project(tmp_path_factory):
                 "move_and_slide()",
             ]
         ),
-        "ride.tscn": scene_of("ride.gd", [], **other_body(60, (60, 10))),
+        # Godot wedges a character between the floor and a rider that is in its mask.
+        "ride.tscn": scene_of(
+            "ride.gd", [], properties="collision_layer = 2", **other_body(60, (60, 10))
+        ),
     }
     files["main.tscn"] = files["arm.tscn"]
     return write_project(tmp_path_factory.mktemp("contact"), files)
@@ -163,13 +169,15 @@ def test_two_slides_a_step(project):
         "vel.x = 50",
         "move_and_slide()",
         "halfway = pos.x",
+        "let met = slide_collision(0 if slide_collision(0).normal.x < -0.5 else 1)",
+        "if met.normal.x < -0.5: face = met.point.x",
         "if grounded and frame == 20: vel.y = 250",
         "move_and_slide()",
-        "if frame > 100: face = max(slide_collision(0).point.x, slide_collision(1).point.x)",
     ]
     ours = native(WALL, hero=actor_of(lines, vars={"halfway": 0, "face": 0}))
     real = rows(project, "twice", frames=FRAMES)
     assert_same(real, ours, "halfway", "on_wall", "on_ceiling", "face")
+    assert ours["hero.face"][-1] == pytest.approx(60)
 
 
 def test_a_ball_that_bounces_by_move_and_collide(project):
@@ -191,8 +199,9 @@ def test_casts_and_overlaps(project):
     ours = native(LEDGES, hero=actor_of(lines, vars={"free_for": 0, "inside": 0}))
     real = rows(project, "probe", frames=FRAMES)
     assert_same(real, ours, "inside")
-    # Godot halves the motion eight times.
-    assert_same(real, ours, "free_for", tolerance=160 / 2**8)
+    # Godot searches, and gives a distance at which the shape is free and one at which it is not.
+    assert np.all(real["hero.free_for"] <= ours["hero.free_for"] + 1e-3)
+    assert np.all(ours["hero.free_for"] <= real["hero.blocked_at"] + 1e-3)
 
 
 @pytest.mark.parametrize(
