@@ -103,6 +103,27 @@ TEST(MisspeltNames, OtherUnreadNamesStillLoad) {
     EXPECT_NO_THROW(load_with(assignment)) << assignment;
 }
 
+TEST(MisspeltNames, AnEditorsChartKeepsItsOwnNamesButGuardsThemFromTheScenario) {
+  const test::TempFolder folder;
+  folder.write("chart.scxml", R"(<scxml xmlns="http://www.w3.org/2005/07/scxml">
+    <state id="door.open">
+      <onentry><send event="doorOpened"/></onentry>
+      <transition event="door_opened Landed"/>
+    </state>
+    <state id="door-open"/>
+  </scxml>)");
+  const Spec spec = Spec::load(folder.write(
+      "door.json", R"({"clock": {"frames": 1}, "actors": {"a": {"machine": "chart.scxml"}}})"));
+
+  EXPECT_NO_THROW(std::ignore = spec.bind());
+  EXPECT_TRUE(test::fails_with(
+      [&] {
+        std::ignore =
+            spec.bind({Override::parse(R"(a.input=[{"at": 0, "event": "door_opneed"}])")});
+      },
+      "did you mean 'door_opened'?"));
+}
+
 TEST(MisspeltNames, ALocalHidesOnlyNamesFromOtherFiles) {
   const test::TempFolder folder;
   const std::string machine = R"({"update": ["let grip = 2", "vel.x = grip"]})";

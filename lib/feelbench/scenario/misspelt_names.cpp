@@ -47,6 +47,20 @@ void add_prefixes(NameViews& names, std::string_view event) {
   while (names.insert(event).second) event = event.substr(0, event.rfind('.'));
 }
 
+std::string letters_of(std::string_view name) {
+  std::string letters = lower_case(name);
+  std::erase_if(letters, [](char letter) { return letter == '_' || letter == '-'; });
+  return letters;
+}
+
+/// A chart from an SCXML editor talks to a program that we do not see: it sends events that it does
+/// not listen for, and the reverse. So its own names are no typos of each other.
+bool is_in_editors_chart(const Json* actor, const SourceText& name) {
+  const Json* model = given_in(given_in(given_in(actor, "machine"), "scxml"), "datamodel");
+  return model != nullptr && model->place.file && name.place.file &&
+         *model->place.file == *name.place.file;
+}
+
 class NameChecker {
  public:
   NameChecker(Builder& builder, const ModelSource& source)
@@ -250,6 +264,10 @@ class NameChecker {
       for (const Cue& cue : clip.cues)
         unheard.insert(unheard.end(), cue.raised.begin(), cue.raised.end());
     }
+    const auto is_editors = [&](const SourceText& name) {
+      return is_in_editors_chart(owner.entry, name);
+    };
+    std::erase_if(unheard, is_editors);
     std::erase_if(unheard, [&](const SourceText& event) {
       NameViews prefixes;
       add_prefixes(prefixes, event.text);
@@ -266,7 +284,18 @@ class NameChecker {
       });
     });
     check(unheard, {}, heard, kUnheard, Typo::sure);
-    check(listened, sent, sent, "nothing sends the event", Typo::sure);
+    for (const SourceText& event : listened) {
+      if (sent.contains(event.text)) continue;
+      NameViews meant = sent;
+      if (is_editors(event)) {
+        // `lnaded` is still a slip, but `Landed` may be the other program's word.
+        for (const SourceText& own : owner.raised) meant.erase(own.text);
+        std::erase_if(meant, [&](std::string_view name) {
+          return letters_of(name) == letters_of(event.text);
+        });
+      }
+      check({event}, sent, meant, "nothing sends the event", Typo::sure);
+    }
   }
 
   /// In a file that extends another, these would otherwise stand beside what they were to replace.
@@ -288,7 +317,7 @@ class NameChecker {
     NameViews used;
     for (StateId id = 1; id < entered.size(); ++id) {
       const ChartState& state = chart.states[id];
-      states.push_back(state.id);
+      if (!is_in_editors_chart(owner.entry, state.id)) states.push_back(state.id);
       if (entered[id] || chart.states[state.parent].type == StateType::parallel)
         used.insert(state.id.text);
     }
