@@ -247,6 +247,99 @@ TEST(Unclear, ObjectsCalledGroundAreNotDroppedForTheOnlyTileLayer) {
                          R"("solid": ["Ground"])"));
 }
 
+TEST(Conventions, ALayerNamedForCollisionInSeveralWordsBeatsTheArt) {
+  const auto beside_art = [](std::string_view name) {
+    return boxes_of(
+        world_of_map(tmx(csv_layer("Art", kLedgeCells) +
+                         object_layer(name, "<object y='20' width='40' height='10'/>"))));
+  };
+  for (const char* name : {"CollisionMap", "collision_mask", "Ground Collision", "Wall Colliders",
+                           "SolidBlocks", "Blocking"})
+    EXPECT_EQ(beside_art(name), std::vector{kFloorBox}) << name;
+  EXPECT_EQ(beside_art("Enemy Collision").size(), 2);
+  EXPECT_EQ(with_second_tile(properties({"collision_mask=0"})).solids.size(), 2);
+}
+
+TEST(Conventions, ATileThatCollidesOnlyOnTopIsOneWay) {
+  for (const std::string& tile :
+       {properties({"topOnly=true"}), properties({"collideUp=true", "collideDown=false"})})
+    EXPECT_EQ(boxes_of(with_second_tile(tile), true), std::vector{kLedgeBox}) << tile;
+  EXPECT_TRUE(fails_with([] { with_second_tile(properties({"solid_top=true"})); }, "'solid_top'"));
+  EXPECT_TRUE(fails_with(
+      [] {
+        with_second_tile(properties({"solid=true", "passthrough=true"}));
+      },
+      R"("one_way": "passthrough")"));
+}
+
+TEST(Conventions, DecorationAndTheStartAreNotSolidForBeingInASolidLayer) {
+  for (const char* label : {"type=decoration", "type=air", "can_collide=false"})
+    EXPECT_EQ(boxes_of(with_second_tile(properties({label}))), std::vector{kFloorBox}) << label;
+  EXPECT_EQ(
+      boxes_of(world_of_map(tmx(object_layer("Collision",
+                                             "<object y='20' width='40' height='10'/>"
+                                             "<object name='Player' width='10' height='10'/>")))),
+      std::vector{kFloorBox});
+}
+
+TEST(Unclear, AFloorThatSaysNothingIsNotDroppedWhateverItsLayerIsCalled) {
+  const std::string crate = two_tiles(properties({"solid=true"}));
+  const auto row = [](std::string_view name, std::string_view cells) {
+    return fmt::format(
+        "<layer name='{}' width='8' height='2'><data encoding='csv'>{}</data></layer>", name,
+        cells);
+  };
+  const std::string floor = row("Main", "0,0,0,0,0,0,0,0, 1,1,1,1,1,1,1,1");
+  for (const std::string& layers :
+       {row("Main", "0,2,0,0,0,0,0,0, 1,1,1,1,1,1,1,1"),
+        floor + row("Props", "0,2,0,0,0,0,0,0, 0,0,0,0,0,0,0,0"),
+        floor + object_layer("Collision", ""),
+        row("Coins", "0,1,0,0,0,0,0,0, 0,0,0,0,0,0,0,0") +
+            object_layer("Main", "<object y='10' width='80' height='10'/>")}) {
+    const std::string map = tmx(crate + layers);
+    EXPECT_TRUE(fails_with([&] { world_of_map(map); }, "whether the layer 'Main'")) << layers;
+    EXPECT_NO_THROW(world_of_map(map, R"("solid": "Main")"));
+  }
+  // Flowers on a floor that says it is solid raise no doubt.
+  EXPECT_EQ(boxes_of(world_of_map(tmx(crate + row("Main", "1,1,1,1,1,1,1,1, 2,2,2,2,2,2,2,2")))),
+            just({0, 10}, {80, 20}));
+}
+
+TEST(Unclear, NorIsAWallBesideTilesThatAreCalledSolid) {
+  const std::string tiles = two_tiles(properties({"type=wall"}), properties({"collides=true"}));
+  EXPECT_TRUE(fails_with([&] { world_of_map(tmx(tiles + csv_layer("Main", kLedgeCells))); },
+                         R"("solid": ["Main:collides", "Main:wall"])"));
+  EXPECT_TRUE(fails_with(
+      [] {
+        world_of_map(
+            tmx(csv_layer("Solid", kOnlyFloor) + csv_layer("Floating Platforms", kOnlyLedge)));
+      },
+      R"("one_way": "Floating Platforms")"));
+}
+
+TEST(Unclear, NorIsGroundBesideALayerForOnePartOfTheCollision) {
+  const std::string map =
+      tmx(csv_layer("Ground", kOnlyFloor) + csv_layer("Solid Platforms", kOnlyLedge));
+  EXPECT_TRUE(fails_with([&] { world_of_map(map); }, R"(["Ground", "Solid Platforms"])"));
+}
+
+TEST(Unclear, SolidTilesInABackdropMayBeScenery) {
+  const std::string map = tmx(two_tiles("", properties({"collides=true"})) +
+                              csv_layer("Background", kOnlyLedge) + csv_layer("Main", kOnlyFloor));
+
+  EXPECT_TRUE(fails_with([&] { world_of_map(map); }, R"("ignore": "Background")"));
+  EXPECT_EQ(boxes_of(world_of_map(map, R"("ignore": "Background")")), std::vector{kFloorBox});
+}
+
+TEST(Unclear, AnInfiniteMapMayHaveATileInEveryCellToo) {
+  std::string cells = "2";
+  for (int i = 1; i < 16 * 16; ++i) cells += ",1";
+  const std::string layer =
+      "<layer name='L'><data encoding='csv'><chunk x='0' y='0' width='16' height='16'>" + cells +
+      "</chunk></data></layer>";
+  EXPECT_TRUE(fails_with([&] { world_of_map(tmx(layer, "infinite='1'")); }, "in every cell"));
+}
+
 TEST(LevelFacts, SayWhatWasTakenAndWhatOnlyLooksLikeIt) {
   const Json level =
       facts_of(tmx(two_tiles(properties({"unisolid=true"})) + csv_layer("Solid", kLedgeCells) +

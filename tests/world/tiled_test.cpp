@@ -161,5 +161,21 @@ TEST(Tiled, AStoreParsesAFileOnce) {
             levels::load_level_file({"map", {}}, files));
 }
 
+TEST(Tiled, RefusesAnObjectWhosePlaceIsNull) {
+  EXPECT_TRUE(refused(R"({"width": 4, "height": 3, "tilewidth": 10, "tileheight": 10, "layers": [
+    {"type": "objectgroup", "objects": [{"x": null, "y": 0, "width": 4, "height": 4}]}]})",
+                      "map:2:"));
+}
+
+TEST(Tiled, ReadsTheTablesOfATilesetFromBeforeVersion1Point2) {
+  for (const char* tables :
+       {R"("tileproperties": {"1": {"oneway": true}})", R"("tiles": {"1": {"type": "oneway"}})"}) {
+    const std::string map = fmt::format(
+        R"({{"tilesets": [{{"firstgid": 1, "tilewidth": 10, "tileheight": 10, {}}}], {})", tables,
+        json_map(R"("data": [0,2,2,0, 0,0,0,0, 1,1,1,1])").substr(1));
+    EXPECT_EQ(boxes_of(world_of_map(map), true), just({10, 20}, {30, 30})) << tables;
+  }
+}
+
 }  // namespace
 }  // namespace feelbench::test

@@ -28,7 +28,7 @@ std::optional<Term> look_up(const Vocabulary& vocabulary, std::string_view word)
 
 const Vocabulary& terms() {
   static const Vocabulary words = vocabulary_of({
-      {Term::solid, "collision collider collide collidable solid impassable"},
+      {Term::solid, "collision collider collide collidable solid impassable blocked blocking"},
       {Term::passable, "passable nocollision nocollide nonsolid notsolid"},
       {Term::slope, "slope sloped ramp"},
       {Term::ladder, "ladder"},
@@ -56,7 +56,51 @@ bool is_qualifier(const std::string& word) {
 bool names_one_way(std::string_view stem) {
   const auto has = [&](std::string_view part) { return stem.find(part) != std::string_view::npos; };
   return has("oneway") || has("unisolid") || has("semisolid") || has("jumpthr") || has("dropthr") ||
-         stem.starts_with("passthroughplatform");
+         stem.starts_with("passthroughplatform") || has("toponly");
+}
+
+std::vector<std::string> telling_words(std::string_view label) {
+  std::vector<std::string> words = split_label(label);
+  std::erase_if(words, [](const std::string& word) {
+    return word == "is" || word == "has" || word == "layer" || word == "tile" || word == "tiles";
+  });
+  return words;
+}
+
+/// The term of a name such as "CollisionMap", "Solid Ground" or "Thin Platforms", whose other words
+/// take nothing away. "Enemy Collision" and "Moving Platforms" have none.
+std::optional<Term> compound_term(const std::vector<std::string>& words) {
+  static const Vocabulary others = vocabulary_of({
+      {Term::solid,
+       "area box boxes can data enabled grid level main map mask object polygon rect rectangle "
+       "shape static type world zone"},
+      {Term::platform, "floating thin wood wooden"},
+  });
+  bool solid = false;
+  bool platform = false;
+  for (const std::string& word : words) {
+    const std::optional<Term> term = look_up(terms(), word);
+    solid = solid || term == Term::solid;
+    platform = platform || term == Term::platform;
+    if (term != Term::solid && term != Term::platform && term != Term::ground &&
+        !look_up(others, word))
+      return std::nullopt;
+  }
+  if (words.size() < 2 || (!solid && !platform)) return std::nullopt;
+  if (!platform) return Term::solid;
+  // "PlatformType" and "platform_data" are about platforms, without being one.
+  if (!solid && look_up(terms(), words.back()) != Term::platform) return std::nullopt;
+  return words[0] == "solid" ? Term::solid : Term::platform;
+}
+
+bool is_one_of(std::string_view label, std::initializer_list<std::string_view> stems) {
+  return std::ranges::find(stems, join(split_label(label), "")) != stems.end();
+}
+
+/// The side that a property such as `collideUp` or `solid_top` is about, or nothing.
+std::string side_in(std::string_view name) {
+  const std::vector<std::string> words = split_label(name);
+  return words.size() == 2 && look_up(terms(), words[0]) == Term::solid ? words[1] : "";
 }
 
 /// What one set of labels says. The first label to speak of a thing decides it.
@@ -67,6 +111,7 @@ struct Statement {
     if (term == Term::one_way) say(one_way, holds);
     if (term == Term::slope && holds && slope.empty()) slope = label;
     if (term == Term::platform && holds) platform = label;
+    if (holds && is_one_of(label, {"passthrough", "passthru", "fallthrough"})) doubt = label;
     if (!term || *term < Term::ladder || *term > Term::trigger) return;
     if (!holds) {
       denied.insert(*term);
@@ -78,8 +123,14 @@ struct Statement {
 
   void add(const Property& property) {
     std::optional<Term> term = term_of(property.name);
-    const std::string name = lower_case(property.name);
-    if (name == "blocked" || name == "blocks" || name == "blocking") term = Term::solid;
+    if (lower_case(property.name) == "blocks") term = Term::solid;
+    // `collision_mask = 0` and `collision_shape = 3` say how it collides, and not whether.
+    if (compound_term(telling_words(property.name)) &&
+        (!property.truth() || parse_number(property.value)))
+      term.reset();
+    const std::string side = side_in(property.name);
+    if ((side == "up" || side == "top") && property.truth() == true) top = property.name;
+    if (side == "down" || side == "bottom") underside = property.truth();
     const std::string label = property.name + "=" + property.value;
     if (const std::optional<bool> truth = property.truth()) {
       // To a slope, 1 is a code like any other.
@@ -114,6 +165,9 @@ struct Statement {
   std::string slope;
   std::string platform;
   std::string unclear;
+  std::string doubt;  ///< Like `unclear`, but calling it solid as well settles nothing.
+  std::string top;    ///< The property that makes its top collide.
+  std::optional<bool> underside;
 };
 
 Statement statement_of(const Labels& labels) {
@@ -124,6 +178,13 @@ Statement statement_of(const Labels& labels) {
   // Its class says more than its name, as when "Platform 1" is a MovingPlatform.
   if (statement.platform == labels.name && !labels.type.empty() && labels.type != labels.name)
     statement.platform.clear();
+  if (statement.underside == false && (statement.solid == true || !statement.top.empty())) {
+    statement.add(Term::one_way, statement.top, true);
+  } else if (!statement.top.empty() && statement.underside == true) {
+    statement.add(Term::solid, statement.top, true);
+  } else if (!statement.top.empty() && !statement.solid) {
+    statement.doubt = statement.top;
+  }
   return statement;
 }
 
@@ -170,6 +231,8 @@ Meaning meaning_of(const std::vector<Statement>& statements) {
     }
     denied.insert(said.denied.begin(), said.denied.end());
     if (meaning.slope_label.empty()) meaning.slope_label = said.slope;
+    if (!settled && said.solid != false && !said.trigger && meaning.unclear_label.empty())
+      meaning.unclear_label = said.doubt;
     settled = settled || said.solid || said.one_way || said.trigger || !said.slope.empty();
     if (!settled && meaning.unclear_label.empty())
       meaning.unclear_label = said.unclear.empty() ? said.platform : said.unclear;
@@ -181,21 +244,33 @@ Meaning meaning_of(const std::vector<Statement>& statements) {
 std::vector<Statement> own_statements(const Element& element) {
   std::vector<Statement> statements;
   for (const Labels* labels : element.own_labels()) statements.push_back(statement_of(*labels));
+  const auto names_open_space = [](const std::string& name) {
+    return is_one_of(name, {"air", "empty", "sky", "background", "decor", "decoration"});
+  };
+  if (element.object == nullptr && element.shape == nullptr &&
+      std::ranges::any_of(element.labels.names(), names_open_space))
+    statements.front().add(Term::passable, "", true);
   return statements;
+}
+
+bool is_marker(const Element& element) {
+  return element.object != nullptr &&
+         std::ranges::any_of(element.labels.names(), [](const std::string& name) {
+           return is_one_of(name, {"player", "playerstart", "playerspawn", "spawn", "spawnpoint",
+                                   "camera", "camerabounds"});
+         });
 }
 
 }  // namespace
 
 std::optional<Term> term_of(std::string_view label) {
-  std::vector<std::string> words = split_label(label);
-  std::erase_if(words, [](const std::string& word) {
-    return word == "is" || word == "has" || word == "layer" || word == "tile" || word == "tiles";
-  });
+  std::vector<std::string> words = telling_words(label);
   std::string stem = join(words, "");
   if (stem.ends_with("layer")) stem.resize(stem.size() - std::string_view("layer").size());
   if (names_one_way(stem)) return Term::one_way;
   if (const std::optional<Term> term = look_up(terms(), stem)) return term;
   if (!words.empty() && (words[0] == "no" || words[0] == "not")) return std::nullopt;
+  if (const std::optional<Term> term = compound_term(words)) return term;
   std::erase_if(words, is_qualifier);
   // "WoodenLadder" is a ladder, but "stone_spikes" may be the stone that they stand on.
   if (words.size() == 2 && !hint_in(words[0])) {
@@ -228,7 +303,11 @@ std::optional<Term> hint_in(std::string_view label) {
   return best;
 }
 
-Meaning own_meaning(const Element& element) { return meaning_of(own_statements(element)); }
+Meaning own_meaning(const Element& element) {
+  Meaning meaning = meaning_of(own_statements(element));
+  if (!meaning.collision && is_marker(element)) meaning.collision = Collision::none;
+  return meaning;
+}
 
 Meaning full_meaning(const Element& element) {
   std::vector<Statement> statements = own_statements(element);
@@ -239,8 +318,22 @@ Meaning full_meaning(const Element& element) {
       said.platform.clear();
     }
   }
+  const bool is_bare_marker = is_marker(element) && !collision_in(statements);
   for (Statement& said : statements_of(element.layer)) statements.push_back(std::move(said));
-  return meaning_of(statements);
+  Meaning meaning = meaning_of(statements);
+  // A map with one object layer keeps its start among its collision shapes.
+  if (is_bare_marker && meaning.collision) meaning.collision = Collision::none;
+  return meaning;
+}
+
+bool is_backdrop(const Layer& layer) {
+  const std::optional<Term> term = term_of(layer, true);
+  const auto has_word = [](const std::string& step) {
+    return std::ranges::any_of(split_label(step), [](const std::string& word) {
+      return is_one_of(word, {"background", "backgrounds", "bg", "backdrop", "sky", "parallax"});
+    });
+  };
+  return term == Term::scenery && std::ranges::any_of(path_steps(layer), has_word);
 }
 
 std::optional<Term> term_of(const Layer& layer, bool hints) {

@@ -48,5 +48,7 @@ Meaning full_meaning(const Element& element);
 
 /// The first that a layer's name, its groups' or its class is or, with `hints`, hints at.
 std::optional<Term> term_of(const Layer& layer, bool hints);
+/// Whether it is named as what lies behind the play, which decor need not.
+bool is_backdrop(const Layer& layer);
 
 }  // namespace feelbench::levels

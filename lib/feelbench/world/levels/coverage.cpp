@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <tuple>
+#include <utility>
 
 #include "feelbench/base/limits.hpp"
 #include "feelbench/world/levels/polygons.hpp"
@@ -29,6 +30,17 @@ Coverage::Coverage(const Level& level, FunctionRef<bool(const Element&)> chosen,
                      whole(std::ceil(box.max.x / cell_size_.x))});
     }
   }
+  set_runs(std::move(all));
+}
+
+Coverage Coverage::flattened() const {
+  Coverage flat = *this;
+  for (Run& run : flat.runs_) run.row = 0;
+  flat.set_runs(std::exchange(flat.runs_, {}));
+  return flat;
+}
+
+void Coverage::set_runs(std::vector<Run> all) {
   std::sort(all.begin(), all.end(), [](const Run& a, const Run& b) {
     return std::tie(a.row, a.first) < std::tie(b.row, b.first);
   });

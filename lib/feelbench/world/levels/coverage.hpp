@@ -18,6 +18,8 @@ class Coverage {
     return 2 * cells_outside(other) <= cells();
   }
   [[nodiscard]] bool covers(Vec3 pixel) const;
+  /// Its columns, as one row.
+  [[nodiscard]] Coverage flattened() const;
 
  private:
   /// Columns [first, end) of a row.
@@ -26,6 +28,8 @@ class Coverage {
     std::int64_t first;
     std::int64_t end;
   };
+
+  void set_runs(std::vector<Run> all);
 
   Vec3 cell_size_;
   std::vector<Run> runs_;  ///< In order, and apart from one another.

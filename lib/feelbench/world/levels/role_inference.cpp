@@ -20,6 +20,12 @@ bool suggests_ground(std::optional<Term> term) {
 
 bool is_scenery(const Layer* layer) { return term_of(*layer, true) == Term::scenery; }
 
+bool is_collision_layer(const Layer& layer) {
+  return layer.kind != Layer::Kind::image &&
+         full_meaning({layer, {}}).collision == Collision::solid &&
+         term_of(layer, false) != Term::slope;
+}
+
 class RoleInference {
  public:
   RoleInference(const Level& level, const LevelSettings& settings, bool side_view)
@@ -32,7 +38,12 @@ class RoleInference {
     if (!roles_.names_solids()) {
       if (!has_flat_solids()) choose_solid_layer();
       check_labels();
-      if (side_view_) check_unused_layers();
+      if (side_view_) {
+        check_unused_layers();
+        check_unused_ground();
+        check_floor();
+        check_backdrops();
+      }
     }
     if (side_view_ && settings_.tiles != TileShapes::cell) {
       infer_slopes(level_, roles_, settings_.file.place);
@@ -70,10 +81,17 @@ class RoleInference {
   }
 
   [[nodiscard]] bool is_named_for_collision() const {
-    return std::any_of(level_.layers.begin(), level_.layers.end(), [](const Layer& layer) {
-      return layer.kind != Layer::Kind::image &&
-             full_meaning({layer, {}}).collision == Collision::solid &&
-             term_of(layer, false) != Term::slope;
+    return std::ranges::any_of(level_.layers, is_collision_layer);
+  }
+
+  /// "Wall Colliders" and "Solid Platforms" may leave the floor to another layer.
+  [[nodiscard]] bool has_layer_for_all_collision() const {
+    return std::ranges::any_of(level_.layers, [](const Layer& layer) {
+      const auto names_a_part = [](const std::string& word) {
+        return term_of(word) == Term::ground || term_of(word) == Term::platform;
+      };
+      return is_collision_layer(layer) &&
+             std::ranges::none_of(split_label(layer.labels.name), names_a_part);
     });
   }
 
@@ -163,17 +181,22 @@ class RoleInference {
     roles_.set_solid_layer(*layers[0]);
   }
 
+  [[nodiscard]] double cells_in_level(const Layer& layer) const {
+    if (!level_.infinite) return static_cast<double>(layer.size.x) * layer.size.y;
+    const Vec3 size = level_area(level_).size();
+    return size.x / layer.cell_size.x * size.y / layer.cell_size.y;
+  }
+
   /// With every cell drawn, some tiles must be sky or floor. A tiny map may be one block, though.
   [[nodiscard]] bool is_whole_picture(const Layer& layer) const {
-    constexpr std::int64_t kLeastCells = 256;
-    if (layer.kind != Layer::Kind::tiles || level_.infinite || layer.counts.size() < 2)
-      return false;
-    const std::int64_t all = std::int64_t{layer.size.x} * layer.size.y;
+    constexpr double kLeastCells = 256;
+    if (layer.kind != Layer::Kind::tiles || layer.counts.size() < 2) return false;
+    const double all = cells_in_level(layer);
     std::int64_t open = 0;
     for_each_element(layer, [&](const Element& element) {
       open += is_open(element) || blocks(element) ? element.count() : 0;
     });
-    return layer.placed.empty() && all >= kLeastCells && open >= all;
+    return layer.placed.empty() && all >= kLeastCells && static_cast<double>(open) >= all;
   }
 
   /// A layer whose names say nothing of ground is not preferred to one that lies elsewhere, and is
@@ -205,9 +228,12 @@ class RoleInference {
   }
 
   /// `solid` takes the place of the conventions, so it has to name what they found as well.
-  [[nodiscard]] std::string solid_selectors_with(const std::string& selector) const {
-    std::set<std::string> selectors{quoted_selector(selector)};
+  [[nodiscard]] std::string solid_selectors_with(const std::string& selector,
+                                                 const Layer* left_out = nullptr) const {
+    std::set<std::string> selectors;
+    if (!selector.empty()) selectors.insert(quoted_selector(selector));
     for (const Layer& layer : level_.layers) {
+      if (&layer == left_out) continue;
       const bool is_whole = !has_open(layer);
       for_each_element(layer, [&](const Element& element) {
         if (roles_.of(element).collision != Collision::solid) return;
@@ -258,7 +284,7 @@ class RoleInference {
   /// stand on it as walls do on a floor seen from above.
   void check_unused_layers() const {
     const Layer* chosen = roles_.solid_layer();
-    const bool has_ground = is_named_for_collision() ||
+    const bool has_ground = has_layer_for_all_collision() ||
                             (chosen != nullptr && (chosen->kind == Layer::Kind::int_grid ||
                                                    suggests_ground(term_of(*chosen, true))));
     for (const Layer& layer : level_.layers) {
@@ -274,6 +300,106 @@ class RoleInference {
       if (cells.lies_mostly_in(solid_cells())) continue;
       if (term == Term::ground && solid_cells().lies_mostly_in(cells)) continue;
       refuse_choice(fmt::format("the layer '{}'", layer.labels.name), layer.labels.name);
+    }
+  }
+
+  /// Such a layer is sky, or a floor seen from above, wherever its tiles do not say otherwise.
+  [[nodiscard]] bool fills_level(const Layer& layer) const {
+    double drawn = 0;
+    for (const auto& count : layer.counts) drawn += static_cast<double>(count.second);
+    return layer.has_cells() && drawn >= cells_in_level(layer);
+  }
+
+  [[nodiscard]] bool may_hold_ground(const Layer& layer) const {
+    return layer.kind != Layer::Kind::auto_tiles && !is_scenery(&layer) && has_open(layer) &&
+           !fills_level(layer);
+  }
+
+  [[nodiscard]] bool lies_apart_from_solids(const Coverage& cells) const {
+    const Coverage& solids = solid_cells();
+    return !cells.lies_mostly_in(solids) && (solids.cells() == 0 || !solids.lies_mostly_in(cells));
+  }
+
+  /// Its label that calls it ground, if it has one. An IntGrid is no picture, so a hint will do.
+  [[nodiscard]] static std::string ground_label(const Element& element) {
+    for (const std::string& word : element.labels.words()) {
+      const bool hints = element.layer.kind == Layer::Kind::int_grid;
+      if ((hints ? hint_in(word) : term_of(word)) == Term::ground) return word;
+    }
+    return "";
+  }
+
+  /// Refuses to leave out what is called a wall or the like, just because other tiles are called
+  /// solid.
+  void check_unused_ground() const {
+    if (has_layer_for_all_collision()) return;
+    for (const Layer& layer : level_.layers) {
+      if (!may_hold_ground(layer)) continue;
+      std::set<std::string> labels;
+      const auto is_unused_ground = [&](const Element& element) {
+        if (&element.layer != &layer || !is_open(element)) return false;
+        const std::string label = ground_label(element);
+        if (!label.empty()) labels.insert(label);
+        return !label.empty();
+      };
+      if (any_element(layer, is_unused_ground) &&
+          lies_apart_from_solids({level_, is_unused_ground, settings_.file.place}))
+        refuse_choice(fmt::format("'{}'", *labels.begin()),
+                      layer.labels.name + ":" + *labels.begin());
+    }
+  }
+
+  /// Where only a crate or a door says that it is solid, the floor is among what says nothing. It
+  /// shows by stretching far beyond the solids, whatever its layer is called.
+  void check_floor() const {
+    constexpr std::int64_t kLeastColumns = 4;
+    for (const Layer& layer : level_.layers) {
+      if (!may_hold_ground(layer)) continue;
+      const auto is_plain = [&](const Element& element) {
+        return &element.layer == &layer && is_open(element) &&
+               (element.object == nullptr ||
+                (element.tileset == nullptr && element.labels.words().empty()));
+      };
+      const Coverage cells(level_, is_plain, settings_.file.place);
+      const Coverage held = solid_cells().flattened();
+      const std::int64_t bare = cells.flattened().cells_outside(held);
+      if (bare < kLeastColumns || bare <= held.cells() || !lies_apart_from_solids(cells)) continue;
+      const std::string name = quoted_selector(layer.labels.name);
+      const std::string found = solid_selectors_with("");
+      refuse(fmt::format(
+          "whether the layer '{}' in the level '{}' is ground, as most of it has nothing solid "
+          "under it. If it is, add to \"level\": \"solid\": [{}]; if not, {}",
+          layer.labels.name, level_.name, solid_selectors_with(layer.labels.name, &layer),
+          found.empty() ? "\"ignore\": " + name : "\"solid\": [" + found + "]"));
+    }
+  }
+
+  /// A back wall is often drawn with the tiles of the ground, and most games collide with one
+  /// layer.
+  void check_backdrops() const {
+    const auto is_behind = [&](const Layer& layer) {
+      return layer.has_cells() && is_backdrop(layer) && &layer != roles_.solid_layer() &&
+             !full_meaning({layer, {}}).collision;
+    };
+    for (const Layer& layer : level_.layers) {
+      const auto is_in_doubt = [&](const Element& element) {
+        return &element.layer == &layer && blocks(element) && !roles_.of(element).is_settled &&
+               roles_.of(element).collision == Collision::solid;
+      };
+      if (!is_behind(layer) || !any_element(layer, is_in_doubt)) continue;
+      const Coverage front(
+          level_,
+          [&](const Element& element) { return blocks(element) && !is_behind(element.layer); },
+          settings_.file.place);
+      if (front.cells() == 0 ||
+          Coverage(level_, is_in_doubt, settings_.file.place).cells_outside(front) == 0)
+        continue;
+      refuse(
+          fmt::format("whether the solid tiles of the layer '{}' in the level '{}' are only "
+                      "scenery. If so, add "
+                      "to \"level\": \"ignore\": {}; if not, \"solid\": [{}]",
+                      layer.labels.name, level_.name, quoted_selector(layer.labels.name),
+                      solid_selectors_with("")));
     }
   }
 

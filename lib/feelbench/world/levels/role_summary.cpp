@@ -132,7 +132,10 @@ Json summarise_unused(const Level& level, const Roles& roles) {
       if (is_listed(hint_in(label), label)) return;
     }
     if (!uses.empty() || is_listed(term_of(element.layer, true), "")) return;
-    if (element.shape != nullptr) is_listed(Term::solid, element.labels.type);
+    // An IntGrid holds little besides collision.
+    const bool is_value = element.layer.kind == Layer::Kind::int_grid &&
+                          term_of(element.layer, true) != Term::scenery;
+    if (element.shape != nullptr || is_value) is_listed(Term::solid, element.labels.type);
   });
   return tally.list();
 }

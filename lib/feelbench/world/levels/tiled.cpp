@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "feelbench/base/limits.hpp"
@@ -46,6 +47,35 @@ void drop_unset_properties(Tileset& tileset) {
   }
 }
 
+/// Tiled writes null for a coordinate that is not a number, and that is no place at all.
+Vec3 position_of(const Json& source) {
+  const auto part = [&](std::string_view key) {
+    const Json* value = source.find(key);
+    return value != nullptr ? coordinate(*value) : 0;
+  };
+  return {part("x"), part("y")};
+}
+
+/// Before Tiled 1.2, a JSON tileset kept its tiles and their properties in two tables by id.
+Json tiles_from_tables(const Json& tileset) {
+  std::map<std::string, Json> by_id;
+  for (const std::string_view table : {"tiles", "tileproperties"}) {
+    const Json* entries = find_given(tileset, table);
+    if (entries == nullptr) continue;
+    for (const Json::Member& entry : entries->members()) {
+      const std::optional<double> id = parse_number(entry.key);
+      if (!id) fail(entry.place, "a tile's id should be a number, but is '{}'", entry.key);
+      Json& tile = by_id[entry.key];
+      (table == "tiles" ? tile : tile["properties"]) = entry.value;
+      tile["id"] = *id;
+      tile["id"].place = entry.place;
+    }
+  }
+  Json tiles = Json::list();
+  for (auto& entry : by_id) tiles.push(std::move(entry.second));
+  return tiles;
+}
+
 void read_tiled_shape(const Json& source, Object& object) {
   for (const auto& [key, shape] : {std::pair{"ellipse", Shape::ellipse},
                                    {"capsule", Shape::capsule},
@@ -59,7 +89,7 @@ void read_tiled_shape(const Json& source, Object& object) {
     if (points == nullptr) continue;
     object.shape = shape;
     object.points.clear();
-    for (const Json& point : points->items()) object.points.push_back(pair_of(point, "x", "y"));
+    for (const Json& point : points->items()) object.points.push_back(position_of(point));
   }
 }
 
@@ -147,10 +177,9 @@ class TiledReader {
     tileset->fits_cell = text_or_empty(source, "tilerendersize") == "grid";
     tileset->keeps_aspect = text_or_empty(source, "fillmode") == "preserve-aspect-fit";
     const Json* tiles = find_given(source, "tiles");
-    if (tiles != nullptr && tiles->is_object()) {
-      fail(tiles->place, "this tileset is from before Tiled 1.2; save it again with a newer Tiled");
-    }
-    for (const Json& entry : list_or_empty(source, "tiles")) {
+    const bool has_list = tiles != nullptr && !tiles->is_object();
+    const Json tabled = has_list ? Json() : tiles_from_tables(source);
+    for (const Json& entry : (has_list ? *tiles : tabled).items()) {
       Tile& tile = tileset->tiles[cell_value(entry.at("id"))];
       read_tiled_labels(entry, tile.labels);
       // A tile may be part of a picture, a picture of its own, or a cell of the tileset's.
@@ -182,7 +211,7 @@ class TiledReader {
       object = once(templates_, *path, [&](const Json& file) { return read_template(file); });
     }
     object.place = source.place;
-    object.position = pair_of(source, "x", "y");
+    object.position = position_of(source);
     for (const auto& [key, number] : {std::pair{"width", &object.size.x},
                                       {"height", &object.size.y},
                                       {"rotation", &object.rotation}}) {
