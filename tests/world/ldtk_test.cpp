@@ -90,6 +90,18 @@ TEST(LdtkIntGrid, IsNotTakenForTheGroundThatTilesDraw) {
   EXPECT_EQ(boxes_of(beside_tiles("Logic", "0,0,0, 0,1,1")), just({8, 0}, {24, 8}));
 }
 
+TEST(LdtkIntGrid, AValueWithAnotherNameMakesNeitherAHoleNorAWallUnasked) {
+  const auto grid = [](std::string_view first, std::string_view second, std::string_view cells) {
+    return world_of_map(fmt::format(
+        R"({{"levels": [{}], "defs": {{"layers": [{{"uid": 5, "intGridValues": [
+          {{"value": 1, "identifier": "{}"}}, {{"value": 2, "identifier": "{}"}}]}}]}}}})",
+        room_of(ldtk_layer("IntGrid", "IntGrid", "intGridCsv", cells)), first, second));
+  };
+  EXPECT_TRUE(fails_with([&] { grid("solid", "ice", "0,0,0, 1,2,1"); }, "whether 'ice'"));
+  EXPECT_EQ(boxes_of(grid("solid", "torch", "0,2,0, 1,1,1")), just({0, 0}, {24, 8}));
+  EXPECT_EQ(boxes_of(grid("wall", "coin", "0,2,0, 1,1,1")), just({0, 0}, {24, 8}));
+}
+
 TEST(LdtkIntGrid, InALevelsOwnFileHasItsProjectsNames) {
   FileStore files(std::map<std::string, std::string>{
       {"game/Room.ldtkl", room_of(ldtk_layer("Walls", "IntGrid", "intGridCsv", "0,0,2, 1,1,1"))},

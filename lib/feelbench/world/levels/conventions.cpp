@@ -241,11 +241,17 @@ Meaning meaning_of(const std::vector<Statement>& statements) {
   return meaning;
 }
 
+bool names_marker(const std::string& name) {
+  return is_one_of(name, {"player", "playerstart", "playerspawn", "spawn", "spawnpoint", "camera",
+                          "camerabounds", "coin", "coins", "pickup", "collectible"});
+}
+
 std::vector<Statement> own_statements(const Element& element) {
   std::vector<Statement> statements;
   for (const Labels* labels : element.own_labels()) statements.push_back(statement_of(*labels));
   const auto names_open_space = [](const std::string& name) {
-    return is_one_of(name, {"air", "empty", "sky", "background", "decor", "decoration"});
+    return names_marker(name) ||
+           is_one_of(name, {"air", "empty", "sky", "background", "decor", "decoration"});
   };
   if (element.object == nullptr && element.shape == nullptr &&
       std::ranges::any_of(element.labels.names(), names_open_space))
@@ -254,11 +260,7 @@ std::vector<Statement> own_statements(const Element& element) {
 }
 
 bool is_marker(const Element& element) {
-  return element.object != nullptr &&
-         std::ranges::any_of(element.labels.names(), [](const std::string& name) {
-           return is_one_of(name, {"player", "playerstart", "playerspawn", "spawn", "spawnpoint",
-                                   "camera", "camerabounds"});
-         });
+  return element.object != nullptr && std::ranges::any_of(element.labels.names(), names_marker);
 }
 
 }  // namespace

@@ -320,13 +320,25 @@ class RoleInference {
     return !cells.lies_mostly_in(solids) && (solids.cells() == 0 || !solids.lies_mostly_in(cells));
   }
 
-  /// Its label that calls it ground, if it has one. An IntGrid is no picture, so a hint will do.
-  [[nodiscard]] static std::string ground_label(const Element& element) {
+  /// Its label that calls it ground, if it has one. An IntGrid is no picture, so a hint will do, as
+  /// will any name of a value without which the floor has a hole.
+  [[nodiscard]] std::string ground_label(const Element& element) const {
+    const bool is_value = element.layer.kind == Layer::Kind::int_grid;
     for (const std::string& word : element.labels.words()) {
-      const bool hints = element.layer.kind == Layer::Kind::int_grid;
-      if ((hints ? hint_in(word) : term_of(word)) == Term::ground) return word;
+      if ((is_value ? hint_in(word) : term_of(word)) == Term::ground) return word;
     }
-    return "";
+    return is_value && spans_gap(element) ? element.labels.type : "";
+  }
+
+  [[nodiscard]] bool spans_gap(const Element& value) const {
+    if (!any_element(value.layer, [&](const Element& other) { return blocks(other); }))
+      return false;
+    const auto is_same = [&](const Element& other) {
+      return &other.layer == &value.layer && other.value == value.value;
+    };
+    return Coverage(level_, is_same, settings_.file.place)
+               .flattened()
+               .cells_outside(solid_cells().flattened()) > 0;
   }
 
   /// Refuses to leave out what is called a wall or the like, just because other tiles are called
