@@ -48,7 +48,7 @@ def _case(random: Random, ground: str, solids: list[Json], fast: bool = False) -
     hz, mass = random.choice([30, 50, 50, 60, 120]), _draw(random, 0.5, 3)
     params, update = _rule(random, mass, fast)
     params["speed"] = _draw(random, 0.8 * hz, hz) if fast else _draw(random, 3, 9)
-    changes = [
+    changes: list[tuple[float, float, Json]] = [
         (0.1, 0.5, {"move": [0.9, 0.05 if fast else _draw(random, -0.4, 0.4)]}),
         (0.8, 1.5, {"jump": True}),
         (1.8, 2.2, {"move": [0, 0] if fast else [-0.9, _draw(random, -0.4, 0.4)]}),
