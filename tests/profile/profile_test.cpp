@@ -288,6 +288,7 @@ TEST(Report, SaysHowTwoVersionsDiffer) {
 
   EXPECT_NE(text.find("Floatier than before"), std::string::npos) << text;
   EXPECT_EQ(text.find("Faster"), std::string::npos) << text;
+  EXPECT_EQ(text.find("controls:"), text.rfind("controls:")) << text;
 }
 
 }  // namespace

@@ -83,8 +83,8 @@ std::string beside_references(const Profile& profile, const std::vector<Profile>
 std::string change(double before, double after) {
   if (std::isnan(before) != std::isnan(after)) return std::isnan(after) ? "lost" : "gained";
   if (std::isnan(before) || cell(before, 4) == cell(after, 4)) return "";
-  return before == 0 ? fmt::format("{:+.3g}", after)
-                     : fmt::format("{:+.3g}%", 100 * (after / before - 1));
+  if (before == 0) return fmt::format("{:+.3g}", after);
+  return (after > before ? "+" : "") + cell(100 * (after / before - 1), 3) + "%";
 }
 
 std::string beside_version(const Profile& before, const Profile& after) {
@@ -139,8 +139,8 @@ Json ProfileReport::to_json() const {
 }
 
 std::string ProfileReport::to_text() const {
-  std::string text =
-      after ? "before, " + heading(profile) + "after, " + heading(*after) : heading(profile);
+  std::string text = heading(profile);
+  if (after && heading(*after) != text) text = "before, " + text + "after, " + heading(*after);
   text += "\n" + (after ? beside_version(profile, *after) : beside_references(profile, references));
   if (const std::string drawn = sketch(profile, after ? &*after : nullptr); !drawn.empty())
     text += "\n" + drawn;
