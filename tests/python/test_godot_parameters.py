@@ -123,6 +123,13 @@ def test_a_value_is_in_place_before_start_up_code_reads_it(scenario):
     assert scenario.run({"SPEED": 1, "Player.by_level": 2}).trace["hero.at_ready"][0] == 3
 
 
+def test_a_setting_does_not_outlast_the_run_that_started_the_engine(scenario):
+    new_engine = {"clock.hz": 50, "clock.fixed_hz": 50}
+    for gravity in (100, 980):
+        total = scenario.run({**new_engine, "default_gravity": gravity}).trace["hero.total"][-1]
+        assert total == approx(TOTAL - 980 + gravity)
+
+
 def test_a_scenario_can_give_values(game):
     assert rows(game, hero={"params": {"SPEED": 1}})["hero.at_ready"][0] == 51
 

@@ -255,6 +255,8 @@ ProjectTexts Project::texts_with(const FileEdits& edits) const {
 }
 
 ProjectTexts Project::playable_with(FileEdits edits) const {
+  // Settings go with each job. An engine that started from changed ones would keep them for good.
+  edits.erase("project.godot");
   for (const auto& [file, hooks] : hooks_)
     edits[file].insert(edits[file].end(), hooks.begin(), hooks.end());
   ProjectTexts texts = texts_with(edits);
