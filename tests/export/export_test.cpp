@@ -35,6 +35,19 @@ TEST(Export, ScalesLengthsAndNegatesWhatCarriesABodyUp) {
   EXPECT_TRUE(exported.warnings.empty());
 }
 
+TEST(Export, GivesGodotItsUpDirectionAndSaysThatJoltIsNeeded) {
+  const auto exported = [](int dims, std::string_view mover) {
+    const Spec spec = test::spec_of(fmt::format(
+        R"({{"dims": {}, "clock": {{"frames": 1}}, "actors": {{"hero": {{"mover": {{"model": "godot", {}}}}}}}}})",
+        dims, mover));
+    return export_parameters(spec, "", {.format = "godot", .scale = 32});
+  };
+  const Exported flat = exported(2, R"("up_direction": [0, -1])");
+  EXPECT_TRUE(has(flat, "MOVER_UP_DIRECTION_Y = 1.0"));
+  EXPECT_FALSE(has(flat, "Jolt"));
+  EXPECT_TRUE(has(exported(3, R"("physics_engine": "jolt", "max_slides": 4)"), "Jolt Physics"));
+}
+
 /// A 2D hero with these parameters and lines, exported with y down at 16 to the metre.
 Json export_lines(std::string_view params, std::string_view lines,
                   std::vector<std::string> negate = {}) {

@@ -128,6 +128,47 @@ TEST(GodotMover, FloatingMakesEveryContactAWallAndKeepsTheSpeedAlongIt) {
   EXPECT_NEAR(played.last("hero.motion.x"), 300, 6);
 }
 
+TEST(GodotMover, AScriptCanTurnGravityOverAndStandOnTheCeiling) {
+  for (const int dims : {2, 3}) {
+    Stage stage{.dims = dims, .start = {0, 1, 0}};
+    stage.add_floor();
+    stage.add(stage.slab(-500, 60, 500, 70));
+    const Played played =
+        stage.play(90, {"if frame == 30: mover.up_direction = -3 * mover.up_direction",
+                        "if not grounded or frame == 30: vel -= mover.up_direction * 900 * dt"});
+    EXPECT_EQ(rows_with(played, "landed").size(), 2U);
+    EXPECT_EQ(played.last("hero.grounded"), 1);
+    EXPECT_EQ(played.last("hero.on_ceiling"), 0);
+    EXPECT_EQ(played.last("hero.floor_normal.y"), -1);
+    EXPECT_NEAR(played.last("hero.pos.y"), 60 - 16, kRestingGap);
+  }
+}
+
+// In Godot, rounding makes `grounded` flicker here.
+TEST(GodotMover, StaysOnAFloorThatIsSquareToATiltedUpDirection) {
+  for (const int dims : {2, 3}) {
+    Stage stage = stage_on_slope(dims);
+    stage.hero["mover"]["up_direction"] = stage.point({-3, 4, 0});
+    stage.hero["mover"]["floor_max_angle"] = 1;
+    const Played played =
+        stage.play(90, {"if not grounded: vel -= mover.up_direction * 900 * dt",
+                        "if frame > 30: vel = " + stage.vec({4, 3, 0}) + " * random(-50, 50)"});
+    const std::vector<double> grounded = played.column("hero.grounded");
+    EXPECT_EQ(std::count(grounded.begin() + 30, grounded.end(), 0), 0);
+  }
+}
+
+TEST(GodotMover, RefusesAnUpDirectionOfZeroAndJoltIn2D) {
+  const auto refuses = [](const char* mover, const char* line, std::string_view cause) {
+    Stage stage;
+    stage.give("mover", mover);
+    return fails_with([&] { (void)stage.play(3, {line}); }, cause);
+  };
+  EXPECT_TRUE(refuses(R"({"up_direction": [0, 0]})", kFall, "must be a direction"));
+  EXPECT_TRUE(refuses("{}", "mover.up_direction.y = 0", "hero.mover.up_direction to (0, 0, 0)"));
+  EXPECT_TRUE(refuses(R"({"physics_engine": "jolt"})", kFall, "Jolt only in 3D"));
+}
+
 TEST(GodotMover, LeavesAPlatformWithAsMuchOfItsVelocityAsAsked) {
   const auto leaving = [](const char* choice) {
     Stage stage;

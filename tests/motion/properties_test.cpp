@@ -71,13 +71,34 @@ TEST(Properties, NothingTunnelsOrSinksIntoASolidAtAnySpeed) {
       for (const Vec3 feet : vectors(played, "hero.pos")) {
         furthest = std::max({furthest, std::abs(feet.x), std::abs(feet.y + 8), std::abs(feet.z)});
       }
-      // Godot drops slight pushes out of a solid, up to the error of its probes.
-      const double sinks = stage.mover == "godot" ? 1 : 1e-5;
+      // Godot drops pushes out of a solid that are within about its margin.
+      const double sinks = stage.mover == "godot" ? 0.1 : 1e-5;
       EXPECT_LT(furthest, 96 + sinks) << "seed " << seed;
       EXPECT_GT(furthest, 90) << "seed " << seed;
       EXPECT_LT(deepest_overlap(played, stage), sinks) << "seed " << seed;
     }
   });
+}
+
+TEST(Properties, NothingTunnelsOnJolt) {
+  for (int seed = 0; seed < kSeeds; ++seed) {
+    Stage stage{.dims = 3, .capsule = seed % 2 == 0, .seed = seed};
+    Random random(static_cast<std::uint64_t>(seed), "clutter");
+    add_thin_room(stage);
+    add_clutter(stage, random);
+    stage.give("mover", R"({"physics_engine": "jolt"})");
+    stage.give("vars", R"({"aim": [0, 0, 0]})");
+    const Played played =
+        stage.play(300, {"if frame % 4 == 1: aim = vec(random(-1, 1), random(-1, 1), "
+                         "random(-1, 1)) * pow(10, random(1, 9))",
+                         "vel = aim"});
+    // Besides what it sinks, a body goes as far into a corner as the two are rounded.
+    const double rounded = 0.05 + 0.04 * (std::sqrt(3.0) - 1);
+    EXPECT_LT(deepest_overlap(played, stage), 0.1 + rounded) << "seed " << seed;
+    for (const Vec3 feet : vectors(played, "hero.pos")) {
+      ASSERT_LT(std::max({std::abs(feet.x), std::abs(feet.y + 8), std::abs(feet.z)}), 96.1) << seed;
+    }
+  }
 }
 
 /// Covers `whole` with tiles of random lengths along `axis`, in two rows along z.

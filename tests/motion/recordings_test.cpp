@@ -136,5 +136,35 @@ TEST(Recordings, TheRigidMoverStaysWithinTwoMillimetresOfBox2D) {
   }
 }
 
+/// Replays a folder of the cases that `./dev fidelity` makes.
+void expect_to_follow_godot(const std::string& folder, std::size_t count) {
+  const std::vector<std::string> names = recordings_in(folder);
+  ASSERT_EQ(names.size(), count);
+  for (const std::string& name : names) {
+    const Replay replay(name);
+    const double usual = replay.played.setup.model->dims == 2 ? 0.25 : 0.01;
+    EXPECT_LE(replay.deviation("hero.pos", ""), usual) << name;
+    EXPECT_EQ(replay.played.column("hero.grounded"), replay.column("grounded")) << name;
+  }
+}
+
+TEST(Recordings, TheGodotMoverFollowsGodotWithOtherUpDirections) {
+  expect_to_follow_godot("godot_turned", 10);
+}
+
+TEST(Recordings, TheGodotMoverFollowsGodotOnJolt) { expect_to_follow_godot("jolt", 8); }
+
+TEST(Recordings, TheCornerOfAOneWaySolidStopsARisingCapsuleAsInGodot) {
+  expect_to_follow_godot("godot_corner", 1);
+}
+
+TEST(Recordings, ABoxSticksInAGapThatItFitsExactlyAsInGodot) {
+  for (const char* name : {"godot_gap/walking_in", "godot_gap/starting_inside"}) {
+    const Replay replay(name);
+    EXPECT_LE(replay.deviation("hero.pos", ""), 0.25) << name;
+    EXPECT_NEAR(replay.column("x").back(), replay.column("x")[45], 0.1) << name;
+  }
+}
+
 }  // namespace
 }  // namespace feelbench::test

@@ -27,11 +27,12 @@ def deviation(one: Rows, other: Rows) -> float:
 
 
 def nudged(case: Json, by: float) -> list[Json]:
-    """Copies that start a hair away. The last also has its solids in reverse order."""
+    """Copies that differ by a hair in start and speed. The last has its solids in reverse order."""
     copies = [copy.deepcopy(case) for _ in NUDGES]
     for made, nudge in zip(copies, NUDGES, strict=True):
         for axis, share in enumerate(nudge):
             made["actors"]["hero"]["position"][axis] += share * by
+        made["params"]["speed"] *= 1 + 1e-6 * nudge[0]
     copies[-1]["world"]["solids"].reverse()
     return copies
 

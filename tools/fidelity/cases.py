@@ -122,14 +122,15 @@ def _godot_setting(random: Random, space: Space) -> Json:
     return dict([random.choice(list(settings.items()))])
 
 
-def godot(random: Random, dims: int, turned: bool = False, jolt: bool = False) -> Json:
-    space = Space(dims, random.choice([90, 180, 270, random.uniform(0, 360)]) if turned else 0)
-    own = [grounds.turned_wall] if dims == 3 else [] if turned else [grounds.one_way]
+def godot(random: Random, dims: int, degrees: float = 0, jolt: bool = False) -> Json:
+    """The ground and the up direction are turned by `degrees`."""
+    space = Space(dims, degrees)
+    own = [grounds.turned_wall] if dims == 3 else [] if degrees else [grounds.one_way]
     case = _case(random, space, grounds.FIXED + grounds.MOVING + own, boxes=True)
     case["params"]["acceleration"] = random.choice([20, 60, 10_000]) * space.metre
     hero = case["actors"]["hero"]
     hero["mover"] = {"model": "godot"}
-    if turned:
+    if degrees:
         hero["mover"]["up_direction"] = space.direction((0, 1, 0))
     if random.random() < 0.2:
         hero["mover"] |= _godot_setting(random, space)
@@ -139,6 +140,14 @@ def godot(random: Random, dims: int, turned: bool = False, jolt: bool = False) -
     hero["vars"] = {name: space.direction(axis) for name, axis in axes.items()}
     hero["machine"] = {"update": GODOT_RULE}
     return case
+
+
+def turned(random: Random, dims: int) -> Json:
+    return godot(random, dims, random.choice([90, 180, 270]))
+
+
+def tilted(random: Random, dims: int) -> Json:
+    return godot(random, dims, random.uniform(0, 360))
 
 
 def physx(random: Random) -> Json:
@@ -166,7 +175,12 @@ class Family:
 
 FAMILIES = {
     "godot_2d": Family("godot", lambda random: godot(random, 2), 0.25, 0.002),
+    "godot_2d_turned": Family("godot", lambda random: turned(random, 2), 0.25, 0.002),
+    "godot_2d_tilted": Family("godot", lambda random: tilted(random, 2), 0.25, 0.002),
     "godot_3d": Family("godot", lambda random: godot(random, 3), 0.01, 2e-5),
+    "godot_3d_turned": Family("godot", lambda random: turned(random, 3), 0.01, 2e-5),
+    "godot_3d_tilted": Family("godot", lambda random: tilted(random, 3), 0.01, 2e-5),
+    "jolt": Family("jolt", lambda random: godot(random, 3, jolt=True), 0.01, 2e-5),
     "jolt_unset": Family("jolt", lambda random: godot(random, 3), 0.01, 2e-5),
     "godot_mesh": Family(
         "godot", lambda random: meshes.on_mesh(random, godot(random, 3)), 0.02, 2e-5

@@ -13,6 +13,7 @@
 #include "feelbench/game/binding.hpp"
 #include "feelbench/game/names.hpp"
 #include "feelbench/kernel/model.hpp"
+#include "feelbench/motion/engine_note.hpp"
 #include "feelbench/scenario/overwrite.hpp"
 
 namespace feelbench {
@@ -186,6 +187,17 @@ class Conversion {
   std::map<Slot, Headings> headings_;
 };
 
+std::string engine_notes(const Model& model, const std::string& chosen) {
+  std::string notes;
+  for (const auto& actor : model.actors) {
+    const auto* note = actor->components.find<const EngineNote>();
+    if (note == nullptr || (!chosen.empty() && actor->name != chosen)) continue;
+    if (notes.find(note->sentence) == std::string::npos)
+      notes += fmt::format(" {}", note->sentence);
+  }
+  return notes;
+}
+
 std::string export_format_of(const std::string& path) {
   static const std::map<std::string, std::string> formats{
       {".gd", "godot"}, {".cs", "csharp"}, {".h", "cpp"}, {".hpp", "cpp"}, {".json", "json"}};
@@ -213,8 +225,8 @@ Exported export_parameters(const Spec& spec, const std::string& path, ExportSett
   if (!y_down && !settings.negate.empty()) fail({}, "values are negated only if y points down");
 
   Exported exported;
-  const std::vector<SourceValue> sources =
-      choose_values(written, choose_actor(model, settings.actor));
+  const std::string actor = choose_actor(model, settings.actor);
+  const std::vector<SourceValue> sources = choose_values(written, actor);
   const Conversion conversion(written, settings, y_down);
   conversion.check(sources, exported.warnings);
   std::vector<ExportedValue> values;
@@ -225,6 +237,7 @@ Exported export_parameters(const Spec& spec, const std::string& path, ExportSett
       fmt::format("Written by feelbench from {}. One {} there is {} here, and y points {}.", file,
                   model.unit(), settings.scale, y_down ? "down" : "up");
   if (game_of(model) != nullptr) heading += " The game's own values keep their units and signs.";
+  heading += engine_notes(model, actor);
   exported.text =
       write_values(std::move(values), format, heading, settings.name, exported.warnings);
   if (!path.empty()) {

@@ -27,6 +27,9 @@ class TunableChannels {
   void add(const Fields& fields, std::string_view name, double value, Range range);
   /// Fails if a script has put it out of its range.
   [[nodiscard]] double read(const State& state, std::size_t index) const;
+  /// A mover has at most one direction, which is never zero.
+  void add_direction(Fields& fields, std::string_view name, std::string_view meaning, Vec3& value);
+  [[nodiscard]] Vec3 read_direction(const State& state) const;
 
  private:
   struct Entry {
@@ -36,7 +39,14 @@ class TunableChannels {
     Slot slot = 0;
   };
 
+  struct Direction {
+    std::string name;
+    Vec3 declared;
+    VecSlot slot;
+  };
+
   std::vector<Entry> entries_;
+  Direction direction_;
   Place place_;
   Slot assigned_ = 0;
 };
@@ -71,6 +81,11 @@ class Tunables : public TunableChannels {
     fields.key(name, meaning).choice(index, names);
     keep(fields, name, member, index, between(0, static_cast<double>(names.size() - 1)));
   }
+  void direction(Fields& fields, std::string_view name, std::string_view meaning,
+                 Vec3 Settings::*member) {
+    add_direction(fields, name, meaning, declared.*member);
+    direction_member_ = member;
+  }
 
   /// Calls `use` with the settings as scripts have left them.
   template <class Use>
@@ -93,11 +108,13 @@ class Tunables : public TunableChannels {
   [[nodiscard]] Settings current(const State& state) const {
     Settings copy = declared;
     for (std::size_t i = 0; i < members_.size(); ++i) copy.*members_[i] = read(state, i);
+    if (direction_member_ != nullptr) copy.*direction_member_ = read_direction(state);
     copy.derive();
     return copy;
   }
 
   std::vector<Member> members_;
+  Vec3 Settings::*direction_member_ = nullptr;
 };
 
 }  // namespace feelbench

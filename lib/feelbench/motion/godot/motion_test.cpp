@@ -1,5 +1,9 @@
 #include "feelbench/motion/godot/motion_test.hpp"
 
+#include <algorithm>
+
+#include "feelbench/motion/godot/jolt.hpp"
+
 namespace feelbench::godot {
 namespace {
 
@@ -13,36 +17,91 @@ constexpr int zeros_in(Vec3 v) {
 
 }  // namespace
 
-bool MotionTest::test(Vec3 feet, Vec3 motion, int most_points, bool straightens) {
+template <GodotSettings::Engine kEngine>
+bool MotionTest<kEngine>::test(Vec3 feet, Vec3 motion, int most_points, bool straightens) {
   const double margin = settings_.safe_margin;
   Vec3 freed = feet;
   const bool recovered = recover(freed);
-  const Hit hit = cast(freed, motion);
   const double span = length(motion);
+  const Bracket found = kJolt ? find_on_jolt(freed, motion, span, recovered)
+                              : find_on_godot_physics(freed, motion, span, recovered);
+  if (count_ > 1) keep_deepest(most_points);
+  finish(motion, freed - feet, found);
+  if (straightens) straighten(motion, span, margin, found, count_ > 0 ? contacts()[0].depth : 0);
+  return count_ > 0;
+}
+
+template <GodotSettings::Engine kEngine>
+[[gnu::always_inline]] inline Bracket MotionTest<kEngine>::find_on_godot_physics(Vec3 feet,
+                                                                                 Vec3 motion,
+                                                                                 double span,
+                                                                                 bool recovered) {
+  const double margin = settings_.safe_margin;
+  const Hit hit = cast(feet, motion);
   Bracket found;
   if (hit.inside) {
     found = {0, 0};
   } else if (hit.found()) {
-    found = bracket_hit(hit.fraction, span, queries_.body().girth(), margin);
+    found =
+        bracket_hit(probe_for(hit.fraction), hit.fraction, span, queries_.body().girth(), margin);
   }
-
   count_ = 0;
   stopped_ = hit.found();
   if (recovered || hit.found()) {
-    collect(freed + motion * found.unsafe, std::min(span, margin * kRestingDepth), &freed);
+    collect(feet + motion * found.unsafe, std::min(span, margin * kRestingDepth), &feet);
     // Godot would go on through a solid in which it found no contact.
     if (count_ == 0 && hit.found()) add({{hit.normal, hit.shape}, margin, 1});
-    if (count_ > 1) keep_deepest(most_points);
   }
-  finish(motion, freed - feet, found);
-  if (straightens) {
-    straighten(motion, span, slight_travel(margin, span, found),
-               count_ > 0 ? contacts()[0].depth : 0);
-  }
-  return count_ > 0;
+  return found;
 }
 
-inline bool MotionTest::recover(Vec3& feet) {
+/// Jolt reports only what the motion goes into, and where that is nothing it lets the body go on.
+template <GodotSettings::Engine kEngine>
+Bracket MotionTest<kEngine>::find_on_jolt(Vec3 feet, Vec3 motion, double span, bool recovered) {
+  const double margin = settings_.safe_margin;
+  const auto is_left_behind = [&](const Contact& contact) {
+    return span > 0 && dot(motion, contact.normal) >= -kEpsilon * span;
+  };
+  const auto stop_at = [&](const Hit& hit) {
+    Bracket found;
+    if (hit.found()) {
+      found = bracket_hit(jolt::probe_for(hit.fraction, span / settings_.metre), hit.fraction, span,
+                          queries_.body().girth(), margin);
+    }
+    count_ = 0;
+    if (recovered || found.unsafe < 1) collect(feet + motion * found.unsafe, 0, &feet);
+    const auto* end = std::remove_if(room_.contacts, room_.contacts + count_, is_left_behind);
+    count_ = static_cast<std::size_t>(end - room_.contacts);
+    return found;
+  };
+  Hit hit = cast(feet, motion);
+  Bracket found = stop_at(hit);
+  if (count_ == 0 && hit.inside) {
+    // On its way out of one solid, Jolt would let the body pass through all others.
+    hit = cast(feet, motion, false);
+    found = stop_at(hit);
+  }
+  if (count_ == 0 && found.unsafe < 1) add({{hit.normal, hit.shape}, margin, 1});
+  stopped_ = hit.found() && count_ > 0;
+  return count_ > 0 ? found : Bracket{};
+}
+
+template <GodotSettings::Engine kEngine>
+inline Gap MotionTest<kEngine>::gap_to(const Obstacle& obstacle, Vec3 feet, double enough) const {
+  if (kJolt && !is_paired(obstacle.shape))
+    return settings_.rounding->gap(queries_, obstacle, feet, enough);
+  return queries_.gap(obstacle, feet, enough);
+}
+
+template <GodotSettings::Engine kEngine>
+inline Hit MotionTest<kEngine>::sweep_to(const Obstacle& obstacle, Vec3 feet, Vec3 motion) const {
+  if (kJolt && !is_paired(obstacle.shape))
+    return settings_.rounding->sweep(queries_, obstacle, feet, motion);
+  return queries_.sweep(obstacle, feet, motion, 1);
+}
+
+template <GodotSettings::Engine kEngine>
+inline bool MotionTest<kEngine>::recover(Vec3& feet) {
   const double margin = settings_.safe_margin;
   // This also takes in what a push could bring within the margin.
   collect(feet, -margin, nullptr);
@@ -53,7 +112,7 @@ inline bool MotionTest::recover(Vec3& feet) {
   }
   if (deepest->depth <= 0) return false;
   const bool deep = deepest->depth > 2 * margin;
-  if (count_ == 1 && !deep) {
+  if (count_ == 1 && !deep && !kJolt) {
     // A push along the only normal leaves that normal as it is, so one look serves every round.
     const double lacking = deepest->depth - margin * kRestingDepth;
     feet += deepest->normal * recovery_push(lacking, kRecoveryRounds * deepest->points);
@@ -63,7 +122,8 @@ inline bool MotionTest::recover(Vec3& feet) {
   return true;
 }
 
-void MotionTest::recover_in_rounds(Vec3& feet) {
+template <GodotSettings::Engine kEngine>
+void MotionTest<kEngine>::recover_in_rounds(Vec3& feet) {
   const double margin = settings_.safe_margin;
   for (int round = 0; round < kRecoveryRounds; ++round) {
     if (round > 0) collect(feet, 0, nullptr);
@@ -71,7 +131,8 @@ void MotionTest::recover_in_rounds(Vec3& feet) {
     bool crushed = false;
     for (const MarginContact& contact : contacts()) {
       crushed |= contact.depth > margin && queries_.moves(contact.shape);
-      const double lacking = contact.depth - margin * kRestingDepth - dot(contact.normal, push);
+      const double resting = kJolt ? 0 : margin * kRestingDepth;
+      const double lacking = contact.depth - resting - dot(contact.normal, push);
       if (contact.depth > 0) push += contact.normal * recovery_push(lacking, contact.points);
     }
     if (push == Vec3{}) break;
@@ -85,23 +146,29 @@ void MotionTest::recover_in_rounds(Vec3& feet) {
 }
 
 /// Where the shortest way out of one solid leads into another, Godot leaves the body stuck.
-bool MotionTest::escape(Vec3& feet, const MarginContact& deepest) {
+template <GodotSettings::Engine kEngine>
+bool MotionTest<kEngine>::escape(Vec3& feet, const MarginContact& deepest) {
   const double margin = settings_.safe_margin;
   const double sunk = deepest.depth - margin;
+  // The way out is found among sharp edges, which a rounded body may overlap.
+  if (kJolt && sunk < 0.25 * queries_.body().girth()) return false;
   if (!queries_.nearest(feet + deepest.normal * sunk, -0.5 * sunk)) return false;
   const auto out = queries_.way_out(feet);
   if (out) feet += *out + normalize(*out) * (0.5 * margin);
   return out.has_value();
 }
 
-inline Hit MotionTest::cast(Vec3 feet, Vec3 motion) {
+template <GodotSettings::Engine kEngine>
+inline Hit MotionTest<kEngine>::cast(Vec3 feet, Vec3 motion, bool overlaps_count) {
   Hit first;
   queries_.each(area_swept(feet, motion), [&](const Obstacle& obstacle) {
-    const Hit hit = queries_.sweep(obstacle, feet, motion, 1);
-    if (!(hit.fraction < first.fraction)) return;
+    const Hit hit = sweep_to(obstacle, feet, motion);
+    if (!(hit.fraction < first.fraction) || (kJolt && hit.inside && !overlaps_count)) return;
     if (obstacle.one_way) {
-      if (hit.normal.y < kEpsilon || motion.y > 0) return;
-      if (hit.inside && !holds_up(obstacle, queries_.gap(obstacle, feet, 0))) return;
+      // In 2D, a body on its way up is still stopped by a top edge or corner that it runs into.
+      const bool passes = motion.y > 0 && (hit.inside || queries_.shapes().dims() != 2);
+      if (hit.normal.y < kEpsilon || passes) return;
+      if (hit.inside && !holds_up(obstacle, gap_to(obstacle, feet, 0))) return;
       if (!hit.inside && slips_past(obstacle, feet, motion, hit)) return;
     }
     first = hit;
@@ -111,7 +178,9 @@ inline Hit MotionTest::cast(Vec3 feet, Vec3 motion) {
 
 /// Godot 2D judges a one-way solid by the shortest way out of it for a body that is swept a little
 /// past the hit. Near an end of the solid that way is not up, and the body goes on.
-bool MotionTest::slips_past(const Obstacle& one_way, Vec3 feet, Vec3 motion, const Hit& hit) const {
+template <GodotSettings::Engine kEngine>
+bool MotionTest<kEngine>::slips_past(const Obstacle& one_way, Vec3 feet, Vec3 motion,
+                                     const Hit& hit) const {
   if (queries_.shapes().dims() != 2) return false;
   const double span = length(motion);
   const double beyond = std::min(kOneWayOvershoot * span, most_overshoot(queries_.body()));
@@ -132,26 +201,30 @@ bool MotionTest::slips_past(const Obstacle& one_way, Vec3 feet, Vec3 motion, con
 }
 
 /// A one-way solid that the body was passing through at `came_from` is left out.
-void MotionTest::collect(Vec3 feet, double least_depth, const Vec3* came_from) {
+template <GodotSettings::Engine kEngine>
+void MotionTest<kEngine>::collect(Vec3 feet, double least_depth, const Vec3* came_from) {
   const double margin = settings_.safe_margin;
   count_ = 0;
   const double reach = margin - std::min(least_depth, 0.0);
   queries_.each(area_around(feet, reach), [&](const Obstacle& obstacle) {
-    const Gap gap = queries_.gap(obstacle, feet, reach);
+    const Gap gap = gap_to(obstacle, feet, reach);
     const double depth = margin - gap.size;
     if (depth <= least_depth) return;
     if (obstacle.one_way) {
       if (!holds_up(obstacle, gap)) return;
-      const Gap before = came_from != nullptr ? queries_.gap(obstacle, *came_from, margin) : gap;
+      const Gap before = came_from != nullptr ? gap_to(obstacle, *came_from, margin) : gap;
       if (before.size < margin && !holds_up(obstacle, before)) return;
     }
-    add({{gap.normal, obstacle.shape}, depth, points_of(obstacle, gap)});
+    // Jolt recovers from each solid once, however many points touch.
+    const int points = kJolt && came_from == nullptr ? 1 : points_of(obstacle, gap);
+    add({{gap.normal, obstacle.shape}, depth, points});
   });
   if (count_ > 1) drop_seams();
 }
 
 /// Tiles that make one surface make one contact.
-inline void MotionTest::add(const MarginContact& contact) {
+template <GodotSettings::Engine kEngine>
+inline void MotionTest<kEngine>::add(const MarginContact& contact) {
   MarginContact* shallowest = room_.contacts;
   for (MarginContact& known : std::span(room_.contacts, count_)) {
     if (known.depth == contact.depth && known.normal == contact.normal) {
@@ -169,7 +242,8 @@ inline void MotionTest::add(const MarginContact& contact) {
 
 /// A solid that lies wholly behind the plane of a deeper contact is only the next tile. Godot
 /// sometimes catches on its edge.
-void MotionTest::drop_seams() {
+template <GodotSettings::Engine kEngine>
+void MotionTest<kEngine>::drop_seams() {
   const auto hides = [&](const MarginContact& front, const MarginContact& back) {
     if (front.depth <= back.depth || front.normal == back.normal) return false;
     if (own_part_of(front.shape) != own_part_of(back.shape)) return false;
@@ -188,7 +262,8 @@ void MotionTest::drop_seams() {
 }
 
 /// How far a shape reaches past the plane of a contact with another.
-inline double MotionTest::overhang(ShapeId shape, const Contact& front) const {
+template <GodotSettings::Engine kEngine>
+inline double MotionTest<kEngine>::overhang(ShapeId shape, const Contact& front) const {
   const ShapeSet& shapes = queries_.shapes();
   const auto is_fixed_box = [&](ShapeId id) {
     return !is_paired(id) && shapes[id].hull < 0 && !shapes.moves(id);
@@ -201,7 +276,8 @@ inline double MotionTest::overhang(ShapeId shape, const Contact& front) const {
          queries_.reach_along(queries_.obstacle(front.shape), front.normal);
 }
 
-void MotionTest::keep_deepest(int most_points) {
+template <GodotSettings::Engine kEngine>
+void MotionTest<kEngine>::keep_deepest(int most_points) {
   std::sort(room_.contacts, room_.contacts + count_,
             [](const MarginContact& a, const MarginContact& b) {
               return a.depth != b.depth ? a.depth > b.depth : a.shape < b.shape;
@@ -209,6 +285,7 @@ void MotionTest::keep_deepest(int most_points) {
   std::size_t kept = 0;
   while (kept < count_ && most_points > 0) most_points -= room_.contacts[kept++].points;
   count_ = kept;
+  if (kJolt) return;
   // Godot meets moving solids last, and each of their points but the first overwrites a shallower
   // one. So a wall that pushes a capsule hides the floor, and does not become its platform.
   const MarginContact* found = room_.contacts;
@@ -218,7 +295,8 @@ void MotionTest::keep_deepest(int most_points) {
   }
 }
 
-bool MotionTest::holds_up(const Obstacle& one_way, const Gap& gap) const {
+template <GodotSettings::Engine kEngine>
+bool MotionTest<kEngine>::holds_up(const Obstacle& one_way, const Gap& gap) const {
   double deepest = std::max(settings_.one_way_margin, settings_.safe_margin);
   if (one_way.moves) {
     // Godot allows only for a rise, and so drops a body through a slope that comes at it sideways.
@@ -229,12 +307,16 @@ bool MotionTest::holds_up(const Obstacle& one_way, const Gap& gap) const {
 }
 
 /// Faces meet in 4 points and edges in 2. In 2D everything has one dimension fewer.
-inline int MotionTest::points_of(const Obstacle& obstacle, const Gap& gap) const {
+template <GodotSettings::Engine kEngine>
+inline int MotionTest<kEngine>::points_of(const Obstacle& obstacle, const Gap& gap) const {
   const int square = zeros_in(gap.normal) - (3 - queries_.shapes().dims());
   const double radius = is_paired(obstacle.shape) ? queries_.own_part(obstacle.shape).shape.radius
                                                   : queries_.body().radius;
   const int body_span = radius == 0 ? square : gap.normal.y == 0 ? 1 : 0;
   return 1 << std::min(body_span, obstacle.hull < 0 ? square : gap.span);
 }
+
+template class MotionTest<GodotSettings::Engine::godot_physics>;
+template class MotionTest<GodotSettings::Engine::jolt>;
 
 }  // namespace feelbench::godot

@@ -9,8 +9,9 @@ namespace feelbench::godot {
 /// A body that is further than this over a one-way solid lands on it at any speed.
 constexpr double most_overshoot(const BodyShape& body) { return 0.5 * body.girth(); }
 
-/// One motion test of Godot Physics: push the body out of what is within its margin, cast it, and
-/// collect the contacts where it was stopped.
+/// One motion test of a physics engine: push the body out of what is within its margin, cast it,
+/// and collect the contacts where it was stopped.
+template <GodotSettings::Engine kEngine>
 class MotionTest : public MotionResult {
  public:
   static constexpr bool kOnlyFloor = false;
@@ -26,10 +27,10 @@ class MotionTest : public MotionResult {
   /// The deepest first.
   [[nodiscard]] std::span<const MarginContact> contacts() const { return {room_.contacts, count_}; }
   [[nodiscard]] const Contact& deepest() const { return room_.contacts[0]; }
-  /// How fast a shape is moving up.
-  [[nodiscard]] double climb_of(ShapeId shape) const { return queries_.velocity(shape).y; }
+  [[nodiscard]] Vec3 velocity_of(ShapeId shape) const { return queries_.velocity(shape); }
 
  private:
+  static constexpr bool kJolt = kEngine == GodotSettings::Engine::jolt;
   static constexpr std::size_t kMostContacts = 8;
   /// Left uninitialised, since one is made for every move.
   union Room {
@@ -37,10 +38,14 @@ class MotionTest : public MotionResult {
     MarginContact contacts[kMostContacts];
   };
 
+  Bracket find_on_godot_physics(Vec3 feet, Vec3 motion, double span, bool recovered);
+  Bracket find_on_jolt(Vec3 feet, Vec3 motion, double span, bool recovered);
+  [[nodiscard]] Gap gap_to(const Obstacle& obstacle, Vec3 feet, double enough) const;
+  [[nodiscard]] Hit sweep_to(const Obstacle& obstacle, Vec3 feet, Vec3 motion) const;
   bool recover(Vec3& feet);
   void recover_in_rounds(Vec3& feet);
   bool escape(Vec3& feet, const MarginContact& deepest);
-  Hit cast(Vec3 feet, Vec3 motion);
+  Hit cast(Vec3 feet, Vec3 motion, bool overlaps_count = true);
   [[nodiscard]] bool slips_past(const Obstacle& one_way, Vec3 feet, Vec3 motion,
                                 const Hit& hit) const;
   void collect(Vec3 feet, double least_depth, const Vec3* came_from);
@@ -58,5 +63,8 @@ class MotionTest : public MotionResult {
   bool stopped_ = false;
   Room room_;
 };
+
+using GodotPhysicsTest = MotionTest<GodotSettings::Engine::godot_physics>;
+using JoltTest = MotionTest<GodotSettings::Engine::jolt>;
 
 }  // namespace feelbench::godot

@@ -1,6 +1,8 @@
 #include "feelbench/motion/godot/mover.hpp"
 
 #include "feelbench/kernel/builder.hpp"
+#include "feelbench/motion/engine_note.hpp"
+#include "feelbench/motion/godot/jolt.hpp"
 #include "feelbench/motion/godot/motion_test.hpp"
 #include "feelbench/motion/godot/plain_motion_test.hpp"
 #include "feelbench/motion/godot/slide.hpp"
@@ -8,11 +10,17 @@
 namespace feelbench {
 namespace {
 
+using godot::AnyUp;
 using godot::FloorMoveCache;
-using godot::MotionTest;
+using godot::GodotPhysicsTest;
+using godot::JoltTest;
 using godot::PlainMotionTest;
 using godot::RestCache;
 using godot::Slide;
+using godot::SlideStart;
+using godot::UpIsY;
+
+constexpr EngineNote kOnJolt{"Set the project's 3D physics engine to Jolt Physics."};
 
 /// What lies within reach of a whole move.
 struct Survey {
@@ -56,13 +64,13 @@ FloorMoveCache make_stride(const GodotSettings& settings, const FloorMoveCache::
                            bool flat, Contacts& contacts) {
   PlainMotionTest sweep(settings.safe_margin, given.girth, given.points);
   const Vec3 start = kUp * given.gap;
-  Slide<PlainMotionTest> slide(settings, sweep, contacts,
-                               {start, given.vel, given.dt, given.was_grounded, flat, kUp});
+  Slide<PlainMotionTest, UpIsY> slide(settings, sweep, contacts,
+                                      {start, given.vel, given.dt, given.was_grounded, flat, kUp});
   slide.run();
   return {given, slide.feet() - start, slide.vel(), contacts.floor.found()};
 }
 
-Slide<MotionTest>::Start start_of(const MoveContext& context, Vec3 last_floor) {
+SlideStart start_of(const MoveContext& context, Vec3 last_floor) {
   return {context.feet,
           context.vel,
           context.dt,
@@ -71,13 +79,31 @@ Slide<MotionTest>::Start start_of(const MoveContext& context, Vec3 last_floor) {
           last_floor};
 }
 
+/// Calls `use` with a slide for the settings' engine and up direction.
+template <class Use>
+void with_slide(const GodotSettings& settings, MoveContext& context, Vec3 last_floor,
+                const Use& use) {
+  const auto with = [&]<class Test, class Up>() {
+    Test sweep(settings, context);
+    Slide<Test, Up> slide(settings, sweep, context.contacts, start_of(context, last_floor));
+    use(slide);
+  };
+  if (settings.common) [[likely]] {
+    with.template operator()<GodotPhysicsTest, UpIsY>();
+  } else if (settings.physics_engine == GodotSettings::Engine::jolt) {
+    with.template operator()<JoltTest, AnyUp>();
+  } else {
+    with.template operator()<GodotPhysicsTest, AnyUp>();
+  }
+}
+
 void slide_among_solids(const GodotSettings& settings, MoveContext& context, Vec3 last_floor) {
-  MotionTest sweep(settings, context);
-  Slide<MotionTest> slide(settings, sweep, context.contacts, start_of(context, last_floor));
-  slide.run();
-  context.feet = slide.feet();
-  context.vel = slide.vel();
-  context.carrier = slide.carrier();
+  with_slide(settings, context, last_floor, [&](auto& slide) {
+    slide.run();
+    context.feet = slide.feet();
+    context.vel = slide.vel();
+    context.carrier = slide.carrier();
+  });
 }
 
 /// Returns the velocity of the platform that carried the body.
@@ -85,12 +111,12 @@ Vec3 ride_platforms(const GodotSettings& settings, MoveContext& context) {
   ShapeQueries& queries = context.queries;
   const Vec3 shift = context.carrier == kNoShape ? Vec3{} : context.shift_of(context.carrier);
   if (shift != Vec3{}) {
-    MotionTest sweep(settings, context);
-    Slide<MotionTest> slide(settings, sweep, context.contacts, start_of(context, {}));
     queries.leave_out(context.carrier);
-    slide.advance(shift, 1, false);
+    with_slide(settings, context, {}, [&](auto& slide) {
+      slide.advance(shift, 1, false);
+      context.feet = slide.feet();
+    });
     queries.leave_out(kNoShape);
-    context.feet = slide.feet();
   }
   // Recovery copes with a slow solid, as in Godot. A fast one would pass through the body.
   take_shoves(context, 0, 0.5 * queries.body().girth(),
@@ -104,7 +130,8 @@ void leave_platform(const GodotSettings& settings, MoveContext& context, Vec3 ca
   if (context.contacts.floor.found() || context.contacts.wall.found()) return;
   if (settings.platform_on_leave == GodotSettings::kDoNothing) return;
   const bool upward_only = settings.platform_on_leave == GodotSettings::kAddUpwardVelocity;
-  context.vel += upward_only && carried.y < 0 ? level_part(carried) : carried;
+  const AnyUp up(settings);
+  context.vel += upward_only && up.height(carried) < 0 ? up.level(carried) : carried;
 }
 
 double touching_gap_of(const GodotSettings& settings) {
@@ -117,6 +144,26 @@ void GodotMover::allocate(Builder& builder, Actor& actor) {
   TunedMover::allocate(builder, actor);
   last_floor_move_ = builder.layout().scratch_block<FloorMoveCache>();
   last_rest_ = builder.layout().scratch_block<RestCache>();
+  if (tunables_.declared.physics_engine == GodotSettings::Engine::jolt) {
+    prepare_for_jolt(builder.model(), actor);
+  }
+}
+
+void GodotMover::prepare_for_jolt(const Model& model, Actor& actor) {
+  using Shared = std::shared_ptr<const godot::jolt::Rounding>;
+  for (const auto& other : model.actors) {
+    if (const Shared* known = other->components.find<Shared>()) {
+      rounding_ = *known;
+      break;
+    }
+  }
+  GodotSettings& settings = tunables_.declared;
+  if (!rounding_) {
+    rounding_ = std::make_shared<godot::jolt::Rounding>(model.world->solids(), settings.metre);
+  }
+  settings.rounding = rounding_.get();
+  actor.components.add(rounding_);
+  actor.components.add(kOnJolt);
 }
 
 double GodotMover::touching_gap(const State& state) const {
@@ -138,12 +185,15 @@ void GodotMover::resolve(State& state, MoveContext& context) const {
 }
 
 Contact GodotMover::go_straight(State& state, MoveContext& context, Vec3 offset) const {
-  return tunables_.with_current(state, [&](const GodotSettings& settings) {
-    MotionTest sweep(settings, context);
+  const auto go = [&](auto&& sweep) {
     const bool met = sweep.test(context.feet, offset, 1, true);
     context.feet += sweep.travel;
     // Being pushed out of the margin is no collision here, though it is in a slide.
     return met && sweep.stopped() ? sweep.deepest() : Contact{};
+  };
+  return tunables_.with_current(state, [&](const GodotSettings& settings) {
+    const bool on_jolt = settings.physics_engine == GodotSettings::Engine::jolt;
+    return on_jolt ? go(JoltTest(settings, context)) : go(GodotPhysicsTest(settings, context));
   });
 }
 
@@ -151,11 +201,12 @@ void GodotMover::move_with(const GodotSettings& settings, State& state,
                            MoveContext& context) const {
   const Survey near = survey(settings, context);
   Contacts& contacts = context.contacts;
-  if (near.solids == 0 && contacts.count == 0) {
+  // The survey looks only along -y for a floor to snap to.
+  if (near.solids == 0 && contacts.count == 0 && !settings.turned) {
     context.feet += context.vel * context.dt;
     return;
   }
-  if (near.floor == kNoShape || contacts.count > 0 || settings.motion_mode != 0 ||
+  if (near.floor == kNoShape || contacts.count > 0 || !settings.strides ||
       (settings.floor_constant_speed != 0 && state.get(collider().floor_normal) != kUp)) {
     return move_among_solids(settings, state, context);
   }

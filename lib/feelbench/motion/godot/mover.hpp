@@ -1,9 +1,13 @@
 #pragma once
 
+#include <memory>
+
 #include "feelbench/motion/godot/settings.hpp"
 #include "feelbench/motion/solid_mover.hpp"
 
 namespace feelbench {
+
+struct Model;
 
 namespace godot {
 
@@ -54,7 +58,7 @@ struct RestCache {
 
 }  // namespace godot
 
-/// Godot 4's `move_and_slide`, on Godot Physics. It changes `vel` as Godot does.
+/// Godot 4's `move_and_slide`. It changes `vel` as Godot does.
 class GodotMover final : public TunedMover<GodotSettings> {
  public:
   static constexpr std::string_view kName = "godot";
@@ -74,11 +78,13 @@ class GodotMover final : public TunedMover<GodotSettings> {
  private:
   void resolve(State& state, MoveContext& context) const override;
   Contact go_straight(State& state, MoveContext& context, Vec3 offset) const override;
+  void prepare_for_jolt(const Model& model, Actor& actor);
   void move_with(const GodotSettings& settings, State& state, MoveContext& context) const;
   void move_among_solids(const GodotSettings& settings, State& state, MoveContext& context) const;
 
   Block<godot::FloorMoveCache> last_floor_move_;
   Block<godot::RestCache> last_rest_;
+  std::shared_ptr<const godot::jolt::Rounding> rounding_;
 };
 
 }  // namespace feelbench

@@ -20,11 +20,16 @@ class PlainMotionTest : public MotionResult {
     const double span = length(motion);
     const bool hit = gap < 0 || (motion.y < 0 && gap <= -motion.y);
     Bracket found;
-    if (hit) found = gap < 0 ? Bracket{0, 0} : bracket_hit(gap / -motion.y, span, girth_, margin_);
+    if (gap < 0) {
+      found = {0, 0};
+    } else if (hit) {
+      const double fraction = gap / -motion.y;
+      found = bracket_hit(probe_for(fraction), fraction, span, girth_, margin_);
+    }
     const double depth = margin_ - (gap + motion.y * found.unsafe);
     const bool met = hit || (feet.y < margin_ && depth > std::min(span, resting));
     finish(motion, kUp * push, found);
-    if (straightens) straighten(motion, span, slight_travel(margin_, span, found), met ? depth : 0);
+    if (straightens) straighten(motion, span, margin_, found, met ? depth : 0);
     return met;
   }
 

@@ -14,6 +14,9 @@ inline constexpr double kEpsilon = 1e-5;
 inline constexpr int kRecoveryRounds = 4;
 /// As a share of the margin: this much of it may stay taken.
 inline constexpr double kRestingDepth = 0.05;
+/// As a share of the margin: no longer push out of a solid is dropped. Godot drops those of a fast
+/// body too, and so lets it sink in.
+inline constexpr double kMostDropped = 1.2;
 
 /// A solid within the safe margin.
 struct MarginContact : Contact {
@@ -56,19 +59,21 @@ inline Bracket probe_for(double fraction) {
   return {safe, safe + cell};
 }
 
-/// As `probe_for`, but at speeds where the blocked probe could lie beyond a thin solid, the exact
-/// hit takes over.
-inline Bracket bracket_hit(double fraction, double span, double girth, double margin) {
-  const Bracket found = probe_for(fraction);
+/// What the probes `found`; but at speeds where the blocked one could lie beyond a thin solid, the
+/// exact hit takes over.
+inline Bracket bracket_hit(Bracket found, double fraction, double span, double girth,
+                           double margin) {
   if ((found.unsafe - found.safe) * span <= 0.25 * girth) return found;
   return {std::max(0.0, fraction - 0.5 * margin / span), fraction};
 }
 
 /// What a motion test leaves.
 struct MotionResult {
-  /// Drops travel across the motion, if neither it nor the deepest contact is over `slight`.
-  void straighten(Vec3 motion, double span, double slight, double deepest) {
-    if (deepest > slight) return;
+  /// Drops travel across the motion, if both it and the deepest contact are slight.
+  void straighten(Vec3 motion, double span, double margin, const Bracket& found, double deepest) {
+    const double usual = margin + 0.001 + span * (found.unsafe - found.safe);
+    if (deepest > usual) return;
+    const double slight = std::min(usual, kMostDropped * margin + 0.001);
     const Vec3 straight = span > kEpsilon ? motion * (dot(travel, motion) / (span * span)) : Vec3{};
     if (length_squared(travel - straight) >= slight * slight) return;
     travel = straight;
@@ -85,9 +90,5 @@ struct MotionResult {
   Vec3 travel;
   Vec3 remainder;
 };
-
-inline double slight_travel(double margin, double span, const Bracket& found) {
-  return margin + 0.001 + span * (found.unsafe - found.safe);
-}
 
 }  // namespace feelbench::godot

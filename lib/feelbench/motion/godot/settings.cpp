@@ -1,16 +1,25 @@
 #include "feelbench/motion/godot/settings.hpp"
 
+#include "feelbench/geometry/narrow_phase.hpp"
+
 namespace feelbench {
 
 void GodotSettings::declare(Fields& mover, Tunables<GodotSettings>& tunables) {
   GodotSettings& usual = tunables.declared;
   if (mover.dims() == 2) usual.max_slides = 4;
   const LengthUnit unit = mover.self().context().unit;
+  usual.metre = length_in(unit, 1, 1);
   usual.safe_margin = length_in(unit, usual.safe_margin, 0.08);
   usual.floor_snap_length = length_in(unit, usual.floor_snap_length, 1);
   usual.one_way_margin = length_in(unit, usual.one_way_margin, 1);
   tunables.choice(mover, "motion_mode", "Floating makes every contact a wall, for top-down games.",
                   &GodotSettings::motion_mode, {"grounded", "floating"});
+  tunables.direction(mover, "up_direction", "Which way floors face. +y by default.",
+                     &GodotSettings::up_direction);
+  Setting engine = mover.key("physics_engine", "In 3D, the project's physics engine.");
+  engine.choice(usual.physics_engine, {"godot_physics", "jolt"});
+  engine.check(mover.dims() == 3 || usual.physics_engine != Engine::jolt,
+               "Godot uses Jolt only in 3D");
   tunables.number(mover, "safe_margin", "Nearer solids push it away. 0.08 where the unit is px.",
                   &GodotSettings::safe_margin, between(0.0001, 1e6, "length"));
   tunables.number(mover, "floor_snap_length",
@@ -45,6 +54,11 @@ void GodotSettings::derive() {
   floor_from = maths::cos_degrees(std::min(floor_max_angle + kAllowance, 180.0));
   head_on_from = maths::cos_degrees(wall_min_slide_angle);
   afloat_head_on_from = maths::cos_degrees(std::min(wall_min_slide_angle + kAllowance, 180.0));
+  if (up_direction != kUp) up_direction = normalize(up_direction);
+  floating = motion_mode != 0;
+  turned = up_direction != kUp;
+  common = !turned && physics_engine == Engine::godot_physics;
+  strides = common && !floating;
 }
 
 }  // namespace feelbench

@@ -1,11 +1,19 @@
 #pragma once
 
+#include <cstdint>
+
 #include "feelbench/motion/tunables.hpp"
 
 namespace feelbench {
 
+namespace godot::jolt {
+class Rounding;
+}
+
 /// CharacterBody2D's and CharacterBody3D's properties, by Godot's names. Flags are 0 or 1.
 struct GodotSettings {
+  enum class Engine : std::uint8_t { godot_physics, jolt };
+
   static constexpr double kAddUpwardVelocity = 1;
   static constexpr double kDoNothing = 2;
 
@@ -24,10 +32,18 @@ struct GodotSettings {
   double slide_on_ceiling = 1;
   double platform_on_leave = 0;
   double one_way_margin = 0.0125;
+  Vec3 up_direction{0, 1, 0};  ///< Of unit length, once derived.
+  Engine physics_engine = Engine::godot_physics;
+  double metre = 1;                                 ///< Jolt's own lengths are in metres.
+  const godot::jolt::Rounding* rounding = nullptr;  ///< On Jolt.
 
   double floor_from = 0;           ///< The least height of a floor's normal.
   double head_on_from = 0;         ///< The cosine of `wall_min_slide_angle`.
   double afloat_head_on_from = 0;  ///< Likewise, with the allowance that the floating mode adds.
+  bool floating = false;
+  bool turned = false;  ///< Whether up is other than +y.
+  bool common = true;   ///< Whether up is +y, on Godot Physics.
+  bool strides = true;  ///< Whether a move over a level floor can take the short way.
 };
 
 }  // namespace feelbench

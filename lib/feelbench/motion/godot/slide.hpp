@@ -2,6 +2,7 @@
 
 #include "feelbench/motion/godot/probes.hpp"
 #include "feelbench/motion/godot/settings.hpp"
+#include "feelbench/motion/godot/up.hpp"
 #include "feelbench/motion/solid_mover.hpp"
 
 namespace feelbench::godot {
@@ -17,45 +18,36 @@ inline bool is_slight(Vec3 v) {
   return std::abs(v.x) < kEpsilon && std::abs(v.y) < kEpsilon && std::abs(v.z) < kEpsilon;
 }
 
-inline bool points_down(Vec3 v) {
-  constexpr double kCosine = 1 - kPlumb * kPlumb / 2;
-  return v.y < 0 && v.y * v.y > kCosine * kCosine * length_squared(v);
-}
+/// What a slide starts from.
+struct SlideStart {
+  Vec3 feet;
+  Vec3 vel;
+  double dt;
+  bool was_grounded;
+  bool flat;  ///< Whether the world is 2D.
+  Vec3 last_floor;
+};
 
-/// The direction along a floor that keeps the compass heading of `motion`.
-inline Vec3 heading_along(Vec3 motion, Vec3 floor) {
-  return normalize(cross(cross(kUp, motion), floor));
-}
-
-/// The slides of one `move_and_slide`, over a `Sweep` or a `PlainSweep`.
-template <class AnySweep>
+/// The slides of one `move_and_slide`, over a `MotionTest` or a `PlainMotionTest`.
+template <class AnySweep, class Up>
 class Slide {
  public:
-  /// What a slide starts from.
-  struct Start {
-    Vec3 feet;
-    Vec3 vel;
-    double dt;
-    bool was_grounded;
-    bool flat;  ///< Whether the world is 2D.
-    Vec3 last_floor;
-  };
-
-  Slide(const GodotSettings& settings, AnySweep& sweep, Contacts& contacts, const Start& start)
+  Slide(const GodotSettings& settings, AnySweep& sweep, Contacts& contacts, const SlideStart& start)
       : settings_(settings),
+        up_(settings),
         sweep_(sweep),
         contacts_(contacts),
         feet_(start.feet),
         vel_(start.vel),
         flat_(start.flat),
         was_grounded_(start.was_grounded),
-        rising_(vel_.y > 0),
+        rising_(up_.height(vel_) > 0),
         motion_(vel_ * start.dt),
-        heading_(level_part(motion_)),
+        heading_(up_.level(motion_)),
         last_floor_(start.last_floor) {}
 
   void run() {
-    if (settings_.motion_mode != 0 && !kOnlyFloor) {
+    if (settings_.floating && !kOnlyFloor) {
       slide_afloat();
     } else {
       slide_grounded();
@@ -94,9 +86,22 @@ class Slide {
   [[nodiscard]] bool on_wall() const { return !kOnlyFloor && contacts_.wall.found(); }
   [[nodiscard]] bool on_ceiling() const { return !kOnlyFloor && contacts_.ceiling.found(); }
   [[nodiscard]] bool keeps_to_floor() const { return was_grounded_ && !rising_; }
-  [[nodiscard]] bool is_floor(Vec3 normal) const { return normal.y >= settings_.floor_from; }
+  [[nodiscard]] bool is_floor(Vec3 normal) const {
+    return up_.height(normal) >= settings_.floor_from;
+  }
   [[nodiscard]] bool travel_is_slight() const {
     return length(sweep_.travel) <= settings_.safe_margin + kEpsilon;
+  }
+
+  [[nodiscard]] bool points_down(Vec3 v) const {
+    constexpr double kCosine = 1 - kPlumb * kPlumb / 2;
+    const double height = up_.height(v);
+    return height < 0 && height * height > kCosine * kCosine * length_squared(v);
+  }
+
+  /// The direction along a floor that keeps the compass heading of `motion`.
+  [[nodiscard]] Vec3 heading_along(Vec3 motion, Vec3 floor) const {
+    return normalize(cross(cross(up_.direction(), motion), floor));
   }
 
   /// The deepest contact of each kind comes last, and so is the one kept.
@@ -107,7 +112,7 @@ class Slide {
     for (auto contact = found.rbegin(); contact != found.rend(); ++contact) {
       const Contact& met = *contact;
       contacts_.note(met);
-      const bool grounded_mode = settings_.motion_mode == 0;
+      const bool grounded_mode = !settings_.floating;
       if (grounded_mode && is_floor(met.normal)) {
         met_.floor = true;
         stand_on(met);
@@ -147,7 +152,7 @@ class Slide {
   Contact floor_below(bool walls_count) {
     if (on_floor() || !keeps_to_floor()) return {};
     const double reach = std::max(settings_.floor_snap_length, settings_.safe_margin);
-    if (!sweep_.test(feet_, kUp * -reach, flat_ ? 1 : kSnapPoints, false)) return {};
+    if (!sweep_.test(feet_, up_.direction() * -reach, flat_ ? 1 : kSnapPoints, false)) return {};
     if constexpr (kOnlyFloor) {
       return sweep_.deepest();
     } else {
@@ -165,7 +170,11 @@ class Slide {
     stand_on(floor);
     if (!kOnlyFloor) contacts_.note(floor);
     const double margin = settings_.safe_margin;
-    if (length_squared(sweep_.travel) > margin * margin) feet_.y += sweep_.travel.y;
+    const Vec3 travel = sweep_.travel;
+    if (length_squared(travel) <= margin * margin) return;
+    const double most = kMostDropped * margin;
+    const bool was_sunk = !kOnlyFloor && length_squared(up_.level(travel)) > most * most;
+    feet_ = was_sunk ? feet_ + travel : up_.raised(feet_, up_.height(travel));
   }
 
   void stop() { motion_ = vel_ = {}; }
@@ -188,13 +197,13 @@ class Slide {
     }
     snap(false);
     if (flat_ && on_wall() && !on_floor() && !on_ceiling()) slow_on_wall(contacts_.all[0].normal);
-    if (on_floor() && !rising_) vel_.y = 0;
+    if (on_floor() && !rising_) vel_ = up_.level(vel_);
   }
 
   void slow_on_wall(Vec3 first_met) {
     if (dot(heading_, first_met) >= 0) return;
-    const double along = flatten(vel_, first_met).x;
-    vel_.x = heading_.x * along < 0 ? 0 : along;
+    const Vec3 along = flatten(vel_, first_met);
+    vel_ = dot(heading_, along) < 0 ? up_.upright(vel_) : up_.with_height(along, up_.height(vel_));
   }
 
   bool keep_speed_downhill(Vec3 start) {
@@ -226,19 +235,19 @@ class Slide {
 
   /// A ceiling that is coming down takes the body with it.
   void yield_to_ceiling() {
-    const double fall = sweep_.climb_of(contacts_.ceiling.shape);
+    const double fall = up_.height(sweep_.velocity_of(contacts_.ceiling.shape));
     if (fall >= 0) return;
-    if (settings_.slide_on_ceiling != 0 && motion_.y >= 0 &&
+    if (settings_.slide_on_ceiling != 0 && up_.height(motion_) >= 0 &&
         !points_down(contacts_.ceiling.normal)) {
       return;
     }
     pressed_down_ = true;
-    vel_.y = std::min(vel_.y, fall);
+    vel_ = up_.with_height(vel_, std::min(up_.height(vel_), fall));
   }
 
   void respond_in_2d() {
     const Vec3 normal = sweep_.deepest().normal;
-    const Vec3 travel = level_part(sweep_.travel);
+    const Vec3 travel = up_.level(sweep_.travel);
     if (settings_.floor_block_on_wall != 0 && on_wall() && dot(heading_, normal) <= 0) {
       if (on_floor()) {
         motion_ = sweep_.remainder;
@@ -247,7 +256,7 @@ class Slide {
         snap(true);
         stop();
       } else {
-        motion_ = flatten(upright_part(sweep_.remainder), normal);
+        motion_ = flatten(up_.upright(sweep_.remainder), normal);
       }
     } else if (keeps_speed() && !on_wall() && !on_ceiling() && dot(motion_, normal) < 0) {
       may_keep_speed_ = false;
@@ -260,20 +269,20 @@ class Slide {
   }
 
   void respond_in_3d(bool had_wall) {
-    Vec3 travel = level_part(sweep_.travel);
+    Vec3 travel = up_.level(sweep_.travel);
     bool slides = true;
     if (on_wall() && met_.wall && dot(heading_, contacts_.wall.normal) <= 0) {
-      const Vec3 away = normalize(level_part(contacts_.wall.normal));
+      const Vec3 away = normalize(up_.level(contacts_.wall.normal));
       if (settings_.floor_block_on_wall != 0 &&
-          dot(away, normalize(level_part(motion_))) < -kAlongWall) {
+          dot(away, normalize(up_.level(motion_))) < -kAlongWall) {
         slides = false;
         block_on_wall(away, had_wall, travel);
       }
       if (was_grounded_ && -dot(away, normalize(heading_)) > settings_.head_on_from &&
           settings_.wall_min_slide_angle > 0) {
         slides = false;
-        motion_ = upright_part(motion_);
-        vel_ = upright_part(vel_);
+        motion_ = up_.upright(motion_);
+        vel_ = up_.upright(vel_);
       }
     }
     if (slides) slide_on(met_.ceiling);
@@ -297,7 +306,7 @@ class Slide {
     } else if (keeps_to_floor() &&
                length(sweep_.travel) < std::min(0.1, 20 * settings_.safe_margin)) {
       feet_ -= travel;
-      motion_ = level_part(motion_);
+      motion_ = up_.level(motion_);
       travel = {};
     } else {
       motion_ = sweep_.remainder;
@@ -305,12 +314,13 @@ class Slide {
     snap(false);
 
     motion_ = flatten(motion_, away);
-    vel_ = rising_ ? upright_part(vel_) + level_part(flatten(vel_, deepest)) : flatten(vel_, away);
-    if (keeps_to_floor() && motion_.y > 0) {
+    vel_ = rising_ ? up_.upright(vel_) + up_.level(flatten(vel_, deepest)) : flatten(vel_, away);
+    if (keeps_to_floor() && up_.height(motion_) > 0) {
       const Vec3 crease = cross(last_floor_, wall);
       if (crease != Vec3{}) motion_ = crease * dot(motion_, crease);
     }
-    if (const Vec3 down = flatten(motion_, wall); !on_floor() && motion_.y < 0 && down.y < 0) {
+    if (const Vec3 down = flatten(motion_, wall);
+        !on_floor() && up_.height(motion_) < 0 && up_.height(down) < 0) {
       motion_ = down;
     } else if (had_wall && !rising_) {
       stop();
@@ -321,7 +331,10 @@ class Slide {
     const bool bumps_head = settings_.slide_on_ceiling == 0 && rising_;
     if ((on_floor() && !sliding_) || (on_ceiling() && bumps_head) || pressed_down_) {
       motion_ = sweep_.remainder;
-      if (met_ceiling && bumps_head) motion_.y = vel_.y = 0;
+      if (met_ceiling && bumps_head) {
+        motion_ = up_.level(motion_);
+        vel_ = up_.level(vel_);
+      }
       return;
     }
     const Vec3 normal = sweep_.deepest().normal;
@@ -331,7 +344,7 @@ class Slide {
     }
     if (dot(motion_, vel_) <= 0) motion_ = {};
     if (met_ceiling && settings_.slide_on_ceiling != 0) {
-      vel_ = rising_ ? flatten(vel_, normal) : upright_part(vel_);
+      vel_ = rising_ ? flatten(vel_, normal) : up_.upright(vel_);
     }
   }
 
@@ -351,6 +364,7 @@ class Slide {
   }
 
   const GodotSettings& settings_;
+  [[no_unique_address]] Up up_;
   AnySweep& sweep_;
   Contacts& contacts_;
   Vec3 feet_;
