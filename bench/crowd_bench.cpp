@@ -12,7 +12,7 @@
 namespace feelbench::bench {
 namespace {
 
-constexpr int kFrames = 120;
+constexpr int kFrames = 40;
 
 /// They stand 2 m apart in rows of ten, and run and jump at random. Every fourth is pushable.
 Spec crowd_of(std::int64_t count) {
@@ -44,7 +44,7 @@ void step_crowd(benchmark::State& timer) {
   timer.SetItemsProcessed(timer.iterations() * kFrames * timer.range(0));
 }
 
-BENCHMARK(step_crowd)->Arg(50)->Arg(500)->Arg(5000)->Unit(benchmark::kMillisecond);
+BENCHMARK(step_crowd)->Arg(200)->Arg(2000)->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace feelbench::bench
