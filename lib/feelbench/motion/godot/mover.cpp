@@ -39,7 +39,6 @@ Survey survey(const GodotSettings& settings, MoveContext& context) {
   if (context.was_grounded) reach.min.y -= settings.floor_snap_length;
 
   const double radius = context.queries.body().radius;
-  const int points_each = radius > 0 ? 1 : 2 * (context.queries.shapes().dims() - 1);
   Survey found;
   bool level = true;
   context.queries.each(reach, [&](const Obstacle& obstacle) {
@@ -50,7 +49,7 @@ Survey survey(const GodotSettings& settings, MoveContext& context) {
     found.gap = gap;
     ++found.solids;
     if (!lies_under(obstacle, area)) return;
-    found.points += points_each;
+    found.points += radius > 0 ? 1 : 2 * (context.queries.shapes().dims() - 1);
     const bool may_slip =
         obstacle.one_way && radius == 0 &&
         !lies_under(obstacle, area.grown(godot::most_overshoot(context.queries.body())));
@@ -207,7 +206,7 @@ void GodotMover::move_with(const GodotSettings& settings, State& state,
     return;
   }
   if (near.floor == kNoShape || contacts.count > 0 || !settings.strides ||
-      (settings.floor_constant_speed != 0 && state.get(collider().floor_normal) != kUp)) {
+      (settings.constant_speed && state.get(collider().floor_normal) != kUp)) {
     return move_among_solids(settings, state, context);
   }
   const FloorMoveCache::Given given{

@@ -56,6 +56,9 @@ void GodotSettings::derive() {
   afloat_head_on_from = maths::cos_degrees(std::min(wall_min_slide_angle + kAllowance, 180.0));
   if (up_direction != kUp) up_direction = normalize(up_direction);
   floating = motion_mode != 0;
+  stops_on_slope = floor_stop_on_slope != 0;
+  blocks_on_wall = floor_block_on_wall != 0;
+  constant_speed = floor_constant_speed != 0;
   turned = up_direction != kUp;
   common = !turned && physics_engine == Engine::godot_physics;
   strides = common && !floating;

@@ -44,6 +44,10 @@ struct GodotSettings {
   bool turned = false;  ///< Whether up is other than +y.
   bool common = true;   ///< Whether up is +y, on Godot Physics.
   bool strides = true;  ///< Whether a move over a level floor can take the short way.
+  // The flags that every slide asks for, which are quicker to test like this.
+  bool stops_on_slope = true;
+  bool blocks_on_wall = true;
+  bool constant_speed = false;
 };
 
 }  // namespace feelbench

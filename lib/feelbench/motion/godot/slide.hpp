@@ -181,14 +181,14 @@ class Slide {
 
   void slide_grounded() {
     // The first sweep does not slide, which keeps a body steady on a slope.
-    sliding_ = settings_.floor_stop_on_slope == 0;
+    sliding_ = !settings_.stops_on_slope;
     may_keep_speed_ = sliding_;
     for (int slide = 0; slide < settings_.max_slides; ++slide) {
       const Vec3 start = feet_;
       const bool had_wall = on_wall();
       if (advance(motion_, kSlidePoints, !sliding_)) {
         respond(had_wall);
-      } else if (slide > 0 || settings_.floor_constant_speed == 0 || !keep_speed_downhill(start)) {
+      } else if (slide > 0 || !settings_.constant_speed || !keep_speed_downhill(start)) {
         break;
       }
       if (is_slight(motion_)) break;
@@ -221,7 +221,7 @@ class Slide {
     if constexpr (!kOnlyFloor) {
       if (on_ceiling()) yield_to_ceiling();
     }
-    if (on_floor() && settings_.floor_stop_on_slope != 0 && points_down(vel_)) {
+    if (on_floor() && settings_.stops_on_slope && points_down(vel_)) {
       if (travel_is_slight()) feet_ -= sweep_.travel;
       stop();
     } else if (is_slight(sweep_.remainder)) {
@@ -248,7 +248,7 @@ class Slide {
   void respond_in_2d() {
     const Vec3 normal = sweep_.deepest().normal;
     const Vec3 travel = up_.level(sweep_.travel);
-    if (settings_.floor_block_on_wall != 0 && on_wall() && dot(heading_, normal) <= 0) {
+    if (settings_.blocks_on_wall && on_wall() && dot(heading_, normal) <= 0) {
       if (on_floor()) {
         motion_ = sweep_.remainder;
       } else if (keeps_to_floor()) {
@@ -273,8 +273,7 @@ class Slide {
     bool slides = true;
     if (on_wall() && met_.wall && dot(heading_, contacts_.wall.normal) <= 0) {
       const Vec3 away = normalize(up_.level(contacts_.wall.normal));
-      if (settings_.floor_block_on_wall != 0 &&
-          dot(away, normalize(up_.level(motion_))) < -kAlongWall) {
+      if (settings_.blocks_on_wall && dot(away, normalize(up_.level(motion_))) < -kAlongWall) {
         slides = false;
         block_on_wall(away, had_wall, travel);
       }
@@ -293,7 +292,7 @@ class Slide {
   }
 
   [[nodiscard]] bool keeps_speed() const {
-    return settings_.floor_constant_speed != 0 && may_keep_speed_ && was_grounded_ && on_floor();
+    return settings_.constant_speed && may_keep_speed_ && was_grounded_ && on_floor();
   }
 
   /// Leaves only what runs along the wall, whose level normal is `away`.
