@@ -238,7 +238,7 @@ std::int64_t Clock::fixed_steps_by(Ticks time) const {
   return steps;
 }
 
-void Clock::fill_moment(State& state) const {
+inline void Clock::fill_moment(State& state) const {
   Moment& moment = state.moment;
   Ticks before = moment.before;
   Ticks now = moment.now;

@@ -141,13 +141,16 @@ void ActorInput::finish(Builder& builder) {
   std::sort(buttons_.begin(), buttons_.end(), [](auto* a, auto* b) { return a->name < b->name; });
 }
 
-bool ActorInput::sample(State& state) const {
+void ActorInput::shape(State& state) const {
   for (const InputChannel* input : shaped_) {
     const InputSample shaped = input->shaper->apply(
         state, {state.get({input->raw}), state[input->tapped]}, state.get({input->value}));
     state.set({input->value}, shaped.value);
     state[input->tapped] = input->is_button ? shaped.tapped : 0;
   }
+}
+
+bool ActorInput::find_edges(State& state) const {
   bool changed = false;
   for (const InputChannel* button : buttons_) {
     const bool down = is_down(state, button->value);

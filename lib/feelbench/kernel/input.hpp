@@ -75,7 +75,10 @@ class ActorInput {
   [[nodiscard]] Timeline& timeline() const { return *timeline_; }
 
   /// Shapes the raw values, and finds presses and releases. Returns whether there were any.
-  bool sample(State& state) const;
+  bool sample(State& state) const {
+    if (!shaped_.empty()) shape(state);
+    return !buttons_.empty() && find_edges(state);
+  }
   void send_events(State& state) const;
   /// While the actor is frozen: keeps any press for its next `sample`.
   void hold(State& state) const;
@@ -90,6 +93,9 @@ class ActorInput {
 
  private:
   InputChannel& find_or_make(const SourceText& name, int size);
+
+  void shape(State& state) const;
+  bool find_edges(State& state) const;
 
   Model* model_ = nullptr;
   Actor* actor_ = nullptr;

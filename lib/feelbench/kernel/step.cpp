@@ -20,7 +20,7 @@ inline void move(const Actor& actor, State& state) {
   run_phase(actor, state, Phase::after_move);
 }
 
-void handle_events(const Actor& actor, State& state) {
+inline void handle_events(const Actor& actor, State& state) {
   const bool buttons_changed = actor.input->sample(state);
   actor.scripts->timers.sample(state);
   if (buttons_changed) actor.input->send_events(state);

@@ -10,7 +10,8 @@ double quantized(double value, double step) {
   return std::isfinite(steps) ? steps * step : value;
 }
 
-Vec3 quantized(Vec3 value, double step) {
+inline Vec3 quantized(Vec3 value, double step) {
+  if (step == 0) return value;
   return {quantized(value.x, step), quantized(value.y, step), quantized(value.z, step)};
 }
 
@@ -95,7 +96,7 @@ void Sender::step(State& state, const Subject& subject, const Pipe<Snapshot>& pi
   }
 }
 
-Vec3 Sender::velocity(const State& state, const Subject& subject) const {
+inline Vec3 Sender::velocity(const State& state, const Subject& subject) const {
   const Moment& moment = state.moment;
   const Vec3 vel = state.get(subject.vel);
   if (!subject.motion || moment.frame == 0 || state.flag(subject.teleported)) return vel;
@@ -106,7 +107,7 @@ Vec3 Sender::velocity(const State& state, const Subject& subject) const {
         motion * (moment.frame_dt / (static_cast<double>(moment.fixed_due) * subject.fixed_dt));
   }
   // Where nothing stopped the actor, `vel` is the same figure without the rounding.
-  return length(motion - vel) <= 1e-9 * length(vel) ? vel : motion;
+  return length_squared(motion - vel) <= 1e-18 * length_squared(vel) ? vel : motion;
 }
 
 std::optional<Snapshot> Sender::next_update(State& state, const Subject& subject) const {
