@@ -4,6 +4,8 @@
 #include <array>
 #include <numbers>
 
+#include "feelbench/base/remainder.hpp"
+
 namespace feelbench {
 namespace {
 
@@ -45,7 +47,7 @@ double sine_after_quarter_turns(double degrees, int quarters) {
   static constexpr auto kSine = inverse_factorials<9>(1, 2);
   static constexpr auto kCosine = inverse_factorials<10>(0, 2);
   if (!std::isfinite(degrees)) return kNull;
-  const double turn = std::abs(degrees) < 360 ? degrees : std::fmod(degrees, 360.0);
+  const double turn = std::abs(degrees) < 360 ? degrees : remainder_of(degrees, 360);
   const int nearest = static_cast<int>(turn / 90 + (turn < 0 ? -0.5 : 0.5));
   const double rest = turn - 90.0 * nearest;
   const double x = rest * kRadiansPerDegree;
@@ -137,7 +139,7 @@ Vec3 move_toward(Vec3 from, Vec3 to, double step) {
 
 double wrap_degrees(double degrees) {
   if (degrees > -180 && degrees <= 180) return degrees;
-  const double turn = std::fmod(degrees, 360.0);
+  const double turn = remainder_of(degrees, 360);
   return turn > 180 ? turn - 360 : turn <= -180 ? turn + 360 : turn;
 }
 

@@ -37,7 +37,8 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 std::vector<std::string_view> split_lines(std::string_view text) {
   std::vector<std::string_view> lines;
   while (!text.empty()) {
-    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    const auto is_end = [](char letter) { return letter == '\n' || letter == '\r'; };
+    const auto end = static_cast<std::size_t>(std::ranges::find_if(text, is_end) - text.begin());
     lines.push_back(text.substr(0, end));
     text.remove_prefix(end);
     if (!text.empty()) text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);

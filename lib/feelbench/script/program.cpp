@@ -3,6 +3,7 @@
 #include <array>
 
 #include "feelbench/base/maths.hpp"
+#include "feelbench/base/remainder.hpp"
 #include "feelbench/base/text.hpp"
 #include "feelbench/script/ops.hpp"
 
@@ -10,7 +11,7 @@ namespace feelbench::script {
 namespace {
 
 double modulo(double a, double b) {
-  const double rest = std::fmod(a, b);
+  const double rest = remainder_of(a, b);
   return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
 }
 
