@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "feelbench/kernel/builder.hpp"
 #include "feelbench/motion/physics_body.hpp"
 
@@ -17,9 +15,11 @@ struct Touched {
 
   /// Any facet of a mesh stands for all of it.
   [[nodiscard]] bool has_whole_of(ShapeId shape, const ShapeSet& solids) const {
-    return std::any_of(shapes.begin(), shapes.begin() + count, [&](ShapeId known) {
-      return whole_of(solids, known) == whole_of(solids, shape);
-    });
+    const ShapeId whole = whole_of(solids, shape);
+    for (std::uint32_t i = 0; i < count; ++i) {
+      if (shapes[i] == shape || whole_of(solids, shapes[i]) == whole) return true;
+    }
+    return false;
   }
 
   std::uint32_t count = 0;

@@ -108,7 +108,10 @@ class Tunables : public TunableChannels {
   [[nodiscard]] Settings current(const State& state) const {
     Settings copy = declared;
     for (std::size_t i = 0; i < members_.size(); ++i) copy.*members_[i] = read(state, i);
-    if (direction_member_ != nullptr) copy.*direction_member_ = read_direction(state);
+    // GCC would warn of this write in settings that are too small to hold a direction.
+    if constexpr (sizeof(Settings) >= sizeof(Vec3)) {
+      if (direction_member_ != nullptr) copy.*direction_member_ = read_direction(state);
+    }
     copy.derive();
     return copy;
   }

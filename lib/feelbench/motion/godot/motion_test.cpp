@@ -159,7 +159,8 @@ bool MotionTest<kEngine>::escape(Vec3& feet, const MarginContact& deepest) {
 }
 
 template <GodotSettings::Engine kEngine>
-inline Hit MotionTest<kEngine>::cast(Vec3 feet, Vec3 motion, bool overlaps_count) {
+[[gnu::always_inline]] inline Hit MotionTest<kEngine>::cast(Vec3 feet, Vec3 motion,
+                                                            bool overlaps_count) {
   Hit first;
   queries_.each(area_swept(feet, motion), [&](const Obstacle& obstacle) {
     const Hit hit = sweep_to(obstacle, feet, motion);
@@ -202,7 +203,8 @@ bool MotionTest<kEngine>::slips_past(const Obstacle& one_way, Vec3 feet, Vec3 mo
 
 /// A one-way solid that the body was passing through at `came_from` is left out.
 template <GodotSettings::Engine kEngine>
-void MotionTest<kEngine>::collect(Vec3 feet, double least_depth, const Vec3* came_from) {
+[[gnu::flatten]] void MotionTest<kEngine>::collect(Vec3 feet, double least_depth,
+                                                   const Vec3* came_from) {
   const double margin = settings_.safe_margin;
   count_ = 0;
   const double reach = margin - std::min(least_depth, 0.0);
