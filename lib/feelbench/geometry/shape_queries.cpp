@@ -50,7 +50,7 @@ std::uint32_t ShapeQueries::gather_around(const Box& wanted) {
   return gather(wanted, 0);
 }
 
-std::uint32_t ShapeQueries::gather(const Box& region, std::uint32_t cursor) {
+[[gnu::flatten]] std::uint32_t ShapeQueries::gather(const Box& region, std::uint32_t cursor) {
   const QueryFilter& filter = near_.filter;
   near_.region = BroadPhase::Header{}.region;
   near_.count = 0;

@@ -159,8 +159,7 @@ bool MotionTest<kEngine>::escape(Vec3& feet, const MarginContact& deepest) {
 }
 
 template <GodotSettings::Engine kEngine>
-[[gnu::always_inline]] inline Hit MotionTest<kEngine>::cast(Vec3 feet, Vec3 motion,
-                                                            bool overlaps_count) {
+[[gnu::flatten]] Hit MotionTest<kEngine>::cast(Vec3 feet, Vec3 motion, bool overlaps_count) {
   Hit first;
   queries_.each(area_swept(feet, motion), [&](const Obstacle& obstacle) {
     const Hit hit = sweep_to(obstacle, feet, motion);
