@@ -71,7 +71,8 @@ TEST(ReachGround, OfAnLdtkLevelShrinksWithAWeakerJump) {
   const Spec spec = spec_of(R"({"dims": 2, "unit": "px", "clock": {"seconds": 1},
     "actors": {"hero": {"position": "Player", "machine": "platformer"}}})")
                         .with({{"world.level", std::filesystem::absolute(shared(kLevel)).string()},
-                               {"wall_jump_speed", 0}});
+                               {"wall_jump_speed", 0},
+                               {"climb_speed", 0}});
   const Spec weaker = spec.with({{"jump_height", 40}});
   const Json change = map_ground(
       spec, &weaker, Json::parse(R"({"hold": 8, "inputs": ["move", "jump"]})", "request"));
