@@ -114,7 +114,9 @@ std::span<const std::uint32_t> BoxHash::query(State& state, std::span<const Box>
     for (cell[1] = low[1]; cell[1] <= high[1]; ++cell[1]) {
       for (cell[0] = low[0]; cell[0] <= high[0]; ++cell[0]) {
         for (auto link = state.all(buckets_)[bucket_of(cell)]; link != 0; link = next[link - 1]) {
-          if (state.all(cells_)[link - 1] == cell) offer(link - 1);
+          // Comparing the arrays whole would call memcmp.
+          const Cell& filed = state.all(cells_)[link - 1];
+          if (filed[0] == cell[0] && filed[1] == cell[1] && filed[2] == cell[2]) offer(link - 1);
         }
       }
     }
