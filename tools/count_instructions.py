@@ -12,7 +12,7 @@ from pathlib import Path
 
 BASELINE = Path("bench/instructions.json")
 ALLOWED_GROWTH = 0.10
-PEERS = "libtcod|bullet|jolt|godot/"
+PEERS = "libtcod|bullet|jolt|^godot/"
 
 
 def toolchain() -> str:
