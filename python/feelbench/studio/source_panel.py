@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from contextlib import suppress
-from typing import Literal
 
 from nicegui import ui
+from nicegui.events import GenericEventArguments
 
 from feelbench.studio import sources
+from feelbench.studio.editor_copy import EditorCopy
 from feelbench.studio.hub import Hub
 from feelbench.studio.machine_source import format_of
 from feelbench.studio.widgets import div
+
+
+class _Editor(ui.element, component="static/source.js"):
+    """Emits `typed`, as `EditorCopy` describes."""
 
 
 class SourcePanel:
@@ -19,13 +25,16 @@ class SourcePanel:
         self._hub = hub
         self._workspace = hub.session.workspace
         self._files = [self._workspace.scenario]
-        self._editor: ui.codemirror | None = None
-        self._shown = ""
-        with div("source", "section") as self._panel, div("bar toolbar"):
-            self._file = ui.toggle({0: ""}, value=0, on_change=self.show_edits)
-            self._file.props("dense no-caps unelevated padding='2px 12px'")
+        self._copies: defaultdict[str, EditorCopy] = defaultdict(EditorCopy)
+        self._open = ""
+        with div("source", "section"):
+            with div("bar toolbar"):
+                self._file = ui.toggle({0: ""}, value=0, on_change=self.show_edits)
+                self._file.props("dense no-caps unelevated padding='2px 12px'")
+            self._editor = _Editor().on("typed", self._typed)
 
     def show_edits(self) -> None:
+        chosen = self._files[self._file.value or 0]
         with suppress(ValueError, OSError):
             files = [
                 *reversed(sources.merged_files(self._workspace)),
@@ -33,30 +42,30 @@ class SourcePanel:
             ]
             self._files = list(filter(self._workspace.may_write, dict.fromkeys(files)))
         self._files = [file for file in self._files if file in self._workspace.texts]
+        index = self._files.index(chosen) if chosen in self._files else 0
         names = dict(enumerate(map(self._workspace.short, self._files)))
         if names != self._file.options:
-            self._file.set_options(names, value=0)
-        file = self._files[self._file.value or 0]
-        self._shown = re.sub(r"\r\n?", "\n", self._workspace.text(file).removeprefix("\ufeff"))
-        # The editor is large, so it is fetched only once this tab has been opened.
-        if self._editor is None:
-            with self._panel:
-                self._editor = ui.codemirror(
-                    self._shown, on_change=self._typed, theme="githubLight"
-                )
-        # A needless update would undo whatever has been typed since.
-        language: Literal["XML", "JavaScript"] = (
-            "XML" if format_of(file) == "scxml" else "JavaScript"
-        )
-        if self._editor.language != language:
-            self._editor.language = language
-        self._editor.value = self._shown
+            self._file.set_options(names, value=index)
+        file = self._files[index]
+        self._send_changes(file)
+        if file != self._open:
+            self._open = file
+            self._editor.run_method("open", file)
 
-    def _typed(self) -> None:
-        if self._editor is None or self._editor.value == self._shown:
+    def _send_changes(self, file: str) -> None:
+        is_new, copy = file not in self._copies, self._copies[file]
+        text = re.sub(r"\r\n?", "\n", self._workspace.text(file).removeprefix("\ufeff"))
+        if (changes := copy.follow(text)) or is_new:
+            language = "XML" if format_of(file) == "scxml" else "JavaScript"
+            self._editor.run_method("follow", file, language, copy.revision, copy.taken, changes)
+
+    def _typed(self, event: GenericEventArguments) -> None:
+        file, revision, number, changes = event.args
+        if file not in self._copies or file not in self._workspace.texts:
             return
-        with self._hub.changing():
-            file = self._files[self._file.value or 0]
-            old = self._workspace.text(file)
-            text = self._editor.value.replace("\n", "\r\n" if "\r\n" in old else "\n")
-            self._workspace.edit({file: "\ufeff" * old.startswith("\ufeff") + text}, file)
+        self._send_changes(file)
+        if self._copies[file].take(revision, number, changes):
+            with self._hub.changing():
+                old = self._workspace.text(file)
+                text = self._copies[file].text.replace("\n", "\r\n" if "\r\n" in old else "\n")
+                self._workspace.edit({file: "\ufeff" * old.startswith("\ufeff") + text}, file)

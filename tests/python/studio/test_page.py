@@ -154,6 +154,76 @@ def test_a_change_on_disk_under_edits_is_asked_about(page, file):
     expect(page.get_by_role("slider", name="speed")).to_have_value("7")
 
 
+def type_at_end(page, text):
+    page.locator(".cm-content").click()
+    page.keyboard.press("Control+End")
+    page.keyboard.type(text)
+
+
+def test_undo_in_the_source_stays_within_its_file(page, file):
+    base = file.with_name("base.json")
+    base.write_text(before := file.read_text())
+    file.write_text('{"extends": "base.json"}')
+    page.get_by_role("tab", name="Source").click()
+    editor = page.locator(".cm-content")
+    expect(editor).to_have_text(file.read_text())
+    type_at_end(page, "//one")
+    click(page, "base.json")
+    expect(editor).to_contain_text("A hop")
+    editor.press("ArrowRight")
+    click(page, "game.json")
+    expect(editor).to_contain_text("//one")
+    editor.press("Control+z")
+    expect(editor).to_have_text(file.read_text())
+    type_at_end(page, "//two")
+    save(page)
+    assert (file.read_text(), base.read_text()) == ('{"extends": "base.json"}//two', before)
+
+
+def test_keys_that_cross_a_change_on_disk_are_all_kept(page, file):
+    page.get_by_role("tab", name="Source").click()
+    editor = page.locator(".cm-content")
+    expect(editor).to_contain_text("A hop")
+    # The page hears nothing until it has typed, as on a busy machine.
+    page.evaluate("""() => {
+        const {onevent} = socket, held = [];
+        socket.onevent = (packet) => held.push(packet);
+        window.heard = () => JSON.stringify(held);
+        window.release = () => {
+            socket.onevent = onevent;
+            for (const packet of held) socket.onevent(packet);
+        };
+    }""")
+    changed = file.read_text().replace("A hop", "A 🐇 hop").replace("6.0", "7.25")
+    file.write_text(changed, encoding="utf-8")
+    page.wait_for_function("heard().includes('7.25')")
+    type_at_end(page, "// early")
+    page.evaluate("release()")
+    expect(editor).to_contain_text("7.25")
+    page.keyboard.type(" and late")
+    save(page)
+    assert file.read_text(encoding="utf-8") == changed + "// early and late"
+    assert editor.locator(".cm-line").last.inner_text() == "// early and late"
+
+
+def test_two_pages_type_into_one_file_at_once(page, file, studio):
+    before = file.read_text()
+    other = page.context.browser.new_page()
+    other.goto(studio[0])
+    for each, key in ((page, "Control+End"), (other, "Control+Home")):
+        each.get_by_role("tab", name="Source").click()
+        expect(each.locator(".cm-content")).to_contain_text("A hop")
+        each.locator(".cm-content").press(key)
+    for first, last in zip("//abcdefgh", "//12345678", strict=True):
+        other.keyboard.type(first)
+        page.keyboard.type(last)
+    expect(page.locator(".cm-line").first).to_contain_text("//abcdefgh// A hop")
+    expect(other.locator(".cm-line").last).to_have_text("//12345678")
+    other.close()
+    save(page)
+    assert file.read_text() == f"//abcdefgh{before}//12345678"
+
+
 def test_the_fighter_is_laid_out_without_overlaps_and_folds(page, file):
     actors = {"fox": {"machine": "fighter"}}
     file.write_text(json.dumps({"dims": 2, "clock": {"frames": 1}, "actors": actors}))
