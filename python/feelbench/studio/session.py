@@ -197,7 +197,7 @@ class Session:
         self.workspace.edit(self._naming(name, [self.actor]))
 
     def save_machine_as(self, name: str) -> None:
-        """Moves the machine to a new JSON or SCXML file, and saves everything."""
+        """Moves the machine, with its edits, to a new JSON or SCXML file, and saves everything."""
         file = beside(self.workspace.scenario, name.strip())
         self.workspace.check_writable(file)
         if Path(file).suffix.lower() not in SUFFIXES:
@@ -206,11 +206,12 @@ class Session:
             raise RefusedError(f"There is already a file called {name}.")
         if not Path(file).parent.is_dir():
             raise RefusedError(f"There is no folder called {Path(name).parent}.")
+        self.poll()
         source = self.source()
         texts: dict[str, str | None] = {file: source.as_file(file)}
         texts.update(self._naming(file, self._sharing_actors()))
-        if source.file in self.workspace.unsaved and source.file not in self.workspace.saved:
-            texts[source.file] = None
+        if source.file in self.workspace.unsaved and not source.path:
+            texts[source.file] = self.workspace.on_disk(source.file)
         self.workspace.edit(texts)
         self.workspace.save()
 

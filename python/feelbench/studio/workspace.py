@@ -65,6 +65,10 @@ class Workspace:
             self.texts[file] = self.saved[file] = text_files.read(file)
         return self.texts[file]
 
+    def on_disk(self, file: str) -> str | None:
+        """As of the last `poll`. None for a file that has never been saved."""
+        return self.conflicts.get(file, self.saved.get(file))
+
     def watch(self, files: Iterable[str]) -> None:
         """Makes `poll` look at these files too."""
         for file in set(files) - self._stamps.keys():
@@ -107,6 +111,9 @@ class Workspace:
             return
         last, when = self._gesture
         step = self._swap(changed)
+        for file, text in changed.items():
+            if text is not None and text == self.conflicts.get(file):
+                self.saved[file] = self.conflicts.pop(file)
         if gesture is not None and gesture == last and time.monotonic() - when < _GESTURE_SECONDS:
             step.update(self._undo.pop())
         self._record(step)

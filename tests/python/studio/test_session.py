@@ -110,6 +110,17 @@ def test_edits_to_scxml_change_only_what_they_touch(scxml):
     assert scxml.source().text == before.replace('"fall"', '"drop"').replace(last, last + added)
 
 
+@pytest.mark.parametrize("elsewhere", ["", "<!-- From another editor. -->"])
+def test_save_as_leaves_the_original_machine_alone(scxml, tmp_path, elsewhere):
+    scxml.actor, original = "hero", tmp_path / "hero.scxml"
+    scxml.edit_machine("rename", ["state", "fall", "drop"])
+    original.write_text(before := original.read_text() + elsewhere)
+    scxml.save_machine_as("other.scxml")
+    assert original.read_text() == before
+    assert 'id="drop"' in (tmp_path / "other.scxml").read_text()
+    assert not scxml.workspace.unsaved
+
+
 def test_every_kind_of_edit_fits_into_scxml(scxml):
     scxml.actor = "hero"
     hurt = ["states", "hurt"]
