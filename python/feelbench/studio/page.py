@@ -49,7 +49,7 @@ class Page:
 
     def show_edits(self) -> None:
         workspace = self._session.workspace
-        unsaved = workspace.unsaved_names
+        unsaved = self._session.unsaved_names
         self._status.text = f"Unsaved: {unsaved}" if unsaved else "Saved"
         self._undo.enabled, self._redo.enabled = workspace.can_undo, workspace.can_redo
         self._conflict.visible = bool(workspace.conflicts)
@@ -134,7 +134,7 @@ class Page:
         if self._session.game is not None:
             await self._hub.until_settled()
         with self._hub.changing() as session:
-            session.workspace.save()
+            session.save()
             if session.game is not None:
                 self._status.text = "Saving, and playing the game to check it"
                 await asyncio.to_thread(session.save_game)

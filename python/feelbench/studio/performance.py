@@ -65,6 +65,11 @@ class Performance:
         """Plays everything so far again in an edited scenario."""
         self._resume(scenario, self.changes)
 
+    def settle(self, scenario: Scenario) -> None:
+        """The same, for a scenario that now holds the changed parameters from its start."""
+        self._resume(scenario, self.input(with_params=False) or [{"frame": 0}])
+        self.params = {}
+
     def input(self, *, with_params: bool) -> list[Object]:
         """The timeline, with or without the changes of parameters."""
         kept = [

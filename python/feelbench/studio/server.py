@@ -21,7 +21,6 @@ from feelbench.studio.guard import Guard
 from feelbench.studio.hub import Hub
 from feelbench.studio.page import Page
 from feelbench.studio.session import Session
-from feelbench.studio.workspace import Workspace
 
 _ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path d="M2 14Q8-9 14 14"
 fill="none" stroke="#2b6cb0" stroke-width="3" stroke-linecap="round"/></svg>"""
@@ -30,16 +29,15 @@ fill="none" stroke="#2b6cb0" stroke-width="3" stroke-linecap="round"/></svg>"""
 class _Server(uvicorn.Server):
     """At a terminal, asks for a second Ctrl-C before it drops unsaved edits."""
 
-    def __init__(self, config: uvicorn.Config, workspace: Workspace) -> None:
+    def __init__(self, config: uvicorn.Config, session: Session) -> None:
         super().__init__(config)
-        self._workspace = workspace
+        self._session = session
         self._warned_of: dict[str, str] = {}
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        texts, unsaved = self._workspace.texts, self._workspace.unsaved
-        if sig == signal.SIGINT and sys.stderr.isatty() and unsaved and texts != self._warned_of:
+        texts, names = self._session.workspace.texts, self._session.unsaved_names
+        if sig == signal.SIGINT and sys.stderr.isatty() and names and texts != self._warned_of:
             self._warned_of = dict(texts)
-            names = self._workspace.unsaved_names
             print(f"\nNot saved: {names}. Press Ctrl-C again to quit anyway.", file=sys.stderr)
         else:
             super().handle_exit(sig, frame)
@@ -98,4 +96,4 @@ def serve(session: Session, port: int, *, open_browser: bool) -> None:
         ws_per_message_deflate=False,
         proxy_headers=False,
     )
-    _Server(config, session.workspace).run([listener])
+    _Server(config, session).run([listener])

@@ -96,8 +96,21 @@ class Session:
     def game(self) -> Game | None:
         return self.run.scenario._game if self.run else None
 
+    @property
+    def unsaved_names(self) -> str:
+        """Of the edited files, and of the sliders that have been moved in play."""
+        return ", ".join(filter(None, [self.workspace.unsaved_names, *self._moved_in_play()]))
+
+    def save(self) -> None:
+        """Sliders that were moved in play are saved where they are, and so hold from its start."""
+        if self.performance is not None and self._moved_in_play():
+            self._write_parameters(self.performance.params, "play")
+            with suppress(Error):
+                self.performance.settle(self._load(files_in(self.workspace.texts)))
+        self.workspace.save()
+
     def save_game(self) -> None:
-        """Writes the game's values that sliders have moved, after `Workspace.save` has written the
+        """Writes the game's values that sliders have moved, after `save` has written the
         rest. It plays the game to check them, and so may be called on another thread.
         """
         saved = game_values_in(self.workspace.saved)
@@ -143,14 +156,8 @@ class Session:
         if self.performance is not None:
             for name, value in values.items():
                 self.performance.set_parameter(name, value)
-            return
-        gesture = gesture or repr(values)
-        for name, value in values.items():
-            if self.run and self.game and name in self.game.values:
-                saved = (self.saved_run or self.run).scenario.params[name].value
-                self.workspace.set_game_value(name, value, saved, gesture)
-            else:
-                self.workspace.edit(sources.with_parameter(self.workspace, name, value), gesture)
+        else:
+            self._write_parameters(values, gesture or repr(values))
 
     def source(self, actor: str | None = None) -> MachineSource:
         actor = actor or self.actor
@@ -213,7 +220,7 @@ class Session:
         if source.file in self.workspace.unsaved and not source.path:
             texts[source.file] = self.workspace.on_disk(source.file)
         self.workspace.edit(texts)
-        self.workspace.save()
+        self.save()
 
     def start_playing(self) -> Performance:
         if self.run is None or self.error is not None or not self.actor:
@@ -245,6 +252,20 @@ class Session:
                 problem = {"severity": severity, "path": place[0], "message": place[1]}
                 found.setdefault(repr(place), problem)
         return list(found.values())
+
+    def _moved_in_play(self) -> list[str]:
+        if self.performance is None or self.run is None:
+            return []
+        written, played = self.run.scenario.params, self.performance.params
+        return [name for name in played if name in written and played[name] != written[name].value]
+
+    def _write_parameters(self, values: Mapping[str, float], gesture: str) -> None:
+        for name, value in values.items():
+            if self.run and self.game and name in self.game.values:
+                saved = (self.saved_run or self.run).scenario.params[name].value
+                self.workspace.set_game_value(name, value, saved, gesture)
+            else:
+                self.workspace.edit(sources.with_parameter(self.workspace, name, value), gesture)
 
     def _game_named_in(self, texts: dict[str, str]) -> str | None:
         files = {file: text.encode() for file, text in texts.items()}

@@ -146,6 +146,15 @@ def test_what_is_played_is_saved_and_replays_as_it_was_seen(page, file):
     assert "air" in trace["hero.state"]
 
 
+def test_a_slider_that_is_moved_in_play_is_saved(page, file):
+    click(page, "Drive hero")
+    expect(page.locator(".pad")).to_be_focused()
+    page.get_by_role("slider", name="speed").fill("3")
+    save(page)
+    assert fb.load(file).params["speed"].value == 3
+    click(page, "Stop")
+
+
 def test_a_change_on_disk_under_edits_is_asked_about(page, file):
     page.get_by_role("slider", name="speed").fill("3")
     expect(page.locator(".status")).to_contain_text("Unsaved")

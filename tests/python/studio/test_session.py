@@ -11,7 +11,7 @@ from feelbench.studio.targeting import meet
 
 
 def saved(session):
-    session.workspace.save()
+    session.save()
     session.refresh()
     assert session.error is None
     return text_files.read(session.workspace.scenario)
@@ -68,7 +68,7 @@ def test_an_invalid_edit_keeps_the_last_run_and_is_placed(session, hop):
     [problem] = session.problems()
     assert (problem["path"], problem["severity"]) == (path, "error")
     assert "did you mean 'grounded'" in problem["message"]
-    session.workspace.save()
+    session.save()
     assert Session(str(hop)).problems() == [problem]
 
 
@@ -160,6 +160,20 @@ def test_what_is_played_replays_exactly_with_its_slider_moves(session, hop):
     assert trace["hero.vel.x"][1] == 6
     assert seen[0] == pytest.approx(6 * (16 - 200) / 60)
     assert trace["hero.pos.y"].max() > 6
+
+
+def test_saving_in_play_writes_the_sliders_and_what_is_kept_still_replays(session, hop):
+    performance = session.start_playing()
+    performance.advance([{"move": [1, 0]}] * 30)
+    session.set_parameters({"speed": 3})
+    assert session.unsaved_names == "speed"
+    saved(session)
+    assert (fb.load(hop).params["speed"].value, session.unsaved_names) == (3, "")
+    performance.advance([{}] * 30)
+    seen = performance.simulation["hero.pos.x"]
+    session.stop_playing(keep_input=True, keep_sliders=False)
+    saved(session)
+    assert fb.load(hop).run().trace["hero.pos.x"][-1] == seen == pytest.approx(3)
 
 
 @pytest.fixture
