@@ -18,6 +18,7 @@ from feelbench.model.scenario import Scenario, Values, load
 from feelbench.model.showcase import showcase
 from feelbench.studio import sources
 from feelbench.studio.ancestry import beside
+from feelbench.studio.formulas import Formulas
 from feelbench.studio.machine_edits import MachineEditor
 from feelbench.studio.machine_source import SUFFIXES, MachineSource
 from feelbench.studio.outline import Object
@@ -151,8 +152,16 @@ class Session:
     def actor(self, name: str) -> None:
         self._actor = name
 
-    def set_parameters(self, values: Mapping[str, float], gesture: str | None = None) -> None:
-        """As one step to undo or, during play, as part of the performance."""
+    def set_parameters(self, wanted: Mapping[str, float], gesture: str | None = None) -> None:
+        """As one step to undo or, during play, as part of the performance. A formula stays, and
+        what it reads is moved.
+        """
+        values = dict(wanted)
+        if self.run is not None:
+            formulas, values = Formulas(self.run.scenario), {}
+            played = self.performance.params if self.performance else {}
+            for name, value in wanted.items():
+                values |= formulas.solve(name, value, played | values, self.locked)
         if self.performance is not None:
             for name, value in values.items():
                 self.performance.set_parameter(name, value)

@@ -8,6 +8,7 @@ import numpy as np
 
 from feelbench.editing.slider_scale import span
 from feelbench.model.run import Run
+from feelbench.studio.formulas import Formulas
 from feelbench.studio.workspace import RefusedError
 from feelbench.tuning.targets import Wish
 from feelbench.tuning.trials import Progress
@@ -50,7 +51,8 @@ def meet(
     Only a game's search is slow enough to tell `progress`.
     """
     params = run.scenario.params
-    movable = [name for name, each in params.items() if name not in locked and each.min < each.max]
+    fixed = {*locked, *Formulas(run.scenario).texts}
+    movable = [name for name, each in params.items() if name not in fixed and each.min < each.max]
     if run.scenario.plays_game:
         # The search for a game already changes as few values as it can, and in few runs.
         own = (params[name] for name in movable if params[name].tunable)

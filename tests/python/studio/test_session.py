@@ -49,6 +49,35 @@ def test_targets_move_only_the_sliders_that_they_need_and_no_locked_one(session)
         meet(session.run, {"flight": 0.5}, locked=["gravity"])
 
 
+@pytest.fixture
+def computed(hop):
+    """Its gravity is 50, by a formula."""
+    params = (
+        '"rise": 4, "apex": 0.4, "twice": "2 * rise", "gravity": {"value": "twice / (apex * apex)"'
+    )
+    hop.write_text(hop.read_text().replace('"gravity": {"value": 50', params))
+    return Session(str(hop))
+
+
+@pytest.mark.parametrize(
+    ("locked", "moved", "value"), [([], "rise", 2.56), (["rise"], "apex", 0.5)]
+)
+def test_the_slider_of_a_formula_moves_what_it_reads(computed, locked, moved, value):
+    computed.locked = set(locked)
+    computed.set_parameters({"gravity": 32})
+    assert '"twice": "2 * rise", "gravity": {"value": "twice / (apex * apex)"' in saved(computed)
+    assert computed.run.scenario.params[moved].value == pytest.approx(value)
+    assert computed.run.scenario.params["gravity"].value == pytest.approx(32)
+    computed.locked = {"rise", "apex"}
+    with pytest.raises(fb.Error, match="no one unlocked slider brings that to 40"):
+        computed.set_parameters({"gravity": 40})
+
+
+def test_the_tuner_moves_what_a_formula_reads(computed):
+    tuning = meet(computed.run, {"hero.jump_height": 3}, locked=["apex"])
+    assert (tuning.met, list(tuning.params)) == (True, ["rise"])
+
+
 def test_a_rename_reaches_the_scenarios_measures(session, hop):
     before = hop.read_text()
     session.edit_machine("rename", ["state", "air", "aloft"])
