@@ -17,7 +17,7 @@ from feelbench.studio.workspace import RefusedError
 _MOST_STEPS = 30
 
 
-def written(document: Object, name: str) -> Any:
+def as_written(document: Object, name: str) -> Any:
     """A parameter's number or formula in a merged scenario. None if it has neither."""
     actor, _, own = name.rpartition(".params.")
     actors = [actor] if actor else value_at(document, ["actors"]) or ()
@@ -37,7 +37,7 @@ class Formulas:
         self.texts: dict[str, str] = {}
         self._reads: dict[str, list[str]] = {}
         for name in scenario.params:
-            text = written(document, name)
+            text = as_written(document, name)
             if isinstance(text, str) and (reads := self._names_in(text, name)):
                 self.texts[name], self._reads[name] = text, reads
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from feelbench.model.scenario import Scenario, Values, load
 from feelbench.model.showcase import showcase
 from feelbench.studio import sources
 from feelbench.studio.ancestry import beside
-from feelbench.studio.formulas import Formulas
+from feelbench.studio.formulas import Formulas, as_written
 from feelbench.studio.machine_edits import MachineEditor
 from feelbench.studio.machine_source import SUFFIXES, MachineSource
 from feelbench.studio.outline import Object
@@ -48,6 +48,8 @@ class Session:
         self._loaded: tuple[dict[str, str], Scenario] | None = None
         self._game_files: list[str] = []
         self._writing = False
+        #: The last scenario that loaded, whether or not it ran.
+        self.scenario: Scenario | None = None
         #: The last run that worked, and the run of what is on disk.
         self.run: Run | None = None
         self.saved_run: Run | None = None
@@ -70,7 +72,8 @@ class Session:
         """Loads and runs the present texts. It may be called on another thread."""
         texts, saved = dict(self.workspace.texts), dict(self.workspace.saved)
         try:
-            self.run, self.error = self._run(texts), None
+            self.scenario = self._scenario_of(texts)
+            self.run, self.error = self.scenario.run(), None
         except Error as error:
             self.error = str(error)
             return
@@ -79,7 +82,7 @@ class Session:
         elif saved != self._ghost_texts:
             self.saved_run = None
             with suppress(Error):
-                self.saved_run = self._run(saved)
+                self.saved_run = self._scenario_of(saved).run()
         self._ghost_texts = saved
 
     def poll(self) -> bool:
@@ -152,13 +155,24 @@ class Session:
     def actor(self, name: str) -> None:
         self._actor = name
 
+    def parameter_values(self) -> dict[str, float]:
+        """Each as `save` would leave it, whether or not that runs."""
+        if self.scenario is None:
+            return {}
+        values = {name: each.value for name, each in self.scenario.params.items()}
+        played = self.performance.params if self.performance else {}
+        if played:
+            with suppress(Error):
+                values = Formulas(self.scenario).values(played)
+        return values | (self._written_numbers(values) if self.error else {}) | played
+
     def set_parameters(self, wanted: Mapping[str, float], gesture: str | None = None) -> None:
         """As one step to undo or, during play, as part of the performance. A formula stays, and
         what it reads is moved.
         """
         values = dict(wanted)
-        if self.run is not None:
-            formulas, values = Formulas(self.run.scenario), {}
+        if self.scenario is not None:
+            formulas, values = Formulas(self.scenario), {}
             played = self.performance.params if self.performance else {}
             for name, value in wanted.items():
                 values |= formulas.solve(name, value, played | values, self.locked)
@@ -265,8 +279,8 @@ class Session:
     def _moved_in_play(self) -> list[str]:
         if self.performance is None or self.run is None:
             return []
-        written, played = self.run.scenario.params, self.performance.params
-        return [name for name in played if name in written and played[name] != written[name].value]
+        params, played = self.run.scenario.params, self.performance.params
+        return [name for name in played if name in params and played[name] != params[name].value]
 
     def _write_parameters(self, values: Mapping[str, float], gesture: str) -> None:
         for name, value in values.items():
@@ -276,9 +290,12 @@ class Session:
             else:
                 self.workspace.edit(sources.with_parameter(self.workspace, name, value), gesture)
 
-    def _game_named_in(self, texts: dict[str, str]) -> str | None:
+    def _spec_of(self, texts: dict[str, str]) -> _core.Spec:
         files = {file: text.encode() for file, text in texts.items()}
-        return _core.Game.folder_in(_core.Spec.load(self.workspace.scenario, files))
+        return _core.Spec.load(self.workspace.scenario, files)
+
+    def _game_named_in(self, texts: dict[str, str]) -> str | None:
+        return _core.Game.folder_in(self._spec_of(texts))
 
     def _load(self, texts: dict[str, str]) -> Scenario:
         if (loaded := self._loaded) and loaded[0] == texts:
@@ -297,8 +314,17 @@ class Session:
             self._loaded, self._game_files = (texts, scenario), list(map(game.path_of, game.files))
         return scenario
 
-    def _run(self, texts: dict[str, str]) -> Run:
-        return load(self._load(files_in(texts)), params=game_values_in(texts)).run()
+    def _scenario_of(self, texts: dict[str, str]) -> Scenario:
+        return load(self._load(files_in(texts)), params=game_values_in(texts))
+
+    def _written_numbers(self, names: Iterable[str]) -> dict[str, float]:
+        """What the texts give these parameters, even if they do not load."""
+        texts, found = self.workspace.texts, {}
+        with suppress(Error):
+            document = self._spec_of(files_in(texts)).document()
+            found = {name: as_written(document, name) for name in names}
+        numbers = {name: float(it) for name, it in found.items() if isinstance(it, int | float)}
+        return numbers | game_values_in(texts)
 
     def _choose_faulty_actor(self) -> bool:
         with suppress(OSError, ValueError):

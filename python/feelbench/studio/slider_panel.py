@@ -7,6 +7,7 @@ from nicegui.events import GenericEventArguments
 
 from feelbench.editing.slider_scale import span, step
 from feelbench.model.scenario import Parameter
+from feelbench.studio.formulas import Formulas
 from feelbench.studio.hub import Hub
 from feelbench.studio.outline import Object
 from feelbench.studio.sliders import arranged
@@ -29,19 +30,21 @@ class SliderPanel:
 
     def show_run(self) -> None:
         session = self._session
-        if session.run is None:
+        if (scenario := session.scenario) is None:
             return
-        scenario = session.run.scenario
         if list(scenario.params) != self._names:
             self._names, self._order = list(scenario.params), arranged(scenario)
         present = [scenario.params[name] for name in self._order]
-        saved = (session.saved_run or session.run).scenario.params
-        rows = [self._describe(each, saved.get(each.name, each)) for each in present]
+        saved = (session.saved_run.scenario if session.saved_run else scenario).params
+        values, formulas = session.parameter_values(), Formulas(scenario).texts
+        rows = [
+            self._describe(each, saved.get(each.name, each), values.get(each.name, each.value))
+            | {"formula": formulas.get(each.name)}
+            for each in present
+        ]
         self._sliders.run_method("show", rows)
 
-    def _describe(self, parameter: Parameter, saved: Parameter) -> Object:
-        played = self._session.performance.params if self._session.performance else {}
-        value = played.get(parameter.name, parameter.value)
+    def _describe(self, parameter: Parameter, saved: Parameter, value: float) -> Object:
         # A range that followed the value would slide away under the hand.
         low, high = span(parameter, saved.value)
         game, by = self._session.game, step(parameter, low, high)
@@ -61,8 +64,8 @@ class SliderPanel:
     def _set(self, event: GenericEventArguments) -> None:
         name, value = event.args
         with self._hub.changing() as session:
-            if session.run is not None:
-                parameter = session.run.scenario.params[name]
+            if session.scenario is not None:
+                parameter = session.scenario.params[name]
                 session.set_parameters({name: min(max(value, parameter.min), parameter.max)}, name)
 
     def _lock(self, event: GenericEventArguments) -> None:

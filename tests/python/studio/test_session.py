@@ -101,6 +101,21 @@ def test_an_invalid_edit_keeps_the_last_run_and_is_placed(session, hop):
     assert Session(str(hop)).problems() == [problem]
 
 
+@pytest.fixture(params=['"vel.y = 20 / speed * speed"', '"hz": "10 * speed"'])
+def fragile(request, hop):
+    """A speed of 0 fails: in the run, or as the scenario is loaded."""
+    old = '"hz": 60' if "hz" in request.param else '"vel.y = 20"'
+    hop.write_text(hop.read_text().replace(old, request.param))
+    return Session(str(hop))
+
+
+def test_sliders_show_a_value_that_fails(fragile):
+    fragile.set_parameters({"speed": 0, "gravity": 40})
+    fragile.refresh()
+    assert fragile.error
+    assert fragile.parameter_values() == {"speed": 0, "gravity": 40}
+
+
 def test_editing_a_preset_makes_a_copy_for_all_who_share_it(scenarios, tmp_path):
     session = Session(shutil.copy(scenarios / "combat/knock_out.json", tmp_path))
     before = session.run.measures

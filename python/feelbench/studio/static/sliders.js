@@ -8,7 +8,7 @@ const REST_MS = 400;
 
 const Slider = {
   components: {Tool},
-  props: ["name", "value", "saved", "low", "high", "step", "unit", "description", "locked"],
+  props: "name value saved low high step unit description formula locked".split(" "),
   emits: ["set", "lock"],
   template: `
     <div class="parameter">
@@ -20,6 +20,7 @@ const Slider = {
         <span class="unit">{{ unit }}</span>
       </div>
       <input type="range" :aria-label="name" :min="low" :max="high" :step="step" :value="shown" @input="set(Number($event.target.value))" />
+      <div v-if="formula" class="help">= {{ formula }}</div>
       <div class="help">{{ description }}</div>
     </div>`,
   data: () => ({moving: null, draft: null}),
