@@ -16,7 +16,7 @@ from feelbench.model.game import Game
 from feelbench.model.run import Run
 from feelbench.model.scenario import Scenario, Values, load
 from feelbench.model.showcase import showcase
-from feelbench.studio import sources
+from feelbench.studio import receipts, sources
 from feelbench.studio.ancestry import beside
 from feelbench.studio.formulas import Formulas, as_written
 from feelbench.studio.machine_edits import MachineEditor
@@ -32,8 +32,8 @@ class Session:
     """Edits change the workspace's texts at once; `refresh` then runs them."""
 
     def __init__(self, path: str, choices: Values | None = None) -> None:
-        """Fails on a bad scenario, unless the fault is one to mend in the graph. `choices` name a
-        game's scene and player.
+        """Fails on a bad scenario, unless the fault lies in a machine or the studio saved it.
+        `choices` name a game's scene and player.
         """
         if Path(path).name == "project.godot":
             path = str(Path(path).parent)
@@ -65,7 +65,9 @@ class Session:
             self._trusted_game = self._game_named_in({})
         self.refresh()
         self.workspace.watch(self._game_files)
-        if self.error is not None and not self._choose_faulty_actor():
+        if self.error is not None and not (
+            self._choose_faulty_actor() or receipts.is_as_saved(self.workspace.scenario)
+        ):
             raise Error(self.error)
 
     def refresh(self) -> None:
@@ -112,6 +114,7 @@ class Session:
             with suppress(Error):
                 self.performance.settle(self._load(files_in(self.workspace.texts)))
         self.workspace.save()
+        receipts.note_saved(self.workspace.scenario, files_in(self.workspace.texts))
 
     def save_game(self) -> None:
         """Writes the game's values that sliders have moved, after `save` has written the
@@ -138,9 +141,10 @@ class Session:
         """Those that are simulated."""
         if self.run is not None:
             return [each["name"] for each in self.run.scene["actors"] if not each["recorded"]]
-        written = (
-            [] if self.workspace.is_project else sources.definitions(self.workspace, ["actors"])
-        )
+        written = []
+        if not self.workspace.is_project:
+            with suppress(ValueError, OSError):
+                written = sources.definitions(self.workspace, ["actors"])
         return sorted(
             {name for _, actors in written if isinstance(actors, dict) for name in actors}
         )
@@ -329,7 +333,9 @@ class Session:
     def _choose_faulty_actor(self) -> bool:
         with suppress(OSError, ValueError):
             for actor in self.actors:
-                if self.source(actor).locate(self.error or "") and self.source(actor).machine:
+                source, error = self.source(actor), self.error or ""
+                in_own_file = not source.path and error.startswith(f"{source.file}:")
+                if in_own_file or (source.locate(error) and source.machine):
                     self.actor = actor
                     return True
         return False

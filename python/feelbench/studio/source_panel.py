@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from contextlib import suppress
 
 from nicegui import ui
 from nicegui.events import GenericEventArguments
@@ -14,6 +13,7 @@ from feelbench.studio.editor_copy import EditorCopy
 from feelbench.studio.hub import Hub
 from feelbench.studio.machine_source import format_of
 from feelbench.studio.widgets import div
+from feelbench.studio.workspace import files_in
 
 
 class _Editor(ui.element, component="static/source.js"):
@@ -35,13 +35,16 @@ class SourcePanel:
 
     def show_edits(self) -> None:
         chosen = self._files[self._file.value or 0]
-        with suppress(ValueError, OSError):
+        try:
             files = [
                 *reversed(sources.merged_files(self._workspace)),
                 self._hub.session.source().file,
             ]
-            self._files = list(filter(self._workspace.may_write, dict.fromkeys(files)))
-        self._files = [file for file in self._files if file in self._workspace.texts]
+        except (ValueError, OSError):
+            # The one that cannot be read must be there to mend.
+            files = [*self._files, *files_in(self._workspace.texts)]
+        writable = filter(self._workspace.may_write, dict.fromkeys(files))
+        self._files = [file for file in writable if file in self._workspace.texts]
         index = self._files.index(chosen) if chosen in self._files else 0
         names = dict(enumerate(map(self._workspace.short, self._files)))
         if names != self._file.options:

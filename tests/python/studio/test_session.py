@@ -116,6 +116,33 @@ def test_sliders_show_a_value_that_fails(fragile):
     assert fragile.parameter_values() == {"speed": 0, "gravity": 40}
 
 
+def test_a_saved_value_that_fails_is_reopened_and_can_be_mended(fragile, hop):
+    fragile.set_parameters({"speed": 0})
+    fragile.save()
+    again = Session(str(hop))
+    assert again.error
+    again.set_parameters({"speed": 6})
+    saved(again)
+
+
+def test_a_saved_play_that_lacks_a_windows_press_is_reopened(scenarios, tmp_path):
+    session = Session(file := shutil.copy(scenarios / "timing/gap.json", tmp_path))
+    session.start_playing().advance([{"move": [1, 0]}] * 10)
+    session.stop_playing(keep_input=True, keep_sliders=False)
+    session.save()
+    assert "leap" in Session(file).error
+
+
+def test_a_saved_text_that_is_not_json_is_reopened_until_something_else_edits_it(session, hop):
+    session.workspace.edit({str(hop): "{,"})
+    session.save()
+    again = Session(str(hop))
+    assert ("hop.json:1:2" in again.error, again.actors) == (True, [])
+    hop.write_text("{, ")
+    with pytest.raises(fb.Error):
+        Session(str(hop))
+
+
 def test_editing_a_preset_makes_a_copy_for_all_who_share_it(scenarios, tmp_path):
     session = Session(shutil.copy(scenarios / "combat/knock_out.json", tmp_path))
     before = session.run.measures
@@ -163,6 +190,14 @@ def test_save_as_leaves_the_original_machine_alone(scxml, tmp_path, elsewhere):
     assert original.read_text() == before
     assert 'id="drop"' in (tmp_path / "other.scxml").read_text()
     assert not scxml.workspace.unsaved
+
+
+@pytest.mark.parametrize("typo", ["<transiton ", "<transition <"])
+def test_a_typo_in_scxml_is_opened_at_its_actor(scxml, tmp_path, typo):
+    chart = tmp_path / "hero.scxml"
+    chart.write_text(chart.read_text().replace("<transition ", typo, 1))
+    again = Session(scxml.workspace.scenario)
+    assert ("hero.scxml:" in again.error, again.actor) == (True, "hero")
 
 
 def test_every_kind_of_edit_fits_into_scxml(scxml):
