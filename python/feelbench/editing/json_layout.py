@@ -118,6 +118,9 @@ class Source:
         node.end = token.end()
         return node
 
+    def comments(self) -> list[re.Match[str]]:
+        return [token for token in _TOKEN.finditer(self.text) if token[0][0] == "/"]
+
     def find(self, path: Sequence[Key]) -> _Node:
         node = self.root
         for key in path:

@@ -9,10 +9,10 @@ from functools import cached_property
 from pathlib import Path
 
 from feelbench import _core
-from feelbench.editing import json_edit
+from feelbench.editing import json_comments, json_edit
 from feelbench.editing.json_layout import Key
 from feelbench.errors import Error
-from feelbench.studio import scxml_edit
+from feelbench.studio import machine_comments, scxml_edit
 from feelbench.studio.ancestry import beside
 from feelbench.studio.machine_edits import unused_name
 from feelbench.studio.outline import Object, states_of
@@ -93,19 +93,28 @@ class MachineSource:
             for state in strays
             if state.parent in new and new[state.id].parent != state.parent
         ]
-        text = self.text
+        text, comments = self.text, {}
         for state in reversed(moved):
+            text, comments[state.id] = json_comments.take(text, (*self.path, *state.path))
             text = json_edit.delete(text, (*self.path, *state.path))
         text = json_edit.set_value(text, self.path, machine)
         for state in moved:
             excerpt = json_edit.excerpt(self.text, (*self.path, *state.path))
             text = json_edit.set_value(text, (*self.path, *new[state.id].path), excerpt)
-        return json_edit.set_value(text, self.path, machine) if moved else text
+        text = json_edit.set_value(text, self.path, machine) if moved else text
+        for state in moved:
+            text = json_comments.put(text, (*self.path, *new[state.id].path), comments[state.id])
+        return text
 
     def as_file(self, file: str) -> str:
-        """The machine as the whole text of `file`. Comments stay unless the format changes."""
-        if format_of(file) != format_of(self.file) or not self.machine:
-            return _core.format_machine(self.machine, format_of(file))
+        """The machine as the whole text of `file`. Its comments stay."""
+        if not self.machine:
+            return _core.format_machine({}, format_of(file))
+        if format_of(file) != format_of(self.file):
+            text = _core.format_machine(self.machine, format_of(file))
+            if format_of(file) == "json":
+                return machine_comments.into_json(text, self.text)
+            return machine_comments.into_scxml(text, self.text, self.path)
         if not self.path:
             return self.text
         return json_edit.update("{}\n", json_edit.excerpt(self.text, self.path))

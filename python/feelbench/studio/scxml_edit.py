@@ -18,6 +18,7 @@ _MARKUP = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""(\s+)([^\s=]+)\s*=\s*("[^"]*"|'[^']*')""")
 _INDENT = re.compile(r"\n([ \t]*)$")
+_TABLES = ("clips", "routines", "events", "shots")
 # Order matters within each of these groups, but not between them.
 _GROUPS = {
     **dict.fromkeys(("state", "parallel", "final", "history"), "states"),
@@ -66,6 +67,15 @@ class _Element:
 
     def identity(self) -> str:
         return self.attributes["id"] if self.group == "states" else self.markup()
+
+    def rename(self, name: str) -> None:
+        self.opening = f"<{name}{self.opening[len(self.name) + 1 :]}"
+        self.name, self.closing = name, self.closing and f"</{name}>"
+
+    def erase(self) -> None:
+        """Leaves only the comments above it."""
+        self.lead, self.children = self.lead.rstrip(), []
+        self.name = self.opening = self.inside = self.closing = self.remark = ""
 
     def shift(self, old: str, new: str) -> None:
         """Changes the indent of the lines inside it."""
@@ -137,8 +147,7 @@ class _Merger:
         if old.markup() == new.markup():
             return
         if old.name != new.name:
-            own.opening = f"<{new.name}{own.opening[len(own.name) + 1 :]}"
-            own.name, own.closing = new.name, own.closing and f"</{new.name}>"
+            own.rename(new.name)
         was, now = old.attributes, new.attributes
         for name in {**was, **now}:
             if was.get(name) != now.get(name):
@@ -154,8 +163,19 @@ class _Merger:
             own.opening = own.opening.removesuffix("/>").rstrip() + ">"
             own.inside = f"\n{indent}" if new.children else new.inside
             own.closing = f"</{own.name}>"
+        self._follow_renaming(own, old, new)
         for group in dict.fromkeys(child.group for child in old.children + new.children):
             self._merge_group(own, old.members(group), new.members(group), indent)
+
+    @staticmethod
+    def _follow_renaming(own: _Element, old: _Element, new: _Element) -> None:
+        """In a table, such as the clips, an entry's name is its element's."""
+        if own.name.rpartition(":")[2] not in _TABLES or len(old.children) != len(new.children):
+            return
+        for was, now in zip(old.children, new.children, strict=True):
+            if not new.members(was.group) and not old.members(now.group):
+                for element in [*own.members(was.group), was]:
+                    element.rename(now.name)
 
     def merge_chart(self, own: _Element, old: _Element, new: _Element) -> None:
         """The library writes all data at the top, but the user may have them in any state."""
@@ -209,7 +229,7 @@ class _Merger:
             self._merge_blocks(own, old[0], new[0], inner)
             return
         equal, successors = pair_up(*([child.identity() for child in side] for side in (old, new)))
-        wanted = []
+        wanted, staying = [], set()
         for index, child in enumerate(new):
             origin = equal.get(index, successors.get(index))
             pair = self._states.get(child.identity()) if group == "states" else None
@@ -225,6 +245,10 @@ class _Merger:
             elif pair:
                 self.merge(element, pair[1], child, inner)
             wanted.append(element)
+            staying.add(id(pair[0] if pair else element))
+        for element in own:
+            if group != "states" and id(element) not in staying and "<!--" in element.lead:
+                element.erase()
         self._refill(parent, group, wanted)
         if "\n" not in parent.inside and any(child.indent is not None for child in parent.children):
             parent.inside += f"\n{indent}"

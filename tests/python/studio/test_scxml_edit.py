@@ -1,5 +1,7 @@
 """Edits to a chart as an editor saved it change what they touch, and nothing else."""
 
+import re
+
 import pytest
 
 from feelbench.studio.machine_edits import MachineEditor
@@ -86,3 +88,27 @@ def test_a_chart_stays_ecmascript_when_it_gains_our_namespace():
     text = edited("place", {"a": [1, 2]}, chart=chart)
     assert 'datamodel="ecmascript"' in text
     assert 'cond="3 > 2 > 1"' in text
+
+
+@pytest.mark.parametrize("name", ["bang", "big-bang", "2nd"])
+def test_a_renamed_clip_keeps_its_comments(name):
+    chart = """\
+<scxml xmlns:fb="urn:feelbench:machine:1">
+  <fb:clips>
+    <!-- Above. -->
+    <fb:fire frames="12"> <!-- Beside. -->
+      <fb:cues><fb:item frame="3" raise="shot"/></fb:cues> <!-- Inside. -->
+    </fb:fire> <!-- After. -->
+    <fb:rest frames="2"/>
+  </fb:clips>
+  <state id="a"/>
+</scxml>
+"""
+    text = edited("rename", "clip", "fire", name, chart=chart)
+    assert re.findall("<!--.*?-->", text) == re.findall("<!--.*?-->", chart)
+    assert list(MachineSource("a.scxml", text).machine["clips"]) == [name, "rest"]
+
+
+def test_the_comment_above_a_removed_line_stays_in_its_block():
+    expected = CHART.replace("""\n      <send eventexpr="'heal'" delay="500ms"/>""", "")
+    assert edited("set_field", ENTER, ["hits = 0"]) == expected

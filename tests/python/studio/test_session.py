@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -87,6 +88,24 @@ def test_a_rename_reaches_the_scenarios_measures(session, hop):
 def test_a_state_moved_into_a_group_keeps_its_comments(session):
     session.edit_machine("group_states", [["air"]])
     assert saved(session).count('\n                // The launch.\n                "enter"') == 1
+
+
+def test_a_nested_state_takes_the_comments_round_it(hop):
+    noted = hop.read_text().replace('"air"}]},', '"air"}]}, // At rest.')
+    hop.write_text(noted.replace('"idle": {', '// The first.\n          "idle": {'))
+    session = Session(str(hop))
+    session.edit_machine("group_states", [["idle"]])
+    assert re.search(r'"group".*// The first.\s+"idle": [^\n]* // At rest.\n', saved(session), re.S)
+
+
+def test_comments_pass_from_json_to_scxml_and_back(hop):
+    hop.write_text(hop.read_text().replace('"air"}]},', '"air"}]}, // At rest -- for now.'))
+    session = Session(str(hop))
+    session.save_machine_as("hero.scxml")
+    assert re.search(r'<!-- At rest - - for now. -->\s+<state id="idle"', session.source().text)
+    assert re.search(r"<!-- The launch. -->\s+<onentry>", session.source().text)
+    session.save_machine_as("hero.json")
+    assert re.search(r'// The launch.\s+"enter"', session.source().text)
 
 
 def test_an_invalid_edit_keeps_the_last_run_and_is_placed(session, hop):
