@@ -284,6 +284,22 @@ def test_stopping_the_program_leaves_no_engine(program, unlucky, tmp_path, stop)
     wait_until(lambda: not engines_in(cache))
 
 
+def test_ctrl_c_during_an_import_leaves_no_editor_and_the_next_run_is_sound(program, cli, tmp_path):
+    script = 'extends CharacterBody2D\nvar a = preload("res://icon.svg").get_width()\n'
+    picture = '<svg xmlns="http://www.w3.org/2000/svg" width="4" height="4"/>'
+    project = write_project(tmp_path / "game", {**played("main", script), "icon.svg": picture})
+    cache = tmp_path / "cache"
+    variables = {**os.environ, "FEELBENCH_CACHE": str(cache)}
+    with subprocess.Popen([program, "run", project], env=variables) as running:
+        wait_until(lambda: any(cache.glob("games/*/project/.godot")))
+        assert engines_in(cache)
+        running.send_signal(signal.SIGINT)
+    assert running.returncode == -signal.SIGINT
+    wait_until(lambda: not engines_in(cache))
+    done = cli("run", project, env=variables)
+    assert done.returncode == 0, done.stderr
+
+
 def test_ctrl_c_stops_python_in_the_middle_of_a_frame(unlucky):
     def interrupt(*_):
         raise KeyboardInterrupt

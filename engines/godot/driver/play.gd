@@ -8,6 +8,9 @@ const Rows := preload("rows.gd")
 const Stage := preload("stage.gd")
 const Survey := preload("survey.gd")
 
+## In seconds: a countdown or a title card, behind which a level starts paused.
+const LONGEST_OPENING := 10
+
 var frame: int = 0
 var rows := Rows.new()
 
@@ -19,7 +22,7 @@ var _stage: Stage
 var _controls: Controls
 var _survey: Survey
 var _lost: Dictionary
-## The frames that passed before the first row, while the game had yet to make its player.
+## The frames before the first row, while the game had yet to make its player or to unpause.
 var _waited: int = 0
 
 
@@ -101,6 +104,8 @@ func _start_or_wait() -> void:
 	FeelbenchHooks.frame = _waited + 1
 	var has_scene: bool = is_instance_valid(_scene) and _tree.current_scene == _scene
 	if has_scene and not _stage.has_player() and _waited < _job.wait:
+		return
+	if has_scene and _tree.paused and _waited < LONGEST_OPENING * _job.hz:
 		return
 	FeelbenchHooks.has_started = true
 	_stage.settle()

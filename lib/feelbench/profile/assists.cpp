@@ -99,7 +99,9 @@ Reading coyote_time(const Subject& subject, const RunTrial& run, const JumpTrial
   const auto all_made = [&](Frame late) { return jumps_from(late).count == presses; };
   if (!all_made(1)) return {0};
   if (!all_made(most)) return found(longest(arena.frames(0.125), most, all_made));
-  const auto is_full = [&](Frame late) { return jumps_from(late).first_launch > 0.97; };
+  // Even the first is weaker than from the ground, if gravity acts only off the floor.
+  const double full = std::min(jumps_from(1).first_launch, 1.0);
+  const auto is_full = [&](Frame late) { return jumps_from(late).first_launch > 0.97 * full; };
   if (is_full(most)) {
     return {0,
             air_jumps == 0

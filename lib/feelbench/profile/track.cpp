@@ -22,6 +22,19 @@ double total(const Series& series) {
   return sum;
 }
 
+/// Whether `rough` is `smooth` but for a slight tremor, as a round body has when each frame pushes
+/// it back out of the floor.
+bool trembles_about(const Series& rough, const Series& smooth) {
+  double peak = 0;
+  double widest = 0;
+  for (std::size_t i = 0; i < rough.size(); ++i) {
+    peak = std::max(peak, length(smooth[i]));
+    widest = std::max(widest, distance(rough[i], smooth[i]));
+  }
+  return widest <= 0.02 * peak && variation(rough) - variation(smooth) > 2 * widest &&
+         std::abs(total(rough) - total(smooth)) <= 2 * kSpeedShare * total(rough);
+}
+
 /// Each row's mean with those just before it.
 Series averaged(const Series& series, std::size_t window) {
   Series means(series.size());
@@ -70,6 +83,8 @@ std::vector<Vec3> Track::velocities(Frame from, Vec3 axes) const {
     const double stepped = rows[i].fixed_steps * fixed_dt;
     by_step[i] = stepped > 0 ? moved / stepped : by_step[i - 1];
   }
+
+  if (trembles_about(by_frame, stated)) return stated;
 
   // Real displacement is the truth, so another series has to be far smoother to take its place.
   Series best = by_frame;

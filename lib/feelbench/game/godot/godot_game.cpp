@@ -233,14 +233,17 @@ std::unique_ptr<Game> open_stand_in(const SharedProject& project, GameSettings s
   std::vector<std::string> scenes = stand_ins_for_main_scene(*project);
   // The last is the player's own scene, which needs nothing that a menu would have set up.
   if (scenes.size() > kMostTried) scenes.erase(scenes.begin() + kMostTried - 1, scenes.end() - 1);
+  std::string passed_over;
   for (const std::string& scene : scenes) {
     settings.scene.text = scene;
     try {
       return open_scene(project, settings,
-                        fmt::format("{}: {}, so {} is played; --scene or game.scene names another",
-                                    project->place("project.godot").text(), cause, scene));
-    } catch (const Error&) {
-      continue;
+                        fmt::format("{}: {}, so {} is played; --scene or game.scene names another{}",
+                                    project->place("project.godot").text(), cause, scene, passed_over));
+    } catch (const Error& error) {
+      // A level may give the player other values than its own scene does.
+      if (passed_over.empty())
+        passed_over = fmt::format(". {} comes first, but does not play by itself: {}", scene, error.what());
     }
   }
   return nullptr;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "feelbench/base/text.hpp"
 #include "feelbench/game/game.hpp"
 #include "feelbench/game/godot/controls.hpp"
 #include "feelbench/game/godot/scene_search.hpp"
@@ -104,6 +105,12 @@ std::string find_player(const Jobs& jobs) {
     if (should_have_one) throw;
   }
   if (players.size() == 1) return players[0];
+  // A companion may heed the same controls.
+  Paths named = players;
+  std::erase_if(named, [](const std::string& path) {
+    return lower_case(path.substr(path.rfind('/') + 1)).find("player") == std::string::npos;
+  });
+  if (named.size() == 1) return named[0];
   if (!players.empty()) {
     fail(place, "which is the player? Name it with --node, or as the actor's `node`: {}",
          list_some(players));

@@ -55,6 +55,7 @@ Project::Project(const SourceText& folder)
   read_files();
   check_settings(minor);
   read_scripts_through();
+  mend_case_of_paths();
   mirror_.narrow_to([&](const std::string& file) { return matters(file); });
 
   Hasher all;
@@ -166,6 +167,22 @@ void Project::read_scripts_through() {
   }
 }
 
+// Windows and macOS find a file whatever the case of its name, so projects made there often
+// spell some wrongly.
+void Project::mend_case_of_paths() {
+  for (const auto& [file, hash] : mirror_.hashes()) files_by_lower_case_[lower_case(file)] = file;
+  for (const auto& [user, text] : texts_) {
+    for (std::size_t at = 0; (at = text.find(kRes, at)) != std::string::npos;) {
+      at += kRes.size();
+      const std::string spelled = text.substr(at, text.find_first_of("\"'\\\n", at) - at);
+      const std::string file = file_of(spelled);
+      if (file.empty() || file == spelled) continue;
+      hooks_[user].push_back({at, at + spelled.size(), file});
+      named_.emplace(last_part(file));
+    }
+  }
+}
+
 // Making one can take longer than a whole run. Where no script could change it, it is an asset.
 void Project::keep_noise_textures() {
   for (const auto& [path, script] : scripts_) {
@@ -212,7 +229,9 @@ std::string Project::file_of(std::string_view path) const {
     return found == files_by_uid_.end() ? "" : found->second;
   }
   const std::string file(path.substr(path.starts_with(kRes) ? kRes.size() : 0));
-  return has(file) ? file : "";
+  if (has(file)) return file;
+  const auto alike = files_by_lower_case_.find(lower_case(file));
+  return alike != files_by_lower_case_.end() && has(alike->second) ? alike->second : "";
 }
 
 std::string Project::external_file(const TextResource& resource, const std::string& id) const {

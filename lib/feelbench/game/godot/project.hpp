@@ -73,6 +73,7 @@ class Project {
   void keep_noise_textures();
   [[nodiscard]] bool is_named(const std::string& file) const;
   [[nodiscard]] bool matters(const std::string& file) const;
+  void mend_case_of_paths();
   void check_settings(int engine_minor);
 
   std::string folder_;
@@ -86,6 +87,7 @@ class Project {
   std::map<std::string, TextResource> resources_;
   std::map<std::string, GdScript> scripts_;
   std::map<std::string, std::string> files_by_uid_;
+  std::map<std::string, std::string> files_by_lower_case_;
   std::set<std::string, std::less<>> strings_;
   std::set<std::string> named_;  ///< The files and folders that scripts and resources name.
   bool may_write_ = false;
