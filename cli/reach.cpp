@@ -22,6 +22,8 @@ struct ReachArguments : ScenarioArguments {
   std::optional<std::string> actor;
   std::vector<std::string> inputs;
   std::vector<std::string> axes;
+  std::vector<std::string> avoid;
+  bool no_hazards = false;
   std::optional<double> seconds;
   std::optional<double> hold;
   std::optional<double> budget;
@@ -47,6 +49,9 @@ Json reach_request(const ReachArguments& arguments) {
       for (const std::string_view name : split(list, ',')) request[key].push(trim(name));
     }
   }
+  for (const std::string& condition : arguments.avoid)
+    request["avoid"].push(condition).place = Place::in("--avoid");
+  if (arguments.no_hazards) request["hazards"] = false;
   request.place = Place::in(arguments.scenario);
   return request;
 }
@@ -138,8 +143,9 @@ void add_reach_command(CLI::App& program) {
   command.add_option("other", given.other,
                      "A second scenario, whose ground is compared with the first's.");
   command.add_option("--goal", given.goal, "A condition on one row, such as hero.overlaps(exit).");
-  command.add_option("--after", given.after,
-                     "NAME=VALUE: compare the ground with what this change leaves.");
+  command.add_option(
+      "--after", given.after,
+      "NAME=VALUE or NAME*=FACTOR: compare the ground with what this change leaves.");
   command.add_option("--out", given.out,
                      "Write the solution, a scenario; or the map, which plot draws.");
   command
@@ -149,6 +155,9 @@ void add_reach_command(CLI::App& program) {
                      "Whose input to search, if there are several players.");
   command.add_option("--inputs", given.inputs, "A,B: the only inputs to try.");
   command.add_option("--axes", given.axes, "A,B: inputs to try at -1 as well.");
+  command.add_option("--avoid", given.avoid, "A condition that ends a route, as hazards do.");
+  command.add_flag("--no-hazards", given.no_hazards,
+                   "Let routes pass through spikes, lava and the like.");
   command.add_option("--seconds", given.seconds, "The longest play to try.");
   command.add_option("--hold", given.hold, "Frames between changes of input in the finest pass.");
   command.add_option(

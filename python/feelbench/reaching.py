@@ -24,6 +24,8 @@ class Settings(TypedDict, total=False):
     actor: str
     inputs: Sequence[str]
     axes: Sequence[str]
+    avoid: str | Sequence[str]
+    hazards: bool
     seconds: float
     hold: int
     budget: int
@@ -138,6 +140,7 @@ def reach(
     """Searches for input that makes `goal` hold; or, without one, maps the ground in reach.
 
     `after` is new values, or another scenario, whose ground is compared with this one's.
+    A name that ends with `*`, `/`, `+` or `-` changes the present value: `{"speed*": 0.9}`.
     `threads` is every core by default. `progress` is called now and then with the present
     pass's hold and the number of frames simulated.
     """

@@ -60,6 +60,17 @@ def test_the_commands_statuses(cli, gap, tmp_path):
     assert cli("reach", gap, "--goal", "hero.pos.w > 1").returncode == 2
 
 
+def test_the_command_and_python_avoid_the_same(cli, gap):
+    low = "hero.pos.y > 1"
+    found = cli(
+        "reach", gap, "--goal", ACROSS, "--avoid", low, "--no-hazards", "--hold", 8, "--json"
+    )
+    route = fb.reach(gap, ACROSS, avoid=low, hazards=False, hold=8)
+    assert not route
+    assert route.report["avoided"] == [low]
+    assert json.loads(found.stdout) == route.report
+
+
 def test_a_saved_map_is_drawn(cli, gap, tmp_path):
     from feelbench.commands import main
 

@@ -87,6 +87,9 @@ void ReachSettings::declare(Fields& fields) {
       .texts(inputs);
   fields.key("axes", "Inputs to try at -1 as well, where the scripts do not show that.")
       .texts(axes);
+  fields.key("avoid", "Conditions on one row that end a route, besides the hazards.").texts(avoid);
+  fields.key("hazards", "Whether what is named as spikes, lava and the like ends a route.")
+      .flag(hazards);
   fields.key("seconds", "The longest play to try.").number(seconds, between(0, 1e6, "s"));
   fields.key("hold", "Frames between changes of input in the finest pass; 0 lets it choose.")
       .integer(hold, between(0, 10'000));
@@ -116,6 +119,8 @@ void compile_goal(Goal& goal, Builder& builder) {
   goal.holds = script::compile_expression(goal.text, builder.globals());
   goal.whole = GoalSplitter(goal.text, builder.globals())
                    .take_apart(goal.holds.program.source->statements[0].value, true);
+  for (const SourceText& condition : goal.settings.avoid)
+    goal.avoided.push_back(script::compile_expression(condition, builder.globals()));
 }
 
 }  // namespace feelbench

@@ -18,6 +18,8 @@ struct ReachSettings {
   SourceText actor;
   std::vector<SourceText> inputs;
   std::vector<SourceText> axes;
+  std::vector<SourceText> avoid;
+  bool hazards = true;
   std::optional<double> seconds;
   int hold = 0;
   std::int64_t budget = 200'000'000;
@@ -48,6 +50,7 @@ struct Goal {
   ReachSettings settings;
   script::Expression holds;
   GoalPart whole;
+  std::vector<script::Expression> avoided;  ///< For each of `settings.avoid`.
 };
 
 void declare_goals(Fields& scenario, std::vector<Goal>& goals);

@@ -67,6 +67,12 @@ void add_coverage(Lines& lines, const Json& report) {
                               extent_of(limits)));
 }
 
+void add_avoided(Lines& lines, const Json& report) {
+  Lines names;
+  for (const Json& name : report.at("avoided").items()) names.push_back(name.text());
+  if (!names.empty()) lines.push_back(fmt::format("Routes avoided: {}.", join(names, "; ")));
+}
+
 void add_goal(Lines& lines, const Json& report) {
   const std::string& actor = report.at("actor").text();
   if (report.at("reached").flag()) {
@@ -123,6 +129,7 @@ std::vector<std::string> describe_reach(const Json& report) {
       lines.emplace_back(
           "Quicker presses may still reach lost ground; a smaller `hold` tries them.");
   }
+  add_avoided(lines, report);
   return lines;
 }
 

@@ -120,16 +120,19 @@ class Expander {
       const bool stood = !in_the_air();
       play_frame();
       stepped = stepped || state_.moment.fixed_due > 0;
-      if (stood && in_the_air() && !brink_ && state_.get(body_.vel).y <= 0)
-        brink_ = link_.stretch.frames - 1;
-      if (harvest.ground) {
-        const Vec3 pos = state_.get(body_.pos);
-        if (pass_.survey.bounds.contains({pos, pos})) harvest.ground->note(subject_, state_);
-      } else if (subject_.goal->holds.holds(state_)) {
+      if (subject_.arrives(state_)) {
         if (!harvest.arrival || state_.moment.frame < harvest.arrival->frame)
           harvest.arrival = approach({});
         return false;
       }
+      const bool ends = subject_.ends_route(state_);
+      // The edge of a hazard is a brink too.
+      if (stood && !brink_ && (ends || in_the_air()) && state_.get(body_.vel).y <= 0)
+        brink_ = link_.stretch.frames - 1;
+      if (ends) return false;
+      const Vec3 pos = state_.get(body_.pos);
+      if (harvest.ground && pass_.survey.bounds.contains({pos, pos}))
+        harvest.ground->note(subject_, state_);
     }
     return true;
   }
@@ -149,7 +152,8 @@ class Expander {
     // A jump that still works after so long is made in the air, and needs no edge.
     const double end = state_[kTimeSlot] + kLongestGrace;
     std::uint32_t last = frames;
-    for (play_frame(); launches(jump) && state_[kTimeSlot] < end; play_frame())
+    for (play_frame(); !subject_.ends_route(state_) && launches(jump) && state_[kTimeSlot] < end;
+         play_frame())
       last = link_.stretch.frames;
     if (state_[kTimeSlot] >= end) last = frames;
     begin(node, action);

@@ -1,5 +1,6 @@
 #include "feelbench/reach/reach.hpp"
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 
@@ -9,6 +10,7 @@
 #include "feelbench/reach/search.hpp"
 #include "feelbench/reach/solution.hpp"
 #include "feelbench/scenario/idle_changes.hpp"
+#include "feelbench/scenario/relative_changes.hpp"
 #include "feelbench/settings/json_vector.hpp"
 
 namespace feelbench {
@@ -33,6 +35,8 @@ void add_search(Json& report, const reach::Subject& subject, const reach::Search
     for (const Vec3 value : control.values) inputs[control.name].push(control.written(value));
   }
   report["inputs"] = std::move(inputs);
+  report["avoided"] = Json::list();
+  for (const std::string& name : subject.avoided) report["avoided"].push(name);
   report["limits"] = Json::object({{"seconds", subject.seconds},
                                    {"min", json_vector(search.survey.bounds.min, dims)},
                                    {"max", json_vector(search.survey.bounds.max, dims)},
@@ -114,16 +118,22 @@ Json map_ground(const Spec& spec, const Spec* after, const Json& request,
   reach::Ground later(ground.scale());
   second.run(&later);
   const int dims = subject.model().dims;
+  Json avoided = report.at("avoided");
+  for (const std::string& name : changed->avoided) {
+    if (std::count(subject.avoided.begin(), subject.avoided.end(), name) == 0) avoided.push(name);
+  }
   return Json::object({{"lost", ground.without(later).ledges(dims)},
                        {"gained", later.without(ground).ledges(dims)},
                        {"exhausted", search.ending == reach::Ending::exhausted &&
                                          second.ending == reach::Ending::exhausted},
+                       {"avoided", std::move(avoided)},
                        {"before", std::move(report)},
                        {"after", ground_report(*changed, second, later)}});
 }
 
-Spec changed_for_comparison(const Spec& spec, const std::vector<Override>& changes,
+Spec changed_for_comparison(const Spec& spec, const std::vector<Override>& asked,
                             const Json& request) {
+  const std::vector<Override> changes = made_absolute(spec, asked);
   for (const IdleChange& idle : find_idle_changes(spec, changes)) {
     Json aimless = request;
     (aimless["goal"] = false).place = request.place;

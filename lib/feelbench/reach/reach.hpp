@@ -33,8 +33,8 @@ Json map_ground(const Spec& spec, const Spec* after, const Json& request,
                 const ReachOptions& options = {});
 
 /// The scenario to compare with. Fails if a change would not act on the actor whose ground is
-/// mapped, since the answer would be a false "nothing is lost".
-Spec changed_for_comparison(const Spec& spec, const std::vector<Override>& changes,
+/// mapped, since the answer would be a false "nothing is lost". Changes may be relative.
+Spec changed_for_comparison(const Spec& spec, const std::vector<Override>& asked,
                             const Json& request);
 
 /// A map's report, with the level and the title that a picture of it needs.

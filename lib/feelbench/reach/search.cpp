@@ -205,7 +205,7 @@ void Search::run(Ground* ground) try {
   State start = subject_.setup.start;
   nearest = {gauge_.measure(start), 0, start.get(subject_.actor->body.pos)};
   if (ground != nullptr) ground->note(subject_, start);
-  if (subject_.goal->holds.holds(start)) {
+  if (subject_.arrives(start)) {
     ending = Ending::reached;
     return;
   }

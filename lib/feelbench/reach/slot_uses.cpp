@@ -104,6 +104,7 @@ SlotUses::SlotUses(const Setup& setup, const Actor& actor, const Goal& goal)
   const Model& model = *setup.model;
   UseScanner scanner(setup, slots);
   scanner.scan(goal.holds.program);
+  for (const script::Expression& condition : goal.avoided) scanner.scan(condition.program);
   for (SlotUse& use : slots) use.in_goal = use.read();
 
   const bool all_meet = model.any_system(&SystemTraits::couples_actors) || actor.traits.on_grid;

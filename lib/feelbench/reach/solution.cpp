@@ -29,7 +29,10 @@ bool arrives(const Subject& subject, State state, std::vector<Stretch>& route, s
     if (route[i].frames > 0) subject.hold(route[i].action, state);
     for (std::uint32_t played = 1; played <= route[i].frames; ++played, ++frames) {
       step(subject.model(), state);
-      if (!subject.goal->holds.holds(state)) continue;
+      if (!subject.arrives(state)) {
+        if (subject.ends_route(state)) return false;
+        continue;
+      }
       route[i].frames = played;
       route.resize(i + 1);
       return true;

@@ -137,6 +137,17 @@ Subject::Subject(const Spec& spec, const Json& request)
       std::min(written.model->clock.frame_at(to_ticks(seconds)), limits::kFrames);
   Json searched = document;
   searched["actors"][player.name]["input"].push(typed_entry(controls));
+  if (asked.settings.hazards) hazards = Hazards(*written.model->world);
+  avoided.assign(hazards.names().begin(), hazards.names().end());
+  Json& conditions = searched["reach"].items()[0]["avoid"] = Json::list();
+  for (const SourceText& condition : asked.settings.avoid) {
+    avoided.push_back(condition.text);
+    conditions.push(condition.text).place = condition.place;
+  }
+  for (const std::string& region : hazards.regions()) {
+    const char quote = region.find('"') == std::string::npos ? '"' : '\'';
+    conditions.push(fmt::format("{0}.overlaps({1}{2}{1})", player.name, quote, region));
+  }
   setup = Spec::from_json(std::move(searched), spec.name(), files).bind();
   actor = model().find_actor(player.name);
   collider = actor->components.find<Collider>();
@@ -144,6 +155,17 @@ Subject::Subject(const Spec& spec, const Json& request)
   uses = std::make_unique<SlotUses>(setup, *actor, *goal);
   for (const Control& control : controls)
     inputs.push_back(&find_input(model(), actor->name, control.name));
+  if (State start = setup.start; ends_route(start) && !arrives(start)) {
+    fail(Place::in(spec.name()),
+         "{} starts in what a route must avoid ({}); move it, or change `avoid` or `hazards`",
+         actor->name, join(avoided, ", "));
+  }
+}
+
+bool Subject::ends_route(State& state) const {
+  return hazards.any_among(state[collider->contacts], model().world->solids()) ||
+         std::any_of(goal->avoided.begin(), goal->avoided.end(),
+                     [&](const script::Expression& condition) { return condition.holds(state); });
 }
 
 void Subject::play(const Stretch& stretch, State& state) const {

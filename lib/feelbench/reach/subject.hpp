@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/motion/collider.hpp"
 #include "feelbench/reach/controls.hpp"
+#include "feelbench/reach/hazards.hpp"
 #include "feelbench/scenario/spec.hpp"
 
 namespace feelbench::reach {
@@ -34,6 +36,13 @@ struct Subject {
 
   void play(const Stretch& stretch, State& state) const;
 
+  /// Whether a hazard, or a condition to avoid, ends a route here.
+  [[nodiscard]] bool ends_route(State& state) const;
+  /// A route that ends has not arrived, unless the hazard is the goal.
+  [[nodiscard]] bool arrives(State& state) const {
+    return goal->holds.holds(state) && (hazards.sought_by(goal->whole) || !ends_route(state));
+  }
+
   /// The scenario, with what is left of the actor's timeline.
   Json document;
   std::shared_ptr<FileStore> files;
@@ -41,6 +50,8 @@ struct Subject {
   const Actor* actor = nullptr;
   const Collider* collider = nullptr;
   const Goal* goal = nullptr;
+  Hazards hazards;
+  std::vector<std::string> avoided;  ///< The hazards' names, and the conditions asked for.
   std::unique_ptr<SlotUses> uses;
   std::vector<Control> controls;
   std::vector<const InputChannel*> inputs;  ///< For each control.

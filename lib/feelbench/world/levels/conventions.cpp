@@ -305,6 +305,18 @@ std::optional<Term> hint_in(std::string_view label) {
   return best;
 }
 
+bool names_hazard(std::string_view label) {
+  if (term_of(label) == Term::hazard) return true;
+  static const Vocabulary places =
+      vocabulary_of({{Term::hazard, "bed blade field lake pit plane pool river row strip wall"}});
+  std::vector<std::string> words = telling_words(label);
+  if (!words.empty() && words[0] == "no") return false;
+  std::erase_if(words,
+                [](const auto& word) { return is_qualifier(word) || look_up(places, word); });
+  return !words.empty() &&
+         std::ranges::all_of(words, [](const auto& word) { return hint_in(word) == Term::hazard; });
+}
+
 Meaning own_meaning(const Element& element) {
   Meaning meaning = meaning_of(own_statements(element));
   if (!meaning.collision && is_marker(element)) meaning.collision = Collision::none;

@@ -29,6 +29,9 @@ enum class Term : std::uint8_t {
 std::optional<Term> term_of(std::string_view label);
 /// The term that any word of a label hints at, as in "MovingPlatform" or "vine".
 std::optional<Term> hint_in(std::string_view label);
+/// Whether a trigger or a solid with this name does harm: "Spikes", "saw" or "lava_pit", but not
+/// "lava_exit".
+bool names_hazard(std::string_view label);
 
 enum class Collision : std::uint8_t { none, solid, one_way };
 
