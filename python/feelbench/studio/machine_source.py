@@ -119,6 +119,14 @@ class MachineSource:
             return self.text
         return json_edit.update("{}\n", json_edit.excerpt(self.text, self.path))
 
+    def put_back(self, saved: str | None) -> str | None:
+        """The text, with the machine as it is in `saved`. Edits outside the machine stay."""
+        if saved is None or not self.path:
+            return saved
+        if value_at(parse(saved, self.file), self.path) is None:
+            return json_edit.delete(self.text, self.path)
+        return json_edit.set_value(self.text, self.path, json_edit.excerpt(saved, self.path))
+
     def copy_name(self, workspace: Workspace) -> str:
         """A new file beside the scenario, named after both."""
         scenario = Path(workspace.scenario).stem

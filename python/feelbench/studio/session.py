@@ -244,8 +244,9 @@ class Session:
         source = self.source()
         texts: dict[str, str | None] = {file: source.as_file(file)}
         texts.update(self._naming(file, self._sharing_actors()))
-        if source.file in self.workspace.unsaved and not source.path:
-            texts[source.file] = self.workspace.on_disk(source.file)
+        if source.file in self.workspace.unsaved and source.file != self.workspace.scenario:
+            texts[source.file] = source.put_back(self.workspace.on_disk(source.file))
+            self._check_extended_files(texts)
         self.workspace.edit(texts)
         self.save()
 
@@ -339,6 +340,26 @@ class Session:
                     self.actor = actor
                     return True
         return False
+
+    def _check_extended_files(self, edit: Mapping[str, str | None]) -> None:
+        """They keep the old machine, and so must not have followed a renaming in the new."""
+
+        def loads(file: str, texts: Mapping[str, str | None]) -> bool:
+            files = {name: text.encode() for name, text in texts.items() if text is not None}
+            try:
+                spec = _core.Spec.load(file, files)
+                # Only the command line may choose a game to start.
+                return _core.Game.folder_in(spec) is not None or bool(spec.bind({}))
+            except Error:
+                return False
+
+        for file in sources.merged_files(self.workspace):
+            edited = file in self.workspace.unsaved and file != self.workspace.scenario
+            if edited and loads(file, {}) and not loads(file, {**self.workspace.texts, **edit}):
+                raise RefusedError(
+                    f"{file} would keep the old machine, and its edits do not fit that one."
+                    " Save or undo them first."
+                )
 
     def _sharing_actors(self) -> list[str]:
         source = self.source()

@@ -219,6 +219,20 @@ def test_a_typo_in_scxml_is_opened_at_its_actor(scxml, tmp_path, typo):
     assert ("hero.scxml:" in again.error, again.actor) == (True, "hero")
 
 
+def test_save_as_leaves_the_machine_of_an_extended_file_alone_and_working(hop):
+    before, own = hop.read_text(), hop.with_name("own.json")
+    own.write_text('{"extends": "hop.json"}')
+    session = Session(str(own))
+    session.edit_machine("rename", ["state", "air", "aloft"])
+    with pytest.raises(fb.Error, match="would keep the old machine"):
+        session.save_machine_as("hero.json")
+    session.workspace.undo()
+    session.edit_machine("rename", ["state", "idle", "rest"])
+    session.save_machine_as("hero.json")
+    assert hop.read_text() == before
+    assert fb.load(own).run().trace["hero.state"][-1] == "rest"
+
+
 def test_every_kind_of_edit_fits_into_scxml(scxml):
     scxml.actor = "hero"
     hurt = ["states", "hurt"]
