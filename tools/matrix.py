@@ -64,7 +64,9 @@ BUILDS = [
         test_folders=TEST_FOLDERS,
         options=("-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld",),
     ),
-    Build("thread", "g++", "-O0 -fsanitize=thread", test_folders=("grid", "reach", "sweep")),
+    Build(
+        "thread", "g++", "-O0 -fsanitize=thread", test_folders=("base", "grid", "reach", "sweep")
+    ),
     Build("gcc-native", "g++", "-O3 -march=native"),
     Build("clang-native", "clang++", "-O3 -march=native"),
     Build(
