@@ -237,13 +237,15 @@ std::unique_ptr<Game> open_stand_in(const SharedProject& project, GameSettings s
   for (const std::string& scene : scenes) {
     settings.scene.text = scene;
     try {
-      return open_scene(project, settings,
-                        fmt::format("{}: {}, so {} is played; --scene or game.scene names another{}",
-                                    project->place("project.godot").text(), cause, scene, passed_over));
+      return open_scene(
+          project, settings,
+          fmt::format("{}: {}, so {} is played; --scene or game.scene names another{}",
+                      project->place("project.godot").text(), cause, scene, passed_over));
     } catch (const Error& error) {
       // A level may give the player other values than its own scene does.
       if (passed_over.empty())
-        passed_over = fmt::format(". {} comes first, but does not play by itself: {}", scene, error.what());
+        passed_over =
+            fmt::format(". {} comes first, but does not play by itself: {}", scene, error.what());
     }
   }
   return nullptr;
