@@ -300,6 +300,16 @@ TEST(Rigid, BlocksAnActorAndIsBlockedByItWithoutEitherCreeping) {
   });
 }
 
+TEST(Rigid, TwoThatRubShouldersGainNoSpeed) {
+  for_each_rigid([](Stage& stage) {
+    stage.hero["solid"] = true;
+    stage.give("mover", R"({"gravity_scale": 0})");
+    stage.add_solid_actor("rival", {8.4, 0}, {"vel.x = -80"})["mover"]["gravity_scale"] = 0;
+    const Played played = stage.play(30, {"vel.x = 80", "if frame == 20: vel.y = 5"});
+    EXPECT_LT(std::abs(played.last("hero.vel.y")) + std::abs(played.last("rival.vel.y")), 5.01);
+  });
+}
+
 TEST(Rigid, PushesAPushableOneByAForceUntilAWallStopsIt) {
   for_each_rigid([](Stage& stage) {
     stage.add_floor();

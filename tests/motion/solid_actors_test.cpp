@@ -94,6 +94,20 @@ TEST(SolidActors, OneThatNothingStopsIsAMovingPlatform) {
   });
 }
 
+TEST(SolidActors, OneThatNothingStopsCrushesNobodyThroughAThinWall) {
+  for_each_solid_hero([](Stage& stage) {
+    stage.add(stage.slab(10, 0, 11, 300));
+    for (const int speed : {20, 200, 3000}) {
+      Json& ram = stage.add_solid_actor(
+          "ram", {-30, 0}, {fmt::format("vel.x = min({}, (-10 - pos.x) / dt)", speed)});
+      ram["mover"] = Json::object({{"model", "translate"}});
+      ram["body"] = Json::object({{"box", stage.point({40, 100, 40})}});
+      EXPECT_LT(std::ranges::max(stage.play(90, {kFall}).column("hero.pos.x")), 6 + kRestingGap)
+          << speed;
+    }
+  });
+}
+
 TEST(SolidActors, PushARowOfThemAtFullSpeedUntilAWallStopsIt) {
   for_each_solid_hero([](Stage& stage) {
     stage.add(stage.slab(80, 0, 90, 99));
@@ -106,6 +120,46 @@ TEST(SolidActors, PushARowOfThemAtFullSpeedUntilAWallStopsIt) {
     EXPECT_GT(nearest_between(played, "hero", "crate"), 8 - kRestingGap);
     EXPECT_GT(nearest_between(played, "crate", "barrel"), 8 - kRestingGap);
   });
+}
+
+TEST(SolidActors, CarryAndPushByTheirOwnUpDirection) {
+  constexpr const char* kFallLeft = "vel.x = -30 if grounded else vel.x - 900 * dt";
+  const auto turn = [](Json& actor) { actor["mover"]["up_direction"] = Json::list({1, 0}); };
+  Stage stage{.start = {13, 0, 0}};
+  stage.add(stage.slab(-16, -500, 0, 500));
+  stage.hero["solid"] = true;
+  turn(stage.hero);
+  Stage pushing = stage;
+  turn(stage.add_solid_actor("mule", {4, 0}, {kFallLeft, "vel.y = 60 if 20 < frame <= 60 else 0"}));
+  EXPECT_NEAR(stage.play(70, {kFallLeft}).last("hero.pos.y"), 40, 3 * kRestingGap);
+
+  pushing.start.x = 4;
+  Json& crate = pushing.add_solid_actor("crate", {4, 20}, {kFallLeft});
+  crate["pushable"] = true;
+  turn(crate);
+  EXPECT_NEAR(pushing.play(40, {kFallLeft, "vel.y = 60"}).last("crate.pos.y"), 56, 3 * kRestingGap);
+}
+
+TEST(SolidActors, ARiderKeepsToWholePixelsOnOneThatDoesNot) {
+  Stage stage{.mover = "pixel", .start = {0, 3, 0}};
+  Json& lift =
+      stage.add_solid_actor("lift", {}, {"vel = vec(25, 13) if frame > 20 else vec(0, 0)"});
+  lift["mover"] = Json::object({{"model", "translate"}});
+  lift["body"] = Json::object({{"box", stage.point({20, 2, 20})}});
+  const Played played = stage.play(80, {kFall});
+  for (const Vec3 feet : vectors(played, "hero.pos"))
+    ASSERT_EQ(feet, (Vec3{std::round(feet.x), std::round(feet.y), 0}));
+  EXPECT_EQ(played.last("hero.pos.x"), 25);
+  EXPECT_NEAR(played.last("hero.pos.y"), 15, 1);
+  EXPECT_TRUE(rows_with(played, "left_ground").empty());
+}
+
+TEST(SolidActors, AKinematicOneStepsBeforeThoseThatItPushes) {
+  Stage stage;
+  stage.hero["solid"] = true;
+  stage.add_solid_actor("ram", {-10, 0}, {"vel.x = 60"})["mover"] =
+      Json::object({{"model", "rigid"}, {"kinematic", true}});
+  EXPECT_GT(nearest_between(stage.play(30, {}), "ram", "hero"), 8 - kRestingGap);
 }
 
 TEST(SolidActors, APushIsInterpolatedWithThePusher) {

@@ -417,6 +417,14 @@ TEST(Unreal, RidesASolidActor) {
   EXPECT_EQ(rows_in_air(run), 0);
 }
 
+TEST(Unreal, SlidesOffTheSteepShoulderOfARoundActor) {
+  const Played run = Course{.start = {1.8 * kRadius, 200, 0},
+                            .keys = R"("solid": true)",
+                            .others = R"("guard": {"solid": true, "mover": {"model": "unreal"}})"}
+                         .play();
+  EXPECT_NEAR(run.last("hero.pos.y"), kHover, 0.3);
+}
+
 TEST(Unreal, MeetsOnlyTheLayersInItsMask) {
   Course course{.input = kRight,
                 .solids = {block(100, 0, 5000, 30, R"(, "collision_layer": [2])")}};

@@ -57,7 +57,7 @@ class Physics final : public System {
   void finish(Builder& builder) override {
     for (PhysicsBody& body : bodies_) finish_moves(body);
     std::ranges::stable_sort(builder.model().turns, {}, [&](const Actor* actor) {
-      return turn_of(bodies_[static_cast<std::size_t>(actor->index)]);
+      return turn_of(bodies_[static_cast<std::size_t>(actor->index)], builder.layout().initial());
     });
   }
 

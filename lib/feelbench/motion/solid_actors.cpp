@@ -73,9 +73,11 @@ void clear_way(const PhysicsBody& body, State& state, Vec3 feet, Vec3 motion, in
   ShapeQueries queries(body.world.solids(), state, body.collider.broad_phase, filter);
   queries.leave_out_riders();
   const double range = reach;
+  const Vec3 up = body.mover->up(state);
   queries.each(area_swept(feet, direction * range), [&](const Obstacle& obstacle) {
     const Hit hit = queries.sweep(obstacle, feet, direction * range, 1);
-    const bool opposes = std::abs(hit.normal.y) < kSideways && dot(hit.normal, direction) < 0;
+    const bool opposes =
+        std::abs(dot(hit.normal, up)) < kSideways && dot(hit.normal, direction) < 0;
     if (!hit.found() || obstacle.one_way || !opposes) return;
     if (!is_actor(hit.shape) || !body.space.crowd->member(hit.shape).pushable) {
       if (dot(hit.normal, direction) < -kSideways) reach = std::min(reach, hit.fraction * range);
@@ -90,7 +92,7 @@ void clear_way(const PhysicsBody& body, State& state, Vec3 feet, Vec3 motion, in
     }
   });
   for (std::uint32_t i = 0; i < pushed.count; ++i) {
-    const Vec3 away = -normalize(level_part(pushed.all.at(i).normal));
+    const Vec3 away = -normalize(flatten(pushed.all.at(i).normal, up));
     const double depth = (reach - distances.at(i)) * dot(direction, away);
     const PhysicsBody& other = *body.space.members[index_of(pushed.all.at(i).shape)];
     if (depth > 0) push(other, state, away * depth, row + 1);
@@ -157,7 +159,8 @@ void before_move_in_crowd(const PhysicsBody& body, State& state, Vec3 motion) {
   if (!body.space.any_pushable) return;
   state[body.pushed].clear();
   if (body.mover == nullptr || !body.collider.collides(state)) return;
-  clear_way(body, state, state.get(body.actor.body.pos), level_part(motion), 0, state[body.pushed]);
+  const Vec3 level = flatten(motion, body.mover->up(state));
+  clear_way(body, state, state.get(body.actor.body.pos), level, 0, state[body.pushed]);
 }
 
 void after_move_in_crowd(const PhysicsBody& body, State& state) {
@@ -183,9 +186,9 @@ void refresh_crowd(const Space& space, State& state) {
   }
 }
 
-int turn_of(const PhysicsBody& body) {
+int turn_of(const PhysicsBody& body, const State& start) {
   if (body.id == kNoShape) return 3;
-  if (body.mover == nullptr) return 0;
+  if (body.mover == nullptr || !body.mover->is_stoppable(start)) return 0;
   return body.space.crowd->member(body.id).pushable ? 2 : 1;
 }
 

@@ -18,6 +18,6 @@ void after_move_in_crowd(const PhysicsBody& body, State& state);
 void refresh_crowd(const Space& space, State& state);
 
 /// What pushes or carries an actor steps before it, so that no row shows the two overlapping.
-int turn_of(const PhysicsBody& body);
+int turn_of(const PhysicsBody& body, const State& start);
 
 }  // namespace feelbench

@@ -22,6 +22,17 @@ void merge_parts(Contacts& contacts) {
     contact->shape = without_parts(contact->shape);
 }
 
+/// Actors move by parts of a pixel. A rider that cannot goes along by the whole pixels in all that
+/// its carrier has travelled, and keeps to the lowest pixel above it. `gap` was between them.
+Vec3 carry_in_pixels(const MoveContext& context, Vec3 shift, double gap) {
+  const double pixel = context.queries.pixel();
+  const auto along = [&](int axis) {
+    const double before = context.carrier_travelled[axis];
+    return std::rint((before + shift[axis]) / pixel) - std::rint(before / pixel);
+  };
+  return Vec3{along(0), std::ceil((shift.y - gap) / pixel), along(2)} * pixel;
+}
+
 }  // namespace
 
 void SolidMover::allocate(Builder& builder, Actor& actor) {
@@ -68,7 +79,7 @@ Contact SolidMover::move_and_collide(State& state, Vec3 offset) const {
                       riding.seen,
                       kNoShape,
                       riding.travelled};
-  if (offset.y <= 0) context.queries.leave_out_riders();
+  if (dot(offset, up(state)) <= 0) context.queries.leave_out_riders();
   const Contact met = go_straight(state, context, offset);
   state.set(body_.pos, context.feet);
   return met;
@@ -93,7 +104,8 @@ void SolidMover::move(State& state, double dt) const {
                       riding.seen,
                       static_cast<ShapeId>(riding.carrier),
                       riding.travelled};
-  if (context.vel.y <= 0) context.queries.leave_out_riders();
+  if (collider_->broad_phase.crowd != nullptr && dot(context.vel, up(state)) <= 0) [[unlikely]]
+    context.queries.leave_out_riders();
   if (collider_->collides(state)) {
     resolve(state, context);
   } else {
@@ -102,7 +114,8 @@ void SolidMover::move(State& state, double dt) const {
   }
   if (context.queries.any_moves()) {
     // An actor passes through those that ride it, so none may ride its side.
-    const bool leans = is_actor(context.carrier) && contacts.floor.normal.y < kSideways;
+    const bool leans =
+        is_actor(context.carrier) && dot(contacts.floor.normal, up(state)) < kSideways;
     const ShapeId carrier = leans ? kNoShape : context.carrier;
     riding = {time, carrier != kNoShape && context.queries.moves(carrier) ? carrier : kNoShape};
     if (is_actor(carrier)) riding.travelled = context.queries.offset(carrier, time);
@@ -200,11 +213,14 @@ void follow_moving_solids(MoveContext& context, double clearance, double reach,
   ShapeQueries& queries = context.queries;
   if (context.carrier != kNoShape) {
     const Vec3 shift = context.shift_of(context.carrier);
-    if (queries.gap(queries.obstacle(context.carrier), context.feet + shift, reach).size > reach) {
+    const double gap =
+        queries.gap(queries.obstacle(context.carrier), context.feet + shift, reach).size;
+    if (gap > reach) {
       context.carrier = kNoShape;
     } else {
       queries.leave_out(context.carrier);
-      push(shift);
+      const bool rounds = is_actor(context.carrier) && queries.pixel() > 0;
+      push(rounds ? carry_in_pixels(context, shift, gap) : shift);
       queries.leave_out(kNoShape);
     }
   }

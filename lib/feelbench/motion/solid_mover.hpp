@@ -65,6 +65,8 @@ class SolidMover : public Mover {
   }
   /// False while it goes through everything, as a platform does.
   [[nodiscard]] virtual bool is_stoppable(const State& /*state*/) const { return true; }
+  /// The side of it on which other actors ride it. It pushes them across this.
+  [[nodiscard]] virtual Vec3 up(const State& /*state*/) const { return kUp; }
   /// Whether it meets moving solids where they stand at the start of a move, not at its end.
   [[nodiscard]] bool lags() const { return lags_; }
   /// The moving solid or the actor that it rides, if any.

@@ -174,6 +174,11 @@ double GodotMover::resting_gap(const State& state) const {
       state, [](const GodotSettings& settings) { return 2 * settings.safe_margin; });
 }
 
+Vec3 GodotMover::up(const State& state) const {
+  return tunables_.with_current(
+      state, [](const GodotSettings& settings) { return settings.up_direction; });
+}
+
 void GodotMover::resolve(State& state, MoveContext& context) const {
   tunables_.with_current(state, [&](const GodotSettings& settings) {
     if (!context.queries.any_moves()) return move_with(settings, state, context);

@@ -74,6 +74,7 @@ class GodotMover final : public TunedMover<GodotSettings> {
   [[nodiscard]] double clearance(const State& /*state*/) const override { return 0; }
   [[nodiscard]] double touching_gap(const State& state) const override;
   [[nodiscard]] double resting_gap(const State& state) const override;
+  [[nodiscard]] Vec3 up(const State& state) const override;
 
  private:
   void resolve(State& state, MoveContext& context) const override;

@@ -46,7 +46,11 @@ Surface Surroundings::surface(const Obstacle& solid, Vec3 normal) const {
   const Material material =
       is_actor(solid.shape) ? Material{} : world_.definition().solids[solid.whole].material;
   const double friction = material.friction.value_or(settings_.usual_friction);
-  // An actor that yields still drags the body along by friction.
+  // An actor that yields drags along only a body that stands on it. Side by side, each would make
+  // up the whole of their difference in speed, and so drive the other ever faster.
+  if (yields(solid) && normal.y < kSideways) {
+    return {solid.shape, {}, 0, combined(settings_.bounciness, 0, settings_.bounce_combine), true};
+  }
   const Vec3 velocity = yields(solid) ? flatten(context_.queries.velocity(solid.shape), normal)
                                       : shift(solid) / context_.dt;
   return {solid.shape, velocity, combined(settings_.friction, friction, settings_.friction_combine),

@@ -15,6 +15,8 @@ constexpr double kGraze = 0.15;
 
 Vec3 face_normal(const ShapeQueries& queries, ShapeId shape, Vec3 feet, Vec3 normal,
                  Vec3 direction) {
+  // A round actor has no flat top for an edge to belong to.
+  if (is_actor(shape) && queries.actor_part(shape).shape.radius > 0) return normal;
   return queries.face_touched(shape, feet, normal, direction).normal;
 }
 
