@@ -185,6 +185,9 @@ FAMILIES = {
     "godot_mesh": Family(
         "godot", lambda random: meshes.on_mesh(random, godot(random, 3)), 0.02, 2e-5
     ),
+    "jolt_mesh": Family(
+        "jolt", lambda random: meshes.on_mesh(random, godot(random, 3, jolt=True)), 0.02, 2e-5
+    ),
     "physx_mesh": Family(
         "physx", lambda random: meshes.on_mesh(random, physx(random)), 0.001, 2e-5
     ),
