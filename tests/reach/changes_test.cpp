@@ -1,6 +1,7 @@
 #include <string>
 #include <vector>
 
+#include "feelbench/kernel/model.hpp"
 #include "searches.hpp"
 #include "support/support.hpp"
 
