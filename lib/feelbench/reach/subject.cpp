@@ -117,7 +117,7 @@ Subject::Subject(const Spec& spec, const Json& request)
   // These speak of the input as written, and measures may use windows.
   if (find_given(document, "windows") != nullptr) document.erase("measures");
   for (const std::string_view key : {"expect", "windows", "trace"}) document.erase(key);
-  document["reach"] = Json::list({request});
+  document["reach"] = Json::list({request.is_text() ? Json::object({{"goal", request}}) : request});
   const Setup written = Spec::from_json(document, spec.name(), files).bind();
   refuse_game(*written.model, "a search");
   const Goal& asked = written.model->system<Measures>().goals[0];
