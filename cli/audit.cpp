@@ -10,15 +10,20 @@
 namespace feelbench::cli {
 namespace {
 
-void print_finding(const Finding& finding, bool accepted) {
-  const std::string heading =
-      fmt::format("{}{}", accepted ? "accepted " : "", name_of(finding.kind));
-  print(fmt::format("\n{}, from frame {} ({:.3g} s){}{}\n  {}.\n",
-                    paint(heading, accepted ? Colour::faint : Colour::bad), finding.frame,
-                    to_seconds(finding.time), finding.variation.empty() ? "" : ", ",
-                    finding.variation, finding.symptom));
-  const std::string& closing = accepted ? finding.reason : finding.fix;
-  if (!closing.empty()) print(fmt::format("  {}\n", closing));
+/// `rank` is "advice ", "accepted " or, for a failure, empty.
+void print_finding(const Finding& finding, std::string_view rank) {
+  std::string heading = paint(fmt::format("{}{}", rank, name_of(finding.kind)),
+                              rank.empty() ? Colour::bad : Colour::faint);
+  if (!finding.variation.starts_with("in a trial"))
+    heading += fmt::format(", from frame {} ({:.3g} s)", finding.frame, to_seconds(finding.time));
+  if (!finding.variation.empty()) heading += ", " + finding.variation;
+  print(fmt::format("\n{}\n  {}.\n", heading, finding.symptom));
+  if (rank == "accepted ") {
+    if (!finding.reason.empty()) print(fmt::format("  {}\n", finding.reason));
+    return;
+  }
+  const std::string line = finding.where();
+  print(fmt::format("  {}{}\n", line.empty() ? "" : line + ": ", finding.fix));
 }
 
 int audit_scenario(const ScenarioArguments& arguments) {
@@ -33,8 +38,9 @@ int audit_scenario(const ScenarioArguments& arguments) {
     print(fmt::format("{}: {}\nrun {}\n", arguments.scenario,
                       count == 0 ? paint("no findings", Colour::good) : counted(count, "finding"),
                       join(runs, ", ")));
-    for (const Finding& finding : report.findings) print_finding(finding, false);
-    for (const Finding& finding : report.accepted) print_finding(finding, true);
+    for (const Finding& finding : report.findings) print_finding(finding, "");
+    for (const Finding& finding : report.advice) print_finding(finding, "advice ");
+    for (const Finding& finding : report.accepted) print_finding(finding, "accepted ");
   }
   return report.findings.empty() ? kSuccess : kFailure;
 }

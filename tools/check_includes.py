@@ -17,7 +17,8 @@ LAYERS = [
     ["measures", "draw"],
     ["scenario"],
     ["game"],
-    ["profile", "audit", "reach", "sweep", "check", "export"],
+    ["profile"],
+    ["audit", "reach", "sweep", "check", "export"],
     ["api"],
 ]
 LEVELS = {folder: level for level, layer in enumerate(LAYERS) for folder in layer}

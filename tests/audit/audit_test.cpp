@@ -62,8 +62,13 @@ TEST(Audit, FindsEachFlawAndNothingElse) {
     const Json* count = twin.value.find("count");
     ASSERT_EQ(std::ssize(found.items()), count != nullptr ? count->integer() : 1);
     expect_flaw(found.items()[0], twin.value);
+    EXPECT_TRUE(found.items()[0].at("line").is_number() ||
+                found.items()[0].at("subject").text().empty());
     kinds.insert(twin.value.at("kind").text());
   }
+  const Json others = Json::parse(FileStore().text("tests/audit/play_faults.json"), "");
+  for (const Json::Member& other : others.at("cases").members())
+    kinds.insert(other.value.at("kind").text());
   EXPECT_EQ(kinds.size(), kFlawNames.size());
 }
 
@@ -90,7 +95,7 @@ TEST(Audit, PresetsAreCleanOrSayWhyNot) {
     if (entry.path().extension() != ".json") continue;
     SCOPED_TRACE(entry.path().string());
     const AuditReport report = audit(Spec::load(entry.path().string()));
-    EXPECT_TRUE(report.findings.empty()) << report.to_json().dump(true);
+    EXPECT_TRUE(report.findings.empty() && report.advice.empty()) << report.to_json().dump(true);
     for (const Finding& finding : report.accepted) EXPECT_FALSE(finding.reason.empty());
     ++presets;
   }

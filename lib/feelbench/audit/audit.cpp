@@ -3,6 +3,10 @@
 #include <algorithm>
 
 #include "feelbench/audit/checks.hpp"
+#include "feelbench/audit/excerpts.hpp"
+#include "feelbench/audit/trials.hpp"
+#include "feelbench/base/plural.hpp"
+#include "feelbench/kernel/input.hpp"
 
 namespace feelbench {
 namespace auditing {
@@ -22,16 +26,29 @@ struct Watched {
   std::string error{};
 };
 
-Watched watch(AuditContext& audit, const Variation& variation) {
-  Watchers watchers;
-  for (const Check& check : checks()) {
-    if (check.watch != nullptr) check.watch(variation, watchers);
+/// Calls `make` with each check that suits the scenario. One that fails leaves a note.
+void each_check(AuditContext& audit, FunctionRef<void(const Check&)> make) {
+  const auto all = checks();
+  for (std::size_t kind = 0; kind < all.size(); ++kind) {
+    try {
+      if (all[kind].suits_trials || !audit.is_trial()) make(all[kind]);
+    } catch (const Error& error) {
+      audit.note(fmt::format("the check for {} stopped early: {}", kFlawNames[kind], error.what()));
+    }
   }
+}
+
+Watched watch(AuditContext& audit, const Variation& variation, std::span<Path> paths = {}) {
+  Watchers watchers;
+  each_check(audit, [&](const Check& check) {
+    if (check.watch != nullptr) check.watch(variation, watchers);
+  });
   Watched run;
   double top_speed = 0;
   try {
     variation.play([&](const State& state) {
       for (const auto& watcher : watchers) watcher->observe(state);
+      for (Path& path : paths) path.observe(state);
       run.reached = state.moment.now;
       for (const auto& actor : variation.model().actors) {
         const double speed = length(state.get(actor->body.motion));
@@ -48,18 +65,21 @@ Watched watch(AuditContext& audit, const Variation& variation) {
 
 void watch_variation(AuditContext& audit, const std::string& label, const OtherClock& clock) {
   Variation variation;
+  const auto count_it = [&] {
+    if (!audit.is_trial()) audit.report().variations.push_back(label);
+  };
   try {
     variation = audit.vary(label, clock);
   } catch (const GameOver& error) {
-    audit.report.variations.push_back(label);
+    count_it();
     return audit.add({Flaw::frame_rate, "", 0, audit.seconds(), "s",
                       fmt::format("the run ends early, though not as written: {}", error.what()),
                       "Scale what `_process` adds by `delta`, or move it to `_physics_process`."},
                      label);
   } catch (const Error& error) {
-    return audit.report.notes.push_back(fmt::format("not run {}: {}", label, error.what()));
+    return audit.note(fmt::format("not run {}: {}", label, error.what()));
   }
-  audit.report.variations.push_back(label);
+  count_it();
   const Watched run = watch(audit, variation);
   if (run.error.empty() || audit.has_found(Flaw::unstable_smoothing)) return;
   audit.add({Flaw::frame_rate, "", run.reached, audit.seconds() - to_seconds(run.reached), "s",
@@ -81,37 +101,105 @@ void watch_variations(AuditContext& audit, Ticks fastest) {
 }
 
 void note_what_a_game_hides(AuditContext& audit) {
-  std::vector<std::string>& notes = audit.report.notes;
   if (audit.settings().jitter > 0 || audit.hitch() > 0)
-    notes.emplace_back("not run with jitter or a long frame: a game's frames are steady");
-  notes.emplace_back(
-      "not checked in the game: diagonal_speed, camera_feedback and unstable_smoothing need a copy "
-      "of the state, and a game gives only whole runs");
-  notes.emplace_back(
-      "not checked in the game: hidden_clip needs clips, and a game's are not traced");
+    audit.note("not run with jitter or a long frame: a game's frames are steady");
+  audit.note(
+      "not checked in the game: camera_feedback and unstable_smoothing need a copy of the state, "
+      "and a game gives only whole runs");
+  audit.note(
+      "not checked in the game: hidden_clip, shadowed_transition, slope_hop, slope_speed and "
+      "camera_blocked need its clips, its transitions or its level, which rows do not hold");
   if (audit.game()->info().interpolates) {
-    notes.emplace_back(
-        "not checked in the game: judder needs the drawn position, which the engine interpolates");
+    audit.note(
+        "not checked in the game: judder, camera_late and screen_shiver need the drawn position, "
+        "which the engine interpolates");
   }
 }
 
 void make_experiments(AuditContext& audit, Turn turn) {
-  const auto all = checks();
-  for (std::size_t kind = 0; kind < all.size(); ++kind) {
-    if (all[kind].experiment == nullptr || all[kind].turn != turn) continue;
-    try {
-      all[kind].experiment(audit);
-    } catch (const Error& error) {
-      audit.report.notes.push_back(
-          fmt::format("the check for {} stopped early: {}", kFlawNames[kind], error.what()));
-    }
+  each_check(audit, [&](const Check& check) {
+    if (check.experiment != nullptr && check.turn == turn) check.experiment(audit);
+  });
+}
+
+/// All that is found from runs of the whole scenario. Gives each actor's path as written.
+std::vector<Path> examine_whole(AuditContext& audit) {
+  make_experiments(audit, Turn::before_any_run);
+  std::vector<Path> paths = Path::for_all(audit.written());
+  const Watched written = watch(audit, audit.written(), paths);
+  // Smoothing that diverges explains a failure; any other is the scenario's error, as in a run.
+  if (!written.error.empty() && !audit.has_found(Flaw::unstable_smoothing))
+    throw Error(written.error);
+  watch_variations(audit, written.fastest);
+  make_experiments(audit, Turn::early);
+  each_check(audit, [&](const Check& check) {
+    if (check.read == nullptr) return;
+    for (const Path& path : paths) check.read(audit, path);
+  });
+  make_experiments(audit, Turn::last);
+  return written.error.empty() ? paths : std::vector<Path>{};
+}
+
+void examine_actor(AuditContext& audit, const std::string& name, bool is_first_of_design) {
+  const Actor& actor = *audit.model().find_actor(name);
+  each_check(audit, [&](const Check& check) {
+    if (check.of_actor != nullptr) check.of_actor(audit, actor);
+    if (check.of_design != nullptr && is_first_of_design) check.of_design(audit, actor);
+  });
+}
+
+void put_through_trials(AuditContext& audit, const Actor& actor) {
+  const std::deque<InputChannel>& inputs = actor.input->channels();
+  const auto is_control = [](const InputChannel& input) {
+    return input.read && input.name != "mouse";
+  };
+  // The grid mover leaves its actor none of the faults that trials look for.
+  if (!audit.settings().trials || actor.traits.on_grid ||
+      std::none_of(inputs.begin(), inputs.end(), is_control))
+    return;
+  try {
+    Trials trials(audit, actor);
+    if (!trials.controls().run && !trials.controls()[Role::jump]) return;
+    each_check(audit, [&](const Check& check) {
+      if (check.trial != nullptr) check.trial(trials);
+    });
+    AuditContext tour = trials.tour();
+    examine_whole(tour);
+    examine_actor(tour, actor.name, true);
+  } catch (const Error& error) {
+    audit.note(fmt::format("{} was not put through trials: {}", actor.name, error.what()));
+  }
+}
+
+/// An experiment costs a run of all that is in the scenario, so a crowd is taken in excerpts.
+void examine_actors(AuditContext& audit, const std::vector<Path>& paths) {
+  const Excerpts excerpts(audit);
+  std::set<std::string> designs;
+  std::size_t in_whole = 0;
+  for (const Path& path : paths) {
+    if (is_recorded(audit.model(), path.actor())) continue;
+    std::optional<AuditContext> excerpt;
+    if (paths.size() > Excerpts::kFew) excerpt = excerpts.around(path);
+    if (!excerpt && ++in_whole > Excerpts::kFew) continue;
+    AuditContext& scenario = excerpt ? *excerpt : audit;
+    const std::string& name = path.actor().name;
+    const bool is_first = designs.insert(excerpts.design_of(path.actor())).second;
+    examine_actor(scenario, name, is_first);
+    if (is_first) put_through_trials(scenario, *scenario.model().find_actor(name));
+  }
+  if (in_whole > Excerpts::kFew) {
+    audit.note(fmt::format(
+        "{} cannot be played apart from the crowd, so only the first {} of them had their presses "
+        "and keys tried",
+        counted(in_whole, "actor"), Excerpts::kFew));
   }
 }
 
 Json findings_to_json(const std::vector<Finding>& findings) {
   Json list = Json::list();
   for (const Finding& finding : findings) {
-    const std::string where = finding.variation.empty() ? "" : finding.variation + ", ";
+    const std::string run = finding.variation.empty() ? "" : finding.variation + ", ";
+    const std::string line = finding.where();
     Json& item = list.push(Json::object({
         {"kind", name_of(finding.kind)},
         {"frame", finding.frame},
@@ -120,8 +208,11 @@ Json findings_to_json(const std::vector<Finding>& findings) {
         {"variation", finding.variation.empty() ? "as written" : finding.variation},
         {"size", finding.size},
         {"unit", finding.unit},
-        {"message", fmt::format("{}{}. {}", where, finding.symptom, finding.fix)},
+        {"message", fmt::format("{}{}. {}{}", run, finding.symptom, finding.fix,
+                                line.empty() ? "" : " See " + line + ".")},
         {"fix", finding.fix},
+        {"file", line.empty() ? Json() : Json(*finding.place.file)},
+        {"line", line.empty() ? Json() : Json(finding.place.line)},
     }));
     if (!finding.reason.empty()) item["reason"] = finding.reason;
   }
@@ -137,8 +228,13 @@ Json texts_to_json(const std::vector<std::string>& texts) {
 }  // namespace
 }  // namespace auditing
 
+std::string Finding::where() const {
+  return place.file && place.line > 0 ? fmt::format("{}:{}", *place.file, place.line) : "";
+}
+
 Json AuditReport::to_json() const {
   return Json::object({{"findings", auditing::findings_to_json(findings)},
+                       {"advice", auditing::findings_to_json(advice)},
                        {"accepted", auditing::findings_to_json(accepted)},
                        {"variations", auditing::texts_to_json(variations)},
                        {"notes", auditing::texts_to_json(notes)}});
@@ -148,21 +244,15 @@ AuditReport audit(const Spec& spec, Observer* onlooker) {
   using namespace auditing;
   AuditContext audit(spec, onlooker);
   if (audit.game() != nullptr) note_what_a_game_hides(audit);
-  make_experiments(audit, Turn::before_any_run);
-  const Watched written = watch(audit, audit.written());
-  // Smoothing that diverges explains a failure; any other is the scenario's error, as in a run.
-  if (!written.error.empty() && !audit.has_found(Flaw::unstable_smoothing))
-    throw Error(written.error);
-  watch_variations(audit, written.fastest);
-  make_experiments(audit, Turn::early);
-  make_experiments(audit, Turn::last);
+  examine_actors(audit, examine_whole(audit));
 
-  for (std::vector<Finding>* list : {&audit.report.findings, &audit.report.accepted}) {
+  AuditReport& report = audit.report();
+  for (std::vector<Finding>* list : {&report.findings, &report.advice, &report.accepted}) {
     std::stable_sort(list->begin(), list->end(), [](const Finding& a, const Finding& b) {
       return std::tie(a.kind, a.time) < std::tie(b.kind, b.time);
     });
   }
-  return std::move(audit.report);
+  return std::move(report);
 }
 
 }  // namespace feelbench

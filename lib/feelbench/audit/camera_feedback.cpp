@@ -100,7 +100,8 @@ class FeedbackCheck {
                        "camera '{}', which moves the mouse through the world",
                        player_.name, turned, camera_.name()),
            "Lead towards the mouse and not along the facing: use the `midpoint` look-ahead, with "
-           "a `max_distance`."});
+           "a `max_distance`.",
+           setting_at(audit_, {"cameras", camera_.name(), "look_ahead"})});
     } else if (drift >= kLeastDrift && outermost >= kLeastOffCentre &&
                !is_tethered(first, free.moment.frame)) {
       const Vec3 lead =
@@ -112,7 +113,8 @@ class FeedbackCheck {
                        "view's edge",
                        camera_.name(), length({lead.x, lead.y, 0}), model_.unit(), player_.name,
                        outermost * 100),
-           "Give the look-ahead a `max_distance` well inside the view."});
+           "Give the look-ahead a `max_distance` well inside the view.",
+           setting_at(audit_, {"cameras", camera_.name(), "look_ahead"})});
     }
   }
 

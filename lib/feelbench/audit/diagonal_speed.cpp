@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "feelbench/audit/checks.hpp"
+#include "feelbench/audit/trials.hpp"
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/kernel/step.hpp"
 
@@ -65,6 +66,22 @@ struct Gain {
   double straight = 0;
   double diagonal = 0;
 };
+
+Finding diagonal_finding(const AuditContext& audit, const Actor& actor, const Gain& gain,
+                         Ticks time) {
+  const double percent = (gain.diagonal / gain.straight - 1) * 100;
+  return {
+      Flaw::diagonal_speed,
+      actor.name,
+      time,
+      percent,
+      "%",
+      fmt::format("two keys held give {} {:.0f}% more speed than one: {:.4g} against {:.4g} {}/s",
+                  actor.name, percent, gain.diagonal, gain.straight, audit.model().unit()),
+      fmt::format("Limit the direction's length, as in `{}`.",
+                  actor.playback ? "direction.limit_length()" : "clamp_length(input.move, 1)"),
+      line_for(audit, actor, {.shows_in = motion_along("x"), .from = {"input"}})};
+}
 
 /// Holds keys, alone and in pairs, on copies of one state. Only this actor moves.
 class KeyTrials {
@@ -157,14 +174,8 @@ class Walker {
 
   void report(AuditContext& audit) const {
     if (!gain_) return;
-    const double percent = (gain_->diagonal / gain_->straight - 1) * 100;
     audit.add(
-        {Flaw::diagonal_speed, actor_->name, std::max(found_at_, first_diagonal_.value_or(0)),
-         percent, "%",
-         fmt::format("two keys held give {} {:.0f}% more speed than one: {:.4g} against "
-                     "{:.4g} {}/s",
-                     actor_->name, percent, gain_->diagonal, gain_->straight, audit.model().unit()),
-         "Limit the direction's length, as in `clamp_length(input.move, 1)`."});
+        diagonal_finding(audit, *actor_, *gain_, std::max(found_at_, first_diagonal_.value_or(0))));
   }
 
  private:
@@ -185,19 +196,34 @@ class Walker {
   std::optional<Ticks> first_diagonal_;
 };
 
-void check_diagonal_speed(AuditContext& audit) {
-  std::vector<Walker> walkers;
-  for (const auto& actor : audit.model().actors) {
-    if (!actor->playback) walkers.emplace_back(*actor);
-  }
-  audit.written().play([&](const State& state) {
-    for (Walker& walker : walkers) walker.observe(audit.model(), state);
-  });
-  for (const Walker& walker : walkers) walker.report(audit);
+void check_diagonal_speed(AuditContext& audit, const Actor& actor) {
+  if (actor.playback || keys_of(actor).size() < 2) return;
+  Walker walker(actor);
+  audit.written().play([&](const State& state) { walker.observe(audit.model(), state); });
+  walker.report(audit);
+}
+
+/// A game's state cannot be copied, so its keys are held from rest.
+void try_diagonal(Trials& trials) {
+  const auto& ahead =
+      trials.controls()[trials.audit().model().dims == 3 ? Role::forward : Role::up];
+  const auto& side = trials.controls()[Role::right];
+  if (!trials.actor().playback || !ahead || !side) return;
+  const Frame end = trials.after(1);
+  const auto holding = [&](const Control& one, const Control& other) {
+    return Trial{.frames = end}.hold(one, trials.after(0), end).hold(other, trials.after(0), end);
+  };
+  const Trial both = holding(*ahead, *side);
+  const Gain gain{std::max(length(trials.pace(holding(*ahead, {}), end)),
+                           length(trials.pace(holding(*side, {}), end))),
+                  length(trials.pace(both, end))};
+  if (gain.diagonal <= gain.straight * kLeastGain) return;
+  trials.stage("with two keys", both)
+      .add(diagonal_finding(trials.audit(), trials.actor(), gain, 0));
 }
 
 }  // namespace
 
-Check diagonal_speed_check() { return {.experiment = check_diagonal_speed}; }
+Check diagonal_speed_check() { return {.of_actor = check_diagonal_speed, .trial = try_diagonal}; }
 
 }  // namespace feelbench::auditing

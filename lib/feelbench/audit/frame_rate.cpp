@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <array>
 
+#include "feelbench/audit/camera_easing.hpp"
 #include "feelbench/audit/checks.hpp"
+#include "feelbench/audit/dropped_time.hpp"
 #include "feelbench/audit/rate_gaps.hpp"
 #include "feelbench/audit/rate_run.hpp"
 #include "feelbench/base/text.hpp"
@@ -50,24 +52,21 @@ class RateComparison {
         2 * rates_.back() * static_cast<double>((signals_.size() + 1) * kSlowRates.size());
     seconds_ = std::min({audit.seconds(), kLongestComparison, kMostValues / per_second});
     if (seconds_ < audit.seconds()) {
-      audit.report.notes.push_back(
-          fmt::format("frame rates were compared over the first {:.3g} s only", seconds_));
+      audit.note(fmt::format("frame rates were compared over the first {:.3g} s only", seconds_));
     }
     if (audit.game() != nullptr)
       seconds_ = std::min(seconds_, audit.seconds() - kGamesLastFrames / rates_.front());
-    for (const double multiple : kSlowRates) {
-      double hz = rates_.front() * multiple;
-      if (audit.game() != nullptr) hz = std::round(hz);
-      const int factor = std::max(2, static_cast<int>(std::lround(rates_.back() / hz)));
-      pairs_.push_back({record(hz, 1), record(hz * factor, factor), factor});
-    }
+    record_pairs(1);
   }
 
   void check(const Actor& actor) {
     // A path says more than a facing, and either more than the variables that they follow from.
     Dependence found;
-    for (std::size_t i = 0; i < signals_.size(); ++i) {
-      if (signals_[i].actor != &actor) continue;
+    const auto own = std::partition_point(
+        signals_.begin(), signals_.end(),
+        [&](const Signal& signal) { return signal.actor->index < actor.index; });
+    for (auto i = static_cast<std::size_t>(own - signals_.begin());
+         i < signals_.size() && signals_[i].actor == &actor; ++i) {
       if (found.worst > 0 && signals_[i].channel != signals_[found.signal].channel) break;
       const Dependence candidate = dependence(i);
       if (candidate.worst > found.worst) found = candidate;
@@ -77,6 +76,17 @@ class RateComparison {
   }
 
  private:
+  /// All pairs must differ for a finding, so the rest are played only once the first does.
+  void record_pairs(std::size_t count = kSlowRates.size()) {
+    pairs_.reserve(kSlowRates.size());
+    while (pairs_.size() < count) {
+      double hz = rates_.front() * kSlowRates.at(pairs_.size());
+      if (audit_.game() != nullptr) hz = std::round(hz);
+      const int factor = std::max(2, static_cast<int>(std::lround(rates_.back() / hz)));
+      pairs_.push_back({record(hz, 1), record(hz * factor, factor), factor});
+    }
+  }
+
   [[nodiscard]] RateRun record(double hz, int input_every) const {
     // A game may well end soon after its scenario does, so its last rows are not compared instead.
     const double seconds =
@@ -102,8 +112,13 @@ class RateComparison {
     return gaps;
   }
 
-  [[nodiscard]] Dependence dependence(std::size_t index) const {
+  [[nodiscard]] Dependence dependence(std::size_t index) {
     const Signal& signal = signals_[index];
+    const std::vector<double> first = gaps_of(pairs_[0], index);
+    if (std::all_of(first.begin(), first.end(),
+                    [&](double gap) { return std::abs(gap) <= signal.least; }))
+      return {index};
+    record_pairs();
     std::vector<std::vector<double>> gaps;
     gaps.reserve(pairs_.size());
     for (const RatePair& pair : pairs_) gaps.push_back(gaps_of(pair, index));
@@ -163,7 +178,8 @@ class RateComparison {
   }
 
   void add(const Actor& actor, double time, const std::string& lead,
-           const std::vector<double>& values, const std::string& unit, std::string fix) {
+           const std::vector<double>& values, const std::string& unit, std::string fix,
+           const Place& place) {
     std::vector<std::string> parts;
     double lowest = kInfinity;
     double highest = -kInfinity;
@@ -176,7 +192,7 @@ class RateComparison {
     audit_.add({Flaw::frame_rate, actor.name, to_ticks(time), highest - lowest, unit,
                 fmt::format("{} {}, a spread of {:.3g}{}{}", lead, join(parts, ", "),
                             highest - lowest, unit.empty() ? "" : " ", unit),
-                std::move(fix)});
+                std::move(fix), place});
   }
 
   /// Whether the gaps shrink with `dt`, as an error of integration does.
@@ -185,6 +201,14 @@ class RateComparison {
     return std::abs(values[last] - values[0]) < 0.5 * extent &&
            (last < 2 ||
             std::abs(values[last] - values[last - 1]) < 0.5 * std::abs(values[1] - values[0]));
+  }
+
+  [[nodiscard]] Place line_of(const Signal& signal) const {
+    Clue clue{.shows_in = {signal.name.substr(signal.actor->name.size() + 1)},
+              .words = {"+=", "lerp"},
+              .per_frame = true};
+    if (signal.channel.ends_with(".pos")) clue.shows_in = motion_along({&signal.name.back(), 1});
+    return line_for(audit_, *signal.actor, clue);
   }
 
   void report(const Dependence& found) {
@@ -211,14 +235,20 @@ class RateComparison {
     }
     add(*signal.actor, found.first,
         fmt::format("{} depends on the frame rate: {}", signal.name, verb), values, signal.unit,
-        fix);
+        fix, line_of(signal));
   }
 
   void check_state(const Actor& actor, StateId id) {
+    const double first =
+        pairs_[0].slow.seconds_in(actor, id) - pairs_[0].fast.seconds_in(actor, id);
+    if (!(std::abs(first) > 3 / pairs_[0].slow.hz)) return;
+    record_pairs();
     std::vector<RateGap> gaps;
     for (const RatePair& pair : pairs_) {
       const double gap = pair.slow.seconds_in(actor, id) - pair.fast.seconds_in(actor, id);
-      if (std::isnan(gap)) return;
+      // A stay in row 0 alone is the machine finding its first state.
+      if (std::isnan(gap) || pair.slow.seconds_in(actor, id) * pair.fast.seconds_in(actor, id) == 0)
+        return;
       gaps.push_back({pair.dt(), gap});
     }
     const RateRun& slowest = pairs_[0].slow;
@@ -233,7 +263,8 @@ class RateComparison {
     add(actor, to_seconds(pairs_[0].fast.stay(actor, id).began),
         fmt::format("{}'s time in the state '{}' depends on the frame rate: in seconds it is",
                     actor.name, actor.machine.chart().states[id].id.text),
-        lengths, "s", "Count seconds and not frames: use `after`, or give a clip its own `hz`.");
+        lengths, "s", "Count seconds and not frames: use `after`, or give a clip its own `hz`.",
+        actor.machine.chart().states[id].id.place);
   }
 
   AuditContext& audit_;
@@ -247,12 +278,20 @@ class RateComparison {
 void check_frame_rate(AuditContext& audit) {
   const std::vector<double>& rates = audit.settings().rates;
   if (rates.empty() || rates.front() == rates.back()) return;
+  const auto is_open = [&](const auto& actor) {
+    return !audit.has_found(Flaw::frame_rate, actor->name);
+  };
+  const auto& actors = audit.model().actors;
+  if (audit.is_trial() && std::none_of(actors.begin(), actors.end(), is_open)) return;
+  find_dropped_time(audit);
   RateComparison comparison(audit);
-  for (const auto& actor : audit.model().actors) comparison.check(*actor);
+  for (const auto& actor : actors) comparison.check(*actor);
 }
 
 }  // namespace
 
-Check frame_rate_check() { return {.experiment = check_frame_rate}; }
+Check frame_rate_check() {
+  return {.experiment = check_frame_rate, .of_actor = compare_camera_easing};
+}
 
 }  // namespace feelbench::auditing

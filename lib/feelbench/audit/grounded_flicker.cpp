@@ -44,7 +44,9 @@ class FlickerWatcher final : public Watcher {
                static_cast<double>(drops_.total()), "times",
                fmt::format("{}.grounded flickers: it drops out and returns {}, with no jump",
                            actor_.name, counted(drops_.total(), "time")),
-               fix},
+               fix,
+               line_for(audit, *audit.model().find_actor(actor_.name),
+                        {.shows_in = motion_along("y"), .words = {"dt", "+="}})},
               variation.label);
   }
 

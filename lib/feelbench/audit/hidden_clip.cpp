@@ -40,7 +40,10 @@ class HiddenClipWatcher final : public Watcher {
                        name, ending, fate.hidden == 1 ? "once" : counted(fate.hidden, "time"),
                        fate.shown ? "" : ", and is never seen"),
            "Let one state choose the clip, and have it wait for `clip_end` before the "
-           "next is played."},
+           "next is played.",
+           line_for(audit, actor_,
+                    {.from = {"play"},
+                     .words = {fate.replacement != nullptr ? fate.replacement->name.text : name}})},
           variation.label, name);
     }
   }

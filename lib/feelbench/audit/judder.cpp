@@ -50,7 +50,7 @@ class JudderWatcher final : public Watcher {
          fmt::format("{} stands still on {:.0f} frames in {:.0f} while it moves{}", actor_.name,
                      std::max(still, 1.0), clock.hz(),
                      from_fixed_steps_ ? fmt::format(", as it steps at {} Hz", fixed_hz) : ""),
-         fix()},
+         fix(), place(audit)},
         variation.label);
   }
 
@@ -86,10 +86,17 @@ class JudderWatcher final : public Watcher {
 
   [[nodiscard]] std::string fix() const {
     if (!from_fixed_steps_) return "Move it a little in every frame, or interpolate its steps.";
-    if (is_games(model_, actor_)) return "Turn on physics interpolation in the project's settings.";
+    if (is_games(model_, actor_))
+      return "Turn on physics interpolation in the project's settings, under Physics, Common.";
     if (!model_.clock.interpolates()) return "Set clock.interpolate to true.";
     return "Teleports are not interpolated, nor is a body whose mover runs in every frame: set "
            "`vel` instead.";
+  }
+
+  [[nodiscard]] Place place(const AuditContext& audit) const {
+    if (!from_fixed_steps_ || model_.clock.interpolates())
+      return line_for(audit, actor_, {.shows_in = motion_along("xyz"), .words = {"pos"}});
+    return is_games(model_, actor_) ? Place{} : setting_at(audit, {"clock", "interpolate"});
   }
 
   const Model& model_;

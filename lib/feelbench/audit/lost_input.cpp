@@ -215,8 +215,11 @@ class ButtonCheck {
                         gap);
     }
     if (!variation.as_written()) fix += " Count that time in seconds, and not in frames.";
+    const Place place =
+        line_for(audit_, *audit_.model().find_actor(actor_),
+                 {.from = {"pressed", "input." + button_}, .words = {button_, "pressed"}});
     audit_.add({Flaw::lost_input, actor_, clock.time_of(frame),
-                static_cast<double>(std::abs(shift)), "frames", symptom, fix},
+                static_cast<double>(std::abs(shift)), "frames", symptom, fix, place},
                variation.label, button_);
   }
 
@@ -226,13 +229,11 @@ class ButtonCheck {
   std::set<std::size_t> visible_as_written_;
 };
 
-void check_lost_input(AuditContext& audit) {
+void check_lost_input(AuditContext& audit, const Actor& actor) {
   std::vector<ButtonCheck> buttons;
-  for (const auto& actor : audit.model().actors) {
-    for (const InputChannel& input : actor->input->channels()) {
-      if (input.set && input.read && input.is_button && input.size == 1)
-        buttons.emplace_back(audit, actor->name, input.name);
-    }
+  for (const InputChannel& input : actor.input->channels()) {
+    if (input.set && input.read && input.is_button && input.size == 1)
+      buttons.emplace_back(audit, actor.name, input.name);
   }
   if (buttons.empty()) return;
   for (ButtonCheck& button : buttons) button.run(audit.written());
@@ -244,6 +245,6 @@ void check_lost_input(AuditContext& audit) {
 
 }  // namespace
 
-Check lost_input_check() { return {.experiment = check_lost_input}; }
+Check lost_input_check() { return {.of_actor = check_lost_input, .suits_trials = false}; }
 
 }  // namespace feelbench::auditing

@@ -6,12 +6,19 @@ namespace {
 
 class OffScreenWatcher final : public Watcher {
  public:
-  OffScreenWatcher(const Camera& camera, const std::string& target, VecSlot pos)
-      : camera_(camera), target_(target), pos_(pos) {}
+  OffScreenWatcher(const Camera& camera, const std::string& target, VecSlot pos, double height)
+      : camera_(camera), target_(target), pos_(pos), height_(height) {}
 
   void observe(const State& state) override {
     const CameraView& view = camera_.view(state);
-    if (view.contains(state.get(pos_))) return;
+    const Vec3 feet = state.get(pos_);
+    // A first-person view does not show its own feet, and an engine places its camera in the first
+    // frames.
+    const bool is_own_eye = view.spread > 0 && length(level(view.eye - feet)) < height_ / 2 &&
+                            std::abs(view.eye.y - feet.y) < 2 * height_;
+    if (view.contains(feet) || is_own_eye ||
+        (camera_.is_recorded() && state.moment.now <= kPlacing))
+      return;
     if (!first_) first_ = state.moment.now;
     hidden_for_ += state.moment.now - state.moment.before;
   }
@@ -19,14 +26,17 @@ class OffScreenWatcher final : public Watcher {
   void report(AuditContext& audit, const Variation& variation) override {
     if (!first_) return;
     const double seconds = to_seconds(hidden_for_);
-    audit.add({Flaw::off_screen, camera_.name(), *first_, seconds, "s",
-               fmt::format("{} is outside the view of camera '{}' for {:.3g} s", target_,
-                           camera_.name(), seconds),
-               fix()},
-              variation.label, target_);
+    audit.add(
+        {Flaw::off_screen, camera_.name(), *first_, seconds, "s",
+         fmt::format("{} is outside the view of camera '{}' for {:.3g} s", target_, camera_.name(),
+                     seconds),
+         fix(), camera_.is_recorded() ? Place{} : setting_at(audit, {"cameras", camera_.name()})},
+        variation.label, target_);
   }
 
  private:
+  static constexpr Ticks kPlacing = kTicksPerSecond / 15;
+
   [[nodiscard]] std::string fix() const {
     if (camera_.is_recorded())
       return "Give the game's camera quicker smoothing, narrower drag margins or wider limits.";
@@ -42,6 +52,7 @@ class OffScreenWatcher final : public Watcher {
   const Camera& camera_;
   const std::string& target_;
   VecSlot pos_;
+  double height_;
   std::optional<Ticks> first_;
   Ticks hidden_for_ = 0;
 };
@@ -50,13 +61,14 @@ void watch_off_screen(const Variation& variation, Watchers& watchers) {
   for (const Camera& camera : cameras_of(variation.model())) {
     for (const SourceText& target : camera.settings().follow) {
       const VecSlot pos{variation.model().layout.find(target.text + ".pos")->slot};
-      watchers.push_back(std::make_unique<OffScreenWatcher>(camera, target.text, pos));
+      watchers.push_back(std::make_unique<OffScreenWatcher>(
+          camera, target.text, pos, size_of(variation.model(), target.text)));
     }
   }
 }
 
 }  // namespace
 
-Check off_screen_check() { return {.watch = watch_off_screen}; }
+Check off_screen_check() { return {.watch = watch_off_screen, .suits_trials = false}; }
 
 }  // namespace feelbench::auditing

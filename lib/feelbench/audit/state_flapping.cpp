@@ -30,9 +30,12 @@ class FlappingWatcher final : public Watcher {
     std::vector<std::string> names;
     Ticks first = kNever;
     std::int64_t returns = 0;
+    Place place;
     for (const Visits& visits : visits_) {
       const Streak& streak = visits.returns;
       if (!streak.first()) continue;
+      if (const auto id = actor_.machine.chart().find(visits.name); id && names.empty())
+        place = actor_.machine.chart().states[*id].id.place;
       names.push_back("'" + visits.name + "'");
       first = std::min(first, *streak.first());
       returns = std::max(returns, streak.total());
@@ -44,7 +47,8 @@ class FlappingWatcher final : public Watcher {
                fmt::format(
                    "Leave a gap between the conditions for entering and leaving, or give a state a "
                    "least time{}.",
-                   actor_.playback ? "" : " with `state_time()`")},
+                   actor_.playback ? "" : " with `state_time()`"),
+               place},
               variation.label);
   }
 

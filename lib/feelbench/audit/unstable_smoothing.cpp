@@ -28,7 +28,7 @@ double longest_frame(const AuditContext& audit) {
 }
 
 Finding overshoot_finding(const std::string& subject, const std::string& what, Ticks time,
-                          const Overshoot& overshoot, std::string fix) {
+                          const Overshoot& overshoot, std::string fix, const Place& place) {
   const double percent = (overshoot.rate * overshoot.dt - 1) * 100;
   return {
       Flaw::unstable_smoothing,
@@ -40,7 +40,8 @@ Finding overshoot_finding(const std::string& subject, const std::string& what, T
                   "second and diverges below {3:.4g}: a {2} of {4:.3g} s overshoots by {5:.0f}%",
                   what, overshoot.rate, overshoot.in_fixed_step ? "fixed step" : "frame",
                   overshoot.rate / 2, overshoot.dt, percent),
-      std::move(fix)};
+      std::move(fix),
+      place};
 }
 
 /// One number that an actor's scripts can assign.
@@ -152,11 +153,16 @@ void check_value(AuditContext& audit, Nudger& nudger, Assignable& value, const S
   const std::optional<Overshoot> overshoot = nudger.probe(value, state);
   if (!overshoot) return;
   value.probes_left = 0;
+  const std::string name = value.name.substr(value.actor->name.size() + 1);
   audit.add(
       overshoot_finding(
           value.actor->name, value.name,
           audit.model().clock.time_of(state.moment.frame - value.changing_for + 1), *overshoot,
-          fmt::format("Close `1 - exp(-{:.4g} * dt)` of it instead.", overshoot->rate)),
+          fmt::format("Close `1 - exp(-{:.4g} * dt)` of it instead.", overshoot->rate),
+          line_for(audit, *value.actor,
+                   {.shows_in = {name, name.starts_with("pos") ? "vel" : name},
+                    .from = {name},
+                    .words = {"lerp", "dt"}})),
       {}, fmt::format("{:.3g}", overshoot->rate));
 }
 
@@ -171,7 +177,8 @@ void check_camera(AuditContext& audit, const Camera& camera, Vec3 moved, Ticks t
         camera.name(), fmt::format("camera '{}'", camera.name()), time, overshoot,
         fmt::format("Lower `speed` to {:.3g}, or use the model `cinemachine` with a `damping` of "
                     "{:.3g}, which eases alike at any rate.",
-                    1 / overshoot.dt, maths::log(100) / overshoot.rate)));
+                    1 / overshoot.dt, maths::log(100) / overshoot.rate),
+        setting_at(audit, {"cameras", camera.name(), "smoothing", "speed"})));
   }
 }
 

@@ -83,6 +83,15 @@ struct GameInfo {
   std::vector<std::string> warnings;
 };
 
+/// A statement of the player's scripts. What the engine names is in feelbench's words: `vel.y`,
+/// `pos`, `facing`, `dt`, `input`, `pressed` and so on.
+struct GameStatement {
+  Place place;
+  std::vector<std::string> writes{};
+  std::vector<std::string> reads{};  ///< With the functions that it calls.
+  bool per_frame = false;            ///< Whether it runs in frames, and not in physics steps.
+};
+
 /// New values by the parameters' names.
 using GameValues = std::map<std::string, double>;
 
@@ -150,6 +159,7 @@ class Game {
       const GameValues& values) const = 0;
   /// The same of every script, scene and resource, as it was read.
   [[nodiscard]] virtual const std::map<std::string, std::string>& files() const = 0;
+  [[nodiscard]] virtual std::vector<GameStatement> statements() const = 0;
 };
 
 }  // namespace feelbench

@@ -180,8 +180,9 @@ class Network final : public System {
   }
 
   /// Adds `replicas`: a list of {`name`, `actor` (the real one), `of` (that actor, or the replica
-  /// before it in a chain), `link` (empty if none), `model`, `send_hz`, and `delay` in seconds for
-  /// `buffered` and `source`}; and `links`: a list of what `Link::describe` gives, with `name`.
+  /// before it in a chain), `link` (empty if none), `model`, `send_hz`, `threshold`, and `delay` in
+  /// seconds for `buffered` and `source`}; and `links`: a list of what `Link::describe` gives, with
+  /// `name`.
   void describe(Json& scene) const override {
     Json& links = scene["links"] = Json::list();
     for (const auto& [name, link] : links_) links.push(link.describe())["name"] = name;
@@ -192,7 +193,8 @@ class Network final : public System {
                                  {"of", replica.of.text},
                                  {"link", replica.link.text},
                                  {"model", replica.model},
-                                 {"send_hz", replica.site.route.send_hz}});
+                                 {"send_hz", replica.site.route.send_hz},
+                                 {"threshold", replica.sender.threshold()}});
       if (const std::optional<double> delay = replica.feed->delay()) facts["delay"] = *delay;
       list.push(std::move(facts));
     }

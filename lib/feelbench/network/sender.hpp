@@ -40,6 +40,8 @@ class Sender {
   void declare(Fields& replica);
   void allocate(Layout& layout, const Protocol& protocol, double header_bytes);
 
+  [[nodiscard]] double threshold() const { return protocol_.threshold; }
+
   /// The snapshot that the other machine knows from the start.
   Snapshot start(State& state, const Subject& subject) const;
   /// Watches the subject every frame, and sends when it is the pipe's turn.

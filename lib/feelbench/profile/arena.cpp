@@ -233,20 +233,21 @@ Json Arena::document_for(const Json& changes, bool with_company) const {
   return document;
 }
 
-/// The actor is alone, unless its scripts name something else. Then the others idle far away.
-Setup Arena::bind(const Json& changes) const {
-  const auto bind_with = [&](bool company) {
-    return Spec::from_json(document_for(changes, company), spec_.name(), spec_.files()).bind();
+Spec Arena::scenario_for(const Json& changes) const {
+  const auto with = [&](bool company) {
+    return Spec::from_json(document_for(changes, company), spec_.name(), spec_.files());
   };
   try {
-    return bind_with(false);
+    Spec alone = with(false);
+    (void)alone.bind();
+    return alone;
   } catch (const Error&) {
-    return bind_with(true);
+    return with(true);
   }
 }
 
 Track Arena::record(const Json& changes) const {
-  const Setup setup = bind(changes);
+  const Setup setup = scenario_for(changes).bind();
   const Clock& clock = setup.model->clock;
   const BodySlots& body = setup.model->find_actor(actor_)->body;
   Track track{.rows = {},

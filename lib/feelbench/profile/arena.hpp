@@ -36,6 +36,9 @@ class Arena {
   /// The keys that put the actor into a trial, for a scenario that is otherwise the actor's own.
   [[nodiscard]] Json changes_for(const Trial& trial, const Staging& staging) const;
 
+  /// The scenario that such changes give. The actor is alone in it, unless its scripts name others.
+  [[nodiscard]] Spec scenario_for(const Json& changes) const;
+
   [[nodiscard]] const std::string& actor() const { return actor_; }
   [[nodiscard]] const Model& model() const { return *setup_.model; }
   /// Every way of holding each input that the actor reads, bar the mouse.
@@ -58,7 +61,6 @@ class Arena {
  private:
   [[nodiscard]] Json world_for(const Trial& trial, const Staging& staging) const;
   [[nodiscard]] Json document_for(const Json& changes, bool with_company) const;
-  [[nodiscard]] Setup bind(const Json& changes) const;
   [[nodiscard]] Track record(const Json& changes) const;
 
   Spec spec_;

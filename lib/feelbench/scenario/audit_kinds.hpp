@@ -17,7 +17,23 @@
   KIND(camera_feedback)             \
   KIND(unstable_smoothing)          \
   KIND(off_screen)                  \
-  KIND(starved_buffer)
+  KIND(starved_buffer)              \
+  KIND(slope_hop)                   \
+  KIND(slope_speed)                 \
+  KIND(gravity_buildup)             \
+  KIND(ceiling_stick)               \
+  KIND(platform_slip)               \
+  KIND(repeated_input)              \
+  KIND(lost_analogue)               \
+  KIND(long_turn)                   \
+  KIND(extra_dt)                    \
+  KIND(buzzing)                     \
+  KIND(view_slows)                  \
+  KIND(shadowed_transition)         \
+  KIND(camera_late)                 \
+  KIND(camera_blocked)              \
+  KIND(screen_shiver)               \
+  KIND(teleport_slide)
 
 namespace feelbench {
 

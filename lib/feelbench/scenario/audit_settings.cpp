@@ -55,6 +55,8 @@ void AuditSettings::declare(Fields& scenario) {
         .number(tolerance, between(0, 1));
     audit.key("near_miss", "A press is lost if it would have worked this much earlier or later.")
         .number(near_miss, between(0, 2, "s"));
+    audit.key("trials", "Whether it also plays each actor that has controls in an arena.")
+        .flag(trials);
   });
 }
 

@@ -24,6 +24,7 @@ class AuditSettings final : public System {
   double hitch = 0.1;
   double tolerance = 0.02;
   double near_miss = 0.1;
+  bool trials = true;
 
  private:
   void declare_accepted(const std::string& owner, Fields& audit);

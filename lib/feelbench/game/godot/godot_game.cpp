@@ -11,6 +11,7 @@
 #include "feelbench/game/godot/parameters.hpp"
 #include "feelbench/game/godot/player_search.hpp"
 #include "feelbench/game/godot/scene_search.hpp"
+#include "feelbench/game/godot/statements.hpp"
 #include "feelbench/game/godot/variables.hpp"
 
 namespace feelbench::godot {
@@ -83,6 +84,10 @@ class GodotGame final : public Game {
   }
 
   [[nodiscard]] const ProjectTexts& files() const override { return jobs_.project().texts(); }
+
+  [[nodiscard]] std::vector<GameStatement> statements() const override {
+    return read_statements(jobs_.project(), holders_);
+  }
 
  private:
   /// From Godot's axes to feelbench's, and back.

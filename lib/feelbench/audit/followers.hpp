@@ -1,0 +1,18 @@
+#pragma once
+
+#include "feelbench/audit/lines.hpp"
+#include "feelbench/cameras/camera.hpp"
+
+namespace feelbench::auditing {
+
+/// A camera, and the helper actor that carries it after its real target, if it has one.
+struct Follower {
+  const Camera* camera = nullptr;
+  const Actor* rig = nullptr;
+};
+
+/// The cameras that follow this actor alone, by themselves or on a rig: an actor that collides with
+/// nothing, is not steered, and names just this one.
+std::vector<Follower> followers_of(const Model& model, const Actor& actor);
+
+}  // namespace feelbench::auditing
