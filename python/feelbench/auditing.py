@@ -1,7 +1,7 @@
 """What is wrong with a scenario's feel, and how forgiving its timing is."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from feelbench import _core
@@ -22,10 +22,13 @@ class Finding:
     size: float
     unit: str
     message: str
-    """What happens, followed by `fix`."""
+    """What happens, followed by `fix` and the line."""
     fix: str
     reason: str = ""
     """Why it is accepted, if the scenario says."""
+    file: str | None = None
+    """With `line`, the statement or setting to change; None if none is known."""
+    line: int | None = None
 
     def __str__(self) -> str:
         return f"{self.kind}, from frame {self.frame}: {self.message}"
@@ -40,6 +43,8 @@ class Audit:
     variations: list[str]
     notes: list[str]
     """What could not be tried."""
+    advice: list[Finding] = field(default_factory=list)
+    """What some games want on purpose, or only a trial shows. It fails nothing."""
 
     @property
     def passed(self) -> bool:
@@ -52,7 +57,8 @@ class Audit:
         return len(self.findings)
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.findings)) or "no findings"
+        lines = [*map(str, self.findings)] or ["no findings"]
+        return "\n".join(lines + [f"advice {each}" for each in self.advice])
 
 
 @dataclass(frozen=True)
@@ -80,13 +86,14 @@ def _spec_of(scenario: Source, params: Values | None) -> _core.Spec:
 
 
 def audit(scenario: Source, params: Values | None = None) -> Audit:
-    """Runs a scenario as written and under variations, and names what is wrong with its feel."""
+    """Runs a scenario as written, in variations and in trials, and names what is wrong with it."""
     report = _core.audit(_spec_of(scenario, params))
     return Audit(
         [Finding(**finding) for finding in report["findings"]],
         [Finding(**finding) for finding in report["accepted"]],
         report["variations"],
         report["notes"],
+        [Finding(**finding) for finding in report["advice"]],
     )
 
 

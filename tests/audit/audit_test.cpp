@@ -1,5 +1,6 @@
 #include "feelbench/audit/audit.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 
@@ -132,6 +133,71 @@ TEST(Audit, AcceptsAKindByNameForTheScenarioOrOneActor) {
   EXPECT_EQ(one.accepted[0].reason, "Stop motion.");
   ASSERT_EQ(one.findings.size(), 1);
   EXPECT_EQ(one.findings[0].subject, "hero");
+}
+
+TEST(Audit, WhatOnlyATrialShowsIsAdviceIfTheActorHasATimeline) {
+  const Spec spec = faulty("jump_with_velocity_first");
+  const Json never = Json::parse(R"([{"at": 0, "jump": false}])", "");
+  const AuditReport played = audit(spec.with({{"hero.input", never}}));
+  EXPECT_TRUE(played.findings.empty());
+  EXPECT_EQ(kinds_of(played.advice), std::vector<std::string>{"frame_rate"});
+  EXPECT_EQ(kinds_of(audit(spec.with({{"hero.input", Json()}})).findings),
+            std::vector<std::string>{"frame_rate"});
+}
+
+/// The case's hero, and idle actors far from it.
+Spec in_a_crowd(std::string_view name) {
+  Json crowd = Json::object();
+  for (int i = 0; i < 12; ++i)
+    crowd[fmt::format("extra{}", i)]["position"] = Json::list({100 + 2 * i, 0});
+  return faulty(name).with({{"actors", crowd}});
+}
+
+TEST(Audit, FindsInACrowdWhatItFindsAlone) {
+  for (const char* name :
+       {"jump_just_before_landing", "stick_not_normalised", "lerp_by_rate_times_dt"}) {
+    const AuditReport report = audit(in_a_crowd(name));
+    EXPECT_EQ(report.findings.size(), 1) << name;
+    EXPECT_EQ(report.to_json(), audit(faulty(name)).to_json()) << name;
+  }
+}
+
+TEST(Audit, SaysHowManyOfAJostlingCrowdItLeftOut) {
+  Json actors = Json::object();
+  const Json pusher = Json::parse(
+      R"({"solid": true, "body": {"box": [1, 1]}, "mover": {"model": "godot", "motion_mode": "floating"}})",
+      "");
+  constexpr int kPushers = 12;
+  for (int i = 0; i < kPushers; ++i) {
+    Json& actor = actors[fmt::format("pusher{}", i)] = pusher;
+    actor["position"] = Json::list({10 + 1.5 * i, 1});
+    actor["velocity"] = Json::list({i % 2 == 0 ? 2 : -2, 0});
+  }
+  const AuditReport report =
+      audit(on_the_base(Json::object({{"actors", actors}})).with({{"clock.seconds", 0.5}}));
+  // The first of the design is tried, and eight more.
+  ASSERT_EQ(report.notes.size(), 1);
+  EXPECT_TRUE(report.notes[0].starts_with(fmt::format("{} actors", kPushers - 9)))
+      << report.notes[0];
+}
+
+TEST(Audit, NamesEachOfTheReportedFaultsAndNoneOfTheirTwins) {
+  REQUIRE_SHARED("reference/audit");
+  const std::string folder = test::shared("reference/audit");
+  const Json expected = Json::parse(FileStore().text(folder + "/expected.json"), "");
+  for (const auto& [name, kind, place] : expected.members()) {
+    const AuditReport report = audit(Spec::load(fmt::format("{}/{}.json", folder, name)));
+    SCOPED_TRACE(name + ": " + report.to_json().dump(true));
+    const auto count_in = [](const std::vector<Finding>& raised, const Json* wanted) {
+      return wanted == nullptr ? 0 : std::ranges::count(kinds_of(raised), wanted->text());
+    };
+    if (kind.is_null()) {
+      EXPECT_TRUE(report.findings.empty());
+      EXPECT_EQ(count_in(report.advice, expected.find(name.substr(0, name.rfind('_')))), 0);
+    } else {
+      EXPECT_EQ(count_in(report.findings, &kind) + count_in(report.advice, &kind), 1);
+    }
+  }
 }
 
 TEST(Audit, RefusesAnUnknownKind) {

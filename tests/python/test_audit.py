@@ -53,6 +53,25 @@ def test_an_accepted_kind_gives_status_0_and_shows_its_reason(cli, tmp_path):
     assert [finding.reason for finding in fb.audit(path).accepted] == ["It is a retro look."]
 
 
+def test_advice_fails_nothing_and_names_its_line(cli, tmp_path):
+    line = "vel = normalize(input.move) * 5"
+    path = tmp_path / "tilt.json"
+    hero = {"machine": {"update": ["facing = 0", line]}}
+    text = json.dumps({"dims": 2, "clock": {"seconds": 1}, "actors": {"hero": hero}}, indent=1)
+    path.write_text(text)
+    report = fb.audit(path)
+    (advice,) = report.advice
+    assert report.passed
+    assert (advice.kind, advice.file) == ("lost_analogue", str(path))
+    assert line in text.splitlines()[advice.line - 1]
+
+    done = cli("audit", path)
+    assert done.returncode == 0
+    assert f"tilt.json:{advice.line}: " in done.stdout
+    assert json.loads(cli("audit", path, "--json").stdout)["advice"][0]["kind"] == "lost_analogue"
+    assert not fb.audit(path, {"audit.trials": False}).advice
+
+
 def test_window_counts_the_frames_on_each_side():
     found = fb.window(PARRY, "parry", PARRIED)
     assert (found.early, found.late, found.frames, found.success_rate) == (2, 4, 7, None)

@@ -42,12 +42,36 @@ WALKER = """
         position.x += SPEED * delta
         total += UNSEEN + kick.y
 """
+# Its fall speed is its own, so neither a floor nor a ceiling clears it.
+CARELESS = """
+    extends CharacterBody2D
+    var fall := 0.0
+    func _physics_process(delta):
+        var way = Input.get_axis("left", "right")
+        velocity.x = way * 6000 * delta
+        if is_on_floor() and Input.is_action_just_pressed("jump"):
+            fall = -300
+        fall += 900 * delta
+        velocity.y = fall
+        move_and_slide()
+"""
+CAREFUL = """
+    extends CharacterBody2D
+    func _physics_process(delta):
+        velocity.x = Input.get_axis("left", "right") * 100
+        if is_on_floor() and Input.is_action_just_pressed("jump"):
+            velocity.y = -300
+        velocity.y += 900 * delta
+        move_and_slide()
+"""
+ONE_RATE = {"rates": [60], "jitter": 0, "hitch": 0}
 TWO_RATES = {"rates": [30, 60], "jitter": 0, "hitch": 0}
 
 
 @pytest.fixture(scope="module")
 def game(tmp_path_factory):
     files = played("main", WALKER) | played("flawed", FLAWED) | played("gate", GATE)
+    files |= played("careless", CARELESS) | played("careful", CAREFUL)
     files |= played("deadly", GATE, properties="metadata/deadly = true")
     return write_project(tmp_path_factory.mktemp("commands"), files)
 
@@ -60,21 +84,32 @@ def test_a_window_plays_the_game_for_each_frame_of_the_press(game, scene):
 
 
 def test_the_audit_finds_a_press_that_comes_too_early(game):
-    scenario = load(game, "gate", [{"frame": 8, "jump": True}], audit={"rates": [60]})
+    scenario = load(game, "gate", [{"frame": 8, "jump": True}], audit=ONE_RATE | {"trials": False})
     (finding,) = fb.audit(scenario).findings
     assert (finding.kind, finding.size) == ("lost_input", 2)
 
 
 def test_the_audit_tells_movement_by_the_frame_and_names_what_it_cannot_check(game):
-    report = fb.audit(load(game, "flawed", audit=TWO_RATES))
+    report = fb.audit(load(game, "flawed", audit=TWO_RATES | {"trials": False}))
     assert [each.kind for each in report.findings] == ["frame_rate", "state_flapping"]
-    assert any("diagonal_speed" in note and "copy of the state" in note for note in report.notes)
+    assert (report.findings[0].file, report.findings[0].line) == (str(game / "flawed.gd"), 4)
+    assert any("camera_feedback" in note and "copy of the state" in note for note in report.notes)
 
 
 def test_the_audit_sees_physics_steps_only_as_judder_on_a_fast_screen(game):
-    report = fb.audit(load(game, audit={"rates": [144]}))
+    report = fb.audit(load(game, audit={"rates": [144], "trials": False}))
     assert [(each.kind, each.variation) for each in report.findings] == [("judder", "at 144 Hz")]
     assert "physics interpolation" in report.findings[0].fix
+
+
+def test_the_audit_needs_no_timeline_and_points_at_the_games_lines(game):
+    found = fb.audit(load(game, "careless", audit=ONE_RATE)).findings
+    assert {each.file for each in found} == {str(game / "careless.gd")}
+    lines = [(each.kind, each.line) for each in found]
+    assert lines == [("gravity_buildup", 8), ("ceiling_stick", 8), ("extra_dt", 5)]
+    assert found[2].size == approx(6000 / 60, rel=1e-3)
+    mended = fb.audit(load(game, "careful", audit=ONE_RATE))
+    assert (mended.findings, mended.advice) == ([], [])
 
 
 def test_a_sweep_and_a_sensitivity_study_vary_the_games_values(game):

@@ -175,23 +175,27 @@ void put_through_trials(AuditContext& audit, const Actor& actor) {
 void examine_actors(AuditContext& audit, const std::vector<Path>& paths) {
   const Excerpts excerpts(audit);
   std::set<std::string> designs;
-  std::size_t in_whole = 0;
+  // Of those that need the whole scenario: the first of their designs, and the others.
+  std::array<std::size_t, 2> in_whole{};
+  std::size_t left_out = 0;
   for (const Path& path : paths) {
     if (is_recorded(audit.model(), path.actor())) continue;
-    std::optional<AuditContext> excerpt;
-    if (paths.size() > Excerpts::kFew) excerpt = excerpts.around(path);
-    if (!excerpt && ++in_whole > Excerpts::kFew) continue;
+    const bool is_first = designs.insert(excerpts.design_of(path.actor())).second;
+    std::optional<AuditContext> excerpt = audit.is_crowd() ? excerpts.around(path) : std::nullopt;
+    if (!excerpt && ++in_whole.at(is_first ? 0 : 1) > kFew) {
+      ++left_out;
+      continue;
+    }
     AuditContext& scenario = excerpt ? *excerpt : audit;
     const std::string& name = path.actor().name;
-    const bool is_first = designs.insert(excerpts.design_of(path.actor())).second;
     examine_actor(scenario, name, is_first);
     if (is_first) put_through_trials(scenario, *scenario.model().find_actor(name));
   }
-  if (in_whole > Excerpts::kFew) {
-    audit.note(fmt::format(
-        "{} cannot be played apart from the crowd, so only the first {} of them had their presses "
-        "and keys tried",
-        counted(in_whole, "actor"), Excerpts::kFew));
+  if (left_out > 0) {
+    audit.note(
+        fmt::format("{} that the crowd jostles or hits had only their runs read, and no "
+                    "experiments of their own",
+                    counted(left_out, "actor")));
   }
 }
 

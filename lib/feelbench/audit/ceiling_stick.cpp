@@ -74,7 +74,9 @@ void try_bumping_head(Trials& trials) {
   const double underside = rest - trials.controls().staging.origin.y + 1.2 * trials.size() +
                            (free.y(free.highest(trials.after(0), free.last())) - rest) / 4;
   Played played = trials.play("under a ceiling", jump, [&](Json& solids) {
-    const double reach = trials.arena().reach();
+    // An engine collides less exactly with a vast box.
+    const double reach =
+        8 * trials.size() + length(level(free.at(free.last()).pos - free.at(0).pos));
     Json ceiling = solids.items().front();
     ceiling["box"]["min"] = trials.point({-reach, underside, -reach});
     ceiling["box"]["max"] = trials.point({reach, underside + 2 * trials.size(), reach});

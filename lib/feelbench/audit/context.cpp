@@ -20,7 +20,9 @@ void Variation::play(FunctionRef<void(const State&)> see) const {
 }
 
 AuditContext::AuditContext(const Spec& spec, Observer* onlooker)
-    : shared_(std::make_shared<Shared>()), spec_(spec), written_{"", spec.bind(), onlooker} {}
+    : shared_(std::make_shared<Shared>()), spec_(spec), written_{"", spec.bind(), onlooker} {
+  shared_->is_crowd = model().actors.size() > kFew;
+}
 
 AuditContext::AuditContext(const AuditContext& whole, const Spec& part, std::string trial,
                            bool advises)
@@ -66,6 +68,10 @@ Json AuditContext::retimed_input(const Actor& actor, const OtherClock& clock) co
     }
   }
   return retimed;
+}
+
+Variation AuditContext::with(const std::vector<Override>& overrides) const {
+  return {"changed", spec_.bind(overrides), written_.onlooker};
 }
 
 OtherClock AuditContext::faster(double factor) const {

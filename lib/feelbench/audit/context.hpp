@@ -13,6 +13,9 @@
 
 namespace feelbench::auditing {
 
+/// Up to this many actors are no crowd.
+inline constexpr std::size_t kFew = 8;
+
 /// The scenario on some clock.
 struct Variation {
   [[nodiscard]] const Model& model() const { return *setup.model; }
@@ -52,11 +55,15 @@ class AuditContext {
   /// The real game that moves one of the actors; null if there is none.
   [[nodiscard]] const Game* game() const { return game_of(model()); }
   [[nodiscard]] bool is_trial() const { return !trial_.empty(); }
+  /// Whether the user's own scenario is a crowd, whose actors are tried in excerpts.
+  [[nodiscard]] bool is_crowd() const { return shared_->is_crowd; }
   /// Call before each run of a game, since those add up to a long wait.
   void count_run() const;
   /// The length of the long frame that is tried, in seconds. A game sees none beyond its `max_dt`.
   [[nodiscard]] double hitch() const;
   [[nodiscard]] double seconds() const;
+  /// The scenario on its own clock, with other settings.
+  [[nodiscard]] Variation with(const std::vector<Override>& overrides) const;
   /// `more` overrides come last.
   [[nodiscard]] Variation vary(std::string label, const OtherClock& clock,
                                const std::vector<Override>& more = {}) const;
@@ -81,6 +88,7 @@ class AuditContext {
     std::set<std::tuple<Flaw, std::string, std::string>> found;
     Progress progress{"auditing"};
     int runs = 0;
+    bool is_crowd = false;
   };
 
   void keep(Finding finding, const std::string& detail, bool is_advice);

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "feelbench/audit/lines.hpp"
-#include "feelbench/cameras/camera.hpp"
+#include "feelbench/audit/followers.hpp"
 #include "feelbench/settings/document.hpp"
 
 namespace feelbench::auditing {
@@ -39,7 +38,10 @@ Excerpts::Excerpts(const AuditContext& whole)
     const std::vector<SourceText>& followed = camera.settings().follow;
     for (const SourceText& target : followed) things_[camera.name()].needs.insert(target.text);
     if (camera.player() != nullptr) things_[camera.name()].needs.insert(camera.player()->name);
-    if (followed.size() == 1) things_[followed[0].text].cameras.push_back(camera.name());
+    if (followed.size() > 1) continue;
+    const Actor* rig = whole.model().find_actor(followed[0].text);
+    const Actor* behind = rig != nullptr ? target_of_rig(whole.model(), *rig) : nullptr;
+    things_[behind != nullptr ? behind->name : followed[0].text].cameras.push_back(camera.name());
   }
 }
 

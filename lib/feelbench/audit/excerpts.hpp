@@ -22,9 +22,6 @@ class Excerpts {
   /// The same text for actors that differ only in their start and their input.
   [[nodiscard]] std::string design_of(const Actor& actor) const;
 
-  /// Up to this many actors are no crowd.
-  static constexpr std::size_t kFew = 8;
-
  private:
   /// An actor or a camera.
   struct Thing {

@@ -3,7 +3,6 @@
 #include "feelbench/kernel/input.hpp"
 
 namespace feelbench::auditing {
-namespace {
 
 const Actor* target_of_rig(const Model& model, const Actor& rig) {
   const InputChannel* stick = rig.input->find("move");
@@ -15,8 +14,6 @@ const Actor* target_of_rig(const Model& model, const Actor& rig) {
   }
   return target;
 }
-
-}  // namespace
 
 std::vector<Follower> followers_of(const Model& model, const Actor& actor) {
   std::vector<Follower> followers;

@@ -11,8 +11,11 @@ struct Follower {
   const Actor* rig = nullptr;
 };
 
-/// The cameras that follow this actor alone, by themselves or on a rig: an actor that collides with
-/// nothing, is not steered, and names just this one.
+/// What an actor follows, if it could be a rig: it collides with nothing, is not steered, and names
+/// just one other actor. Null otherwise.
+const Actor* target_of_rig(const Model& model, const Actor& rig);
+
+/// The cameras that follow this actor alone, by themselves or on a rig.
 std::vector<Follower> followers_of(const Model& model, const Actor& actor);
 
 }  // namespace feelbench::auditing

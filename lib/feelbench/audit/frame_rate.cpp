@@ -207,6 +207,7 @@ class RateComparison {
     Clue clue{.shows_in = {signal.name.substr(signal.actor->name.size() + 1)},
               .words = {"+=", "lerp"},
               .per_frame = true};
+    if (signal.name.ends_with(".pos.y")) clue.words = {"+=", "dt"};
     if (signal.channel.ends_with(".pos")) clue.shows_in = motion_along({&signal.name.back(), 1});
     return line_for(audit_, *signal.actor, clue);
   }

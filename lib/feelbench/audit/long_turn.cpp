@@ -39,28 +39,34 @@ void read_long_turn(AuditContext& audit, const Path& path) {
     double turned = 0;
     double fastest = 0;
     std::size_t fastest_at = first;
+    std::size_t last = first;  // Before it has all but settled.
     bool settled = false;
     for (end = first; end < moves.size() && moves[end].held == moves[first].held; ++end) {
       const double onward = rate(end) * sign(rate(first));
-      settled = onward <= 0.02 * fastest;
+      settled = settled || onward <= 0.02 * fastest;
+      if (!settled) last = end;
       // A new goal shows as a sudden rise, while the last turn is still dying away.
-      if (settled || (end > first + 1 && onward > 3 * fastest && std::abs(turned) < 5)) break;
+      if (onward <= 1e-4 * fastest || (settled && onward > 0.02 * fastest) ||
+          (end > first + 1 && onward > 3 * fastest && std::abs(turned) < 5))
+        break;
       turned += rate(end) * moves[end].dt;
       if (onward > fastest * 1.01) fastest_at = end;
       fastest = std::max(fastest, onward);
     }
-    if (end == moves.size() && end > first) settled = std::abs(rate(end - 1)) < 0.2 * fastest;
-    if (!settled || std::abs(turned) < 200 || std::abs(turned) > 352 || end < first + 3 ||
-        path.seconds(first, end - 1) > kLongestTurn || 2 * (fastest_at - first) > end - first)
+    if (end == moves.size() && end > first && !settled)
+      settled = std::abs(rate(end - 1)) < 0.2 * fastest;
+    if (!settled || std::abs(turned) < 200 || std::abs(turned) > 352 || last < first + 2 ||
+        path.seconds(first, last) > kLongestTurn || 2 * (fastest_at - first) > last - first)
       continue;
-    const Move& middle = moves[(first + end) / 2];
+    const Move& middle = moves[(first + last) / 2];
     const bool prompted = moves[first].held != moves[first - 1].held;
     // A spin on a button's press is an action, and a steady turn along the way is a bend in it.
     const bool is_action = prompted && !moves[first].steered &&
                            path.actor().input->find("mouse") == nullptr &&
-                           moves[end - 1].motion == Vec3{};
+                           moves[last].motion == Vec3{};
     const bool is_bend =
-        !prompted && middle.motion != Vec3{} && std::abs(rate((first + end) / 2)) > 0.9 * fastest &&
+        !prompted && middle.motion != Vec3{} &&
+        std::abs(rate((first + last) / 2)) > 0.9 * fastest &&
         std::abs(wrap_degrees(facing_of(middle.motion, audit.model().dims) - middle.facing)) < 20;
     if (!is_action && !is_bend)
       return add_long_turn(audit, path.actor(), "facing", moves[first].time, turned);

@@ -39,10 +39,11 @@ void read_platform_slip(AuditContext& audit, const Path& path) {
     const Vec3 flown = level(moves[last].pos - start.pos);
     const Vec3 onward = carried * path.seconds(flight.first - 1, last);
     double slip = dot(onward - flown, normalize(onward));
-    // A body that stays with a platform which turns back has not slipped.
     const ShapeSet& solids = audit.model().world->solids();
-    if (const auto ground = path.ground_under(flight.first - 1);
-        ground && solids.moves(ground->solid)) {
+    const std::optional<RayHit> ground = path.ground_under(flight.first - 1);
+    // A body that stays with a platform which turns back has not slipped, nor has one that was
+    // being pushed along still ground.
+    if (ground && start.pos.y - ground->point.y < path.size() / 4) {
       const Vec3 moved =
           solids.offset(ground->solid, moves[last].time) - solids.offset(ground->solid, start.time);
       slip = std::min(slip, distance(level(moved), flown));

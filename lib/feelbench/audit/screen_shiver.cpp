@@ -85,9 +85,9 @@ bool name_the_cause(const AuditContext& audit, const Actor& actor, const Camera&
   const Json& written = audit.spec().document().at("cameras").at(camera.name());
   for (const auto& [key, fix] : causes) {
     if (written.find(key) == nullptr) continue;
-    Variation run = audit.written();
-    run.setup = audit.spec().bind({{"cameras." + camera.name() + "." + key, Json()}});
-    if (shiver_in(run, actor.name, camera.name())) continue;
+    if (shiver_in(audit.with({{fmt::format("cameras.{}.{}", camera.name(), key), Json()}}),
+                  actor.name, camera.name()))
+      continue;
     finding.fix = fix;
     finding.place = written.at(key).place;
     return true;

@@ -52,7 +52,20 @@ std::vector<Contest> contests_in(const Chart& chart) {
 class Guards {
  public:
   Guards(AuditContext& audit, const Actor& actor)
-      : audit_(audit), actor_(actor), parts_(actor.machine.parts()) {}
+      : audit_(audit),
+        actor_(actor),
+        parts_(actor.machine.parts()),
+        expressions_(parts_.expressions) {}
+
+  /// From now on the guards no longer ask the world or the machine, whose answers can then be
+  /// drawn.
+  void stop_asking() {
+    for (script::Expression& each : expressions_) {
+      for (script::Instruction& instruction : each.program.code) {
+        if (instruction.op == script::Op::host) instruction = {script::Op::jump, 0, 0, 0, 0};
+      }
+    }
+  }
 
   /// False too where the values are such that it cannot be worked out.
   [[nodiscard]] bool holds(std::uint32_t transition, State& state) const {
@@ -72,11 +85,9 @@ class Guards {
   /// Looks for a transition that never wins, or a value that opens its guard only where it loses.
   void draw(const Contest& contest) {
     Draws draws;
-    if (!note_operands(contest.later, draws)) return;
+    note_operands(contest.later, draws);
     const std::vector<Slot> own = draws.slots;
-    for (const std::uint32_t index : contest.earlier) {
-      if (!note_operands(index, draws)) return;
-    }
+    for (const std::uint32_t index : contest.earlier) note_operands(index, draws);
     State state = audit_.written().setup.start;
     // By the value that opened the guard, and last for the guard as a whole.
     std::vector<int> losses(own.size() + 1);
@@ -135,12 +146,11 @@ class Guards {
   };
 
   [[nodiscard]] const script::Expression& guard(std::uint32_t transition) const {
-    return parts_.expressions[parts_.edges[transition].guard];
+    return expressions_[parts_.edges[transition].guard];
   }
 
-  /// False if the guard asks the world or the machine, whose answers cannot be drawn.
-  bool note_operands(std::uint32_t transition, Draws& draws) const {
-    if (parts_.edges[transition].guard == 0) return true;
+  void note_operands(std::uint32_t transition, Draws& draws) const {
+    if (parts_.edges[transition].guard == 0) return;
     const Model& model = audit_.model();
     std::set<Slot> known(draws.slots.begin(), draws.slots.end());
     const auto note = [&](Slot slot) {
@@ -152,12 +162,10 @@ class Guards {
       draws.slots.push_back(slot);
     };
     for (const script::Instruction& each : guard(transition).program.code) {
-      if (each.op == script::Op::host) return false;
       for (const Slot slot : {each.a, each.b, each.c}) note(slot);
       if (each.op < script::Op::jump) known.insert(each.to);
     }
     note(guard(transition).result);
-    return true;
   }
 
   /// Whether another value in that slot closes the guard.
@@ -171,6 +179,7 @@ class Guards {
   AuditContext& audit_;
   const Actor& actor_;
   const Machine::Parts& parts_;
+  std::vector<script::Expression> expressions_;
 };
 
 /// Draws take a timer and `grounded` to be unrelated. So in real falls, this looks for a guard that
@@ -217,6 +226,7 @@ void check_shadows(AuditContext& audit, const Actor& actor) {
       guards.add(audit, finding.place,
                  fmt::format("{}'s transition {}", actor.name, finding.message), 0);
   }
+  guards.stop_asking();
   for (const Contest& contest : contests_in(chart)) guards.draw(contest);
   check_grace(audit, actor);
 }

@@ -184,7 +184,9 @@ void check_camera(AuditContext& audit, const Camera& camera, Vec3 moved, Ticks t
 
 void check_unstable_smoothing(AuditContext& audit) {
   const State& start = audit.written().setup.start;
-  std::vector<Assignable> values = assignables(audit.model(), start);
+  // Each nudge copies the state, which in a crowd is that of an excerpt.
+  std::vector<Assignable> values =
+      audit.is_crowd() ? std::vector<Assignable>{} : assignables(audit.model(), start);
   Nudger nudger(audit);
   audit.written().play([&](const State& state) {
     for (Assignable& value : values) check_value(audit, nudger, value, state);
@@ -195,10 +197,22 @@ void check_unstable_smoothing(AuditContext& audit) {
   });
 }
 
+void check_one_of_a_crowd(AuditContext& audit, const Actor& actor) {
+  if (!audit.is_crowd()) return;
+  std::vector<Assignable> values = assignables(audit.model(), audit.written().setup.start);
+  std::erase_if(values, [&](const Assignable& value) { return value.actor != &actor; });
+  Nudger nudger(audit);
+  audit.written().play([&](const State& state) {
+    for (Assignable& value : values) check_value(audit, nudger, value, state);
+  });
+}
+
 }  // namespace
 
 Check unstable_smoothing_check() {
-  return {.experiment = check_unstable_smoothing, .turn = Turn::before_any_run};
+  return {.experiment = check_unstable_smoothing,
+          .turn = Turn::before_any_run,
+          .of_actor = check_one_of_a_crowd};
 }
 
 }  // namespace feelbench::auditing

@@ -4,6 +4,7 @@
 #include "feelbench/audit/trials.hpp"
 #include "feelbench/cameras/camera.hpp"
 #include "feelbench/kernel/input.hpp"
+#include "feelbench/settings/json_vector.hpp"
 
 namespace feelbench::auditing {
 namespace {
@@ -31,14 +32,16 @@ void check_camera_pitch(AuditContext& audit, const Actor& actor) {
   for (const Camera& camera : cameras_of(audit.model())) {
     const double own = camera.settings().pitch;
     if (!named.contains(camera.name()) || (own == 0 && !camera.settings().orbit)) continue;
-    const auto path_at = [&](double pitch) {
-      Variation run = audit.written();
-      run.setup = audit.spec().bind({{"cameras." + camera.name() + ".pitch", pitch}});
-      return Path::of(run, actor.name);
+    const auto path_at = [&](double pitch, Vec3 offset) {
+      const std::string key = "cameras." + camera.name();
+      return Path::of(
+          audit.with({{key + ".pitch", pitch}, {key + ".offset", json_vector(offset, 3)}}),
+          actor.name);
     };
+    const Vec3 offset = camera.settings().offset;
     const double pitch = std::abs(own) < 30 && camera.settings().orbit ? 60 : own;
-    const Path flat = path_at(0);
-    const Path tipped = path_at(pitch);
+    const Path flat = path_at(0, level(offset));
+    const Path tipped = path_at(pitch, offset);
     const auto parted = std::mismatch(
         flat.moves.begin(), flat.moves.end(), tipped.moves.begin(), tipped.moves.end(),
         [&](const Move& a, const Move& b) { return distance(a.pos, b.pos) < 1e-6 * flat.size(); });

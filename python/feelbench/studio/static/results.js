@@ -39,6 +39,10 @@ export default {
             <span class="bar"><span class="grow warning kind">{{ finding.kind }}</span><span class="unit">frame {{ finding.frame }}</span></span>
             <span class="help">{{ finding.message }}</span>
           </button>
+          <button v-for="advice in audit.advice?.slice(0, MOST_LISTED)" class="finding" @click="store.seek(advice.frame)">
+            <span class="bar"><span class="grow kind">{{ advice.kind }}</span><span class="unit">advice</span></span>
+            <span class="help">{{ advice.message }}</span>
+          </button>
           <div v-for="note in audit.notes" class="help">{{ note }}</div>
         </div>
       </div>
