@@ -16,9 +16,9 @@ std::optional<Oscillation> buzz_along(const AuditContext& audit, const Path& pat
   for (std::size_t i = 1; i < moves.size(); ++i) {
     const Move& move = moves[i];
     const Move& last = moves[i - 1];
-    // What a floor or a wall throws back has no goal to overshoot.
-    const bool bounces =
-        axis != kFacing && (move.on_wall || (axis == 1 && move.grounded != last.grounded));
+    // What a solid throws back has no goal to overshoot.
+    const bool bounces = axis != kFacing && (move.on_wall || move.on_ceiling ||
+                                             (axis == 1 && move.grounded != last.grounded));
     if (move.held != last.held || move.teleported || bounces)
       swings.end(bounces ? kInfinity : Swings::kShortSpell);
     swings.add(move.time, axis == kFacing ? wrap_degrees(move.facing - last.facing)

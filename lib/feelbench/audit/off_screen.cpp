@@ -12,13 +12,15 @@ class OffScreenWatcher final : public Watcher {
   void observe(const State& state) override {
     const CameraView& view = camera_.view(state);
     const Vec3 feet = state.get(pos_);
-    // A first-person view does not show its own feet, and an engine places its camera in the first
-    // frames.
+    // A first-person view does not show its own feet.
     const bool is_own_eye = view.spread > 0 && length(level(view.eye - feet)) < height_ / 2 &&
                             std::abs(view.eye.y - feet.y) < 2 * height_;
-    if (view.contains(feet) || is_own_eye ||
-        (camera_.is_recorded() && state.moment.now <= kPlacing))
-      return;
+    if (view.contains(feet) || is_own_eye) return;
+    // A game's camera may close in on the head. An engine places it only in the first frames.
+    const auto shows = [&](double share) {
+      return view.contains(feet + Vec3{0, share * height_, 0});
+    };
+    if (camera_.is_recorded() && (state.moment.now <= kPlacing || shows(0.5) || shows(1))) return;
     if (!first_) first_ = state.moment.now;
     hidden_for_ += state.moment.now - state.moment.before;
   }
