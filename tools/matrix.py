@@ -20,7 +20,9 @@ ARM_LIBRARIES = Path("build/matrix/arm64").absolute()
 TEST_FOLDERS = tuple(sorted({test.parent.name for test in Path("tests").glob("*/*_test.cpp")}))
 # --quick leaves out the tests that simulate or search for long, and those on reference data.
 QUICK_ENVIRONMENT = {
-    "GTEST_FILTER": "-Audit.Raises*:Audit.Presets*:Properties.*:ReachGoal.*:Studies.*",
+    "GTEST_FILTER": (
+        "-Audit.Raises*:Audit.Presets*:Audit/PlayFault.IsGone*:Properties.*:ReachGoal.*:Studies.*"
+    ),
     "FEELBENCH_SHARED": "absent",
 }
 

@@ -64,6 +64,12 @@ CAREFUL = """
         velocity.y += 900 * delta
         move_and_slide()
 """
+DRAGGED = """
+    extends CharacterBody2D
+    func _input(event):
+        if event is InputEventMouseMotion:
+            position.x += event.relative.x
+"""
 ONE_RATE = {"rates": [60], "jitter": 0, "hitch": 0}
 TWO_RATES = {"rates": [30, 60], "jitter": 0, "hitch": 0}
 
@@ -72,6 +78,7 @@ TWO_RATES = {"rates": [30, 60], "jitter": 0, "hitch": 0}
 def game(tmp_path_factory):
     files = played("main", WALKER) | played("flawed", FLAWED) | played("gate", GATE)
     files |= played("careless", CARELESS) | played("careful", CAREFUL)
+    files |= played("dragged", DRAGGED)
     files |= played("deadly", GATE, properties="metadata/deadly = true")
     return write_project(tmp_path_factory.mktemp("commands"), files)
 
@@ -110,6 +117,11 @@ def test_the_audit_needs_no_timeline_and_points_at_the_games_lines(game):
     assert found[2].size == approx(6000 / 60, rel=1e-3)
     mended = fb.audit(load(game, "careful", audit=ONE_RATE))
     assert (mended.findings, mended.advice) == ([], [])
+
+
+def test_the_audit_moves_the_mouse_as_far_at_every_rate(game):
+    dragging = [{"at": 0, "mouse_motion": [4, 0]}]
+    assert fb.audit(load(game, "dragged", dragging, audit=TWO_RATES | {"trials": False})).passed
 
 
 def test_a_sweep_and_a_sensitivity_study_vary_the_games_values(game):

@@ -137,7 +137,8 @@ std::vector<Path> examine_whole(AuditContext& audit) {
     for (const Path& path : paths) check.read(audit, path);
   });
   make_experiments(audit, Turn::last);
-  return written.error.empty() ? paths : std::vector<Path>{};
+  if (!written.error.empty()) paths.clear();
+  return paths;
 }
 
 void examine_actor(AuditContext& audit, const std::string& name, bool is_first_of_design) {

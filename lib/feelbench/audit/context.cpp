@@ -58,6 +58,13 @@ Json AuditContext::retimed_input(const Actor& actor, const OtherClock& clock) co
     Json& entry = retimed.push(entries[index]);
     entry.erase("at");
     entry.erase("frame");
+    // A game's mouse is given in pixels a frame, and a hand is no faster on a faster screen.
+    if (Json* motion = entry.find("mouse_motion");
+        motion != nullptr && motion->is_list() && is_games(model(), actor)) {
+      for (Json& part : motion->items()) {
+        if (part.is_number()) part = part.number() * model().clock.hz() / clock.hz;
+      }
+    }
     const double time = to_seconds(times[index]);
     if (clock.input_every == 0) {
       entry["at"] = time;

@@ -70,7 +70,7 @@ class AuditContext {
   /// A clock with `factor` times as many frames and fixed steps.
   [[nodiscard]] OtherClock faster(double factor) const;
   /// An actor's `input`, in order, for that clock.
-  [[nodiscard]] Json retimed_input(const Actor& actor, const OtherClock& clock = {}) const;
+  [[nodiscard]] Json retimed_input(const Actor& actor, const OtherClock& clock) const;
 
   /// Keeps the first finding of each kind, subject and `detail`.
   void add(Finding finding, const std::string& variation = {}, const std::string& detail = {});

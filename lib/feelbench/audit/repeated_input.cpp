@@ -63,23 +63,23 @@ class RepeatCheck {
     if (fixed_ && compare_clocks()) return;
     // With several frames to a step, what a frame does and what a step does come apart.
     const double frames = fixed_ ? 4 : 1;
-    for (const int held : {kHeldSteps, 1}) {
-      for (const auto& [name, series] : response(frames, 1, held)) {
-        const Leaps leaps = leaps_in(series);
-        const bool lasts = name.starts_with("vel.") || std::abs(series.back()) > 1.9 * leaps.size;
-        // A counter or a dash goes on for many steps by design, but the push of a jump does not.
-        const bool may_be_many = held == 1 && name == "vel.y" && peak_of(series) > 0;
-        if (leaps.count < 2 || !lasts || (leaps.count > 2 && !may_be_many)) continue;
-        // An acceleration that is over in two steps shrinks with them.
-        const Leaps finer = leaps_in(response(2 * frames, 2, held).at(name));
-        if (finer.count < 2 || std::abs(finer.size / leaps.size - 1) > 0.3 ||
-            (leaps.count > 2 && finer.count <= leaps.count))
-          continue;
-        return report(
-            name, leaps.count,
-            fmt::format("it changes {} by {:.3g}, {} times over", name, leaps.size, leaps.count),
-            "Act on the press in one place, and clear what remembers it once it has acted.");
-      }
+    for (const auto& [name, series] : response(frames, 1, kHeldSteps)) {
+      const Leaps leaps = leaps_in(series);
+      const bool lasts = name.starts_with("vel.") || std::abs(series.back()) > 1.9 * leaps.size;
+      // A counter or a dash goes on for many steps by design, but the push of a jump does not.
+      const bool may_be_many = name == "vel.y" && peak_of(series) > 0;
+      if (leaps.count < 2 || !lasts || (leaps.count > 2 && !may_be_many)) continue;
+      // What acts while the button is held does less after a tap.
+      if (leaps_in(response(frames, 1, 1).at(name)).count != leaps.count) continue;
+      // An acceleration that is over in a few steps shrinks with them.
+      const Leaps finer = leaps_in(response(2 * frames, 2, kHeldSteps).at(name));
+      if (finer.count < 2 || std::abs(finer.size / leaps.size - 1) > 0.3 ||
+          (leaps.count > 2 && finer.count <= leaps.count))
+        continue;
+      return report(
+          name, leaps.count,
+          fmt::format("it changes {} by {:.3g}, {} times over", name, leaps.size, leaps.count),
+          "Act on the press in one place, and clear what remembers it once it has acted.");
     }
   }
 
@@ -129,7 +129,7 @@ class RepeatCheck {
     if (fixed_) clock.fixed_hz = rate_ * steps;
     Json input = Json::list();
     const double released_at = pressed_at_ + held / rate_;
-    const Json written = audit_.retimed_input(actor_);
+    const Json written = audit_.retimed_input(actor_, clock);
     for (Json entry : written.items()) {
       entry.erase(button_);
       if (entry.members().size() > 1 && entry.at("at").number() < pressed_at_) input.push(entry);

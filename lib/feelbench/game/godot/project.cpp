@@ -228,7 +228,7 @@ std::string Project::file_of(std::string_view path) const {
     const auto found = files_by_uid_.find(std::string(path));
     return found == files_by_uid_.end() ? "" : found->second;
   }
-  const std::string file(path.substr(path.starts_with(kRes) ? kRes.size() : 0));
+  std::string file(path.substr(path.starts_with(kRes) ? kRes.size() : 0));
   if (has(file)) return file;
   const auto alike = files_by_lower_case_.find(lower_case(file));
   return alike != files_by_lower_case_.end() && has(alike->second) ? alike->second : "";
