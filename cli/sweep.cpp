@@ -1,6 +1,5 @@
 #include "feelbench/sweep/sweep.hpp"
 
-#include <csignal>
 #include <cstdio>
 
 #include "feelbench/base/platform.hpp"
@@ -12,6 +11,7 @@
 #include "feelbench/sweep/sweep_file.hpp"
 #include "output.hpp"
 #include "scenario_options.hpp"
+#include "stopping.hpp"
 
 namespace feelbench::cli {
 namespace {
@@ -23,14 +23,7 @@ struct SweepArguments : ScenarioArguments {
   bool resume = false;
 };
 
-volatile std::sig_atomic_t stop_signal = 0;
 struct StoppedBySignal {};
-
-/// The first signal lets the sweep stop between rows. The second ends it at once.
-void note_stop_signal(int signal) {
-  if (stop_signal != 0) platform::end_by_signal(signal);
-  stop_signal = signal;
-}
 
 /// Counts the rows as they come and, if asked, prints them as a JSON list.
 class SweepTally {
@@ -98,7 +91,7 @@ int run_sweep(const SweepArguments& arguments) {
   const bool prints_table = !file && !arguments.json;
   if (prints_table) print(sweep.header());
 
-  platform::on_stop_signals(note_stop_signal);
+  defer_stop_signals();
   try {
     Progress progress("sweep");
     // A game's runs are slow, so they are counted in a log and beside JSON too.
@@ -113,7 +106,7 @@ int run_sweep(const SweepArguments& arguments) {
       } else if (file && !arguments.json) {
         progress.show(tally.rows, runs);
       }
-      if (stop_signal != 0) throw StoppedBySignal{};
+      if (stop_signal() != 0) throw StoppedBySignal{};
     });
   } catch (const StoppedBySignal&) {
     tally.finish();
@@ -123,7 +116,7 @@ int run_sweep(const SweepArguments& arguments) {
             : "";
     std::fputs(fmt::format("Stopped after {} of {} runs{}\n", tally.rows, runs, advice).c_str(),
                stderr);
-    return 128 + stop_signal;
+    return status_after_stop(kFailure);
   }
   tally.finish();
   if (file && !arguments.json) {
