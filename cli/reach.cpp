@@ -9,6 +9,7 @@
 #include "output.hpp"
 #include "python.hpp"
 #include "scenario_options.hpp"
+#include "stopping.hpp"
 
 namespace feelbench::cli {
 namespace {
@@ -24,6 +25,9 @@ struct ReachArguments : ScenarioArguments {
   std::vector<std::string> axes;
   std::vector<std::string> avoid;
   bool no_hazards = false;
+  std::vector<std::string> markers;
+  std::vector<std::string> levels;
+  bool all_levels = false;
   std::optional<double> seconds;
   std::optional<double> hold;
   std::optional<double> budget;
@@ -43,29 +47,37 @@ Json reach_request(const ReachArguments& arguments) {
   add("hold", arguments.hold);
   add("budget", arguments.budget);
   add("memory", arguments.memory);
-  for (const auto& [key, lists] :
-       {std::pair("inputs", arguments.inputs), {"axes", arguments.axes}}) {
+  for (const auto& [key, lists] : {std::pair("inputs", arguments.inputs),
+                                   {"axes", arguments.axes},
+                                   {"markers", arguments.markers}}) {
     for (const std::string& list : lists) {
-      for (const std::string_view name : split(list, ',')) request[key].push(trim(name));
+      for (const std::string_view name : split(list, ','))
+        request[key].push(trim(name)).place = Place::in(std::string("--") + key);
     }
   }
   for (const std::string& condition : arguments.avoid)
     request["avoid"].push(condition).place = Place::in("--avoid");
+  for (const std::string& level : arguments.levels)
+    request["levels"].push(level).place = Place::in("--levels");
+  if (arguments.all_levels) request["levels"].push("*").place = Place::in("--all-levels");
   if (arguments.no_hazards) request["hazards"] = false;
   request.place = Place::in(arguments.scenario);
   return request;
 }
 
-/// Shows each pass's progress through the budget.
+/// Shows each pass's progress through the budget. Ctrl-C ends the search, but not the report.
 ReachOptions options_for(const ReachArguments& arguments) {
+  defer_stop_signals();
   const auto budget = static_cast<std::int64_t>(
       clamp(arguments.budget.value_or(static_cast<double>(ReachSettings{}.budget)), 1, 1e18));
-  return {arguments.threads, [budget, bar = std::make_shared<std::optional<Progress>>(), shown = 0](
-                                 int hold, std::int64_t frames) mutable {
+  return {arguments.threads,
+          [budget, bar = std::make_shared<std::optional<Progress>>(), shown = 0](
+              int hold, std::int64_t frames) mutable {
             if (std::exchange(shown, hold) != hold)
               bar->emplace(fmt::format("reach, holding {} frames", hold));
             (*bar)->show(frames, budget);
-          }};
+          },
+          [] { return stop_signal() != 0; }};
 }
 
 /// Refuses, before any search, an output that is one of the scenario's files.
@@ -88,10 +100,11 @@ void print_reach(const ReachArguments& arguments, const Json& report) {
 }
 
 int find_goal(const ReachArguments& arguments) {
-  if (arguments.other || !arguments.after.empty() || arguments.picture) {
+  if (arguments.other || !arguments.after.empty() || arguments.picture || arguments.all_levels ||
+      !arguments.levels.empty() || !arguments.markers.empty()) {
     fail({},
-         "--goal finds one route; a second scenario, --after and --picture are for maps of "
-         "the ground. To draw the route, plot the solution");
+         "--goal finds one route; a second scenario, --after, --markers, --levels and --picture "
+         "are for maps of the ground. To draw the route, plot the solution");
   }
   const Spec spec = load_for_reach(arguments);
   check_reach_outputs(arguments);
@@ -99,7 +112,7 @@ int find_goal(const ReachArguments& arguments) {
   const bool reached = !answer.solution.is_null();
   if (reached && arguments.out) write_solution(answer.solution, *arguments.out);
   print_reach(arguments, answer.report);
-  return reached ? kSuccess : kFailure;
+  return status_after_stop(reached ? kSuccess : kFailure);
 }
 
 int find_ground(const ReachArguments& arguments) {
@@ -124,8 +137,8 @@ int find_ground(const ReachArguments& arguments) {
   const Json saved = saved_map(report, after.value_or(spec), title);
   if (arguments.out) write_text(*arguments.out, saved.dump(true) + "\n");
   if (arguments.picture && !draw_picture(saved, *arguments.picture)) return kBadInput;
-  const bool loses = after && !report.at("lost").items().empty();
-  return report.at("exhausted").flag() && !loses ? kSuccess : kFailure;
+  return status_after_stop(report.at("exhausted").flag() && !has_losses(report) ? kSuccess
+                                                                                : kFailure);
 }
 
 }  // namespace
@@ -146,6 +159,11 @@ void add_reach_command(CLI::App& program) {
   command.add_option(
       "--after", given.after,
       "NAME=VALUE or NAME*=FACTOR: compare the ground with what this change leaves.");
+  command.add_flag("--all-levels", given.all_levels,
+                   "Every level of the project, or every map in the level's folder.");
+  command.add_option("--levels", given.levels,
+                     "Only these: names of levels, level files, folders or a Tiled world.");
+  command.add_option("--markers", given.markers, "A,B*: the only markers and triggers to report.");
   command.add_option("--out", given.out,
                      "Write the solution, a scenario; or the map, which plot draws.");
   command
@@ -159,7 +177,9 @@ void add_reach_command(CLI::App& program) {
   command.add_flag("--no-hazards", given.no_hazards,
                    "Let routes pass through spikes, lava and the like.");
   command.add_option("--seconds", given.seconds, "The longest play to try.");
-  command.add_option("--hold", given.hold, "Frames between changes of input in the finest pass.");
+  command.add_option(
+      "--hold", given.hold,
+      "Try all input, with this many frames between changes in the finest pass. Slow.");
   command.add_option(
       "--budget", given.budget,
       fmt::format("The most frames to simulate; {} by default.", ReachSettings{}.budget));

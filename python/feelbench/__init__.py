@@ -19,7 +19,7 @@ from feelbench.notebook import interact
 from feelbench.pictures.plotting import plot, plot_sweep, plot_trace
 from feelbench.pictures.reporting import report
 from feelbench.profiling import Profile, profile
-from feelbench.reaching import GroundMap, Ledge, Route, reach
+from feelbench.reaching import GroundMap, Ledge, ProjectMap, Route, reach, reach_levels
 from feelbench.sweeping.sweeper import SweepInterrupted, sweep
 from feelbench.sweeping.table import SweepTable
 from feelbench.tuning.fitting import Fit, fit
@@ -40,6 +40,7 @@ __all__ = [
     "MissingExtraError",
     "Parameter",
     "Profile",
+    "ProjectMap",
     "Route",
     "Run",
     "Scenario",
@@ -63,6 +64,7 @@ __all__ = [
     "plot_trace",
     "profile",
     "reach",
+    "reach_levels",
     "read_trace",
     "report",
     "sensitivity",

@@ -26,6 +26,7 @@ class Settings(TypedDict, total=False):
     axes: Sequence[str]
     avoid: str | Sequence[str]
     hazards: bool
+    markers: str | Sequence[str]
     seconds: float
     hold: int
     budget: int
@@ -88,13 +89,7 @@ class Route(_Searched):
 
 
 @dataclass(frozen=True)
-class GroundMap(_Searched):
-    """What `reach` gives without a goal. Without `after`, nothing is lost or gained."""
-
-    ground: list[Ledge]
-    """Before any change."""
-    lost: list[Ledge]
-    gained: list[Ledge]
+class _Mapped(_Searched):
     _saved: dict[str, Any] = field(repr=False)
 
     def plot(self, view: str | None = None) -> Picture:
@@ -104,6 +99,39 @@ class GroundMap(_Searched):
         return ground_picture(self._saved, view)
 
 
+@dataclass(frozen=True)
+class GroundMap(_Mapped):
+    """What `reach` gives without a goal. Without `after`, nothing is lost, trapped or gained."""
+
+    ground: list[Ledge]
+    """Before any change."""
+    lost: list[Ledge]
+    gained: list[Ledge]
+    trapped: list[Ledge]
+    lost_markers: list[str]
+    markers: dict[str, dict[str, Any]] = field(repr=False)
+    """After any change, by name: `reached`, `frame`, `position` and `tightest`."""
+
+
+@dataclass(frozen=True)
+class ProjectMap(_Mapped):
+    """What `reach_levels` gives."""
+
+    levels: dict[str, GroundMap]
+    errors: dict[str, str]
+    """Why each other level could not be searched."""
+
+
+def _ground_map(saved: dict[str, Any]) -> GroundMap:
+    report = saved["map"]
+    ground = _ledges(report.get("before", report)["ground"])
+    lost, gained, trapped = (_ledges(report.get(key, [])) for key in ("lost", "gained", "trapped"))
+    markers = {marker["name"]: marker for marker in report.get("after", report)["markers"]}
+    lost_markers = report.get("lost_markers", [])
+    return GroundMap(report, saved, ground, lost, gained, trapped, lost_markers, markers)
+
+
+After = Values | Scenario | str | os.PathLike[str] | None
 Progress = Callable[[int, int], object]
 
 
@@ -121,7 +149,7 @@ def reach(
 def reach(
     scenario: Source,
     *,
-    after: Values | Scenario | str | os.PathLike[str] | None = None,
+    after: After = None,
     params: Values | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
@@ -131,7 +159,7 @@ def reach(
     scenario: Source,
     goal: str | None = None,
     *,
-    after: Values | Scenario | str | os.PathLike[str] | None = None,
+    after: After = None,
     params: Values | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
@@ -152,18 +180,48 @@ def reach(
         report, solution = _core.reach_goal(first._spec, asked, threads or 0, progress)
         return Route(report, report["reached"], report["frames"], report["nearest"], solution)
 
+    return _ground_map(_saved_map(first, after, params, dict(settings), threads, progress))
+
+
+def reach_levels(
+    scenario: Source,
+    levels: str | Sequence[str] = "*",
+    *,
+    after: After = None,
+    params: Values | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    **settings: Unpack[Settings],
+) -> ProjectMap:
+    """As `reach` without a goal, for each level that `levels` names, or all of the project."""
+    first = _changed(load(scenario), params)
+    saved = _saved_map(first, after, params, {"levels": levels, **settings}, threads, progress)
+    maps, errors = {}, {}
+    for report, drawing in zip(saved["map"]["levels"], saved["drawings"], strict=True):
+        title = report["level"]["title"]
+        if "error" in report:
+            errors[title] = report["error"]
+        else:
+            maps[title] = _ground_map(saved | {"map": report, "drawings": [drawing]})
+    return ProjectMap(saved["map"], saved, maps, errors)
+
+
+def _saved_map(
+    first: Scenario,
+    after: After,
+    params: Values | None,
+    request: dict[str, Any],
+    threads: int | None,
+    progress: Progress | None,
+) -> dict[str, Any]:
     title, second = _name(first), None
     if isinstance(after, Mapping):
-        second = _core.changed_for_comparison(first._spec, dict(after), settings)
+        second = _core.changed_for_comparison(first._spec, dict(after), request)
         title += ", with " + ", ".join(f"{name}={value}" for name, value in after.items())
     elif after is not None:
         other = _changed(load(after), params)
         title, second = f"{title} → {_name(other)}", other._spec
-    saved = _core.map_ground(first._spec, second, settings, title, threads or 0, progress)
-    report = saved["map"]
-    ground = _ledges(report.get("before", report)["ground"])
-    lost, gained = (_ledges(report.get(fate, [])) for fate in ("lost", "gained"))
-    return GroundMap(report, ground, lost, gained, saved)
+    return _core.map_ground(first._spec, second, request, title, threads or 0, progress)
 
 
 def _changed(scenario: Scenario, params: Values | None) -> Scenario:

@@ -85,7 +85,9 @@ def test_a_saved_map_holds_the_scenarios_own_draw_list(cli, scenarios, tmp_path)
     cli("reach", cave, "--budget", 2000, "--out", saved)
     drawing = json.loads(fb.load(cave).run().draw(rounded=True))
 
-    assert json.loads(saved.read_text())["drawing"] == drawing | {"frames": drawing["frames"][:1]}
+    assert json.loads(saved.read_text())["drawings"] == [
+        drawing | {"frames": drawing["frames"][:1]}
+    ]
 
 
 def test_check_catches_a_shortcut(cli, gap, tmp_path):

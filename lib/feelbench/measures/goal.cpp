@@ -78,6 +78,25 @@ class GoalSplitter {
   const script::Scope& scope_;
 };
 
+void declare_map_keys(Fields& fields, Goal& goal) {
+  std::vector<SourceText>& markers = goal.settings.markers;
+  const auto every = [&](Setting& flag) {
+    bool all = false;
+    flag.flag(all);
+    if (all) markers.push_back({"*", flag.place()});
+  };
+  const auto named = [&](Setting& names) { names.texts(markers); };
+  fields
+      .key("markers",
+           "In place of a goal: true for every marker and trigger, or their names, with * and ? as "
+           "wildcards.")
+      .either({{Json::Kind::flag, every}, {Json::Kind::text, named}, {Json::Kind::list, named}});
+  fields.key("levels", "With markers: levels of the project by name, or level files; * is all.")
+      .texts(goal.settings.levels);
+  fields.key("least_window", "With markers: the fewest frames that the tightest press may allow.")
+      .integer(goal.least_window, between(0, 10'000));
+}
+
 }  // namespace
 
 void ReachSettings::declare(Fields& fields) {
@@ -91,7 +110,10 @@ void ReachSettings::declare(Fields& fields) {
   fields.key("hazards", "Whether what is named as spikes, lava and the like ends a route.")
       .flag(hazards);
   fields.key("seconds", "The longest play to try.").number(seconds, between(0, 1e6, "s"));
-  fields.key("hold", "Frames between changes of input in the finest pass; 0 lets it choose.")
+  fields
+      .key("hold",
+           "Tries all input, with this many frames between changes in the finest pass; 0 lets it "
+           "choose.")
       .integer(hold, between(0, 10'000));
   fields.key("budget", "The most frames to simulate.").integer(budget, at_least(1));
   fields.key("memory", "The most that the search may store.")
@@ -104,10 +126,18 @@ void declare_goals(Fields& scenario, std::vector<Goal>& goals) {
         Goal& goal = goals.emplace_back();
         const auto keys = [&](Setting& object) {
           object.object([&](Fields& fields) {
-            fields.required("goal", "A condition on one row.").expression(goal.text);
+            Setting condition = fields.key("goal", "A condition on one row.");
+            condition.expression(goal.text);
             fields.key("reachable", "Whether it must be reachable, or must not.")
                 .flag(goal.reachable);
+            declare_map_keys(fields, goal);
             goal.settings.declare(fields);
+            goal.is_map = !condition.given();
+            object.check(goal.is_map == !goal.settings.markers.empty(),
+                         "give either a goal or markers");
+            object.check(goal.is_map || (goal.settings.levels.empty() && goal.least_window == 0),
+                         "levels and least_window go with markers, not with a goal");
+            if (goal.is_map) goal.text = {"false", object.place()};
           });
         };
         item.either({{Json::Kind::text, [&](Setting& text) { text.text(goal.text); }},

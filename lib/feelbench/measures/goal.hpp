@@ -20,6 +20,8 @@ struct ReachSettings {
   std::vector<SourceText> axes;
   std::vector<SourceText> avoid;
   bool hazards = true;
+  std::vector<SourceText> markers;
+  std::vector<SourceText> levels;
   std::optional<double> seconds;
   int hold = 0;
   std::int64_t budget = 200'000'000;
@@ -43,10 +45,12 @@ struct GoalPart {
   std::string region{};
 };
 
-/// One entry of a scenario's `reach`.
+/// One entry of a scenario's `reach`. One with no `goal` asks for a map, and never holds.
 struct Goal {
+  bool is_map = false;
   SourceText text;
   bool reachable = true;
+  int least_window = 0;  ///< In frames, for a requirement on markers.
   ReachSettings settings;
   script::Expression holds;
   GoalPart whole;

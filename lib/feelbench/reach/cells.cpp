@@ -13,6 +13,15 @@ namespace {
 
 /// Seconds of running within which a moving solid's timing is told apart.
 constexpr double kApproachSeconds = 1.25;
+/// Merits that differ by less than this share of a cell count as equal.
+constexpr double kMeritStep = 1.0 / 8;
+/// Turns a speed into a distance, so that it can be a merit.
+constexpr double kRunUpSeconds = 0.125;
+/// A block's width in cells, and the steps of merit by which a state must lead in it.
+constexpr double kBlock = 3;
+constexpr float kLead = 4;
+/// In the air, a selective pass wants each passing value once in so many cells.
+constexpr double kAirZone = 4;
 
 /// A quick hash of numbers; `Hasher` takes a step for each byte.
 class Mix {
@@ -46,7 +55,8 @@ double lasting_value(const Feature& feature, double value) {
 
 }  // namespace
 
-Resolution::Resolution(const Subject& subject, const Survey& survey, int frames) : hold(frames) {
+Resolution::Resolution(const Subject& subject, const Survey& survey, int frames, bool selects)
+    : selective(selects), hold(frames) {
   const Clock& clock = subject.model().clock;
   seconds = hold / clock.hz();
   const double along = survey.speed * seconds;
@@ -74,12 +84,16 @@ Cells::Cells(const Subject& subject, const Survey& survey, const Resolution& res
       resolution_(resolution),
       features_(find_features(subject, survey)) {
   constexpr unsigned kBits = 64 * Signature::kWords;
-  unsigned next = 1;
+  unsigned next = 0;
+  // What the first step works out is no gain.
+  State first = subject.setup.start;
+  play_step(subject.model(), first);
   for (const Feature& feature : features_) {
     const unsigned width = feature.scale == Feature::Scale::flag ? 2 : Feature::kGrades;
     // Of a great many features, the last share their bits with the first.
-    if (next + width > kBits) next = 1;
+    if (next + width > kBits) next = 0;
     first_bits_.push_back(next);
+    if (feature.is_key) keys_.emplace_back(&feature, lasting_value(feature, feature.read(first)));
     next += width;
     words_ = std::max<std::size_t>(words_, (next + 63) / 64);
   }
@@ -90,7 +104,7 @@ Cells::Cells(const Subject& subject, const Survey& survey, const Resolution& res
     add_timed(world.triggers()[id].bounds, world.definition().triggers[id].route);
 }
 
-void Cells::add_timed(const Box& bounds, const Route& route) {
+void Cells::add_timed(const Box& bounds, const feelbench::Route& route) {
   if (!route.moves()) return;
   const Track track(route);
   const Box swept = Box{bounds.min + track.range().min, bounds.max + track.range().max}.joined(
@@ -124,7 +138,28 @@ Vec3 Cells::bounded_velocity(const State& state) const {
           clamp(vel.z, -along, along)};
 }
 
-Signature Cells::signature(const State& state) const {
+Merits Cells::merits(const State& state, Vec3 heading) const {
+  const BodySlots& body = subject_.actor->body;
+  const Vec3 pos = state.get(body.pos) - resolution_.origin;
+  const Vec3 vel = bounded_velocity(state);
+  const Vec3 step = resolution_.cell * kMeritStep;
+  const auto in_steps = [&](double height, double way) {
+    return Merits{static_cast<float>(height / step.y), static_cast<float>(way / step.x)};
+  };
+  if (survey_.floats || state.flag(body.grounded))
+    return in_steps(0, dot(vel, heading) * kRunUpSeconds);
+  const double gravity = survey_.gravity;
+  const double rise = std::max(vel.y, 0.0);
+  // Where it would come down to a cell below its own.
+  const double drop = pos.y - (std::floor(pos.y / resolution_.cell.y) - 1) * resolution_.cell.y;
+  const double seconds = (vel.y + std::sqrt(vel.y * vel.y + 2 * gravity * drop)) / gravity;
+  const bool may_climb = vel.y > 0 || state.flag(body.on_wall);
+  return in_steps(may_climb ? pos.y + rise * rise / (2 * gravity) : vel.y * kRunUpSeconds / 4,
+                  subject_.model().dims == 3 && survey_.nimble ? seconds * survey_.speed
+                                                               : dot(pos + vel * seconds, heading));
+}
+
+Signature Cells::signature(const State& state, std::uint64_t triggers) const {
   const BodySlots& body = subject_.actor->body;
   Signature signature;
   Mix mix;
@@ -140,13 +175,68 @@ Signature Cells::signature(const State& state) const {
     signature.marks[bit / 64] |= std::uint64_t{1} << (bit % 64);
   }
   const Vec3 pos = state.get(body.pos) - resolution_.origin;
+  const Vec3 vel = bounded_velocity(state);
+  const bool stands = survey_.floats || state.flag(body.grounded);
+  if (!resolution_.selective) {
+    Mix zone = mix;
+    zone.add_floor(pos, resolution_.cell * 2);
+    mix.add_floor(pos, resolution_.cell);
+    mix.add_floor(vel, resolution_.velocity, 0.5);
+    signature.cell = mix.value();
+    signature.zone = stands ? signature.cell : zone.value();
+    return signature;
+  }
+
+  mix.add(triggers);
+  mix.add(state[body.on_wall]);
   Mix zone = mix;
-  zone.add_floor(pos, resolution_.cell * 2);
+  zone.add_floor(pos, resolution_.cell * (stands || triggers != 0 ? 1 : kAirZone));
+  signature.zone = zone.value();
+  const auto way = [&](double speed) {
+    return std::abs(speed) * 4 < survey_.speed ? 0 : sign(speed);
+  };
+  // Where there are eight headings, they are not worth their cost to one that turns at once.
+  const bool has_eight = survey_.floats || subject_.model().dims == 3;
+  const Vec3 heading = subject_.on_grid() || (has_eight && survey_.nimble)
+                           ? Vec3{}
+                           : Vec3{way(vel.x), survey_.floats ? way(vel.y) : 0, way(vel.z)};
+  mix.add_floor(heading, {1, 1, 1});
+  mix.add(!stands && vel.y > 0 ? 1.0 : 0.0);
+  if (!stands && triggers == 0) {
+    Mix block = mix;
+    block.add(kBlock);
+    block.add_floor(pos, resolution_.cell * kBlock);
+    signature.block = block.value();
+  }
   mix.add_floor(pos, resolution_.cell);
-  mix.add_floor(bounded_velocity(state), resolution_.velocity, 0.5);
   signature.cell = mix.value();
-  signature.zone = survey_.floats || state.flag(body.grounded) ? signature.cell : zone.value();
+  signature.merits = merits(state, normalize(heading));
   return signature;
+}
+
+Signature Cells::at_brink(const Signature& plain, const State& state) const {
+  Signature signature{.cell = ~plain.cell, .zone = ~plain.cell, .merits = plain.merits};
+  if (!resolution_.selective) return signature;
+  const BodySlots& body = subject_.actor->body;
+  const Vec3 vel = state.get(body.vel);
+  const double stride = survey_.speed / subject_.model().clock.hz();
+  const double out = dot(state.get(body.pos), normalize({sign(vel.x), 0, sign(vel.z)}));
+  signature.merits[0] = static_cast<float>(out / (stride * kMeritStep));
+  return signature;
+}
+
+std::uint64_t Cells::keys(const State& state) const {
+  std::uint64_t all = 0;
+  for (std::size_t i = 0; i < keys_.size(); ++i) {
+    const auto& [feature, first] = keys_[i];
+    const double value = lasting_value(*feature, feature->read(state));
+    if (value == first) continue;
+    Mix mix;
+    mix.add(std::uint64_t{feature->slot});
+    mix.add(value);
+    all += mix.value();
+  }
+  return all;
 }
 
 std::uint64_t Cells::pulse(const State& state) const {
@@ -173,13 +263,31 @@ std::size_t Seen::find(std::uint64_t cell) const {
   return index * stride_;
 }
 
-bool Seen::is_new(const Signature& signature) const {
-  if (table_[find(signature.cell)] == 0) return true;
+bool Seen::beats(std::uint64_t cell, const Merits& merits, float by) const {
+  const std::uint64_t* entry = &table_[find(cell)];
+  const auto best = std::bit_cast<Merits>(entry[1]);
+  return entry[0] == 0 || merits[0] > best[0] + by || merits[1] > best[1] + by;
+}
+
+bool Seen::is_best(const Signature& signature) const {
+  return beats(signature.cell, signature.merits, 1);
+}
+
+bool Seen::leads(const Signature& signature) const {
+  return signature.block == 0 || beats(signature.block, signature.merits, kLead);
+}
+
+bool Seen::has_new_mark(const Signature& signature) const {
   const std::uint64_t* zone = &table_[find(signature.zone)];
-  for (std::size_t word = 1; word < stride_; ++word) {
-    if ((signature.marks[word - 1] & ~zone[word]) != 0) return true;
+  for (std::size_t word = kHead; word < stride_; ++word) {
+    if ((signature.marks[word - kHead] & ~zone[word]) != 0) return true;
   }
   return false;
+}
+
+bool Seen::is_beaten(std::uint64_t cell, const Merits& merits) const {
+  const auto best = std::bit_cast<Merits>(table_[find(cell) + 1]);
+  return merits[0] < best[0] && merits[1] < best[1];
 }
 
 std::uint64_t* Seen::obtain(std::uint64_t cell) {
@@ -195,14 +303,23 @@ std::uint64_t* Seen::obtain(std::uint64_t cell) {
   return entry;
 }
 
+void Seen::add_merits(std::uint64_t cell, const Merits& merits) {
+  const bool is_first = table_[find(cell)] == 0;
+  std::uint64_t& word = obtain(cell)[1];
+  const Merits best = is_first ? merits : std::bit_cast<Merits>(word);
+  word = std::bit_cast<std::uint64_t>(
+      Merits{std::max(best[0], merits[0]), std::max(best[1], merits[1])});
+}
+
 void Seen::add(const Signature& signature) {
-  obtain(signature.cell);
+  add_merits(signature.cell, signature.merits);
+  if (signature.block != 0 && leads(signature)) add_merits(signature.block, signature.merits);
   std::uint64_t* zone = obtain(signature.zone);
-  for (std::size_t word = 1; word < stride_; ++word) zone[word] |= signature.marks[word - 1];
+  for (std::size_t at = kHead; at < stride_; ++at) zone[at] |= signature.marks[at - kHead];
 }
 
 std::size_t Seen::bytes(std::size_t more) const {
-  const std::size_t needed = std::bit_ceil(2 * (count_ + 2 * more));
+  const std::size_t needed = std::bit_ceil(2 * (count_ + 3 * more));
   return (needed > capacity_ ? needed + needed / 2 : capacity_) * stride_ * sizeof(std::uint64_t);
 }
 

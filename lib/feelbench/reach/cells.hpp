@@ -11,8 +11,11 @@ namespace feelbench::reach {
 
 /// How finely one pass of the search tells states apart.
 struct Resolution {
-  Resolution(const Subject& subject, const Survey& survey, int frames);
+  Resolution(const Subject& subject, const Survey& survey, int frames, bool selects = false);
 
+  /// Whether it tries only input that acts, and keeps only the best states of a cell. If not, it
+  /// tries all input, and keeps the first at each velocity.
+  bool selective;
   int hold;       ///< Frames between changes of input.
   Vec3 cell;      ///< Of position.
   Vec3 velocity;  ///< The steps in which it is rounded.
@@ -20,16 +23,19 @@ struct Resolution {
   double seconds = 0;  ///< The step in which time is rounded, where it matters.
 };
 
+/// How high and how far a state would coast, in steps that are worth telling apart.
+using Merits = std::array<float, 2>;
+
 /// What the search remembers of a state: its cell, and a bit for the grade of each feature.
 struct Signature {
   static constexpr std::size_t kWords = 7;
-  /// The bit for the last frame for a jump off an edge.
-  static constexpr std::uint64_t kBrink = 1;
 
   std::uint64_t cell = 0;  ///< Never 0.
   /// Where the marks are kept: in the cell or, in the air, in a wider one that has no velocity.
   std::uint64_t zone = 0;
+  std::uint64_t block = 0;  ///< A wider cell, for open air in a selective pass; else 0.
   std::array<std::uint64_t, kWords> marks{};
+  Merits merits{};  ///< Zero unless the pass is selective.
 };
 
 /// Rounds states to signatures.
@@ -37,7 +43,12 @@ class Cells {
  public:
   Cells(const Subject& subject, const Survey& survey, const Resolution& resolution);
 
-  [[nodiscard]] Signature signature(const State& state) const;
+  /// `triggers` stands for those that the body is in.
+  [[nodiscard]] Signature signature(const State& state, std::uint64_t triggers) const;
+  /// For a state on the last frame before an edge, where the one that is furthest out is best.
+  [[nodiscard]] Signature at_brink(const Signature& plain, const State& state) const;
+  /// Stands for what it has gained for good; 0 for nothing.
+  [[nodiscard]] std::uint64_t keys(const State& state) const;
   /// Differs between two moments unless the state has come to rest, so that waiting is of no use.
   [[nodiscard]] std::uint64_t pulse(const State& state) const;
   /// How many words of `marks` are in use.
@@ -51,14 +62,16 @@ class Cells {
     double stops = kInfinity;
   };
 
-  void add_timed(const Box& bounds, const Route& route);
+  void add_timed(const Box& bounds, const feelbench::Route& route);
   [[nodiscard]] std::uint64_t moment(const State& state, double step) const;
   [[nodiscard]] Vec3 bounded_velocity(const State& state) const;
+  [[nodiscard]] Merits merits(const State& state, Vec3 heading) const;
 
   const Subject& subject_;
   const Survey& survey_;
   Resolution resolution_;
   std::vector<Feature> features_;
+  std::vector<std::pair<const Feature*, double>> keys_;  ///< With their first values.
   std::vector<unsigned> first_bits_;
   std::size_t words_ = 1;
   std::vector<Timed> timed_;
@@ -67,24 +80,36 @@ class Cells {
 /// The signatures seen so far.
 class Seen {
  public:
-  explicit Seen(std::size_t words) : stride_(1 + words), table_(stride_ * kFirstCapacity) {}
+  explicit Seen(std::size_t words) : stride_(kHead + words), table_(stride_ * kFirstCapacity) {}
 
-  /// Whether its cell is new, or one of its marks is new to its zone.
-  [[nodiscard]] bool is_new(const Signature& signature) const;
+  /// Whether its cell is new, or one of its merits beats all there.
+  [[nodiscard]] bool is_best(const Signature& signature) const;
+  /// Whether one of its marks is new to its zone.
+  [[nodiscard]] bool has_new_mark(const Signature& signature) const;
+  [[nodiscard]] bool is_new(const Signature& signature) const {
+    return is_best(signature) || has_new_mark(signature);
+  }
+  /// Whether it has no block, or is clearly the best in it.
+  [[nodiscard]] bool leads(const Signature& signature) const;
+  /// Whether others in its cell have since beaten it on both merits.
+  [[nodiscard]] bool is_beaten(std::uint64_t cell, const Merits& merits) const;
   void add(const Signature& signature);
   /// What it takes at most while `more` signatures are added.
   [[nodiscard]] std::size_t bytes(std::size_t more) const;
 
  private:
   static constexpr std::size_t kFirstCapacity = 1024;
+  static constexpr std::size_t kHead = 2;
   [[nodiscard]] std::size_t find(std::uint64_t cell) const;
+  [[nodiscard]] bool beats(std::uint64_t cell, const Merits& merits, float by) const;
+  void add_merits(std::uint64_t cell, const Merits& merits);
   /// The entry, made if need be.
   std::uint64_t* obtain(std::uint64_t cell);
 
   std::size_t stride_;
   std::size_t capacity_ = kFirstCapacity;
   std::size_t count_ = 0;
-  std::vector<std::uint64_t> table_;  ///< Open addressing: a cell, then its marks.
+  std::vector<std::uint64_t> table_;  ///< Open addressing: a cell, its merits, its marks.
 };
 
 }  // namespace feelbench::reach

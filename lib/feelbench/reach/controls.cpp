@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "feelbench/base/text.hpp"
 #include "feelbench/kernel/live_input.hpp"
@@ -109,6 +110,29 @@ std::vector<Chord> find_chords(const std::vector<Control>& controls,
     }
   }
   return chords;
+}
+
+std::vector<Lever> find_levers(const std::vector<Control>& controls,
+                               const std::vector<Action>& actions) {
+  std::vector<Lever> levers;
+  for (std::size_t control = 0; control < controls.size(); ++control) {
+    for (int axis = 0; axis < controls[control].size; ++axis) {
+      std::map<std::vector<double>, std::vector<std::uint32_t>> alike;
+      for (std::uint32_t index = 0; index < actions.size(); ++index) {
+        Action action = actions[index];
+        action[control][axis] = 0;
+        std::vector<double> rest;
+        for (const Vec3 value : action) rest.insert(rest.end(), {value.x, value.y});
+        alike[rest].push_back(index);
+      }
+      Lever& lever = levers.emplace_back(Lever{control, axis});
+      lever.others.resize(actions.size());
+      for (const auto& [rest, group] : alike) {
+        for (const std::uint32_t index : group) std::erase(lever.others[index] = group, index);
+      }
+    }
+  }
+  return levers;
 }
 
 std::vector<Action> combine(const std::vector<Control>& controls) {

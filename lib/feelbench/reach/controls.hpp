@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,17 @@ struct Chord {
 
 /// For each action. One with fewer than two buttons has no `singles`.
 std::vector<Chord> find_chords(const std::vector<Control>& controls,
+                               const std::vector<Action>& actions);
+
+/// A button, an axis, or one axis of a stick: the least that a player can change.
+struct Lever {
+  std::size_t control = 0;
+  int axis = 0;
+  /// For each action, those that differ from it in this alone.
+  std::vector<std::vector<std::uint32_t>> others{};
+};
+
+std::vector<Lever> find_levers(const std::vector<Control>& controls,
                                const std::vector<Action>& actions);
 
 /// The combinations of the controls, those with the fewest in use first.

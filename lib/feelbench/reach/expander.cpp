@@ -1,9 +1,11 @@
 #include "feelbench/reach/expander.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
-#include "feelbench/kernel/step.hpp"
+#include "feelbench/reach/choices.hpp"
+#include "feelbench/reach/playhead.hpp"
 
 namespace feelbench::reach {
 namespace {
@@ -21,32 +23,50 @@ double patience_for(const Subject& subject) {
   return subject.on_grid() || shaped ? 0.5 : 0;
 }
 
+/// Brent's test of whether a sequence has begun to repeat.
+class Repetition {
+ public:
+  bool shown_by(std::uint64_t value) {
+    const bool repeats = value == kept_ || value == last_;
+    last_ = value;
+    if (std::has_single_bit(++count_)) kept_ = value;
+    return repeats;
+  }
+
+ private:
+  std::uint64_t kept_ = 0;
+  std::uint64_t last_ = 0;
+  std::uint64_t count_ = 0;
+};
+
 class Expander {
  public:
-  explicit Expander(const Pass& pass)
+  Expander(const Pass& pass, Harvest& harvest)
       : pass_(pass),
         subject_(pass.subject),
-        model_(subject_.model()),
-        body_(subject_.actor->body),
+        harvest_(harvest),
         patience_(patience_for(subject_)),
-        packer_(subject_.setup),
-        state_(subject_.setup.start),
-        outcomes_(subject_.actions.size()) {
-    if (pass.ground != nullptr) harvest.ground.emplace(pass.ground->scale());
-  }
+        head_(pass, harvest),
+        chooser_(subject_, pass.survey, pass.cells, pass.seen),
+        outcomes_(subject_.actions.size()) {}
 
   void expand(const Node& node) {
-    packer_.open(node.state);
-    if (node.kind == Node::Kind::coasting) return follow(node, node.link.stretch.action);
-    packer_.restore(state_);
-    const bool thrifty = in_the_air() && pass_.hold > 1 && node.kind != Node::Kind::brink;
+    head_.open(node);
+    if (pass_.resolution.selective) {
+      const std::uint32_t held = node.way.link.stretch.action;
+      const bool is_brisk = node.is_detail && !pass_.target;
+      for (const Choice& choice : chooser_.choose(head_.state(), held, is_brisk)) {
+        if (!node.is_in_leap || choice.action != held || choice.lead) follow(node, choice);
+      }
+      harvest_.frames += std::exchange(chooser_.frames, 0);
+      return;
+    }
+    const bool thrifty =
+        head_.in_the_air() && pass_.resolution.hold > 1 && node.kind != Node::Kind::brink;
     for (std::uint32_t action = 0; action < subject_.actions.size(); ++action) {
-      const bool leaps = node.kind == Node::Kind::leaping && action == node.link.stretch.action;
-      if (leaps || !thrifty || !has_idle_button(subject_.chords[action])) follow(node, action);
+      if (!thrifty || !has_idle_button(subject_.chords[action])) follow(node, {action});
     }
   }
-
-  Harvest harvest;
 
  private:
   /// Where holding an action first led.
@@ -65,150 +85,103 @@ class Expander {
     });
   }
 
-  void begin(const Node& node, std::uint32_t action) {
-    packer_.restore(state_);
-    subject_.hold(action, state_);
-    link_ = {node.id, {action, 0}};
+  [[nodiscard]] bool is_in_range(const Node& node, const Shortfall& shortfall) const {
+    const Box pos{head_.pos(), head_.pos()};
+    const auto has_it = [&](const Box& window) { return window.contains(pos); };
+    if (!pass_.windows.empty() && std::ranges::none_of(pass_.windows, has_it)) return false;
+    return pass_.survey.bounds.contains(pos) || shortfall < node.shortfall;
   }
 
-  [[nodiscard]] bool in_the_air() const {
-    return !pass_.survey.floats && !state_.flag(body_.grounded);
+  [[nodiscard]] bool is_leap(const Node& node, const Choice& choice) const {
+    if (node.kind == Node::Kind::brink) return true;
+    if (head_.in_the_air()) return false;
+    if (!pass_.resolution.selective) return true;
+    // In 3D, each of the many other directions has a node that runs that way already.
+    const auto stick = [&](std::uint32_t action) { return subject_.chords[action].bare; };
+    return node.kind == Node::Kind::best &&
+           (subject_.model().dims == 2 ||
+            stick(choice.action) == stick(node.way.link.stretch.action));
   }
 
-  [[nodiscard]] Approach approach(Shortfall shortfall) const {
-    return {shortfall, state_.moment.frame, state_.get(body_.pos), link_};
-  }
-
-  /// Holds an action until it leads somewhere new, or is seen not to.
-  void follow(const Node& node, std::uint32_t action) {
-    begin(node, action);
-    brink_.reset();
-    const bool leaps = !in_the_air() || node.kind == Node::Kind::brink ||
-                       (node.kind != Node::Kind::plain && action == node.link.stretch.action);
-    outcomes_[action] = {};
-    const double began = state_[kTimeSlot];
-    std::uint64_t pulse = 0;
-    while (advance()) {
-      const Shortfall shortfall = pass_.gauge.measure(state_);
-      if (shortfall < harvest.nearest.shortfall) harvest.nearest = approach(shortfall);
-      const Vec3 pos = state_.get(body_.pos);
-      if (!pass_.survey.bounds.contains({pos, pos}) && !(shortfall < node.shortfall)) break;
-      const Signature signature = pass_.cells.signature(state_);
-      if (outcomes_[action].cell == 0)
-        outcomes_[action] = {pos, state_.get(body_.vel), signature.cell};
-      const bool flies_on = leaps && in_the_air();
-      if (pass_.seen.is_new(signature)) {
-        keep(flies_on ? Node::Kind::leaping : Node::Kind::plain, signature, shortfall);
-        break;
+  /// Holds an action until it leads somewhere new, or is seen not to. A leap, which is an action
+  /// held from the ground on, is followed until it lands: a weaker one may have taken its cells.
+  void follow(const Node& node, const Choice& choice) {
+    head_.begin(choice);
+    const bool leaps = is_leap(node, choice);
+    Successor& outcome = outcomes_[choice.action] = {};
+    const double began = head_.time();
+    Repetition repetition;
+    while (head_.advance(pass_.resolution.hold)) {
+      const Shortfall shortfall = head_.measure();
+      if (!is_in_range(node, shortfall)) break;
+      const Signature signature = head_.signature();
+      if (outcome.cell == 0) outcome = {head_.pos(), head_.vel(), signature.cell};
+      const bool is_new = pass_.seen.is_new(signature);
+      if (is_new) head_.keep(Node::Kind::best, signature, shortfall);
+      const double held = head_.time() - began;
+      if (leaps && head_.in_the_air() && held < kLongestCoast) {
+        if (is_new) harvest_.children.back().node.is_in_leap = true;
+        continue;
       }
-      const double held = state_[kTimeSlot] - began;
-      if (signature.cell != node.cell) {
-        if (flies_on && held < kLongestCoast) continue;
-        break;
-      }
-      const std::uint64_t before = std::exchange(pulse, pass_.cells.pulse(state_));
-      if (pulse == before ? held >= patience_ : action != 0 && held >= kLongestPush) break;
+      if (is_new || signature.cell != node.cell) break;
+      const bool rests = repetition.shown_by(pass_.cells.pulse(head_.state()));
+      if (rests ? held >= patience_ : !is_waiting(choice) && held >= kLongestPush) break;
     }
-    if (brink_) keep_brink(node, action, *brink_);
+    if (const std::optional<std::uint32_t> brink = head_.brink()) keep_brink(choice, *brink);
   }
 
-  /// Plays one hold, and on to a fixed step. False if play ends there.
-  bool advance() {
-    bool stepped = !model_.clock.fixed_hz();
-    for (int left = pass_.hold; left > 0 || !stepped; --left) {
-      if (state_.moment.frame >= model_.clock.frames()) return false;
-      const bool stood = !in_the_air();
-      play_frame();
-      stepped = stepped || state_.moment.fixed_due > 0;
-      if (subject_.arrives(state_)) {
-        if (!harvest.arrival || state_.moment.frame < harvest.arrival->frame)
-          harvest.arrival = approach({});
-        return false;
-      }
-      const bool ends = subject_.ends_route(state_);
-      // The edge of a hazard is a brink too.
-      if (stood && !brink_ && (ends || in_the_air()) && state_.get(body_.vel).y <= 0)
-        brink_ = link_.stretch.frames - 1;
-      if (ends) return false;
-      const Vec3 pos = state_.get(body_.pos);
-      if (harvest.ground && pass_.survey.bounds.contains({pos, pos}))
-        harvest.ground->note(subject_, state_);
-    }
-    return true;
+  /// A selective pass leaves idle buttons as they are, so there only the sticks need be at rest.
+  [[nodiscard]] bool is_waiting(const Choice& choice) const {
+    return choice.action == 0 ||
+           (pass_.resolution.selective && subject_.chords[choice.action].bare == 0);
   }
 
   /// The longest leaps start on the last frame that allows one, at an edge or a little past it.
   /// Holds would seldom hit that frame.
-  void keep_brink(const Node& node, std::uint32_t action, std::uint32_t frames) {
-    begin(node, action);
-    while (link_.stretch.frames < frames) play_frame();
-    Signature signature = pass_.cells.signature(state_);
-    signature.marks = {Signature::kBrink};
+  void keep_brink(const Choice& choice, std::uint32_t frames) {
+    head_.wind(choice, frames);
+    const Signature signature = pass_.cells.at_brink(head_.signature(), head_.state());
     if (!pass_.seen.is_new(signature)) return;
     std::uint32_t jump = 0;
-    while (jump < subject_.actions.size() && !launches(jump)) ++jump;
+    while (jump < subject_.actions.size() && !head_.launches(jump)) ++jump;
     if (jump == subject_.actions.size()) return;
 
     // A jump that still works after so long is made in the air, and needs no edge.
-    const double end = state_[kTimeSlot] + kLongestGrace;
+    const double end = head_.time() + kLongestGrace;
     std::uint32_t last = frames;
-    for (play_frame(); !subject_.ends_route(state_) && launches(jump) && state_[kTimeSlot] < end;
-         play_frame())
-      last = link_.stretch.frames;
-    if (state_[kTimeSlot] >= end) last = frames;
-    begin(node, action);
-    // With no frame between, the next action must not find this one already pressed.
-    if (last == 0) packer_.restore(state_);
-    while (link_.stretch.frames < last) play_frame();
-    keep(Node::Kind::brink, signature, pass_.gauge.measure(state_));
-  }
-
-  /// Whether the action would send the actor upwards at once.
-  bool launches(std::uint32_t action) {
-    trial_ = state_;
-    subject_.hold(action, trial_);
-    do {
-      step(model_, trial_);
-      ++harvest.frames;
-    } while (model_.clock.fixed_hz() && trial_.moment.fixed_due == 0);
-    return trial_.get(body_.vel).y > 0;
-  }
-
-  void play_frame() {
-    step(model_, state_);
-    ++harvest.frames;
-    ++link_.stretch.frames;
-  }
-
-  void keep(Node::Kind kind, const Signature& signature, Shortfall shortfall) {
-    Node node{.link = link_,
-              .kind = kind,
-              .frame = state_.moment.frame,
-              .cell = signature.cell,
-              .shortfall = shortfall,
-              .state = packer_.pack(state_)};
-    harvest.children.push_back({std::move(node), signature});
+    while (head_.play_on() && head_.launches(jump) && head_.time() < end) ++last;
+    head_.wind(choice, head_.time() >= end ? frames : last);
+    head_.keep(Node::Kind::brink, signature, head_.measure());
   }
 
   const Pass& pass_;
   const Subject& subject_;
-  const Model& model_;
-  const BodySlots& body_;
+  Harvest& harvest_;
   double patience_;
-  Packer packer_;
-  State state_;
-  State trial_;
+  Playhead head_;
+  Chooser chooser_;
   std::vector<Successor> outcomes_;  ///< By action, from the present node.
-  Link link_;
-  std::optional<std::uint32_t> brink_;  ///< Frames after which it walked off an edge.
 };
 
 }  // namespace
 
 Harvest expand(const Pass& pass, std::span<const Node> nodes) {
-  Expander expander(pass);
+  Harvest harvest{Findings(pass.chart.findings.ground.scale())};
+  Expander expander(pass, harvest);
   for (const Node& node : nodes) expander.expand(node);
-  return std::move(expander.harvest);
+  return harvest;
+}
+
+Harvest replay(const Pass& pass, const Node& node, const Stretch& stretch) {
+  Harvest harvest{Findings(pass.chart.findings.ground.scale())};
+  Playhead head(pass, harvest);
+  head.open(node);
+  head.begin({stretch.action});
+  for (std::uint32_t left = stretch.frames; left > 0; --left) {
+    if (!head.play_on()) return harvest;
+  }
+  head.keep(Node::Kind::best, head.signature(), head.measure());
+  return harvest;
 }
 
 }  // namespace feelbench::reach

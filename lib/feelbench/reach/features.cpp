@@ -140,6 +140,7 @@ class FeatureFinder {
     Feature feature{.slot = slot, .largest = habit.largest};
     // What the ground refills is a resource, such as a dash or a second jump.
     feature.lasting = lasts(slot) || (small && habit.settles && use.written && !survey_.floats);
+    feature.is_key = lasts(slot) && (use.written || read_elsewhere) && !habit.reverts;
     if (!use.computed && !read_elsewhere) {
       feature.scale = Scale::thresholds;
       feature.thresholds = use.thresholds;

@@ -32,6 +32,7 @@ struct Feature {
   /// A key, a count or a jump in hand: every combination of these is explored apart. Of the other
   /// features, each grade need only be seen once in a cell.
   bool lasting = false;
+  bool is_key = false;  ///< It lasts, and ordinary play never takes it back.
   double low = -kInfinity;
   double high = kInfinity;
   double largest = 0;

@@ -14,6 +14,14 @@ constexpr std::size_t kHeadWords = kMomentWords + 1;
 
 }  // namespace
 
+State unpack(const Setup& setup, const Packed& packed) {
+  Packer packer(setup);
+  packer.open(packed);
+  State state = setup.start;
+  packer.restore(state);
+  return state;
+}
+
 Packer::Packer(const Setup& setup) : region_(setup.model->layout.persistent()) {
   flatten(setup.start, start_);
 }

@@ -10,6 +10,8 @@ namespace feelbench::reach {
 /// A state as the words in which it differs from the start, after a bit for each word.
 using Packed = std::vector<std::uint64_t>;
 
+State unpack(const Setup& setup, const Packed& packed);
+
 /// Stores the states that wait their turn in a fraction of their size. One for each thread.
 class Packer {
  public:

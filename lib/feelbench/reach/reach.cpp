@@ -4,10 +4,14 @@
 #include <array>
 #include <filesystem>
 
+#include "feelbench/base/text.hpp"
 #include "feelbench/base/thread_pool.hpp"
 #include "feelbench/draw/drawing.hpp"
-#include "feelbench/measures/measures.hpp"
-#include "feelbench/reach/search.hpp"
+#include "feelbench/reach/comparison.hpp"
+#include "feelbench/reach/errand.hpp"
+#include "feelbench/reach/levels.hpp"
+#include "feelbench/reach/losses.hpp"
+#include "feelbench/reach/report.hpp"
 #include "feelbench/reach/solution.hpp"
 #include "feelbench/scenario/idle_changes.hpp"
 #include "feelbench/scenario/relative_changes.hpp"
@@ -16,53 +20,108 @@
 namespace feelbench {
 namespace {
 
-Json resolution_to_json(const reach::Resolution& resolution, int dims) {
-  return Json::object({{"hold", resolution.hold},
-                       {"position", json_vector(resolution.cell, dims)},
-                       {"velocity", json_vector(resolution.velocity, dims)}});
+constexpr std::int64_t kFramesForTidying = 2'000'000;
+
+/// A script's failure would otherwise seem to be in the scenario's own run, which may have none.
+template <class Work>
+auto blaming_the_search(const Work& work) try {
+  return work();
+} catch (const Error& error) {
+  fail({}, "{}, with input that the search tried", error.what());
 }
 
-/// How the search went, and what it covered.
-void add_search(Json& report, const reach::Subject& subject, const reach::Search& search) {
-  constexpr std::array kEndings{"reached", "exhausted", "budget", "memory"};
-  const int dims = subject.model().dims;
-  report["actor"] = subject.actor->name;
-  report["ending"] = kEndings.at(static_cast<std::size_t>(search.ending));
-  report["exhausted"] = search.ending == reach::Ending::exhausted;
-  report["resolution"] = search.resolution ? resolution_to_json(*search.resolution, dims) : Json();
-  Json inputs = Json::object();
-  for (const reach::Control& control : subject.controls) {
-    for (const Vec3 value : control.values) inputs[control.name].push(control.written(value));
+/// The request for a map.
+Json for_map(Json request) {
+  if (request.find("markers") == nullptr) (request["markers"] = true).place = request.place;
+  return request;
+}
+
+void explore(reach::Map& map) {
+  map.sketch();
+  map.refine();
+  reach::seek_prospects(map);
+}
+
+Json map_level(const Spec& spec, const Spec* after, Json request, const ReachOptions& options) {
+  reach::Subject subject(spec, request);
+  std::optional<reach::Subject> changed;
+  if (after != nullptr) {
+    request["actor"] = subject.actor->name;
+    const Model& model = changed.emplace(*after, request).model();
+    if (model.dims != subject.model().dims || model.length_unit != subject.model().length_unit)
+      fail(Place::in(after->name()), "ground can be compared only in the same `dims` and `unit`");
   }
-  report["inputs"] = std::move(inputs);
-  report["avoided"] = Json::list();
-  for (const std::string& name : subject.avoided) report["avoided"].push(name);
-  report["limits"] = Json::object({{"seconds", subject.seconds},
-                                   {"min", json_vector(search.survey.bounds.min, dims)},
-                                   {"max", json_vector(search.survey.bounds.max, dims)},
-                                   {"budget", subject.settings().budget},
-                                   {"memory", subject.settings().memory}});
-  report["states"] = search.states;
-  report["simulated"] = search.frames;
-  report["unit"] = subject.model().unit();
+  return blaming_the_search([&] {
+    reach::Search search(subject, options);
+    reach::Map map(search, subject.setup.start, reach::ground_scale(search));
+    explore(map);
+    if (!changed) return reach::map_report(map);
+    reach::Search second(*changed, options);
+    reach::Map later(second, changed->setup.start, map.ground().scale());
+    explore(later);
+    Json report = reach::compare(map, later);
+    if (subject.may_graze && changed->may_graze && report.at("exhausted").flag()) {
+      subject.grazes = changed->grazes = true;
+      reach::add_grazed_losses(report, map, later);
+    }
+    return report;
+  });
 }
 
-Json ground_report(const reach::Subject& subject, const reach::Search& search,
-                   const reach::Ground& ground) {
-  Json report = Json::object({{"ground", ground.ledges(subject.model().dims)},
-                              {"floats", ground.scale().floats},
-                              {"cell", ground.scale().size}});
-  add_search(report, subject, search);
+std::vector<SourceText> texts_of(const Json& value) {
+  if (value.is_text()) return {value.source()};
+  std::vector<SourceText> texts;
+  for (const Json& item : value.items()) texts.push_back(item.source());
+  return texts;
+}
+
+/// A level that cannot be searched is reported with its error, and the others still are.
+Json map_levels(const Spec& spec, const Spec* after, Json request, const ReachOptions& options) {
+  const std::string actor = reach::Subject(spec, request).actor->name;
+  request["actor"] = actor;
+  Json report = Json::object({{"levels", Json::list()}, {"exhausted", true}});
+  for (reach::ProjectLevel& level : reach::find_levels(spec, texts_of(request.at("levels")))) {
+    Json entry;
+    try {
+      reach::choose_start(level, spec, actor);
+      const std::optional<Spec> changed =
+          after != nullptr ? std::optional(reach::in_level(*after, level, actor)) : std::nullopt;
+      entry = map_level(reach::in_level(spec, level, actor), changed ? &*changed : nullptr, request,
+                        options);
+    } catch (const Error& error) {
+      entry = Json::object({{"error", error.what()}, {"exhausted", false}});
+    }
+    entry["level"] = Json::object({{"title", level.title},
+                                   {"file", level.file},
+                                   {"name", level.name},
+                                   {"position", level.position},
+                                   {"start", level.start}});
+    if (!entry.at("exhausted").flag()) report["exhausted"] = false;
+    report["levels"].push(std::move(entry));
+  }
   return report;
 }
 
-}  // namespace
+/// A misspelt name would otherwise be a requirement that always holds.
+void check_marker_names(const Json& report, const Json& wanted) {
+  if (wanted.is_flag()) return;
+  std::vector<std::string> names;
+  for (const Json* level : levels_of(report)) {
+    if (level->find("error") != nullptr) return;
+    for (const Json& marker : last_map(*level).at("markers").items())
+      names.push_back(marker.at("name").text());
+  }
+  for (const SourceText& pattern : texts_of(wanted)) {
+    const auto fits = [&](const std::string& name) { return matches_pattern(name, pattern.text); };
+    if (std::ranges::none_of(names, fits))
+      fail(pattern.place, "there is no marker or trigger '{}'; `feelbench reach` lists them",
+           pattern.text);
+  }
+}
 
-ReachAnswer reach_goal(const Spec& spec, const Json& request, const ReachOptions& options) {
-  thread_count(options.threads);
-  const reach::Subject subject(spec, request);
+ReachAnswer answer_goal(const reach::Subject& subject, const ReachOptions& options) {
   reach::Search search(subject, options);
-  search.run();
+  reach::Route route = reach::find_route(search);
   const bool reached = search.ending == reach::Ending::reached;
   ReachAnswer answer{Json::object({{"reached", reached},
                                    {"frames", Json()},
@@ -74,7 +133,9 @@ ReachAnswer reach_goal(const Spec& spec, const Json& request, const ReachOptions
   Json& report = answer.report;
   const Clock& clock = subject.model().clock;
   if (reached) {
-    const std::vector<reach::Stretch> route = tidy(subject, search.route);
+    const auto arrives = [&](State& state) { return subject.arrives(state); };
+    route = reach::Errand{subject, subject.setup.start, arrives, search.frames}.tidy(
+        route, kFramesForTidying);
     answer.solution = solution_scenario(subject, route);
     report["frames"] = answer.solution.at("clock").at("frames");
     report["seconds"] = to_seconds(clock.time_of(report["frames"].integer()));
@@ -87,75 +148,78 @@ ReachAnswer reach_goal(const Spec& spec, const Json& request, const ReachOptions
                       {"frame", nearest.frame},
                       {"position", json_vector(nearest.position, subject.model().dims)}});
   }
-  add_search(report, subject, search);
+  add_search(report, search);
   return answer;
+}
+
+}  // namespace
+
+ReachAnswer reach_goal(const Spec& spec, const Json& request, const ReachOptions& options) {
+  thread_count(options.threads);
+  const reach::Subject subject(spec, request);
+  return blaming_the_search([&] { return answer_goal(subject, options); });
 }
 
 Json map_ground(const Spec& spec, const Spec* after, const Json& request,
                 const ReachOptions& options) {
   thread_count(options.threads);
-  Json aimless = request;
-  (aimless["goal"] = false).place = request.place;
-  const reach::Subject subject(spec, aimless);
-  std::optional<reach::Subject> changed;
-  if (after != nullptr) {
-    aimless["actor"] = subject.actor->name;
-    const Model& model = changed.emplace(*after, aimless).model();
-    if (model.dims != subject.model().dims || model.length_unit != subject.model().length_unit)
-      fail(Place::in(after->name()), "ground can be compared only in the same `dims` and `unit`");
-  }
-  reach::Search search(subject, options);
-  reach::Ground ground(search.ground_scale());
-  search.run(&ground);
-  Json report = ground_report(subject, search, ground);
-  if (!changed) return report;
+  const Json asked = for_map(request);
+  Json report =
+      (asked.find("levels") != nullptr ? map_levels : map_level)(spec, after, asked, options);
+  check_marker_names(report, asked.at("markers"));
+  return report;
+}
 
-  reach::Search second(*changed, options);
-  if (search.resolution) {
-    const double faster = changed->model().clock.hz() / subject.model().clock.hz();
-    second.finest_hold = std::max(1, static_cast<int>(search.resolution->hold * faster));
-  }
-  reach::Ground later(ground.scale());
-  second.run(&later);
-  const int dims = subject.model().dims;
-  Json avoided = report.at("avoided");
-  for (const std::string& name : changed->avoided) {
-    if (std::count(subject.avoided.begin(), subject.avoided.end(), name) == 0) avoided.push(name);
-  }
-  return Json::object({{"lost", ground.without(later).ledges(dims)},
-                       {"gained", later.without(ground).ledges(dims)},
-                       {"exhausted", search.ending == reach::Ending::exhausted &&
-                                         second.ending == reach::Ending::exhausted},
-                       {"avoided", std::move(avoided)},
-                       {"before", std::move(report)},
-                       {"after", ground_report(*changed, second, later)}});
+std::vector<const Json*> levels_of(const Json& report) {
+  const Json* levels = report.find("levels");
+  if (levels == nullptr) return {&report};
+  std::vector<const Json*> all;
+  for (const Json& level : levels->items()) all.push_back(&level);
+  return all;
+}
+
+const Json& last_map(const Json& level) {
+  return level.find("after") != nullptr ? level.at("after") : level;
+}
+
+bool has_losses(const Json& report) {
+  return std::ranges::any_of(levels_of(report), [](const Json* level) {
+    return std::ranges::any_of(std::array{"lost", "lost_markers", "trapped"}, [&](const char* key) {
+      return level->find(key) != nullptr && !level->at(key).items().empty();
+    });
+  });
 }
 
 Spec changed_for_comparison(const Spec& spec, const std::vector<Override>& asked,
                             const Json& request) {
   const std::vector<Override> changes = made_absolute(spec, asked);
   for (const IdleChange& idle : find_idle_changes(spec, changes)) {
-    Json aimless = request;
-    (aimless["goal"] = false).place = request.place;
     const std::vector<std::string>& actors = idle.hidden_from;
-    if (actors.empty() ||
-        std::count(actors.begin(), actors.end(), reach::Subject(spec, aimless).actor->name) > 0)
+    if (actors.empty() || std::count(actors.begin(), actors.end(),
+                                     reach::Subject(spec, for_map(request)).actor->name) > 0)
       fail(Place::in(spec.name()), "{}", idle.message);
   }
   return spec.with(changes);
 }
 
 Json saved_map(const Json& report, const Spec& spec, const std::string& title) {
-  const Setup setup = spec.bind();
-  const std::string& name =
-      (report.find("after") != nullptr ? report.at("after") : report).at("actor").text();
-  const Vec3 start = setup.start.get(setup.model->find_actor(name)->body.pos);
-  Drawing drawing(*setup.model, {.rounded = true});
-  drawing.add_frame(setup.start);
-  return Json::object({{"title", title},
-                       {"map", report},
-                       {"start", json_vector(start, setup.model->dims)},
-                       {"drawing", Json::parse(drawing.json(), spec.name())}});
+  Json saved = Json::object({{"title", title}, {"map", report}, {"drawings", Json::list()}});
+  for (const Json* entry : levels_of(report)) {
+    Json& drawn = saved["drawings"].push(Json());
+    if (entry->find("error") != nullptr) continue;
+    const Json* level = entry->find("level");
+    const Setup setup = level == nullptr ? spec.bind()
+                                         : reach::in_level(spec,
+                                                           {.file = level->at("file").text(),
+                                                            .name = level->at("name").text(),
+                                                            .position = level->at("position")},
+                                                           last_map(*entry).at("actor").text())
+                                               .bind();
+    Drawing drawing(*setup.model, {.rounded = true});
+    drawing.add_frame(setup.start);
+    drawn = Json::parse(drawing.json(), spec.name());
+  }
+  return saved;
 }
 
 void write_solution(Json solution, const std::string& path) {
@@ -165,20 +229,6 @@ void write_solution(Json solution, const std::string& path) {
     file = fs::path(file.text()).lexically_proximate(folder).generic_string();
   });
   write_text(path, solution.dump(true) + "\n");
-}
-
-std::vector<std::string> broken_requirements(const Spec& spec, const ReachOptions& options) {
-  std::vector<std::string> lines;
-  const Setup setup = spec.bind();
-  const std::vector<Goal>& goals = setup.model->system<Measures>().goals;
-  for (std::size_t i = 0; i < goals.size(); ++i) {
-    const Json report = reach_goal(spec, spec.document().at("reach").items()[i], options).report;
-    if (report.at(goals[i].reachable ? "reached" : "exhausted").flag()) continue;
-    lines.push_back(fmt::format("expected {} to be {}", goals[i].text.text,
-                                goals[i].reachable ? "reachable" : "out of reach"));
-    for (const std::string& line : describe_reach(report)) lines.push_back("  " + line);
-  }
-  return lines;
 }
 
 }  // namespace feelbench

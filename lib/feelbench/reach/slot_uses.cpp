@@ -11,8 +11,6 @@
 namespace feelbench::reach {
 namespace {
 
-using script::Node;
-
 class UseScanner {
  public:
   UseScanner(const Setup& setup, std::vector<SlotUse>& uses)
@@ -51,10 +49,10 @@ class UseScanner {
     use.read_by_host |= reference.implied;
     const int part = part_of(reference.operand->value, slot);
     if (!reference.reads() || reference.implied || part == reference.operand->value.size) return;
-    const Node* user = reference.user;
+    const script::Node* user = reference.user;
     const script::Value& target = reference.statement.target.value;
     if (reference.tested) return compare_with(slot, 0);
-    if (user != nullptr && user->kind == Node::Kind::comparison)
+    if (user != nullptr && user->kind == script::Node::Kind::comparison)
       return compare(*user, *reference.operand, part);
     use.sign_matters |= user != nullptr && (user->text == "abs" || user->text == "sign");
     use.computed |=
@@ -62,11 +60,11 @@ class UseScanner {
   }
 
   /// Compares one part of an operand with its neighbours in a chain.
-  void compare(const Node& chain, const Node& operand, int part) {
+  void compare(const script::Node& chain, const script::Node& operand, int part) {
     const Slot slot = operand.value.slots[part];
-    const Node* left = chain.children.data();
+    const script::Node* left = chain.children.data();
     for (const std::string_view operation : split(chain.text, ' ')) {
-      const Node* right = left + 1;
+      const script::Node* right = left + 1;
       if (&operand == left || &operand == right) {
         const Slot other = (&operand == left ? right : left)->value.slots[part];
         uses_[slot].computed |= !fixed_[other];

@@ -3,43 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "feelbench/kernel/step.hpp"
 #include "feelbench/script/tokens.hpp"
 
 namespace feelbench::reach {
 namespace {
-
-constexpr std::int64_t kFramesForTidying = 2'000'000;
-
-std::vector<Stretch> joined(const std::vector<Stretch>& route) {
-  std::vector<Stretch> whole;
-  for (const Stretch& stretch : route) {
-    if (stretch.frames == 0) continue;
-    if (whole.empty() || whole.back().action != stretch.action)
-      whole.push_back({stretch.action, 0});
-    whole.back().frames += stretch.frames;
-  }
-  return whole;
-}
-
-/// Plays the stretches from `first` on, and cuts the route where the goal holds, if it comes to.
-bool arrives(const Subject& subject, State state, std::vector<Stretch>& route, std::size_t first,
-             std::int64_t& frames) {
-  for (std::size_t i = first; i < route.size(); ++i) {
-    if (route[i].frames > 0) subject.hold(route[i].action, state);
-    for (std::uint32_t played = 1; played <= route[i].frames; ++played, ++frames) {
-      step(subject.model(), state);
-      if (!subject.arrives(state)) {
-        if (subject.ends_route(state)) return false;
-        continue;
-      }
-      route[i].frames = played;
-      route.resize(i + 1);
-      return true;
-    }
-  }
-  return false;
-}
 
 /// An expression with no comment after it, so that it can stand in brackets.
 std::string without_comment(const SourceText& expression) {
@@ -57,32 +24,11 @@ void edit_path(Json* value, FunctionRef<void(Json&)> edit) {
 
 }  // namespace
 
-std::vector<Stretch> tidy(const Subject& subject, std::vector<Stretch> route) {
-  route = joined(route);
-  State state = subject.setup.start;
-  std::int64_t frames = 0;
-  for (std::size_t i = 0; i < route.size() && frames < kFramesForTidying; ++i) {
-    // Without this stretch, or with a neighbour's action in its place.
-    std::vector<Stretch> simpler{{route[i].action, 0}};
-    if (i > 0) simpler.push_back({route[i - 1].action, route[i].frames});
-    if (i + 1 < route.size()) simpler.push_back({route[i + 1].action, route[i].frames});
-    for (const Stretch& stretch : simpler) {
-      std::vector<Stretch> tried = route;
-      tried[i] = stretch;
-      if (!arrives(subject, state, tried, i, frames)) continue;
-      route = std::move(tried);
-      break;
-    }
-    subject.play(route[i], state);
-  }
-  return joined(route);
-}
-
-Json timeline_of(const Subject& subject, const std::vector<Stretch>& route) {
+Json timeline_of(const Subject& subject, const Route& route) {
   Json timeline = Json::list();
   const Action* held = nullptr;
   std::int64_t frame = 0;
-  for (const Stretch& stretch : route.empty() ? std::vector<Stretch>(1) : route) {
+  for (const Stretch& stretch : route.empty() ? Route(1) : route) {
     const Action& action = subject.actions[stretch.action];
     Json& entry = timeline.push(Json::object({{"frame", frame}}));
     for (std::size_t i = 0; i < action.size(); ++i) {
@@ -111,7 +57,7 @@ void for_each_path(Json& scenario, FunctionRef<void(Json&)> edit) {
   }
 }
 
-Json solution_scenario(const Subject& subject, const std::vector<Stretch>& route) {
+Json solution_scenario(const Subject& subject, const Route& route) {
   const std::string goal = without_comment(subject.goal->text);
   Json scenario = subject.document;
   for (const std::string_view key : {"reach", "$schema"}) scenario.erase(key);

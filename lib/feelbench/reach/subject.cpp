@@ -6,6 +6,7 @@
 #include "feelbench/base/limits.hpp"
 #include "feelbench/base/text.hpp"
 #include "feelbench/game/binding.hpp"
+#include "feelbench/geometry/track.hpp"
 #include "feelbench/kernel/live_input.hpp"
 #include "feelbench/kernel/step.hpp"
 #include "feelbench/measures/measures.hpp"
@@ -18,8 +19,10 @@ namespace {
 
 // The more that time matters, the more each second of play costs.
 constexpr double kSecondsByClock = 10;
-constexpr double kSecondsWithMovers = 60;
+constexpr double kSecondsWithDrift = 60;
 constexpr double kSecondsTimeless = 600;
+/// As a share of the body's height.
+constexpr double kGraze = 1.0 / 8;
 
 bool reads_input(const Actor& actor) {
   const auto& channels = actor.input->channels();
@@ -102,15 +105,31 @@ void find_times(Subject& subject, const Model& model, const SlotUses& uses) {
   times.erase(std::unique(times.begin(), times.end()), times.end());
 }
 
+/// Whether anything goes on for ever without coming back, so that no two moments are alike.
+bool has_drift(const WorldDefinition& world) {
+  const auto drifts = [](const auto& shape) {
+    return shape.route.moves() && Track(shape.route).drift() != Vec3{};
+  };
+  return std::ranges::any_of(world.solids, drifts) || std::ranges::any_of(world.triggers, drifts);
+}
+
 double usual_seconds(const Subject& subject, const Model& model) {
-  const bool moves = model.world->solids().any_moves() || model.world->triggers().any_moves();
-  const double least = subject.follows_clock ? kSecondsByClock
-                       : moves               ? kSecondsWithMovers
-                                             : kSecondsTimeless;
+  const double least = subject.follows_clock                  ? kSecondsByClock
+                       : has_drift(model.world->definition()) ? kSecondsWithDrift
+                                                              : kSecondsTimeless;
   return std::max(least, to_seconds(model.clock.time_of(model.clock.frames())));
 }
 
 }  // namespace
+
+std::uint32_t play_step(const Model& model, State& state) {
+  std::uint32_t frames = 0;
+  do {
+    step(model, state);
+    ++frames;
+  } while (model.clock.fixed_hz() && state.moment.fixed_due == 0);
+  return frames;
+}
 
 Subject::Subject(const Spec& spec, const Json& request)
     : document(spec.document()), files(spec.files()) {
@@ -128,6 +147,7 @@ Subject::Subject(const Spec& spec, const Json& request)
       find_controls(*written.model, written_uses, asked.settings, find_given(entry, "input"));
   actions = combine(controls);
   chords = find_chords(controls, actions);
+  levers = find_levers(controls, actions);
   remove_controls(entry, controls);
   find_times(*this, *written.model, written_uses);
   seconds = asked.settings.seconds.value_or(usual_seconds(*this, *written.model));
@@ -144,14 +164,22 @@ Subject::Subject(const Spec& spec, const Json& request)
     avoided.push_back(condition.text);
     conditions.push(condition.text).place = condition.place;
   }
+  const Json* world = find_given(document, "world");
+  may_graze = hazards.regions().contains("hazard") && world != nullptr &&
+              find_given(*world, "level") != nullptr;
+  const double dip = player.components.find<Collider>()->starting_bounds().size().y * kGraze;
+  // Each hazard has two conditions: as the body is, and as if it were that much higher.
   for (const std::string& region : hazards.regions()) {
     const char quote = region.find('"') == std::string::npos ? '"' : '\'';
-    conditions.push(fmt::format("{0}.overlaps({1}{2}{1})", player.name, quote, region));
+    const std::string call = fmt::format("{0}.overlaps({1}{2}{1}", player.name, quote, region);
+    conditions.push(call + ")");
+    conditions.push(fmt::format("{}, up * {})", call, dip));
   }
   setup = Spec::from_json(std::move(searched), spec.name(), files).bind();
   actor = model().find_actor(player.name);
   collider = actor->components.find<Collider>();
   goal = model().system<Measures>().goals.data();
+  landmarks = Landmarks(*model().world, *actor, hazards, goal->settings.markers);
   uses = std::make_unique<SlotUses>(setup, *actor, *goal);
   for (const Control& control : controls)
     inputs.push_back(&find_input(model(), actor->name, control.name));
@@ -163,9 +191,17 @@ Subject::Subject(const Spec& spec, const Json& request)
 }
 
 bool Subject::ends_route(State& state) const {
-  return hazards.any_among(state[collider->contacts], model().world->solids()) ||
-         std::any_of(goal->avoided.begin(), goal->avoided.end(),
-                     [&](const script::Expression& condition) { return condition.holds(state); });
+  const std::vector<script::Expression>& conditions = goal->avoided;
+  const std::size_t asked = conditions.size() - 2 * hazards.regions().size();
+  for (std::size_t i = 0; i < conditions.size(); i += i < asked ? 1 : 2) {
+    if (conditions[i].holds(state) && (i < asked || !grazes || conditions[i + 1].holds(state)))
+      return true;
+  }
+  return hazards.any_among(state[collider->contacts], model().world->solids());
+}
+
+std::uint32_t Subject::frames_in(double time) const {
+  return static_cast<std::uint32_t>(std::max(1L, std::lround(model().clock.hz() * time)));
 }
 
 void Subject::play(const Stretch& stretch, State& state) const {

@@ -10,15 +10,14 @@
 #include "feelbench/motion/collider.hpp"
 #include "feelbench/reach/controls.hpp"
 #include "feelbench/reach/hazards.hpp"
+#include "feelbench/reach/landmarks.hpp"
+#include "feelbench/reach/route.hpp"
 #include "feelbench/scenario/spec.hpp"
 
 namespace feelbench::reach {
 
-/// One action, held for some frames.
-struct Stretch {
-  std::uint32_t action = 0;
-  std::uint32_t frames = 0;
-};
+/// Steps until the input has been seen by a fixed step too, and returns the frames that it took.
+std::uint32_t play_step(const Model& model, State& state);
 
 /// A scenario made ready for a search: one actor's controls are taken out of its timeline.
 struct Subject {
@@ -35,6 +34,8 @@ struct Subject {
   }
 
   void play(const Stretch& stretch, State& state) const;
+  /// At least one.
+  [[nodiscard]] std::uint32_t frames_in(double time) const;
 
   /// Whether a hazard, or a condition to avoid, ends a route here.
   [[nodiscard]] bool ends_route(State& state) const;
@@ -52,11 +53,16 @@ struct Subject {
   const Goal* goal = nullptr;
   Hazards hazards;
   std::vector<std::string> avoided;  ///< The hazards' names, and the conditions asked for.
+  /// Whether the hazards are a level's cells. Games draw theirs smaller, by no rule.
+  bool may_graze = false;
+  bool grazes = false;  ///< While set, feet may dip a little into those.
+  Landmarks landmarks;
   std::unique_ptr<SlotUses> uses;
   std::vector<Control> controls;
   std::vector<const InputChannel*> inputs;  ///< For each control.
   std::vector<Action> actions;              ///< The first is to touch nothing.
   std::vector<Chord> chords;                ///< For each action.
+  std::vector<Lever> levers;
 
   /// Whether any moment may differ from the next, as when a script computes with `time`.
   bool follows_clock = false;

@@ -23,6 +23,7 @@ struct SlotWatch {
     habit.whole = habit.whole && value == std::floor(value);
     if (value != last) {
       reversals += trend * (value - last) < 0 ? 1 : 0;
+      habit.reverts = reversals > 0;
       trend = sign(value - last);
       habit.restless = habit.restless || ++changes > 20 || reversals > kPlays / 4;
     }
@@ -55,11 +56,10 @@ class RandomPlayer {
       : watches(subject.setup.start.slots.size()), subject_(subject), body_(subject.actor->body) {}
 
   void play() {
-    state_ = subject_.setup.start;
-    for (Slot slot = 0; slot < watches.size(); ++slot) watches[slot].restart(state_[slot]);
+    begin();
     const double start_height = state_.get(body_.pos).y;
     while (state_[kTimeSlot] < kPlaySeconds) {
-      subject_.hold(static_cast<std::uint32_t>(random_.below(subject_.actions.size())), state_);
+      hold_anything();
       feel_momentum();
       for (std::uint64_t left = 1 + random_.below(6); left > 0; --left) {
         velocities.push_back(sample());
@@ -69,16 +69,49 @@ class RandomPlayer {
     subject_.hold(0, state_);
     const double end = state_[kTimeSlot] + kRestSeconds;
     while (state_[kTimeSlot] < end) sample();
-    hovered += std::abs(sample().y) < 1e-3 && !state_.flag(body_.grounded) ? 1 : 0;
+    const bool hangs = std::abs(sample().y) < 1e-3 && !state_.flag(body_.grounded);
+    // On a ladder, it is the trigger that holds it.
+    hovered += hangs && !subject_.landmarks.is_on_ladder(state_) ? 1 : 0;
+  }
+
+  /// Starts beside a solid or in a trigger, to see habits that need a wall or a ladder.
+  void play_elsewhere() try {
+    const World& world = *subject_.model().world;
+    const bool in_trigger = world.triggers().size() > 0 && random_.below(4) == 0;
+    const ShapeSet& shapes = in_trigger ? world.triggers() : world.solids();
+    if (shapes.size() == 0) return;
+    const Box& box = shapes[static_cast<ShapeId>(random_.below(shapes.size()))].bounds;
+    const double aside = box.size().x / 2 + subject_.collider->starting_bounds().size().x;
+    Vec3 feet = box.centre();
+    if (!in_trigger) feet.x += random_.below(2) == 0 ? aside : -aside;
+    begin();
+    state_.set(body_.pos, feet);
+    while (state_[kTimeSlot] < kPlaySeconds / 2) {
+      hold_anything();
+      sample();
+    }
+  } catch (const Error&) {
+    // No route need lead there.
+    return;
   }
 
   std::vector<SlotWatch> watches;
   std::vector<Vec3> velocities;
+  std::vector<double> pulls;  ///< Downward accelerations in the air.
   double rise = 0;
   int hovered = 0;
   bool has_momentum = false;
 
  private:
+  void begin() {
+    state_ = subject_.setup.start;
+    for (Slot slot = 0; slot < watches.size(); ++slot) watches[slot].restart(state_[slot]);
+  }
+
+  void hold_anything() {
+    subject_.hold(static_cast<std::uint32_t>(random_.below(subject_.actions.size())), state_);
+  }
+
   /// Whether it would go on differently if it stood still now.
   void feel_momentum() {
     if (has_momentum) return;
@@ -95,13 +128,16 @@ class RandomPlayer {
   /// Plays on for a moment, and gives the mean velocity.
   Vec3 sample() {
     const Vec3 from = state_.get(body_.pos);
-    const double begin = state_[kTimeSlot];
+    const double began = state_[kTimeSlot];
+    const double climb = state_.get(body_.vel).y;
     do {
       step(subject_.model(), state_);
       const bool grounded = state_.flag(body_.grounded);
       for (Slot slot = 0; slot < watches.size(); ++slot) watches[slot].see(state_[slot], grounded);
-    } while (state_[kTimeSlot] < begin + kSampleSeconds - 1e-9);
-    return (state_.get(body_.pos) - from) / (state_[kTimeSlot] - begin);
+    } while (state_[kTimeSlot] < began + kSampleSeconds - 1e-9);
+    const double seconds = state_[kTimeSlot] - began;
+    if (!state_.flag(body_.grounded)) pulls.push_back((climb - state_.get(body_.vel).y) / seconds);
+    return (state_.get(body_.pos) - from) / seconds;
   }
 
   const Subject& subject_;
@@ -156,8 +192,9 @@ Survey::Survey(const Subject& subject) {
   const Model& model = subject.model();
   RandomPlayer player(subject);
   for (int i = 0; i < kPlays; ++i) player.play();
-  for (const SlotWatch& watch : player.watches) habits.push_back(watch.habit);
   floats = subject.on_grid() || player.hovered > kPlays / 4;
+  for (int i = 0; i < kPlays && !floats; ++i) player.play_elsewhere();
+  for (const SlotWatch& watch : player.watches) habits.push_back(watch.habit);
 
   nimble = !player.has_momentum;
 
@@ -170,6 +207,8 @@ Survey::Survey(const Subject& subject) {
   speed = upper_size(std::move(along), 0.8);
   if (speed == 0) speed = 5 * one_metre(model.length_unit);
   climb = floats ? speed : std::max(speed, upper_size(std::move(upward), 0.95));
+  gravity = upper_size(std::move(player.pulls), 0.5);
+  if (gravity == 0) gravity = climb;
 
   const double room = speed * (model.world->bounds() ? 0.4 : 3);
   const Vec3 body = subject.collider->starting_bounds().size();

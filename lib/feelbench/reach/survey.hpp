@@ -12,6 +12,7 @@ struct Habit {
   double largest = 0;     ///< In size.
   bool whole = true;      ///< It only held whole numbers.
   bool restless = false;  ///< It goes to and fro, or runs like a clock, in ordinary play.
+  bool reverts = false;   ///< It went back at least once.
   bool settles = false;   ///< It has nearly always one value while the actor is on the ground.
 };
 
@@ -24,6 +25,7 @@ struct Survey {
   bool nimble = false;        ///< Its speed along the ground follows the input at once.
   double speed = 0;           ///< A brisk speed along the ground.
   double climb = 0;           ///< The fastest rise; `speed` if that is more.
+  double gravity = 0;         ///< The usual pull in the air.
   Box bounds;                 ///< The level, with room to jump round its outside.
   std::vector<Habit> habits;  ///< By slot.
 };

@@ -40,6 +40,7 @@ struct TriggerDefinition {
 struct Marker {
   std::string name{};
   Vec3 position{};
+  std::optional<Box> extent{};  ///< Of the level's object, if it has a size.
 };
 
 /// What scenarios and level files say of the world.

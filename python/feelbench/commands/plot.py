@@ -83,8 +83,8 @@ def execute(arguments: argparse.Namespace) -> int:
         if arguments.other or arguments.set or arguments.after:
             raise Error(f"{first} is a finished profile; `profile` makes one for other values")
         picture = profile_picture(saved)
-    elif saved := _saved(first, "title", "map", "start"):
-        if "drawing" not in saved:
+    elif saved := _saved(first, "title", "map"):
+        if "drawings" not in saved:
             raise Error(
                 f"{first}: this map holds no drawing of its level; `reach --out` makes it again"
             )

@@ -124,6 +124,7 @@ void add_markers(const Level& level, const Projection& projection, WorldDefiniti
         const int count = ++counts[label];
         world.markers.push_back(
             {count == 1 ? label : fmt::format("{}_{}", label, count), projection.point(feet)});
+        if (object.has_extent()) world.markers.back().extent = projection.outline(bounds).box;
       }
     }
   }
