@@ -208,6 +208,9 @@ Signature Cells::signature(const State& state, std::uint64_t triggers) const {
     block.add_floor(pos, resolution_.cell * kBlock);
     signature.block = block.value();
   }
+  // With little control in the air, a jump may need just the right speed, not the highest.
+  if (stands && !subject_.on_grid() && !has_eight)
+    mix.add_floor(std::abs(vel.x) / resolution_.velocity.x * 0.99);
   mix.add_floor(pos, resolution_.cell);
   signature.cell = mix.value();
   signature.merits = merits(state, normalize(heading));

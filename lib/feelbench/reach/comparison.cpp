@@ -20,6 +20,7 @@ bool has_new_losses(const Map& before, const Ground& known, const Map& after) {
 void even_out(Map& before, Map& after) {
   for (bool grew = true; grew;) {
     seek_losses(before, after);
+    if (!before.ground().without(after.ground()).patches().empty()) after.refine(true);
     const Ground known = before.ground();
     seek_losses(after, before);
     grew = has_new_losses(before, known, after);

@@ -55,9 +55,13 @@ class Expander {
     if (pass_.resolution.selective) {
       const std::uint32_t held = node.way.link.stretch.action;
       const bool is_brisk = node.is_detail && !pass_.target;
+      bool waits = false;
       for (const Choice& choice : chooser_.choose(head_.state(), held, is_brisk)) {
+        waits = waits || choice.action == 0;
         if (!node.is_in_leap || choice.action != held || choice.lead) follow(node, choice);
       }
+      // Only with every button let go does it wait for long.
+      if (!waits && node.stands && node.kind == Node::Kind::best) follow(node, {0});
       harvest_.frames += std::exchange(chooser_.frames, 0);
       return;
     }
@@ -125,15 +129,9 @@ class Expander {
       }
       if (is_new || signature.cell != node.cell) break;
       const bool rests = repetition.shown_by(pass_.cells.pulse(head_.state()));
-      if (rests ? held >= patience_ : !is_waiting(choice) && held >= kLongestPush) break;
+      if (rests ? held >= patience_ : choice.action != 0 && held >= kLongestPush) break;
     }
     if (const std::optional<std::uint32_t> brink = head_.brink()) keep_brink(choice, *brink);
-  }
-
-  /// A selective pass leaves idle buttons as they are, so there only the sticks need be at rest.
-  [[nodiscard]] bool is_waiting(const Choice& choice) const {
-    return choice.action == 0 ||
-           (pass_.resolution.selective && subject_.chords[choice.action].bare == 0);
   }
 
   /// The longest leaps start on the last frame that allows one, at an edge or a little past it.

@@ -144,7 +144,7 @@ bool seek_losses(Map& old, Map& other, Effort effort) {
     const auto is_found_along = [&](const Sought& sought) {
       if (!legs_tried.insert(leg_number(old.chart, sought.loss)).second) return false;
       const Leg leg = missing_leg(old, sought.loss, missing);
-      if (effort == Effort::replays && retry(leg, old, other).value_or(Attempt{}).distance > 0)
+      if (effort == Effort::replays && retry(leg, old, other).value_or(Attempt{}).miss > 0)
         return false;
       const auto lands = [&] {
         return std::ranges::any_of(all, [&](const Sought& one) {

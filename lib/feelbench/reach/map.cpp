@@ -7,6 +7,7 @@ namespace {
 
 /// A finer pass follows one that simulated fewer frames than this.
 constexpr std::int64_t kCheapSelectivePass = 100'000;
+constexpr std::int64_t kCheapPassInDoubt = 250'000;
 /// In frames: what aimed passes may take together in a small map, and the limits for one.
 constexpr std::int64_t kAllAims = 400'000;
 constexpr std::int64_t kLeastAim = 30'000;
@@ -29,23 +30,23 @@ Map::Map(Search& shared, const State& start, const Ground::Scale& scale)
     : search(shared),
       chart(shared.subject, start, scale),
       prospects(shared.subject, shared.survey, chart.findings),
-      first(shared, chart, resolution_of(shared, shared.first_hold())) {
+      first(shared, chart, resolution_of(shared, shared.first_hold())),
+      hold_(shared.first_hold()) {
   first.prospects = &prospects;
 }
 
-void Map::run(Traversal& traversal, std::int64_t limit) {
-  if (search.is_cut_short()) return;
+std::int64_t Map::run(Traversal& traversal, std::int64_t limit) {
+  if (search.is_cut_short()) return 0;
   const std::int64_t before = search.frames;
   const Ending ending = traversal.run(limit);
   const bool is_own_limit = ending == Ending::budget && search.frames < subject().settings().budget;
   if (ending != Ending::reached && !is_own_limit) search.ending = ending;
-  last_cost_ = search.frames - before;
+  return search.frames - before;
 }
 
 void Map::sketch() {
   first.plant(chart.stands[0]);
-  run(first);
-  sketch_cost_ = last_cost_;
+  sketch_cost_ = pass_cost_ = run(first);
   for (const auto& [ends, way] : chart.findings.flights) {
     const auto& [from, to] = ends;
     if (!from.place || !to.place || way.turns > kTurnsOfLeap ||
@@ -71,17 +72,18 @@ std::int64_t Map::budget_for(std::size_t passes) const {
                     kMostAim);
 }
 
-void Map::refine() {
+void Map::refine(bool is_in_doubt) {
   const int finest = subject().settings().hold;
-  for (int hold = search.first_hold(); !search.is_cut_short();) {
-    search.resolution = resolution_of(search, hold);
-    if (hold <= std::max(finest, 1) || (finest == 0 && last_cost_ > kCheapSelectivePass)) return;
-    hold = std::max({hold / 2, finest, 1});
-    Traversal finer(search, chart, resolution_of(search, hold));
+  const std::int64_t cheap = is_in_doubt ? kCheapPassInDoubt : kCheapSelectivePass;
+  while (!search.is_cut_short()) {
+    search.resolution = resolution_of(search, hold_);
+    if (hold_ <= std::max(finest, 1) || (finest == 0 && pass_cost_ > cheap)) return;
+    hold_ = std::max({hold_ / 2, finest, 1});
+    Traversal finer(search, chart, resolution_of(search, hold_));
     finer.prospects = &prospects;
     for (std::size_t i = 0, known = chart.stands.size(); i < known; ++i)
       finer.plant(chart.stands[i]);
-    run(finer);
+    pass_cost_ = run(finer);
   }
 }
 

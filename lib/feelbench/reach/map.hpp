@@ -27,8 +27,9 @@ class Map {
 
   /// Makes the first pass.
   void sketch();
-  /// Makes finer ones: down to the `hold` that was asked for, or else while they are cheap.
-  void refine();
+  /// Makes finer ones: down to the `hold` that was asked for, or else while they are cheap. More
+  /// counts as cheap if the map lacks something that another has.
+  void refine(bool is_in_doubt = false);
   /// Returns whether it arrived. All that leads on from any new ground is mapped too.
   bool aim(const Aim& aim);
   /// What each of so many aimed passes may simulate, so that they cost less than the map did.
@@ -51,9 +52,11 @@ class Map {
   Traversal first;  ///< It stays, so that new ground costs only what is new.
 
  private:
-  void run(Traversal& traversal, std::int64_t limit = INT64_MAX);
+  /// Returns the frames that it took.
+  std::int64_t run(Traversal& traversal, std::int64_t limit = INT64_MAX);
 
-  std::int64_t last_cost_ = 0;
+  int hold_;  ///< Of the last whole pass.
+  std::int64_t pass_cost_ = 0;
   std::int64_t sketch_cost_ = 0;
   double longest_leap_ = 0;
 };

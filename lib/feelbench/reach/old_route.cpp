@@ -1,8 +1,9 @@
 #include "feelbench/reach/old_route.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "feelbench/kernel/step.hpp"
+#include "feelbench/base/random.hpp"
 #include "feelbench/reach/errand.hpp"
 
 namespace feelbench::reach {
@@ -13,6 +14,7 @@ constexpr double kRunUpTime = 0.25;
 constexpr double kOvertime = 0.4;
 constexpr std::size_t kStandsTried = 3;
 constexpr std::int64_t kFramesForLeg = 5'000;
+constexpr std::int64_t kFramesForNearMiss = 25'000;
 
 Attempt attempt(const Leg& leg, Map& map, const Stand& stand, Route route) {
   const Subject& subject = map.subject();
@@ -20,12 +22,20 @@ Attempt attempt(const Leg& leg, Map& map, const Stand& stand, Route route) {
   const Box body = subject.collider->starting_bounds();
   const Box target =
       leg.lands ? leg.target : Box{leg.target.min - body.max, leg.target.max - body.min};
+  // It makes for a place well on the ledge, since a landing on the very edge may not hold.
+  const Vec3 inset = lowest_parts(target.size(), {body.size().x, 0, body.size().z}) / 2;
+  const Box inner = target.grown(-inset);
+  std::optional<Ground::Footing> footing;
   const auto arrives = [&](State& state) {
     const Vec3 feet = made.path.emplace_back(state.get(subject.actor->body.pos));
+    const auto before = std::exchange(footing, map.footing(state));
+    const bool stands = before && footing && map.ground().is_steady(*before, *footing);
     const double gap = distance_from(target, feet);
-    const bool is_there = gap <= map.ground().scale().slack && (!leg.lands || map.footing(state));
-    if (is_there || gap < made.distance) {
-      made.distance = is_there ? 0 : std::max(gap, 1e-9);
+    const bool is_there = leg.lands ? stands && gap <= map.ground().scale().slack : gap == 0;
+    const double miss = is_there ? 0 : distance_from(inner, feet) + 1e-9;
+    if (miss < made.miss) {
+      made.miss = miss;
+      made.distance = gap;
       made.nearest = feet;
       made.frames = made.path.size() - 1;
     }
@@ -38,18 +48,43 @@ Attempt attempt(const Leg& leg, Map& map, const Stand& stand, Route route) {
 
 /// Makes each stretch longer and shorter, with and without moving the presses after it.
 bool improve(Attempt& best, const Leg& leg, Map& map) {
-  const double before = best.distance;
-  for (std::size_t i = 0; i + 1 < best.route.size() && best.distance > 0; ++i) {
+  const double before = best.miss;
+  for (std::size_t i = 0; i + 1 < best.route.size() && best.miss > 0; ++i) {
     for (const int shift : {4, -4, 2, -2, 1, -1}) {
       for (const int given_back : {0, shift}) {
         Route route = best.route;
         if (!move_change(route, i + 1, shift, given_back)) continue;
         Attempt made = attempt(leg, map, *best.stand, std::move(route));
-        if (made.distance < best.distance) best = std::move(made);
+        if (made.miss < best.miss) best = std::move(made);
       }
     }
   }
-  return best.distance < before && best.distance > 0;
+  return best.miss < before && best.miss > 0;
+}
+
+/// Moves several presses at once, at random. A body that is pressed against the ledge's side comes
+/// no nearer by any one move, so tries that are just as near are taken too.
+void shake(Attempt& best, const Leg& leg, Map& map) {
+  Random random(1);
+  const std::int64_t limit = map.search.frames + kFramesForNearMiss;
+  Attempt base = best;
+  // Empty steps each way come first, so that it can also start from a little to one side.
+  for (const Lever& lever : map.subject().levers) {
+    if (map.subject().controls[lever.control].is_button || lever.axis != 0) continue;
+    for (const std::uint32_t action : lever.others[0])
+      base.route.insert(base.route.begin(), {action, 0});
+  }
+  while (best.miss > 0 && base.route.size() > 1 && map.search.frames++ < limit) {
+    Route route = base.route;
+    for (std::uint64_t left = 1 + random.below(3); left > 0; --left) {
+      const int shift = static_cast<int>(random.below(13)) - 6;
+      move_change(route, 1 + random.below(route.size() - 1), shift,
+                  random.below(2) == 0 ? 0 : shift);
+    }
+    Attempt made = attempt(leg, map, *base.stand, std::move(route));
+    if (made.miss < best.miss) best = made;
+    if (made.miss < best.miss + map.ground().scale().slack) base = std::move(made);
+  }
 }
 
 }  // namespace
@@ -136,9 +171,10 @@ std::optional<Attempt> retry(const Leg& leg, const Map& old, Map& other,
     const std::int64_t limit = other.search.frames + kFramesForLeg;
     while (other.search.frames < limit && improve(made, leg, other)) {
     }
-    if (made.distance < best.distance) best = std::move(made);
-    if (best.distance == 0) break;
+    if (made.miss < best.miss) best = std::move(made);
+    if (best.miss == 0) break;
   }
+  if (best.distance < other.ground().scale().slack) shake(best, leg, other);
   return best.stand != nullptr ? std::optional(std::move(best)) : std::nullopt;
 }
 

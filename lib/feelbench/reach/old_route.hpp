@@ -31,8 +31,9 @@ struct Attempt {
   Route route{};
   std::vector<Vec3> path{};
   Vec3 nearest{};
-  double distance = kInfinity;
-  std::size_t frames = 0;  ///< To the nearest point.
+  double distance = kInfinity;  ///< From the target, at the nearest point.
+  double miss = kInfinity;      ///< What a better try makes smaller; 0 if it arrives.
+  std::size_t frames = 0;       ///< To the nearest point.
 };
 
 Leg missing_leg(Map& old, const Loss& loss, const Ledges& missing);

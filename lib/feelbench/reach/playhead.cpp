@@ -1,5 +1,7 @@
 #include "feelbench/reach/playhead.hpp"
 
+#include <bit>
+#include <tuple>
 #include <utility>
 
 #include "feelbench/kernel/step.hpp"
@@ -110,6 +112,13 @@ bool Playhead::launches(std::uint32_t action) {
   subject_.hold(action, trial_);
   harvest_.frames += play_step(subject_.model(), trial_);
   return trial_.get(body_.vel).y > 0;
+}
+
+Signature Playhead::signature() const {
+  Signature found = pass_.cells.signature(state_, triggers_);
+  // A first touch of the ground must not take the cell of the stand that follows.
+  if (footing_ && !stands_) found.cell = std::rotl(found.cell, 1);
+  return found;
 }
 
 Shortfall Playhead::measure() {

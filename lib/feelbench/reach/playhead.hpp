@@ -38,7 +38,7 @@ class Playhead {
   [[nodiscard]] bool in_the_air() const {
     return !pass_.survey.floats && !state_.flag(body_.grounded);
   }
-  [[nodiscard]] Signature signature() const { return pass_.cells.signature(state_, triggers_); }
+  [[nodiscard]] Signature signature() const;
   /// Frames after which it walked off an edge, or up to a hazard.
   [[nodiscard]] std::optional<std::uint32_t> brink() const { return brink_; }
 

@@ -14,6 +14,8 @@ constexpr std::size_t kNodesInJob = 8;
 /// them first, and then has fewer states to try in the air.
 constexpr double kAirDelay = 1;
 constexpr double kDetailDelay = 5;
+/// For a node that is wanted whatever else comes to its cell.
+constexpr Merits kUnbeaten{HUGE_VALF, HUGE_VALF};
 
 bool comes_later(const Node& a, const Node& b) {
   return std::tie(a.priority, a.id) > std::tie(b.priority, b.id);
@@ -53,6 +55,7 @@ void Traversal::plant(const Stand& stand, const Route& route, bool insists) {
             .merits = signature.merits,
             .shortfall = pass().shortfall(state),
             .state = stand.state};
+  if (insists) node.merits = kUnbeaten;
   if (insists || seen_.is_best(signature)) push(node);
   seen_.add(signature);
   for (const Stretch& stretch : route) {
@@ -61,6 +64,7 @@ void Traversal::plant(const Stand& stand, const Route& route, bool insists) {
     if (harvest.children.empty()) return;
     enter(harvest.children[0]);
     node = std::move(harvest.children[0].node);
+    node.merits = kUnbeaten;
     push(node);
   }
 }
@@ -80,7 +84,7 @@ void Traversal::enter(Harvest::Child& child) {
   Node& node = child.node;
   const bool is_best = seen_.is_best(child.signature);
   if (node.kind == Node::Kind::best && !is_best) node.kind = Node::Kind::odd;
-  if (!node.stands && seen_.has_new_mark(child.signature)) node.merits.fill(HUGE_VALF);
+  if (!node.stands && seen_.has_new_mark(child.signature)) node.merits = kUnbeaten;
   node.is_detail = node.kind != Node::Kind::brink && !seen_.leads(child.signature);
   seen_.add(child.signature);
   node.id = static_cast<std::uint32_t>(chart_.links.size());
