@@ -247,6 +247,13 @@ TEST(Unclear, ObjectsCalledGroundAreNotDroppedForTheOnlyTileLayer) {
                          R"("solid": ["Ground"])"));
 }
 
+TEST(Unclear, NorAreTheShapesOfALayerForPhysics) {
+  const std::string map =
+      tmx(two_tiles("") + csv_layer("Art", kOnlyFloor) +
+          "<objectgroup name='Physics'><object y='25' width='40' height='5'/></objectgroup>");
+  EXPECT_TRUE(fails_with([&] { world_of_map(map); }, R"("solid": ["Physics"])"));
+}
+
 TEST(Conventions, ALayerNamedForCollisionInSeveralWordsBeatsTheArt) {
   const auto beside_art = [](std::string_view name) {
     return boxes_of(

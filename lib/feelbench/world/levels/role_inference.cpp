@@ -178,6 +178,7 @@ class RoleInference {
     if (any_element(*layers[0], is_labelled_object)) refuse_layers(layers);
     if (is_whole_picture(*layers[0])) refuse_picture(*layers[0]);
     check_rivals(*layers[0]);
+    check_bodies(*layers[0]);
     roles_.set_solid_layer(*layers[0]);
   }
 
@@ -217,6 +218,18 @@ class RoleInference {
       if ((suggests_ground(term) || (has_purpose && is_drawn)) &&
           !open_cells(rival).lies_mostly_in(open_cells(chosen)))
         refuse_layers({&chosen, &rival});
+    }
+  }
+
+  /// Shapes in a layer such as "Physics" may be the true solids, and the tiles only their picture.
+  void check_bodies(const Layer& chosen) const {
+    static const std::set<std::string> words{"bodies", "boundaries", "hitbox", "hitboxes",
+                                             "physics"};
+    for (const Layer& rival : level_.layers) {
+      const auto names_bodies = [&](const std::string& word) { return words.contains(word); };
+      if (&rival != &chosen && rival.kind == Layer::Kind::objects && has_open(rival) &&
+          std::ranges::any_of(split_label(rival.labels.name), names_bodies))
+        refuse_layers({&rival, &chosen});
     }
   }
 
