@@ -74,8 +74,8 @@ TEST(ReachGround, OfAnLdtkLevelShrinksWithAWeakerJump) {
                                {"wall_jump_speed", 0},
                                {"climb_speed", 0}});
   const Spec weaker = spec.with({{"jump_height", 40}});
-  const Json change = map_ground(
-      spec, &weaker, Json::parse(R"({"hold": 8, "inputs": ["move", "jump"]})", "request"));
+  const Json change =
+      map_ground(spec, &weaker, Json::parse(R"({"inputs": ["move", "jump"]})", "request"));
   // The upper floor, at 176, is 48 px above the start.
   ASSERT_FALSE(change.at("lost").items().empty());
   EXPECT_NEAR(corner(change.at("lost").items()[0], "max", 1), 176, 0.1);

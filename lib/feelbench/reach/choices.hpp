@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "feelbench/reach/cells.hpp"
+#include "feelbench/reach/seen.hpp"
 
 namespace feelbench::reach {
 

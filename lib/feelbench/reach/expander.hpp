@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "feelbench/reach/cells.hpp"
 #include "feelbench/reach/chart.hpp"
+#include "feelbench/reach/seen.hpp"
 #include "feelbench/reach/shortfall.hpp"
 
 namespace feelbench::reach {

@@ -179,7 +179,8 @@ std::vector<const Json*> levels_of(const Json& report) {
 }
 
 const Json& last_map(const Json& level) {
-  return level.find("after") != nullptr ? level.at("after") : level;
+  const Json* after = level.find("after");
+  return *(after != nullptr ? after : &level);
 }
 
 bool has_losses(const Json& report) {
