@@ -7,6 +7,7 @@
 #include "feelbench/reach/chart.hpp"
 #include "feelbench/reach/seen.hpp"
 #include "feelbench/reach/shortfall.hpp"
+#include "feelbench/reach/trail.hpp"
 
 namespace feelbench::reach {
 
@@ -60,7 +61,7 @@ struct Harvest {
 struct Pass {
   [[nodiscard]] Shortfall shortfall(State& state) const {
     if (!chart.is_map) return gauge.measure(state);
-    return {.gap = target ? distance_from(*target, state.get(subject.actor->body.pos)) : 0};
+    return {.gap = target ? target->way_left(state.get(subject.actor->body.pos)) : 0};
   }
 
   const Subject& subject;
@@ -70,8 +71,8 @@ struct Pass {
   const Seen& seen;
   const Chart& chart;
   const Resolution& resolution;
-  std::span<const Box> windows;  ///< If there are any, play that leaves them ends.
-  std::optional<Box> target;     ///< What a pass over a map makes for.
+  std::span<const Box> windows;        ///< If there are any, play that leaves them ends.
+  const std::optional<Trail>& target;  ///< What a pass over a map makes for.
 };
 
 /// Tries input from each node.

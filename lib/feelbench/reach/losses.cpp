@@ -84,8 +84,8 @@ class Vicinities {
     const Box window = map_.vicinity(area);
     const std::size_t near = count_ground(map_, window);
     if (near == 0 || std::ranges::count(failed_, std::pair(area, near)) > 0) return false;
-    const bool found =
-        map_.aim({.target = area, .has_arrived = is_found, .budget = budget, .windows = {window}});
+    const bool found = map_.aim(
+        {.target = Trail(area), .has_arrived = is_found, .budget = budget, .windows = {window}});
     if (!found) failed_.emplace_back(area, count_ground(map_, window));
     return found;
   }
@@ -124,7 +124,7 @@ bool seek_along(const Leg& leg, const Map& old, Map& other, Aim aim) {
   if (const auto made = retry(leg, old, other, aim.goes_on))
     aim.routes.emplace_back(made->stand, in_pieces(*made));
   add_corridor(leg, other, aim.windows);
-  aim.target = leg.target;
+  aim.target = Trail(leg.target, leg.path);
   aim.fineness = 4;
   return other.aim(aim);
 }
@@ -151,7 +151,8 @@ bool seek_losses(Map& old, Map& other, Effort effort) {
           return (&one == &sought || one.loss.area == leg.target) && one.is_found();
         });
       };
-      return seek_along(leg, old, other, {.target = {}, .has_arrived = lands, .budget = budget});
+      return seek_along(leg, old, other,
+                        {.target = Trail(), .has_arrived = lands, .budget = budget});
     };
     const auto is_found_around = [&](const Sought& sought) {
       return effort == Effort::searches &&

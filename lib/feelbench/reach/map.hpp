@@ -10,7 +10,7 @@ namespace feelbench::reach {
 
 /// Where a search is to look closely, and the input that it tries first.
 struct Aim {
-  Box target;
+  Trail target;
   std::function<bool()> has_arrived;
   std::function<bool(const Spot&)> goes_on{};  ///< If set, the only ground to start from.
   std::function<void(const Spot& from, const Spot& to)> landed{};  ///< Hears of each flight.

@@ -12,7 +12,8 @@ namespace {
 constexpr double kRunUpTime = 0.25;
 /// A slower actor needs longer than the old route took.
 constexpr double kOvertime = 0.4;
-constexpr std::size_t kStandsTried = 3;
+constexpr std::size_t kStandsTried = 24;
+constexpr std::size_t kTriesImproved = 3;
 constexpr std::int64_t kFramesForLeg = 5'000;
 constexpr std::int64_t kFramesForNearMiss = 25'000;
 
@@ -24,7 +25,7 @@ Attempt attempt(const Leg& leg, Map& map, const Stand& stand, Route route) {
       leg.lands ? leg.target : Box{leg.target.min - body.max, leg.target.max - body.min};
   // It makes for a place well on the ledge, since a landing on the very edge may not hold.
   const Vec3 inset = lowest_parts(target.size(), {body.size().x, 0, body.size().z}) / 2;
-  const Box inner = target.grown(-inset);
+  const Trail trail(target.grown(-inset), leg.path);
   std::optional<Ground::Footing> footing;
   const auto arrives = [&](State& state) {
     const Vec3 feet = made.path.emplace_back(state.get(subject.actor->body.pos));
@@ -32,12 +33,14 @@ Attempt attempt(const Leg& leg, Map& map, const Stand& stand, Route route) {
     const bool stands = before && footing && map.ground().is_steady(*before, *footing);
     const double gap = distance_from(target, feet);
     const bool is_there = leg.lands ? stands && gap <= map.ground().scale().slack : gap == 0;
-    const double miss = is_there ? 0 : distance_from(inner, feet) + 1e-9;
+    const double miss = is_there ? 0 : trail.way_left(feet) + 1e-9;
     if (miss < made.miss) {
       made.miss = miss;
+      made.frames = made.path.size() - 1;
+    }
+    if (gap < made.distance) {
       made.distance = gap;
       made.nearest = feet;
-      made.frames = made.path.size() - 1;
     }
     return is_there;
   };
@@ -162,12 +165,13 @@ std::optional<Attempt> retry(const Leg& leg, const Map& old, Map& other,
 
   Route route = leg.route;
   route.back().frames += other.subject().frames_in(kOvertime);
+  // A first stretch that is empty lets the run-up grow or the first press wait.
+  route.insert(route.begin(), {old.chart.links[leg.stand->node].stretch.action, 0});
+  std::vector<Attempt> tries;
+  for (const Stand* stand : tried) tries.push_back(attempt(leg, other, *stand, route));
+  std::ranges::stable_sort(tries, {}, &Attempt::miss);
   Attempt best;
-  for (const Stand* stand : tried) {
-    // A first stretch that is empty lets the run-up grow or the first press wait.
-    Route padded = route;
-    padded.insert(padded.begin(), {old.chart.links[leg.stand->node].stretch.action, 0});
-    Attempt made = attempt(leg, other, *stand, std::move(padded));
+  for (Attempt& made : std::span(tries).first(std::min(kTriesImproved, tries.size()))) {
     const std::int64_t limit = other.search.frames + kFramesForLeg;
     while (other.search.frames < limit && improve(made, leg, other)) {
     }

@@ -33,7 +33,7 @@ struct Attempt {
   Vec3 nearest{};
   double distance = kInfinity;  ///< From the target, at the nearest point.
   double miss = kInfinity;      ///< What a better try makes smaller; 0 if it arrives.
-  std::size_t frames = 0;       ///< To the nearest point.
+  std::size_t frames = 0;       ///< To where `miss` is least.
 };
 
 Leg missing_leg(Map& old, const Loss& loss, const Ledges& missing);

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "feelbench/geometry/track.hpp"
-#include "feelbench/reach/shortfall.hpp"
+#include "feelbench/reach/trail.hpp"
 #include "feelbench/world/world.hpp"
 
 namespace feelbench::reach {

@@ -18,10 +18,6 @@ struct Shortfall {
   double gap = 0;  ///< The sum of the amounts by which the others fail.
 };
 
-inline double distance_from(const Box& box, Vec3 point) {
-  return length(highest_parts(highest_parts(box.min - point, point - box.max), {}));
-}
-
 class GoalGauge {
  public:
   explicit GoalGauge(const Subject& subject);

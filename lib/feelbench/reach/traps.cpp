@@ -40,7 +40,7 @@ class Side {
       return station && inside.contains(*station);
     };
     const auto left = std::make_shared<bool>(false);
-    return {.target = area_of(ledge),
+    return {.target = Trail(area_of(ledge)),
             .has_arrived = [left] { return *left; },
             .goes_on = is_inside,
             .landed =

@@ -26,7 +26,7 @@ class Traversal {
   double greed = 2;
   /// If there are any, play that leaves them ends.
   std::vector<Box> windows;
-  std::optional<Box> target;  ///< What a pass over a map makes for.
+  std::optional<Trail> target;  ///< What a pass over a map makes for.
   /// If set, a selective pass plays on from no detail that is far from all of these.
   Prospects* prospects = nullptr;
   /// If set, play goes on only from the ground that it takes.
