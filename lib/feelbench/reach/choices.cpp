@@ -5,8 +5,14 @@
 
 namespace feelbench::reach {
 
-Chooser::Chooser(const Subject& subject, const Survey& survey, const Cells& cells, const Seen& seen)
-    : subject_(subject), survey_(survey), cells_(cells), seen_(seen) {
+Chooser::Chooser(const Subject& subject, const Survey& survey, const Cells& cells, const Seen& seen,
+                 const Packer& from)
+    : subject_(subject),
+      survey_(survey),
+      cells_(cells),
+      seen_(seen),
+      from_(from),
+      trial_(subject.setup.start) {
   for (const Lever& lever : subject.levers) order_.push_back(&lever);
   // Up and down come last, since they may do no more than aim a dash.
   std::ranges::stable_sort(order_, {}, [&](const Lever* lever) {
@@ -20,7 +26,7 @@ bool Chooser::steers(const Lever& lever) const {
 }
 
 Chooser::Outcome Chooser::probe(const Choice& choice) {
-  trial_ = *from_;
+  from_.restore(trial_);
   if (choice.lead) {
     subject_.hold(*choice.lead, trial_);
     frames += play_step(subject_.model(), trial_);
@@ -45,8 +51,7 @@ void Chooser::steer(const Lever& lever, bool is_brisk) {
   }
 }
 
-void Chooser::toggle(const Lever& lever) {
-  const bool in_air = !survey_.floats && !from_->flag(subject_.actor->body.grounded);
+void Chooser::toggle(const Lever& lever, bool in_air) {
   // In the air, letting go only weakens a move, so it is not tried with every direction.
   const std::size_t known = in_air && is_down(lever, choices_[0]) ? 1 : choices_.size();
   for (std::size_t i = 0; i < known; ++i) {
@@ -107,8 +112,7 @@ void Chooser::press_anew(const Lever& lever) {
   }
 }
 
-const std::vector<Choice>& Chooser::choose(const State& from, std::uint32_t held, bool is_brisk) {
-  from_ = &from;
+const std::vector<Choice>& Chooser::choose(std::uint32_t held, bool in_air, bool is_brisk) {
   choices_.clear();
   outcomes_.clear();
   hidden_.clear();
@@ -117,7 +121,7 @@ const std::vector<Choice>& Chooser::choose(const State& from, std::uint32_t held
     if (steers(*lever)) {
       steer(*lever, is_brisk);
     } else if (subject_.controls[lever->control].is_button) {
-      toggle(*lever);
+      toggle(*lever, in_air);
       press_anew(*lever);
     } else {
       tilt(*lever);

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "feelbench/reach/packer.hpp"
 #include "feelbench/reach/seen.hpp"
 
 namespace feelbench::reach {
@@ -16,11 +17,13 @@ struct Choice {
 /// Finds the input that is worth holding from a state, by trying each lever for one step.
 class Chooser {
  public:
-  Chooser(const Subject& subject, const Survey& survey, const Cells& cells, const Seen& seen);
+  /// `from` is to hold the state to choose for.
+  Chooser(const Subject& subject, const Survey& survey, const Cells& cells, const Seen& seen,
+          const Packer& from);
 
-  /// `held` is the action that led to `from`. A lever stays as it is unless moving it acts. If
+  /// `held` is the action that led there. A lever stays as it is unless moving it acts. If
   /// `is_brisk`, a stick is not let go, since that leads somewhere between its two ends.
-  const std::vector<Choice>& choose(const State& from, std::uint32_t held, bool is_brisk);
+  const std::vector<Choice>& choose(std::uint32_t held, bool in_air, bool is_brisk);
 
   std::int64_t frames = 0;  ///< Simulated.
 
@@ -37,7 +40,7 @@ class Chooser {
   [[nodiscard]] bool is_down(const Lever& lever, const Choice& choice) const;
   [[nodiscard]] std::uint32_t buttons_of(std::uint32_t action) const;
   void steer(const Lever& lever, bool is_brisk);
-  void toggle(const Lever& lever);
+  void toggle(const Lever& lever, bool in_air);
   /// For up and down, seen from the side.
   void tilt(const Lever& lever);
   void press_anew(const Lever& lever);
@@ -48,7 +51,7 @@ class Chooser {
   const Cells& cells_;
   const Seen& seen_;
   std::vector<const Lever*> order_;
-  const State* from_ = nullptr;
+  const Packer& from_;
   State trial_;
   std::vector<Choice> choices_;
   std::vector<Outcome> outcomes_;  ///< For each choice.

@@ -47,7 +47,7 @@ class Expander {
         harvest_(harvest),
         patience_(patience_for(subject_)),
         head_(pass, harvest),
-        chooser_(subject_, pass.survey, pass.cells, pass.seen),
+        chooser_(subject_, pass.survey, pass.cells, pass.seen, head_.packer()),
         outcomes_(subject_.actions.size()) {}
 
   void expand(const Node& node) {
@@ -56,7 +56,7 @@ class Expander {
       const std::uint32_t held = node.way.link.stretch.action;
       const bool is_brisk = node.is_detail && !pass_.target;
       bool waits = false;
-      for (const Choice& choice : chooser_.choose(head_.state(), held, is_brisk)) {
+      for (const Choice& choice : chooser_.choose(held, head_.in_the_air(), is_brisk)) {
         waits = waits || choice.action == 0;
         if (!node.is_in_leap || choice.action != held || choice.lead) follow(node, choice);
       }
@@ -140,9 +140,13 @@ class Expander {
     head_.wind(choice, frames);
     const Signature signature = pass_.cells.at_brink(head_.signature(), head_.state());
     if (!pass_.seen.is_new(signature)) return;
+    // Actions with one control in use come first, and a jump is nearly always one of those.
+    std::size_t tried = 1;
+    for (const Control& control : subject_.controls) tried += control.values.size() - 1;
+    if (!pass_.resolution.selective) tried = subject_.actions.size();
     std::uint32_t jump = 0;
-    while (jump < subject_.actions.size() && !head_.launches(jump)) ++jump;
-    if (jump == subject_.actions.size()) return;
+    while (jump < tried && !head_.launches(jump)) ++jump;
+    if (jump == tried) return;
 
     // A jump that still works after so long is made in the air, and needs no edge.
     const double end = head_.time() + kLongestGrace;

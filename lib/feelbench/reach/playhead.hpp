@@ -32,6 +32,8 @@ class Playhead {
   void keep(Node::Kind kind, const Signature& signature, Shortfall shortfall);
 
   [[nodiscard]] const State& state() const { return state_; }
+  /// It holds the node's state.
+  [[nodiscard]] const Packer& packer() const { return packer_; }
   [[nodiscard]] double time() const { return state_[kTimeSlot]; }
   [[nodiscard]] Vec3 pos() const { return state_.get(body_.pos); }
   [[nodiscard]] Vec3 vel() const { return state_.get(body_.vel); }
