@@ -77,14 +77,15 @@ std::string class_entry(std::string_view name, std::string_view base, std::strin
 
 }  // namespace
 
-std::map<std::string, std::string> find_uids(const Mirror& mirror,
-                                             const std::map<std::string, TextResource>& resources) {
+std::map<std::string, std::string> find_uids(const Project& project) {
+  const Mirror& mirror = project.mirror();
+  const auto& resources = project.resources();
   // Only an editor knows those of binary resources, and those that it made up while importing.
   std::map<std::string, std::string> uids;
   read_uid_cache(mirror.project() / kUidCache, uids);
   read_uid_cache(mirror.source() / kUidCache, uids);
   const auto add = [&](std::string_view uid, const std::string& file) {
-    if (uid.starts_with(kUidPrefix)) uids[std::string(uid)] = file;
+    if (uid.starts_with(kUidPrefix) && !project.is_ignored(file)) uids[std::string(uid)] = file;
   };
   for (const auto& [file, hash] : mirror.hashes()) {
     const std::string owner = file.substr(0, file.rfind('.'));
@@ -108,7 +109,8 @@ ProjectTexts editor_indexes(const Project& project,
   std::vector<std::string> classes{
       class_entry("FeelbenchHooks", "Object", "res://.feelbench/hooks.gd")};
   for (const auto& [path, script] : project.scripts()) {
-    if (!script.class_name.empty() && path.ends_with(".gd") && project.has(script.file()))
+    if (!script.class_name.empty() && path.ends_with(".gd") && project.has(script.file()) &&
+        !project.is_ignored(script.file()))
       classes.push_back(class_entry(script.class_name, named_base(project, &script), path));
   }
   std::string uids;

@@ -11,8 +11,7 @@
 namespace feelbench::godot {
 
 /// Each file by its "uid://" path.
-std::map<std::string, std::string> find_uids(const Mirror& mirror,
-                                             const std::map<std::string, TextResource>& resources);
+std::map<std::string, std::string> find_uids(const Project& project);
 
 /// The lists of global classes, with the driver's, of unique ids and of extensions.
 ProjectTexts editor_indexes(const Project& project,

@@ -70,7 +70,7 @@ Project::Project(const SourceText& folder)
   for (const std::string& file : imported) assets_.push_back(std::string(kRes) + file);
   keep_noise_textures();
 
-  files_by_uid_ = find_uids(mirror_, resources_);
+  files_by_uid_ = find_uids(*this);
   added_ = editor_indexes(*this, files_by_uid_);
   for (const DriverFile& file : driver_files())
     added_[fmt::format(".feelbench/{}.gd", file.name)] = file.text;
@@ -211,15 +211,17 @@ bool Project::is_named(const std::string& file) const {
   return false;
 }
 
+bool Project::is_ignored(const std::string& file) const {
+  return std::any_of(ignored_folders_.begin(), ignored_folders_.end(),
+                     [&](const std::string& top) { return file.starts_with(top); });
+}
+
 // Notes, scenarios and results often lie in a project too.
 bool Project::matters(const std::string& file) const {
-  const bool is_ignored =
-      std::any_of(ignored_folders_.begin(), ignored_folders_.end(),
-                  [&](const std::string& top) { return file.starts_with(top); });
   const bool is_godots =
       is_one_of(extension_of(file), {".gd", ".tscn", ".tres", ".scn", ".res", ".uid", ".import",
                                      ".godot", ".gdextension", ".so", ".dll", ".dylib"});
-  return (!is_ignored && (is_godots || file == "override.cfg" || has(file + ".import"))) ||
+  return (!is_ignored(file) && (is_godots || file == "override.cfg" || has(file + ".import"))) ||
          is_named(file);
 }
 

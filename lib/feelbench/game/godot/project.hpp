@@ -31,6 +31,8 @@ class Project {
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
   [[nodiscard]] bool has(const std::string& file) const { return mirror_.hashes().contains(file); }
+  /// Whether it lies in a folder that the editor passes over, as one with a .gdignore.
+  [[nodiscard]] bool is_ignored(const std::string& file) const;
   /// The file that a "res://" or "uid://" path names; empty if there is none.
   [[nodiscard]] std::string file_of(std::string_view path) const;
   /// The file that an `ExtResource("id")` in `resource` stands for; empty if there is none.
