@@ -7,6 +7,12 @@
 
 namespace feelbench::reach {
 
+bool any_shape_in(const ShapeSet& shapes, const Box& box, FunctionRef<bool(ShapeId)> wanted) {
+  const auto is_near = [&](const Box& other) { return other.meets(box); };
+  const auto passes = [&](ShapeId id) { return !wanted(id); };
+  return shapes.tree().walk(0, 0, 0, is_near, passes) != shapes.tree().end();
+}
+
 Hazards::Hazards(const World& world) {
   for (const auto* labels : {&world.tags(), &world.trigger_names()}) {
     for (const std::string& label : *labels) {

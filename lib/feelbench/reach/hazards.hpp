@@ -9,6 +9,9 @@
 
 namespace feelbench::reach {
 
+/// Whether `wanted` takes any of the shapes whose bounds, as they start, meet a box.
+bool any_shape_in(const ShapeSet& shapes, const Box& box, FunctionRef<bool(ShapeId)> wanted);
+
 /// The triggers and solids whose names or tags say that they do harm.
 class Hazards {
  public:

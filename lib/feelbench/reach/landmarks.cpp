@@ -66,12 +66,9 @@ bool Landmarks::is_on_ladder(const State& state, const std::optional<Box>& area)
   const Box body = collider_->bounds(state, state.get(pos_));
   const Box around = body.grown(body.size() / 8);
   const ShapeSet& triggers = world_->triggers();
-  const auto is_other = [&](ShapeId id) {
-    return !is_ladder(id) || (area && !area->meets(triggers[id].bounds));
-  };
-  return triggers.tree().walk(
-             0, 0, 0, [&](const Box& box) { return box.meets(around); }, is_other) !=
-         triggers.tree().end();
+  return any_shape_in(triggers, around, [&](ShapeId id) {
+    return is_ladder(id) && (!area || area->meets(triggers[id].bounds));
+  });
 }
 
 std::uint64_t Landmarks::find(const State& state, std::vector<std::uint32_t>& met) const {

@@ -69,10 +69,7 @@ bool has_hazard(const Subject& subject, const Box& box) {
   const World& world = *subject.model().world;
   const ShapeSet& triggers = world.triggers();
   const Tags hazard = world.find_tag("hazard");
-  return triggers.tree().walk(
-             0, 0, 0, [&](const Box& other) { return other.meets(box); },
-             [&](ShapeId id) { return (triggers[id].tags & hazard) == 0; }) !=
-         triggers.tree().end();
+  return any_shape_in(triggers, box, [&](ShapeId id) { return (triggers[id].tags & hazard) != 0; });
 }
 
 /// Searches round areas, and again only if one has new ground near it.

@@ -88,12 +88,9 @@ bool Prospects::has_room(Vec3 feet) const {
   const Box room{feet + Vec3{-0.45 * body.x, 0.05 * body.y, -0.45 * body.z},
                  feet + Vec3{0.45 * body.x, body.y / 2, 0.45 * body.z}};
   const auto is_clear_of = [&](const ShapeSet& shapes, const auto& blocks) {
-    const auto passes = [&](ShapeId id) {
-      return shapes[id].form != Form::box || shapes.moves(id) || !blocks(id);
-    };
-    return shapes.tree().walk(
-               0, 0, 0, [&](const Box& box) { return box.meets(room); }, passes) ==
-           shapes.tree().end();
+    return !any_shape_in(shapes, room, [&](ShapeId id) {
+      return shapes[id].form == Form::box && !shapes.moves(id) && blocks(id);
+    });
   };
   return is_clear_of(world.solids(),
                      [&](ShapeId id) { return !world.definition().solids[id].one_way; }) &&
