@@ -37,10 +37,9 @@ std::optional<Way> Findings::way_to(std::uint32_t landmark) const {
   return earliest;
 }
 
-Chart::Chart(const Subject& subject, const State& start, const std::optional<Ground::Scale>& scale)
-    : findings(scale.value_or(Ground::Scale{})),
-      is_map(scale.has_value()),
-      last_frame(start.moment.frame + subject.model().clock.frames()) {
+Chart::Chart(const Subject& subject, const std::optional<Ground::Scale>& scale)
+    : findings(scale.value_or(Ground::Scale{})), is_map(scale.has_value()) {
+  const State& start = subject.setup.start;
   stands.push_back({.frame = start.moment.frame,
                     .pos = start.get(subject.actor->body.pos),
                     .vel = start.get(subject.actor->body.vel),

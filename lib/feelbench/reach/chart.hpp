@@ -44,10 +44,10 @@ struct Findings {
   std::map<std::pair<std::uint32_t, Spot>, Way> visits;
 };
 
-/// All routes that searches have taken from one state.
+/// All routes that searches have taken from the start.
 struct Chart {
   /// With a scale, it is a map, and has findings and stands.
-  Chart(const Subject& subject, const State& start, const std::optional<Ground::Scale>& scale);
+  Chart(const Subject& subject, const std::optional<Ground::Scale>& scale);
 
   /// From a stand on the way there; by default the start.
   [[nodiscard]] Route route(const Link& link, std::uint32_t from = 0) const;
@@ -59,7 +59,6 @@ struct Chart {
   std::deque<Stand> stands;        ///< In the order of their nodes. The first is the start.
   Findings findings;
   bool is_map;
-  std::int64_t last_frame;  ///< Of any play.
 };
 
 }  // namespace feelbench::reach

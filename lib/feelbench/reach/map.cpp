@@ -26,9 +26,9 @@ Ground::Scale ground_scale(const Search& search) {
                            resolution_of(search, search.first_hold()).cell.x);
 }
 
-Map::Map(Search& shared, const State& start, const Ground::Scale& scale)
+Map::Map(Search& shared, const Ground::Scale& scale)
     : search(shared),
-      chart(shared.subject, start, scale),
+      chart(shared.subject, scale),
       prospects(shared.subject, shared.survey, chart.findings),
       first(shared, chart, resolution_of(shared, shared.first_hold())),
       hold_(shared.first_hold()) {

@@ -20,10 +20,10 @@ struct Aim {
   int fineness = 2;  ///< How many times shorter its holds are than the first pass's.
 };
 
-/// All that can be reached from one state.
+/// All that can be reached from the start.
 class Map {
  public:
-  Map(Search& shared, const State& start, const Ground::Scale& scale);
+  Map(Search& shared, const Ground::Scale& scale);
 
   /// Makes the first pass.
   void sketch();

@@ -52,7 +52,7 @@ void Playhead::wind(const Choice& choice, std::uint32_t frames) {
 bool Playhead::play_on() { return play_frame(way_.link.stretch); }
 
 bool Playhead::play_frame(Stretch& stretch) {
-  if (ended_ || state_.moment.frame >= pass_.chart.last_frame) return false;
+  if (ended_ || state_.moment.frame >= subject_.model().clock.frames()) return false;
   if (stretch.frames++ == 0) subject_.hold(stretch.action, state_);
   const bool stood = !in_the_air();
   step(subject_.model(), state_);

@@ -53,11 +53,11 @@ Json map_level(const Spec& spec, const Spec* after, Json request, const ReachOpt
   }
   return blaming_the_search([&] {
     reach::Search search(subject, options);
-    reach::Map map(search, subject.setup.start, reach::ground_scale(search));
+    reach::Map map(search, reach::ground_scale(search));
     explore(map);
     if (!changed) return reach::map_report(map);
     reach::Search second(*changed, options);
-    reach::Map later(second, changed->setup.start, map.ground().scale());
+    reach::Map later(second, map.ground().scale());
     explore(later);
     Json report = reach::compare(map, later);
     if (subject.may_graze && changed->may_graze && report.at("exhausted").flag()) {

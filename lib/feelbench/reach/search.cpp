@@ -17,7 +17,7 @@ constexpr double kProbeGreed = 8;
 /// Starts along `route`, and replaces it if it comes nearer.
 Ending make_pass(Search& search, const Resolution& resolution, double greed, bool follows,
                  std::int64_t limit, Route& route) {
-  Chart chart(search.subject, search.subject.setup.start, std::nullopt);
+  Chart chart(search.subject, std::nullopt);
   Traversal traversal(search, chart, resolution);
   traversal.greed = greed;
   const Shortfall before = search.nearest.shortfall;
