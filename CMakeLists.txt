@@ -5,6 +5,7 @@ option(FEELBENCH_TESTS "Build the C++ tests" OFF)
 option(FEELBENCH_BENCHMARKS "Build the benchmarks" OFF)
 option(FEELBENCH_FUZZ "Build the fuzzers, and everything with sanitizers; needs Clang" OFF)
 option(FEELBENCH_PYTHON "Build the Python extension" OFF)
+option(FEELBENCH_C "Build the library with which Unity projects are played" ON)
 option(FEELBENCH_UNITY "Compile sources in batches, which is much faster" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

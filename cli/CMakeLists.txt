@@ -5,6 +5,9 @@ set_target_properties(feelbench_cli PROPERTIES
   OUTPUT_NAME feelbench RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(feelbench_cli PRIVATE feelbench CLI11::CLI11)
 feelbench_use_unity(feelbench_cli)
+if(FEELBENCH_C)
+  add_dependencies(feelbench_cli feelbench_c)
+endif()
 
 # --help lists the Python commands without starting Python. Each is a module, and its summary is
 # the first line of its docstring.

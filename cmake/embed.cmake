@@ -1,7 +1,7 @@
 # Adds to `sources` a file that defines the function `table`, which `header` declares. It returns
-# the name, without its ending, and the text of each file that matches `pattern`.
-function(feelbench_embed table header pattern)
-  file(GLOB files CONFIGURE_DEPENDS ${pattern})
+# the name, without its ending, and the text of each file that matches one of the patterns.
+function(feelbench_embed table header)
+  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   set(entries "")
   foreach(file ${files})

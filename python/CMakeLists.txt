@@ -16,6 +16,17 @@ foreach(entry ${entries})
 endforeach()
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/web ${package}/web SYMBOLIC COPY_ON_ERROR)
 
+if(FEELBENCH_C)
+  add_dependencies(_core feelbench_c)
+  set(c_name ${CMAKE_SHARED_MODULE_PREFIX}feelbench_c${CMAKE_SHARED_MODULE_SUFFIX})
+  file(CREATE_LINK ${PROJECT_BINARY_DIR}/${c_name} ${package}/${c_name} SYMBOLIC)
+  if(SKBUILD)
+    # The extension and the program each look beside themselves.
+    install(TARGETS feelbench_c DESTINATION feelbench COMPONENT python)
+    install(TARGETS feelbench_c DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+  endif()
+endif()
+
 if(SKBUILD)
   install(TARGETS _core DESTINATION feelbench COMPONENT python)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/web DESTINATION feelbench COMPONENT python)

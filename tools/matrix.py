@@ -96,6 +96,7 @@ def compile_build(build: Build, jobs: int) -> None:
         f"-DCMAKE_CXX_COMPILER={build.compiler}",
         f"-DCMAKE_CXX_FLAGS={build.flags}",
         f"-DFEELBENCH_TESTS={bool(build.test_folders)}",
+        "-DFEELBENCH_C=OFF",
         *build.options,
     ]
     subprocess.run(configure, stdout=subprocess.DEVNULL, check=True)

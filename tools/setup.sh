@@ -2,7 +2,7 @@
 
 BUILD_TOOLS=(g++ cmake ninja-build ccache)
 LIBRARIES=(libcli11-dev libeigen3-dev libfmt-dev nlohmann-json3-dev libpugixml-dev zlib1g-dev
-  libzstd-dev libtinygltf-dev libtinyobjloader-dev)
+  libzstd-dev libtinygltf-dev libtinyobjloader-dev libyaml-dev libxxhash-dev)
 TEST_LIBRARIES=(libgtest-dev libbenchmark-dev libbox2d-dev)
 TEST_TOOLS=(chromium godot3-server)
 PEERS=(libbullet-dev libtcod-dev)

@@ -21,7 +21,7 @@ std::optional<HeldGame> game_in(const Spec& spec) {
 /// Starts nothing.
 std::optional<py::str> game_folder_in(const Spec& spec) {
   if (game_binder_for(spec.document(), *spec.files()) == nullptr) return std::nullopt;
-  return to_str(GameSettings::read(spec.document()).godot.text);
+  return to_str(GameSettings::read(spec.document()).folder().text);
 }
 
 /// The player's own come first, and the engine's last.

@@ -20,6 +20,7 @@
 // This one needs windows.h first.
 #include <shellapi.h>
 #else
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
@@ -129,6 +130,16 @@ std::int64_t process_id() { return GetCurrentProcessId(); }
 std::string program_path() {
   std::wstring name(32768, L'\0');
   name.resize(GetModuleFileNameW(nullptr, name.data(), static_cast<DWORD>(name.size())));
+  return to_text(name);
+}
+
+std::string module_path() {
+  HMODULE module = nullptr;
+  GetModuleHandleExW(
+      GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+      reinterpret_cast<LPCWSTR>(&module_path), &module);
+  std::wstring name(32768, L'\0');
+  name.resize(GetModuleFileNameW(module, name.data(), static_cast<DWORD>(name.size())));
   return to_text(name);
 }
 
@@ -407,6 +418,14 @@ std::string program_path() {
 #else
   return to_text(std::filesystem::read_symlink("/proc/self/exe", unknown));
 #endif
+}
+
+std::string module_path() {
+  // For a program, dladdr gives only the name by which it was started.
+  Dl_info info{};
+  const bool is_library = dladdr(reinterpret_cast<void*>(&module_path), &info) != 0 &&
+                          std::string_view(info.dli_fname).ends_with(".so");
+  return is_library ? info.dli_fname : program_path();
 }
 
 std::vector<std::string> program_arguments(int count, char** arguments) {

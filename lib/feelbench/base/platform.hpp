@@ -59,6 +59,8 @@ std::string find_program(const std::string& name);
 std::int64_t process_id();
 /// The running program's own file; empty if the system does not say.
 std::string program_path();
+/// The program or shared library that holds this code.
+std::string module_path();
 /// `main`'s arguments after the program's name, in UTF-8, which on Windows they are not.
 std::vector<std::string> program_arguments(int count, char** arguments);
 bool is_terminal(std::FILE* stream);

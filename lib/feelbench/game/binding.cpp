@@ -10,6 +10,7 @@
 #include "feelbench/game/input_changes.hpp"
 #include "feelbench/game/names.hpp"
 #include "feelbench/game/played_game.hpp"
+#include "feelbench/game/unity/unity_game.hpp"
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/scenario/model_reader.hpp"
 #include "feelbench/scenario/profile_seam.hpp"
@@ -67,10 +68,11 @@ class OpenGame {
 
 OpenGame& open_once(const GameSettings& settings, FileStore& files) {
   const std::string key =
-      fmt::format("game:{}\n{}\n{}\n{}\n{}", settings.godot.text, settings.scene.text,
+      fmt::format("game:{}\n{}\n{}\n{}\n{}", settings.folder().text, settings.scene.text,
                   settings.node.text, settings.alone, settings.timeout);
+  const auto open = settings.unity.text.empty() ? godot::open_game : unity::open_game;
   return **files.cached<std::unique_ptr<OpenGame>>(
-      key, [&] { return std::make_unique<OpenGame>(godot::open_game(settings, files)); });
+      key, [&] { return std::make_unique<OpenGame>(open(settings, files)); });
 }
 
 /// A player that stands at the origin.

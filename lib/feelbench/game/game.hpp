@@ -60,6 +60,8 @@ struct GameInput {
   std::string name;  ///< As a channel can spell it.
   bool is_axis = false;
   bool is_used = true;  ///< If not, the engine has it, but no script names it.
+  int size = 1;
+  bool is_analogue = false;  ///< Whether a gamepad's stick is bound to it.
 };
 
 struct GameInfo {
@@ -81,6 +83,7 @@ struct GameInfo {
   std::vector<GameVariable> variables;
   std::optional<CameraView> view;  ///< Its camera's at the start, as in a `GameRow`.
   std::vector<std::string> warnings;
+  std::vector<std::string> inert;  ///< What the game has, but a stand-in for its engine leaves out.
 };
 
 /// A statement of the player's scripts. What the engine names is in feelbench's words: `vel.y`,
@@ -135,8 +138,9 @@ struct GameRow {
 };
 
 struct GameRows {
-  std::vector<GameRow> rows;
-  std::vector<std::string> texts;
+  std::vector<GameRow> rows{};
+  std::vector<std::string> texts{};
+  std::vector<std::string> warnings{};
 };
 
 /// The game has ended a run by its own rules, as when the player dies.

@@ -23,7 +23,7 @@ struct CommonPush {
   Slot axis = 0;
   double sign = 1;
   std::string input{};  ///< Empty if the game has no such control.
-  double value = 1;
+  Vec3 value{1, 0, 0};
 };
 
 std::vector<CommonPush> find_common_pushes(const Actor& actor, const GameInfo& game,
@@ -48,13 +48,15 @@ std::vector<CommonPush> find_common_pushes(const Actor& actor, const GameInfo& g
     if (press == nullptr) continue;
     const Json::Member& control = press->members().front();
     push.input = control.key;
-    if (control.value.is_number()) push.value = control.value.number();
+    if (control.value.is_number()) push.value.x = control.value.number();
+    if (control.value.is_list())
+      push.value = {control.value.items()[0].number(), control.value.items()[1].number(), 0};
   }
   return pushes;
 }
 
 void check_input(const GameInput& input, const InputChannel& channel, Vec3 value) {
-  const bool is_pair = input.name == "mouse" || input.name == "mouse_motion";
+  const bool is_pair = input.size == 2 || input.name == "mouse" || input.name == "mouse_motion";
   if (is_pair != (channel.size == 2))
     fail(channel.set_at, "the input '{}' is {}", input.name, is_pair ? "a 2-vector" : "one number");
   const double least = input.is_axis ? -1 : 0;
@@ -78,7 +80,8 @@ struct FollowedInput {
       if (value != held) check_input(*input, *channel, value);
     }
     for (const CommonPush& push : pushes) {
-      value.x = std::clamp(value.x + push.value * push.strength(state), -1.0, 1.0);
+      value += push.value * push.strength(state);
+      value = {std::clamp(value.x, -1.0, 1.0), std::clamp(value.y, -1.0, 1.0), 0};
       flicked |= push.role == "jump" && was_flicked(state, push.channel);
     }
     if (value == held && flicked)

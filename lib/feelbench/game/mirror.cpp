@@ -59,15 +59,6 @@ std::uint64_t copy_and_hash(const fs::path& from, const fs::path& to) {
   return hash.value();
 }
 
-fs::path mirrors_folder() {
-  const std::string chosen = platform::environment("FEELBENCH_CACHE");
-  const std::string usual = platform::cache_folder();
-  if (chosen.empty() && usual.empty())
-    fail({}, "there is no folder for the game's copy; name one in FEELBENCH_CACHE");
-  return fs::weakly_canonical(
-      fs::absolute(chosen.empty() ? to_path(usual) / "feelbench" : to_path(chosen)) / "games");
-}
-
 platform::File try_to_lock(const fs::path& path) {
   fs::create_directories(path.parent_path());
   platform::File file = platform::open_file(to_text(path), "ab");
@@ -92,7 +83,11 @@ void remove_orphaned_mirrors(const fs::path& mirrors) {
 /// Lists a project's files. Links are followed, except round in a circle.
 class ProjectWalk {
  public:
-  ProjectWalk(const fs::path& top, const fs::path& cache) : open_{cache} { add(top, ""); }
+  ProjectWalk(const fs::path& top, const fs::path& cache,
+              FunctionRef<bool(std::string_view)> enters)
+      : enters_(enters), open_{cache} {
+    add(top, "");
+  }
 
   std::vector<std::string> files;
 
@@ -106,7 +101,8 @@ class ProjectWalk {
       const std::string name = to_text(entry.path().filename());
       if (std::error_code broken; entry.is_regular_file(broken)) {
         if (name.find('\n') == std::string::npos) files.push_back(prefix + name);
-      } else if (entry.is_directory(broken) && !name.starts_with('.')) {
+      } else if (entry.is_directory(broken) && !name.starts_with('.') &&
+                 enters_(prefix + name + "/")) {
         add(entry.path(), prefix + name + "/");
       }
       if (std::ssize(files) > limits::kProjectFiles) {
@@ -117,6 +113,7 @@ class ProjectWalk {
     open_.pop_back();
   }
 
+  FunctionRef<bool(std::string_view)> enters_;
   std::vector<fs::path> open_;
 };
 
@@ -161,20 +158,41 @@ void write_bytes(const fs::path& path, std::string_view bytes) {
   append_bytes(create_anew(path).get(), bytes, path);
 }
 
+fs::path cache_folder() {
+  const std::string chosen = platform::environment("FEELBENCH_CACHE");
+  const std::string usual = platform::cache_folder();
+  if (chosen.empty() && usual.empty())
+    fail({}, "there is no folder for the game's copy; name one in FEELBENCH_CACHE");
+  return fs::absolute(chosen.empty() ? to_path(usual) / "feelbench" : to_path(chosen));
+}
+
+platform::File wait_for_lock(const fs::path& path, const std::string& work) {
+  Progress progress("waiting for another feelbench that is preparing " + work);
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
+    if (platform::File file = try_to_lock(path)) return file;
+    progress.tick();
+  }
+}
+
 Mirror::Mirror(const std::string& source, const std::string& engine)
     : source_(fs::canonical(to_path(source))) {
   Hasher key;
   key.add(to_text(source_));
   key.add(engine);
-  home_ = mirrors_folder() / fmt::format("{:016x}", key.value());
+  home_ = fs::weakly_canonical(cache_folder() / "games") / fmt::format("{:016x}", key.value());
 }
 
-platform::File Mirror::lock() const {
-  Progress progress("waiting for another feelbench that is preparing " + to_text(source_));
-  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
-    if (platform::File file = try_to_lock(home_ / "lock")) return file;
-    progress.tick();
-  }
+platform::File Mirror::lock() const { return wait_for_lock(home_ / "lock", to_text(source_)); }
+
+std::vector<std::string> Mirror::list_source(FunctionRef<bool(std::string_view)> enters) const {
+  return ProjectWalk(source_, home_.parent_path(), enters).files;
+}
+
+void Mirror::note_source() const {
+  if (fs::exists(home_ / "source")) return;
+  remove_orphaned_mirrors(home_.parent_path());
+  write_bytes(home_ / "source.new", to_text(source_));
+  fs::rename(home_ / "source.new", home_ / "source");
 }
 
 void Mirror::refresh() {
@@ -182,13 +200,11 @@ void Mirror::refresh() {
   if (!fs::exists(listed)) {
     // There is none while files are copied, so whatever is here was left half done.
     fs::remove_all(project());
-    remove_orphaned_mirrors(home_.parent_path());
-    write_bytes(home_ / "source.new", to_text(source_));
-    fs::rename(home_ / "source.new", home_ / "source");
+    note_source();
   }
   const Manifest before = read_manifest(listed);
   Manifest now;
-  for (std::string& file : ProjectWalk(source_, home_.parent_path()).files) {
+  for (std::string& file : list_source([](std::string_view) { return true; })) {
     std::string stamp = platform::file_stamp(to_text(source_ / to_path(file)));
     const auto known = before.find(file);
     if (stamp.empty()) continue;  // An editor's temporary file, gone already.

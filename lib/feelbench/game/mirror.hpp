@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "feelbench/base/function_ref.hpp"
 #include "feelbench/base/platform.hpp"
@@ -19,6 +20,11 @@ std::string read_bytes(const std::filesystem::path& path);
 /// Replaces the file rather than its contents, which a hard link may share.
 void write_bytes(const std::filesystem::path& path, std::string_view bytes);
 
+/// Where feelbench keeps what it can make again.
+std::filesystem::path cache_folder();
+/// Waits until no other thread or process holds it. `work` is what the holder prepares.
+platform::File wait_for_lock(const std::filesystem::path& path, const std::string& work);
+
 /// A copy of a project in the user's cache. An engine may do as it likes there.
 class Mirror {
  public:
@@ -27,6 +33,11 @@ class Mirror {
 
   /// Waits until no other thread or process is changing or copying the mirror.
   [[nodiscard]] platform::File lock() const;
+  /// The project's own files, in the folders that are not hidden and that `enters` accepts.
+  [[nodiscard]] std::vector<std::string> list_source(
+      FunctionRef<bool(std::string_view folder)> enters) const;
+  /// Under the lock: records whose home this is, so that it goes when the project does.
+  void note_source() const;
   /// Under the lock: copies what has changed in the project, and removes what is gone. Hidden
   /// folders are left out.
   void refresh();

@@ -74,6 +74,12 @@ std::string spelled_for_scripts(std::string_view name, bool is_path) {
   return spelled;
 }
 
+bool is_word_of_timeline(std::string_view name) {
+  constexpr auto kWords = std::to_array<std::string_view>(
+      {"move", "mouse", "mouse_motion", "at", "frame", "set", "event", "go_to"});
+  return std::ranges::count(kWords, name) > 0;
+}
+
 std::string name_for_variable(std::string_view path) {
   static const auto taken = words_of_every_actor();
   const std::string name = spelled_for_scripts(path, true);

@@ -12,6 +12,9 @@ namespace feelbench {
 /// the name `is_path`.
 std::string spelled_for_scripts(std::string_view name, bool is_path = false);
 
+/// Whether a timeline means something else by it, so that a game's input needs another name.
+bool is_word_of_timeline(std::string_view name);
+
 /// The channel, less its actor's name, for a variable at a dotted path from the player. One that
 /// would hide a channel or a measure of every actor starts with "own_".
 std::string name_for_variable(std::string_view path);

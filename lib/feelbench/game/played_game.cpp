@@ -80,13 +80,16 @@ void PlayedGame::allocate(Builder& builder) {
   Model& model = builder.model();
   model.bound_to_seed = true;
   model.warnings.insert(model.warnings.end(), info.warnings.begin(), info.warnings.end());
+  for (const std::string& warning : rows_->warnings) {
+    if (std::ranges::count(info.warnings, warning) == 0) model.warnings.push_back(warning);
+  }
   mark_parameters(model);
 
   Actor& actor = builder.actor({actor_, {}});
   const Layout::Owner owner(builder.layout(), actor_);
   for (const GameInput& input : info.inputs) {
     if (!input.is_used) continue;
-    actor.input->use({input.name, actor.place}, 1);
+    actor.input->use({input.name, actor.place}, input.size);
     if (!input.is_axis) actor.input->use_button({input.name, actor.place});
   }
   for (const char* name : {"move", "jump"}) {

@@ -268,6 +268,10 @@ class UnityMove {
 
 }  // namespace
 
+void move_as_unity(const UnitySettings& settings, MoveContext& context) {
+  UnityMove(settings, context).run();
+}
+
 void UnityMover::declare(Fields& mover) {
   UnitySettings& usual = tunables_.declared;
   for (double* length : {&usual.step_offset, &usual.skin_width, &usual.min_move_distance})
@@ -295,8 +299,8 @@ double UnityMover::clearance(const State& state) const {
 }
 
 void UnityMover::resolve(State& state, MoveContext& context) const {
-  tunables_.with_current(
-      state, [&](const UnitySettings& settings) { UnityMove(settings, context).run(); });
+  tunables_.with_current(state,
+                         [&](const UnitySettings& settings) { move_as_unity(settings, context); });
 }
 
 }  // namespace feelbench

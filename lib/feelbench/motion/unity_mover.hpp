@@ -17,6 +17,8 @@ struct UnitySettings {
 
 /// PhysX's capsule controller, on which Unity's CharacterController is built: a pass up, a pass
 /// sideways and a pass down. It never changes `vel`.
+void move_as_unity(const UnitySettings& settings, MoveContext& context);
+
 class UnityMover final : public TunedMover<UnitySettings> {
  public:
   static constexpr std::string_view kName = "unity";

@@ -1,5 +1,7 @@
 #include "feelbench/scenario/game_settings.hpp"
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 
 #include "feelbench/base/files.hpp"
@@ -13,8 +15,15 @@ std::atomic<const GameBinder*> installed_game_binder = nullptr;
 
 void declare_game(Setting& setting, GameSettings& game) {
   setting.object([&](Fields& fields) {
-    fields.required("godot", "The folder of a Godot 4 project.").file(game.godot);
-    fields.key("scene", "The scene to play; the project's main scene by default.").text(game.scene);
+    Setting godot = fields.key("godot", "The folder of a Godot 4 project.");
+    godot.file(game.godot);
+    Setting unity = fields.key("unity", "The folder of a Unity project.");
+    unity.file(game.unity);
+    setting.check(!setting.given() || godot.given() != unity.given(),
+                  "needs either `godot` or `unity`: the folder of the project");
+    fields
+        .key("scene", "The scene to play, or a Unity prefab; the project's main scene by default.")
+        .text(game.scene);
     fields.key("alone", "Takes away every character body and rigid body but the player.")
         .flag(game.alone);
     fields
@@ -89,15 +98,46 @@ const GameBinder* game_binder_for(const Json& document, const FileStore& files) 
   return binder;
 }
 
+bool is_unity_file(std::string_view name) {
+  constexpr auto kEndings = std::to_array<std::string_view>(
+      {".cs", ".meta", ".unity", ".prefab", ".asset", ".inputactions", ".physicmaterial",
+       ".physicsmaterial", ".physicsmaterial2d", ".controller", ".anim"});
+  return std::ranges::count(kEndings, extension_of(name)) > 0;
+}
+
+bool is_unity_project(const std::string& folder) {
+  namespace fs = std::filesystem;
+  constexpr int kDeepestScene = 2;
+  const fs::path top = platform::to_path(folder);
+  std::error_code absent;
+  if (fs::is_directory(top / "Assets", absent)) return true;
+  // A folder that only holds a project is none, and neither is a part of one.
+  if (fs::exists(top / ".." / "ProjectSettings", absent)) return false;
+  bool has_scene = false;
+  for (fs::recursive_directory_iterator at(top, absent), end; !absent && at != end;
+       at.increment(absent)) {
+    const std::string name = platform::to_text(at->path().filename());
+    if (name == "Assets") return false;
+    if (at.depth() == kDeepestScene || name.starts_with('.')) at.disable_recursion_pending();
+    has_scene = has_scene || name.ends_with(".unity") || name.ends_with(".prefab");
+  }
+  return has_scene;
+}
+
 std::optional<Json> scenario_for_project(const std::string& path) {
   std::filesystem::path file = platform::to_path(path);
-  if (std::error_code absent; std::filesystem::is_directory(file, absent)) {
+  std::string engine = "godot";
+  if (std::error_code absent; !std::filesystem::is_directory(file, absent)) {
+    if (file.filename() != "project.godot") return std::nullopt;
+  } else if (std::filesystem::exists(file / "project.godot", absent)) {
     file /= "project.godot";
-    if (!std::filesystem::exists(file, absent))
-      fail({}, "{} is a folder, but no game's: it has no project.godot", path);
+  } else if (is_unity_project(path)) {
+    engine = "unity";
+    file /= "Assets";
+  } else {
+    fail({}, "{} is a folder, but no game's: it has no project.godot, and no folder Assets", path);
   }
-  if (file.filename() != "project.godot") return std::nullopt;
-  Json document = Json::object({{"game", Json::object({{"godot", "."}})},
+  Json document = Json::object({{"game", Json::object({{engine, "."}})},
                                 {"clock", Json::object({{"seconds", 2}})},
                                 {"actors", Json::object({{"hero", Json::object()}})}});
   set_places(document, Place::in(platform::to_text(file)));

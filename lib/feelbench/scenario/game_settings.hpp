@@ -18,7 +18,10 @@ struct GameSettings {
   /// Fails if they are not valid. The document must have `game`.
   static GameSettings read(const Json& document);
 
+  [[nodiscard]] const SourceText& folder() const { return unity.text.empty() ? godot : unity; }
+
   SourceText godot;
+  SourceText unity;
   SourceText scene;
   bool alone = false;
   bool arena = false;
@@ -65,6 +68,11 @@ void set_game_binder(const GameBinder& binder);
 /// Null if the document has no `game`. Fails if it may not be started, as when the scenario came
 /// with its files rather than from the user's disk.
 const GameBinder* game_binder_for(const Json& document, const FileStore& files);
+
+/// Whether it has `Assets` or, as a package of assets does, Unity's scenes or prefabs.
+bool is_unity_project(const std::string& folder);
+/// Whether a run can depend on a file of this name in a Unity project.
+bool is_unity_file(std::string_view name);
 
 /// The scenario that a project's folder, or its project file, stands for: its player stands still
 /// for two seconds. Nothing if `path` is another file.

@@ -116,7 +116,7 @@ class Edit {
   bool set_in_game(KeyPath path) {
     const GameBinder* game = game_binder_for(document_, files_);
     if (game == nullptr) {
-      if (path[0] == "game" && path.size() > 1 && path[1] != "godot")
+      if (path[0] == "game" && path.size() > 1 && path[1] != "godot" && path[1] != "unity")
         fail(place, "this scenario has no `game`");
       return false;
     }

@@ -7,6 +7,7 @@ import copy
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import TypeAlias
 
 import numpy as np
@@ -68,7 +69,8 @@ class Axis:
             raise Error(f"'{name}' has no room between {low:g} and {high:g}")
         start = (low + high) / 2 if math.isnan(start) else min(max(start, low), high)
         # A project's setting, such as its gravity, moves everything else in the game too.
-        reluctance = 4 if sites[0].file.endswith("project.godot") else 1
+        file = PurePath(sites[0].file)
+        reluctance = 4 if file.name == "project.godot" or "ProjectSettings" in file.parts else 1
         if whole := any(site.whole for site in sites):
             low, high = math.ceil(low), math.floor(high)
             if not low < high:

@@ -54,11 +54,7 @@ Controls::Controls(const Project& project, const Json& actions,
                    const std::vector<const GdScript*>& scripts) {
   for (const Json& action : actions.items()) {
     std::string name = spelled_for_scripts(action.text());
-    // These are pairs of numbers in every scenario.
-    if (name == "move" || name == "mouse" || name == "mouse_motion") name += "_action";
-    // These are other keys of a timeline's entry.
-    if (name == "at" || name == "frame" || name == "set" || name == "event" || name == "go_to")
-      name += "_action";
+    if (is_word_of_timeline(name)) name += "_action";
     add({name, false, is_used_action(project, action.text())}, "action", action);
   }
   std::set<std::string_view> words;

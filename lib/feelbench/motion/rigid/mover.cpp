@@ -99,8 +99,12 @@ void RigidMover::resolve(State& state, MoveContext& context) const {
     LastStep& last = state[last_step_];
     const Vec3 start = context.feet;
     const bool placed = last.taken == 0 || last.to != start;
+    const auto material_of = [this](const Obstacle& solid) {
+      return world_->definition().solids[solid.whole].material;
+    };
     Surroundings surroundings(
-        settings, *world_, context, state.moment.move_begin, last.taken != 0 ? last.from : start,
+        settings, material_of, context, state.moment.move_begin,
+        last.taken != 0 ? last.from : start,
         crowd != nullptr ? std::optional(crowd->longest_shift(state)) : std::nullopt);
     if (planar_) {
       box2d_step(settings, context, surroundings, state[box2d_], placed);

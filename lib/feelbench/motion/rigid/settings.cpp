@@ -1,5 +1,8 @@
 #include "feelbench/motion/rigid/settings.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "feelbench/base/length_unit.hpp"
 
 namespace feelbench {
@@ -23,6 +26,22 @@ RigidSettings usual_rigid_settings(const SettingsContext& context) {
 }
 
 }  // namespace
+
+double combined(double own, double other, Combine how) {
+  switch (how) {
+    case Combine::average:
+      return (own + other) / 2;
+    case Combine::minimum:
+      return std::min(own, other);
+    case Combine::multiply:
+      return own * other;
+    case Combine::maximum:
+      return std::max(own, other);
+    case Combine::geometric_mean:
+      break;
+  }
+  return std::sqrt(own * other);
+}
 
 void declare_rigid_settings(Fields& mover, Tunables<RigidSettings>& tunables) {
   using Own = RigidSettings;

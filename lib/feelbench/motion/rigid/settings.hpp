@@ -8,6 +8,7 @@ namespace feelbench {
 
 /// How a body's friction or bounciness and a solid's make one.
 enum class Combine : std::uint8_t { average, minimum, multiply, maximum, geometric_mean };
+double combined(double own, double other, Combine how);
 
 /// The defaults are those of Unity's `Rigidbody`. Flags and choices are held as numbers.
 struct RigidSettings {

@@ -13,22 +13,6 @@ constexpr double kRestingSpeed = 0.01;
 /// In metres: what stands out from a plane by less lies in it.
 constexpr double kFlush = 1e-4;
 
-double combined(double own, double other, double how) {
-  switch (static_cast<Combine>(static_cast<int>(how))) {
-    case Combine::average:
-      return (own + other) / 2;
-    case Combine::minimum:
-      return std::min(own, other);
-    case Combine::multiply:
-      return own * other;
-    case Combine::maximum:
-      return std::max(own, other);
-    case Combine::geometric_mean:
-      break;
-  }
-  return std::sqrt(own * other);
-}
-
 }  // namespace
 
 Vec3 Surroundings::shift(const Obstacle& solid) const {
@@ -43,19 +27,20 @@ double Surroundings::longest_shift() const {
 }
 
 Surface Surroundings::surface(const Obstacle& solid, Vec3 normal) const {
-  const Material material =
-      is_actor(solid.shape) ? Material{} : world_.definition().solids[solid.whole].material;
+  const Material material = is_actor(solid.shape) ? Material{} : material_of_(solid);
+  const auto rule = [](double choice) { return static_cast<Combine>(static_cast<int>(choice)); };
+  const Combine friction_rule = rule(settings_.friction_combine);
+  const Combine bounce_rule = rule(settings_.bounce_combine);
   const double friction = material.friction.value_or(settings_.usual_friction);
   // An actor that yields drags along only a body that stands on it. Side by side, each would make
   // up the whole of their difference in speed, and so drive the other ever faster.
   if (yields(solid) && normal.y < kSideways) {
-    return {solid.shape, {}, 0, combined(settings_.bounciness, 0, settings_.bounce_combine), true};
+    return {solid.shape, {}, 0, combined(settings_.bounciness, 0, bounce_rule), true};
   }
   const Vec3 velocity = yields(solid) ? flatten(context_.queries.velocity(solid.shape), normal)
                                       : shift(solid) / context_.dt;
-  return {solid.shape, velocity, combined(settings_.friction, friction, settings_.friction_combine),
-          combined(settings_.bounciness, material.bounciness, settings_.bounce_combine),
-          yields(solid)};
+  return {solid.shape, velocity, combined(settings_.friction, friction, friction_rule),
+          combined(settings_.bounciness, material.bounciness, bounce_rule), yields(solid)};
 }
 
 bool Surroundings::stops(const Obstacle& solid, Vec3 feet, Vec3 normal, bool held) const {

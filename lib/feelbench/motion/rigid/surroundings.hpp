@@ -29,10 +29,10 @@ class Surroundings {
  public:
   /// The step begins at time `begin`. The one before it began with the feet at `earlier`. No solid
   /// actor has moved further than `actors_shift`, which is absent if there are none.
-  Surroundings(const RigidSettings& settings, const World& world, MoveContext& context, Ticks begin,
-               Vec3 earlier, std::optional<double> actors_shift)
+  Surroundings(const RigidSettings& settings, FunctionRef<Material(const Obstacle&)> material_of,
+               MoveContext& context, Ticks begin, Vec3 earlier, std::optional<double> actors_shift)
       : settings_(settings),
-        world_(world),
+        material_of_(material_of),
         context_(context),
         begin_(begin),
         earlier_(earlier),
@@ -66,7 +66,7 @@ class Surroundings {
 
  private:
   const RigidSettings& settings_;
-  const World& world_;
+  FunctionRef<Material(const Obstacle&)> material_of_;
   MoveContext& context_;
   Ticks begin_;
   Vec3 earlier_;
