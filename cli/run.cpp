@@ -1,5 +1,7 @@
 #include <memory>
 
+#include "feelbench/game/binding.hpp"
+#include "feelbench/game/names.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/scenario/overwrite.hpp"
 #include "feelbench/trace/trace_hash.hpp"
@@ -30,13 +32,17 @@ int run_scenario(const RunArguments& arguments) {
   const RunResult result = hash || writer ? run(setup, {&observer}) : run(setup);
   if (writer) writer->commit();
 
+  const Game* game = game_of(model);
+  const std::vector<std::string> inert = game != nullptr ? game->info().inert : std::vector<std::string>{};
   if (hash) {
     Json json = result.to_json();
+    for (const std::string& each : inert) json["inert"].push(each);
     json["hash"] = hash->text();
     print_json(json);
   } else {
     print(fmt::format("{}: {} frames, {} s\n", arguments.scenario, result.frames,
                       brief(to_seconds(model.clock.time_of(result.frames)))));
+    if (!inert.empty()) print(fmt::format("left inert: {}\n", list_some(inert)));
     print_results(result);
   }
   return result.passed() ? kSuccess : kFailure;

@@ -53,7 +53,11 @@ internal sealed class StatementReader(SemanticModel model, Symbols symbols, Fact
         if (node is ReturnStatementSyntax { Expression: not null } or ArrowExpressionClauseSyntax or EqualsValueClauseSyntax { Parent.Parent.Parent: FieldDeclarationSyntax } or EqualsValueClauseSyntax { Parent: PropertyDeclarationSyntax })
             Write(routine);
         if (node is VariableDeclaratorSyntax or SingleVariableDesignationSyntax or ForEachStatementSyntax && model.GetDeclaredSymbol(node) is { } local) Write(local);
-        if (node is LiteralExpressionSyntax { Token.Value: string text }) texts.Add(text);
+        if (node is LiteralExpressionSyntax { Token.Value: string text })
+        {
+            texts.Add(text);
+            readWords.Add(text);
+        }
         if (node is BaseObjectCreationExpressionSyntax or ConstructorInitializerSyntax or BinaryExpressionSyntax or ElementAccessExpressionSyntax && SymbolOf(node) is { } called and (IMethodSymbol or IPropertySymbol)) Call(called);
         if (node is SimpleNameSyntax name) ReadName(name);
     }

@@ -49,14 +49,10 @@ internal static class Selection
     /// <summary>Also takes out what the preprocessor has dealt with, so that no later edit can cut a directive from its end.</summary>
     private static bool IsSound(Source source, Facts facts)
     {
-        if (source.Tree.GetDiagnostics().FirstOrDefault(each => each.Severity == DiagnosticSeverity.Error && each.Id != "CS1029") is { } error)
-        {
-            facts.Scripts.Add(new(source.File, "", source.LineAt(error.Location.SourceSpan.Start), error.GetMessage(System.Globalization.CultureInfo.InvariantCulture)));
-            return false;
-        }
-        if (!source.Root.ContainsDirectives) return true;
         foreach (SyntaxTrivia trivia in source.Root.DescendantTrivia().Where(each => each.IsDirective || each.IsKind(SyntaxKind.DisabledTextTrivia))) source.Blank(trivia.FullSpan);
         source.Commit();
-        return true;
+        if (source.Tree.GetDiagnostics().FirstOrDefault(each => each.Severity == DiagnosticSeverity.Error) is not { } error) return true;
+        facts.Scripts.Add(new(source.File, "", source.LineAt(error.Location.SourceSpan.Start), error.GetMessage(System.Globalization.CultureInfo.InvariantCulture)));
+        return false;
     }
 }

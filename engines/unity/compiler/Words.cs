@@ -18,7 +18,8 @@ internal static class Words
         "Input" or "ReadValue" or "Get" => "input",
         "GetButtonDown" or "GetKeyDown" or "GetMouseButtonDown" or "WasPressedThisFrame" or "wasPressedThisFrame" or "triggered" => "pressed",
         "GetButton" or "GetKey" or "IsPressed" or "isPressed" => "held",
-        "mousePosition" or "ScreenToWorldPoint" or "ScreenPointToRay" => "mouse",
+        "mousePosition" => "mouse",
+        "ScreenToWorldPoint" or "ScreenPointToRay" or "ViewportToWorldPoint" or "ViewportPointToRay" => "pointer",
         "isGrounded" => "grounded",
         "normalized" or "Normalize" => "normalize",
         "Sign" => "sign",
@@ -36,11 +37,12 @@ internal static class Words
         if (word is "pos" or "facing" && use is MemberAccessExpressionSyntax { Expression: var owner } && symbol?.ContainingType?.Name == "Transform" && owner.GetLastToken().ValueText != "transform")
             word = $"{owner.GetLastToken().ValueText}.{word}";
         if (use.Parent is MemberAccessExpressionSyntax { Name.Identifier.ValueText: "x" or "y" or "z" } part && part.Expression == use) word += "." + part.Name.Identifier.ValueText;
+        if (name is "forward" or "right" or "up" && symbol?.ContainingType?.Name == "Transform") (written ?? read)?.Add("aim");
         written?.Add(word);
         read?.Add(word);
         if (Symbols.IsDeclared(symbol) || symbol is not IMethodSymbol) return;
         if (name is "Move" or "SimpleMove" or "AddForce" or "AddRelativeForce" or "AddForceAtPosition" or "AddForceX" or "AddForceY") allWritten.Add("vel");
         if (name is "Translate" or "MovePosition") allWritten.Add("pos");
-        if (name is "Rotate" or "MoveRotation" or "LookAt") allWritten.Add("facing");
+        if (name is "Rotate" or "MoveRotation" or "SetRotation" or "LookAt") allWritten.Add("facing");
     }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "feelbench/audit/checks.hpp"
+#include "feelbench/audit/game_camera_feedback.hpp"
 #include "feelbench/cameras/camera.hpp"
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/kernel/step.hpp"
@@ -145,6 +146,6 @@ void check_camera_feedback(AuditContext& audit) {
 
 }  // namespace
 
-Check camera_feedback_check() { return {.experiment = check_camera_feedback, .turn = Turn::early}; }
+Check camera_feedback_check() { return {.experiment = check_camera_feedback, .turn = Turn::early, .trial = try_still_mouse}; }
 
 }  // namespace feelbench::auditing

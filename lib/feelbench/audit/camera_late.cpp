@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "feelbench/audit/checks.hpp"
+#include "feelbench/audit/dialect.hpp"
 #include "feelbench/audit/followers.hpp"
 
 namespace feelbench::auditing {
@@ -87,9 +88,7 @@ void check_camera_starts(AuditContext& audit, const Actor& actor) {
       continue;
     if (rig == nullptr) {
       add_late(audit, name, actor.name, own, first,
-               "Move the camera after the player: put it lower in the tree, or raise its process "
-               "priority.",
-               {});
+               std::string(dialect_of(audit.model(), actor).move_camera_later), {});
     } else {
       add_late(audit, name, actor.name, own, first,
                fmt::format("Move {} after {}, from where that is now: actors take their turns in "

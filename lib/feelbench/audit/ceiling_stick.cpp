@@ -1,4 +1,5 @@
 #include "feelbench/audit/checks.hpp"
+#include "feelbench/audit/dialect.hpp"
 #include "feelbench/audit/trials.hpp"
 
 namespace feelbench::auditing {
@@ -55,7 +56,7 @@ void read_ceiling_stick(AuditContext& audit, const Path& path) {
          fmt::format("{} hangs under a ceiling for {:.3g} s, as its upward speed outlasts the bump",
                      actor.name, hang),
          fmt::format("Clear the upward speed when {}, and end any timer that holds a jump.",
-                     actor.playback ? "`is_on_ceiling()`" : "`on_ceiling`"),
+                     dialect_of(audit.model(), actor).on_ceiling),
          line_for(audit, actor,
                   {.shows_in = motion_along("y"),
                    .from = {"dt"},

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "feelbench/audit/checks.hpp"
+#include "feelbench/audit/dialect.hpp"
 #include "feelbench/audit/trials.hpp"
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/kernel/step.hpp"
@@ -79,7 +80,7 @@ Finding diagonal_finding(const AuditContext& audit, const Actor& actor, const Ga
       fmt::format("two keys held give {} {:.0f}% more speed than one: {:.4g} against {:.4g} {}/s",
                   actor.name, percent, gain.diagonal, gain.straight, audit.model().unit()),
       fmt::format("Limit the direction's length, as in `{}`.",
-                  actor.playback ? "direction.limit_length()" : "clamp_length(input.move, 1)"),
+                  dialect_of(audit.model(), actor).limit_direction),
       line_for(audit, actor, {.shows_in = motion_along("x"), .from = {"input"}})};
 }
 
@@ -213,7 +214,9 @@ void try_diagonal(Trials& trials) {
   const auto holding = [&](const Control& one, const Control& other) {
     return Trial{.frames = end}.hold(one, trials.after(0), end).hold(other, trials.after(0), end);
   };
-  const Trial both = holding(*ahead, *side);
+  const Trial both = ahead->input == side->input && ahead->value.is_list()
+                         ? holding({ahead->input, Json::list({1, 1})}, {})
+                         : holding(*ahead, *side);
   const Gain gain{std::max(length(trials.pace(holding(*ahead, {}), end)),
                            length(trials.pace(holding(*side, {}), end))),
                   length(trials.pace(both, end))};

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "feelbench/audit/checks.hpp"
+#include "feelbench/audit/dialect.hpp"
 
 namespace feelbench::auditing {
 namespace {
@@ -93,7 +94,7 @@ void check_extra_dt(AuditContext& audit, const Actor& actor) {
            fmt::format(
                "A velocity is by the second, and the move applies dt. Take one `{}` out, and "
                "divide the speed by {:.0f} to keep today's feel.",
-               actor.playback ? "delta" : "dt", rate),
+               dialect_of(audit.model(), actor).dt, rate),
            line_for(audit, actor,
                     {.shows_in = motion_along({&"xyz"[axis], 1}),
                      .from = {"dt"},

@@ -3,6 +3,7 @@
 
 #include "feelbench/audit/camera_easing.hpp"
 #include "feelbench/audit/checks.hpp"
+#include "feelbench/audit/dialect.hpp"
 #include "feelbench/audit/dropped_time.hpp"
 #include "feelbench/audit/rate_gaps.hpp"
 #include "feelbench/audit/rate_run.hpp"
@@ -226,9 +227,7 @@ class RateComparison {
     }
     fix += " Or run it in `fixed_update`, with clock.fixed_hz and clock.interpolate.";
     if (signal.actor->playback) {
-      fix =
-          "Move it in `_physics_process`. In `_process`, scale what is added by `delta`, and write "
-          "a factor `k` as `pow(k, 60 * delta)`.";
+      fix = dialect_of(audit_.model(), *signal.actor).heed_frame_rate;
     } else if (signal.channel.ends_with(".pos") && signal.actor->traits.integrates) {
       fix =
           "A rigid body needs a fixed step: set clock.fixed_hz, and call `add_force` in "

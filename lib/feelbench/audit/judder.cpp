@@ -1,4 +1,5 @@
 #include "feelbench/audit/checks.hpp"
+#include "feelbench/audit/dialect.hpp"
 #include "feelbench/audit/streak.hpp"
 #include "feelbench/kernel/input.hpp"
 
@@ -87,7 +88,7 @@ class JudderWatcher final : public Watcher {
   [[nodiscard]] std::string fix() const {
     if (!from_fixed_steps_) return "Move it a little in every frame, or interpolate its steps.";
     if (is_games(model_, actor_))
-      return "Turn on physics interpolation in the project's settings, under Physics, Common.";
+      return std::string(dialect_of(model_, actor_).interpolate);
     if (!model_.clock.interpolates()) return "Set clock.interpolate to true.";
     return "Teleports are not interpolated, nor is a body whose mover runs in every frame: set "
            "`vel` instead.";

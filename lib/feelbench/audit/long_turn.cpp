@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "feelbench/audit/checks.hpp"
+#include "feelbench/audit/dialect.hpp"
 #include "feelbench/audit/trials.hpp"
 #include "feelbench/kernel/input.hpp"
 
@@ -19,9 +20,7 @@ void add_long_turn(AuditContext& audit, const Actor& actor, const std::string& n
        fmt::format("{} turns {:.0f} degrees the long way round, where {:.0f} would do: angles "
                    "are eased as plain numbers",
                    name.empty() ? actor.name : actor.name + "." + name, std::abs(turned), needed),
-       actor.playback
-           ? "Ease it with `lerp_angle` or `rotate_toward`."
-           : "Wrap the gap with `wrap_angle`, or use `rotate_toward` or `smooth_damp_angle`.",
+       std::string(dialect_of(audit.model(), actor).ease_angle),
        line_for(audit, actor,
                 {.shows_in = shown,
                  .from = {"dt"},

@@ -1,4 +1,7 @@
+#include <algorithm>
+
 #include "feelbench/audit/checks.hpp"
+#include "feelbench/audit/dialect.hpp"
 #include "feelbench/audit/trials.hpp"
 
 namespace feelbench::auditing {
@@ -6,6 +9,11 @@ namespace {
 
 /// Godot's own `ui_` actions are on the stick already.
 bool has_gamepad(const Game& game, const std::string& action) {
+  if (game.info().engine == "unity") {
+    const std::vector<GameInput>& inputs = game.info().inputs;
+    const auto input = std::ranges::find(inputs, action, &GameInput::name);
+    return input != inputs.end() && input->is_analogue;
+  }
   const auto settings = game.files().find("project.godot");
   return action.starts_with("ui_") ||
          (settings != game.files().end() &&
@@ -42,7 +50,7 @@ void try_half_tilt(Trials& trials) {
                        actor.name, speed, trials.audit().model().unit(), tilt * 100),
            fmt::format("For a walk at part tilt, cap the stick's length with `{}`, and do not "
                        "normalise it or take its sign.",
-                       game != nullptr ? "limit_length()" : "clamp_length(input.move, 1)"),
+                       dialect_of(trials.audit().model(), actor).limit_direction),
            line_for(trials.audit(), actor,
                     {.shows_in = motion_along("xz"),
                      .from = {"input"},

@@ -1,6 +1,8 @@
 #include <algorithm>
 
 #include "feelbench/audit/checks.hpp"
+#include "feelbench/audit/dialect.hpp"
+#include "feelbench/audit/trials.hpp"
 #include "feelbench/base/plural.hpp"
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/kernel/step.hpp"
@@ -243,8 +245,39 @@ void check_lost_input(AuditContext& audit, const Actor& actor) {
   }
 }
 
+/// Unity tells of a press for one frame, so a script that looks in fixed steps misses any that
+/// falls in a frame with none.
+void try_press_between_steps(Trials& trials) {
+  const std::optional<Control>& jump = trials.controls()[Role::jump];
+  if (!trials.actor().playback || !jump || trials.controls().charge > 0) return;
+  const auto pressing_at = [&](Frame frame) {
+    return Trial{.frames = trials.after(1)}.hold(*jump, frame, trials.after(1));
+  };
+  const profiling::Track& usual = trials.track(pressing_at(trials.after(0)));
+  const auto stepless = usual.first(trials.after(0) + 1,
+                                    [&](Frame row) { return usual.at(row).fixed_steps == 0; });
+  if (usual.fixed_dt == 0 || !stepless || *stepless > trials.after(0.5)) return;
+  const auto rise = [&](const profiling::Track& track) {
+    return track.y(track.highest(trials.after(0), track.last())) - track.y(trials.after(0));
+  };
+  const Trial between = pressing_at(*stepless - 1);
+  if (rise(trials.track(between)) >= rise(usual) / 10) return;
+  const double share = 100 * (1 - usual.dt / usual.fixed_dt);
+  const Actor& actor = trials.actor();
+  trials.audit().add(
+      {Flaw::lost_input, actor.name, 0, share, "%",
+       fmt::format("a press of {} does nothing in a frame that has no fixed step, which is {:.0f}% "
+                   "of them at {:g} Hz, and more at any higher rate",
+                   jump->input, share, 1 / usual.dt),
+       std::string(dialect_of(trials.audit().model(), actor).read_press_once),
+       line_for(trials.audit(), actor, {.from = {"pressed"}, .words = {"pressed", jump->input}})},
+      "in a trial between fixed steps", jump->input);
+}
+
 }  // namespace
 
-Check lost_input_check() { return {.of_actor = check_lost_input, .suits_trials = false}; }
+Check lost_input_check() {
+  return {.of_actor = check_lost_input, .trial = try_press_between_steps, .suits_trials = false};
+}
 
 }  // namespace feelbench::auditing

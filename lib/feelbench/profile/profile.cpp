@@ -181,6 +181,7 @@ Profile take_profile(const Spec& spec, const ProfileOptions& options) {
       game != nullptr && game_actor_of(spec.document()) == actor) {
     profile.node = game->info().node;
     profile.scene = game->info().scene;
+    profile.inert = game->info().inert;
   }
   profile.unit = model.unit();
   profile.dims = model.dims;
@@ -209,6 +210,8 @@ Profile take_profile(const Spec& spec, const ProfileOptions& options) {
 }
 
 Json Profile::to_json() const {
+  Json left_inert = Json::list();
+  for (const std::string& each : inert) left_inert.push(each);
   Json roles = Json::object();
   const Json presses = controls.presses();
   for (const Json::Member& role : presses.members())
@@ -229,6 +232,7 @@ Json Profile::to_json() const {
                        {"actor", actor},
                        {"node", node.empty() ? Json() : Json(node)},
                        {"scene", scene.empty() ? Json() : Json(scene)},
+                       {"inert", left_inert},
                        {"unit", unit},
                        {"hz", hz},
                        {"body_height", body_height},

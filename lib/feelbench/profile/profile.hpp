@@ -22,6 +22,7 @@ struct Profile {
   /// In a real game, the player's path and the scene that it is in.
   std::string node;
   std::string scene;
+  std::vector<std::string> inert;  ///< As in `GameInfo`.
   std::string unit;
   int dims = 2;
   double hz = 60;

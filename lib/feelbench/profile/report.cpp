@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "feelbench/base/text.hpp"
+#include "feelbench/game/names.hpp"
 #include "feelbench/profile/references.hpp"
 #include "feelbench/profile/sketch.hpp"
 
@@ -54,6 +55,7 @@ std::string heading(const Profile& profile) {
   if (!profile.scene.empty())
     text += fmt::format("\nplayer: {} {}",
                         profile.node == "." ? "the root of" : profile.node + " in", profile.scene);
+  if (!profile.inert.empty()) text += "\nleft inert: " + list_some(profile.inert);
   std::vector<std::string> roles;
   for (std::size_t i = 0; i < controls.by_role.size(); ++i) {
     if (const auto& control = controls.by_role.at(i))

@@ -19,6 +19,9 @@ void declare_game(Setting& setting, GameSettings& game) {
     godot.file(game.godot);
     Setting unity = fields.key("unity", "The folder of a Unity project.");
     unity.file(game.unity);
+    // A path that leads to the working folder resolves to nothing.
+    if (SourceText& folder = unity.given() ? game.unity : game.godot; folder.text.empty())
+      folder.text = ".";
     setting.check(!setting.given() || godot.given() != unity.given(),
                   "needs either `godot` or `unity`: the folder of the project");
     fields

@@ -31,10 +31,17 @@ public sealed class Sprite : Object, IInert;
 
 public class Texture : Object, IInert;
 
-public sealed class Texture2D : Texture;
+public sealed class Texture2D : Texture
+{
+    public Texture2D() { }
+    public Texture2D(int width, int height, params object[] format) { }
+}
 
 public sealed class Material : Object, IInert
 {
+    public Material() { }
+    public Material(object? source) { }
+
     public Color color { get; set; } = Color.white;
 
     public void SetFloat(string name, float value) { }

@@ -199,6 +199,7 @@ public sealed class GameObject : Object
             if (active != each.activeInHierarchy) changed.AddRange(each.Components);
             each.activeInHierarchy = active;
         }
+        if (World.Now.Stage.WakesLastFirst) changed.Reverse();
         foreach (Component each in changed.OrderBy(each => each.WakingOrder)) each.RefreshActivity();
     }
 

@@ -74,6 +74,9 @@ public class Object
     public static T[] FindObjectsOfType<T>(bool includeInactive = false) where T : Object => [.. InScene(typeof(T), includeInactive).Cast<T>()];
     public static T? FindFirstObjectByType<T>(FindObjectsInactive findObjectsInactive = default) where T : Object => FindObjectOfType<T>(findObjectsInactive != default);
     public static T? FindAnyObjectByType<T>(FindObjectsInactive findObjectsInactive = default) where T : Object => FindFirstObjectByType<T>(findObjectsInactive);
+    public static Object? FindFirstObjectByType(Type type, FindObjectsInactive findObjectsInactive = default) => FindObjectOfType(type, findObjectsInactive != default);
+    public static Object? FindAnyObjectByType(Type type, FindObjectsInactive findObjectsInactive = default) => FindFirstObjectByType(type, findObjectsInactive);
+    public static Object[] FindObjectsByType(Type type, FindObjectsSortMode sortMode = default) => FindObjectsOfType(type);
     public static T[] FindObjectsByType<T>(FindObjectsSortMode sortMode = default) where T : Object => FindObjectsOfType<T>();
 
     public static T[] FindObjectsByType<T>(FindObjectsInactive findObjectsInactive, FindObjectsSortMode sortMode = default) where T : Object =>

@@ -61,6 +61,10 @@ internal sealed unsafe class Body(Component component, bool isFlat) : IFollowsTr
     public bool WentToTarget { get; private set; }
     public Native.Moved Moved { get; private set; }
 
+    /// <summary>For how many steps on end a contact would have turned it, and whether a script turns it in this one.</summary>
+    public int StepsTipping { get; set; }
+    public bool IsRighted => Torque != Vector3.zero || TurnTarget is not null;
+
     /// <summary>Its inertia about its own axes, over its mass, as that of a box or a ball of its size.</summary>
     public Vector3 Gyration
     {

@@ -25,12 +25,12 @@ internal sealed class Faults(World world)
     private readonly HashSet<(Type?, MethodBase?, int)> seen = [];
     private readonly bool[] isReached = new bool[world.Code.Facts.Gaps.Count];
     private readonly List<Gap> reached = [];
-    private readonly List<(Animator Animator, int Id, Gap Gap)> unsetParameters = [];
+    private readonly HashSet<Place> askedAt = [];
 
     /// <summary>A script could catch an exception, so the run looks here after each frame.</summary>
     public Refusal? Ending { get; private set; }
     public List<(Place Place, string Message)> Warnings { get; } = [];
-    public IEnumerable<Gap> Gaps => reached.Concat(unsetParameters.Where(each => !each.Animator.Has(each.Id)).Select(each => each.Gap));
+    public IEnumerable<Gap> Gaps => reached;
 
     public Slice Slice
     {
@@ -74,18 +74,16 @@ internal sealed class Faults(World world)
         if (moves) Ending ??= Needs(gap);
     }
 
-    /// <summary>An animation may drive a parameter that no script sets.</summary>
-    public void ReadAnimatorParameter(Animator animator, int id)
+    /// <summary>A gap that the stand-in itself comes to.</summary>
+    public void Reach(Place asked, string name)
     {
-        if (unsetParameters.Exists(each => ReferenceEquals(each.Animator, animator) && each.Id == id)) return;
-        Place place = Here;
-        unsetParameters.Add((animator, id, new(place.File ?? "", place.Line, place.Line, "an Animator's parameter that no script sets", "", false)));
+        if (askedAt.Add(asked)) reached.Add(new(asked.File!, asked.Line, asked.Line, name, "", false));
     }
 
     /// <summary>Throws if the rows cannot be trusted, and else turns each exception into a warning.</summary>
     public void Judge()
     {
-        if (thrown.Count + reached.Count + unsetParameters.Count == 0) return;
+        if (thrown.Count + reached.Count == 0) return;
         (Slice slice, Flow flow, List<Statement> all) = (Slice, world.Code.Flow, world.Code.Facts.Statements);
         Gap[] needed = [.. Gaps.Where(gap => flow.At(gap.File, gap.Line, gap.LastLine).Any(slice.Statements.Contains))];
         if (needed.Length > 0) throw Needs(Array.Find(needed, gap => gap.Name != "") ?? needed[0]);
@@ -96,14 +94,16 @@ internal sealed class Faults(World world)
         {
             Gap? before = reached.Find(gap => gap.File == frames[0].File && gap.Name != "" && gap.Line <= frames[0].Line);
             string hint = before is null ? "" : $". Line {before.Line} uses {before.Name}, which is not modelled";
-            if (world.Player is null || frames.Any(Interrupts)) throw new Refusal(frames[0], message + hint) { MayNeedScene = true };
+            if (world.Player is null || slice.Statements.Count == 0 || frames.Any(Interrupts)) throw new Refusal(frames[0], message + hint) { MayNeedScene = true };
             Warn(frames[0], $"{message}. The player's motion does not depend on this script, so the run goes on");
         }
     }
 
-    private static Refusal Needs(Gap gap) => new(new(gap.File, gap.Line),
-        $"the player's motion depends on {(gap.Name == "" ? "this line" : gap.Name)}, which is not modelled, or is from a package that is not in the project" +
-        (gap.Error == "" ? "" : $" ({gap.Error.Split(" (are you missing")[0].Split(" and no accessible")[0]})"));
+    private Refusal Needs(Gap gap) => world.Code.Facts.Scripts.Find(each => each.Error != "" && System.IO.Path.GetFileNameWithoutExtension(each.File) == gap.Name.Split('.')[0]) is { } broken
+        ? new(new(broken.File, broken.ErrorLine), $"this does not compile: {broken.Error}")
+        : new(new(gap.File, gap.Line),
+        $"the player's motion depends on {(gap.Name == "" ? "this line" : gap.Name)}, which is not modelled" +
+        (gap.Error == "" ? "" : $", or is from a package that is not in the project ({gap.Error.Split(" (are you missing")[0].Split(" and no accessible")[0]})"));
 
     /// <summary>The line of a script that has called the stand-in.</summary>
     private Place Here => PlacesIn(new(true)).FirstOrDefault();

@@ -57,6 +57,24 @@ internal sealed class Flow(Facts facts)
         return slices.TryGetValue(key, out Slice? known) ? known : slices[key] = Cut(sets[0], [.. sets[1], .. sets[2]], sets[2]);
     }
 
+    /// <summary>
+    /// The statements that find the mouse in the world and on which the camera's place depends, by data alone. A read of a
+    /// rotation leads to each statement of `aimers` that sets one, as does a camera that `turnsWithPlayer`.
+    /// </summary>
+    public IEnumerable<Statement> PointerLoops(HashSet<string> cameras, HashSet<string> own, HashSet<int> aimers, bool turnsWithPlayer)
+    {
+        static bool Turns(string[] words) => words.Any(word => word.EndsWith("facing", StringComparison.Ordinal) || word.EndsWith("aim", StringComparison.Ordinal));
+        Statement[] aiming = [.. In(aimers).Where(each => Turns(each.WriteWords))];
+        HashSet<Statement> reached = new(ReferenceEqualityComparer.Instance);
+        Stack<Statement> open = new(In(ReachedFrom(cameras)).Where(each => (each.Effect & (own.Contains(TypeOf(each)) ? Effect.MovesOther : Effect.MovesOther | Effect.MovesSelf)) != 0).Concat(turnsWithPlayer ? aiming : []));
+        while (open.TryPop(out Statement? statement))
+        {
+            if (!reached.Add(statement)) continue;
+            foreach (Statement writer in statement.Reads.SelectMany(read => byWritten![read]).Select(i => all[i]).Concat(Turns(statement.ReadWords) ? aiming : [])) open.Push(writer);
+        }
+        return reached.Where(each => each.ReadWords.Contains("pointer"));
+    }
+
     private ILookup<int, int> Index(Func<Statement, int[]> keys) => Enumerable.Range(0, all.Count).SelectMany(i => keys(all[i]).Select(key => (key, i))).ToLookup(each => each.key, each => each.i);
 
     private Slice Cut(HashSet<string> onRoot, HashSet<string> own, HashSet<string> movers)

@@ -16,7 +16,7 @@ internal static class Grounds
         PhysicsSpace space = isFlat ? world.Physics.Flat : world.Physics.Deep;
         return [.. space.Find(Shape.Ball(Math.Min(own.extents.x, own.extents.y) / 2), own.center, Vector3.down, 200, -1)
             .Where(met => !met.Solid.Collider.IsTrigger && !met.Inside && !met.Solid.Owner.transform.IsChildOf(player.transform) && met.Solid.Body?.Settings.IsDynamic != true)
-            .Select(met => new Ground(met.Solid.Owner.layer, met.Solid.Owner.tag, met.Solid.Owner.name, met.Solid.Collider.Surface))];
+            .Select(met => new Ground(met.Solid.Owner.layer, met.Solid.Owner.tag, met.Solid.Owner.Path))];
     }
 
     public static Ground Choose(World world, List<Ground> below, Watcher watcher, IEnumerable<Statement> ownStatements)
@@ -34,6 +34,41 @@ internal static class Grounds
         IEnumerable<string> tags = world.Project.Settings.Tags.Length > 0 ? world.Project.Settings.Tags.Where(texts.Contains) : texts.Where(each => !each.Contains(' ') && !each.Contains("ed"));
         return new(best, tags.Where(tag => Rank(tag) < 9).OrderBy(Rank).FirstOrDefault("Untagged"));
     }
+
+    /// <summary>Gives `made` a box, and from the level's floor its material, its body, and those of its scripts that only mark it.</summary>
+    public static void Furnish(GameObject made, Vector3 size, bool isFlat, bool isOneWay, GameObject? like)
+    {
+        if (isFlat)
+        {
+            Collider2D? floor = like?.GetComponents<Collider2D>().OrderBy(each => each.usedByComposite || each.isTrigger).FirstOrDefault();
+            if (like?.GetComponentInParent<Rigidbody2D>() is { } body)
+            {
+                Rigidbody2D own = made.AddComponent<Rigidbody2D>();
+                (own.bodyType, own.sharedMaterial) = (RigidbodyType2D.Static, body.sharedMaterial);
+            }
+            BoxCollider2D box = made.AddComponent<BoxCollider2D>();
+            (box.size, box.usedByEffector, box.sharedMaterial) = (size, isOneWay, floor?.sharedMaterial);
+            if (isOneWay) made.AddComponent<PlatformEffector2D>();
+        }
+        else
+        {
+            Collider? floor = like?.GetComponents<Collider>().FirstOrDefault(each => !each.isTrigger);
+            if (like?.GetComponentInParent<Rigidbody>() is not null) made.AddComponent<Rigidbody>().isKinematic = true;
+            BoxCollider box = made.AddComponent<BoxCollider>();
+            (box.size, box.sharedMaterial) = (size, floor?.sharedMaterial);
+        }
+        foreach (MonoBehaviour mark in like?.GetComponents<MonoBehaviour>().Where(IsMark) ?? [])
+        {
+            var copy = (MonoBehaviour)Serializer.Make(mark.GetType());
+            Cloner.CopyFields(mark, copy, []);
+            made.Attach(copy);
+        }
+    }
+
+    private static bool IsMark(MonoBehaviour script) => script is not Missing &&
+        !World.Now.Code.Flow.MovesAnything([script.GetType()]) && ScriptClass.Of(script.GetType()).Named("Awake").Length == 0 &&
+        !script.GetType().GetMethods(System.Reflection.BindingFlags.Instance | System.Reflection.BindingFlags.Public | System.Reflection.BindingFlags.NonPublic)
+            .Any(method => method.Name.StartsWith("OnCollision", StringComparison.Ordinal));
 
     private static int Rank(string name) => name.ToLowerInvariant() switch
     {

@@ -4,19 +4,11 @@ using UnityEngine;
 
 namespace Feelbench;
 
-/// <summary>What the ground of an arena is, so that scripts take it for the level's.</summary>
-internal sealed record Ground(int Layer = 0, string Tag = "Untagged", string Name = "Ground", Surface? Surface = null)
+/// <summary>What the ground of an arena is, so that scripts take it for the level's. `Like` is the path of the level's floor, if it has one.</summary>
+internal sealed record Ground(int Layer = 0, string Tag = "Untagged", string Like = "")
 {
-    public static Ground Read(Node saved) => new(saved["layer"].Int, saved["tag"].Text, saved["name"].Text,
-        saved["surface"] is { IsList: true } own ? new(own[0].Float, own[1].Float, own[2].Int, own[3].Int) : null);
-
-    public Record Write() => new()
-    {
-        ["layer"] = Layer,
-        ["tag"] = Tag,
-        ["name"] = Name,
-        ["surface"] = Surface is { } own ? new double[] { own.Friction, own.Bounciness, own.FrictionCombine, own.BounceCombine } : null,
-    };
+    public static Ground Read(Node saved) => new(saved["layer"].Int, saved["tag"].Text, saved["like"].Text);
+    public Record Write() => new() { ["layer"] = Layer, ["tag"] = Tag, ["like"] = Like };
 }
 
 /// <summary>How to stage the player: what a survey finds out, and every later job is given. A prefab may be played in a scene.</summary>
@@ -24,6 +16,9 @@ internal sealed record Plan(string Scene, string Prefab, string Code)
 {
     /// <summary>Whether the prefab is put into the scene, which does not have it.</summary>
     public bool AddsPrefab { get; init; }
+
+    /// <summary>Unity leaves the order of most scripts open. They go as the scene lists them, unless this is set.</summary>
+    public bool WakesLastFirst { get; init; }
 
     /// <summary>The player's name or path. Empty until it is known.</summary>
     public string Player { get; init; } = "";
@@ -39,6 +34,7 @@ internal sealed record Plan(string Scene, string Prefab, string Code)
     public static Plan Read(Node saved) => new(saved["scene"].Text, saved["prefab"].Text, saved["code"].Text)
     {
         AddsPrefab = saved["adds_prefab"].Number != 0,
+        WakesLastFirst = saved["wakes_last_first"].Number != 0,
         Player = saved["player"].Text,
         IsFlat = saved["is_flat"].Number != 0,
         IsTopDown = saved["is_top_down"].Number != 0,
@@ -54,6 +50,7 @@ internal sealed record Plan(string Scene, string Prefab, string Code)
         ["prefab"] = Prefab,
         ["code"] = Code,
         ["adds_prefab"] = AddsPrefab,
+        ["wakes_last_first"] = WakesLastFirst,
         ["player"] = Player,
         ["is_flat"] = IsFlat,
         ["is_top_down"] = IsTopDown,

@@ -55,7 +55,7 @@ internal static class Program
     {
         try
         {
-            (Record result, Rows rows) = job.Has("plan") ? Play(project, Job.Read(job)) : new SceneChoice(project, job["scene"].Text, job["node"].Text, job["alone"].Number != 0).Survey();
+            (Record result, Rows rows) = job.Has("plan") ? Play(project, Job.Read(job)) : new SceneChoice(project, job["scene"].Text, job["node"].Text, job["alone"].Number != 0).Choose();
             rows.Save(Path.Join(workspace, "rows.bin"));
             result["is_clean"] = !World.Now.Code.Facts.UsesThreads;
             return result;

@@ -11,14 +11,14 @@ internal sealed class SceneChoice(Project project, string named, string node, bo
 {
     private const int MostTried = 5;
 
-    public (Record Answer, Rows Rows) Survey()
+    public (Record Answer, Rows Rows) Choose()
     {
         if (named == "") return FirstWithPlayer();
         string file = FileNamed();
         if (!file.EndsWith(".prefab", StringComparison.Ordinal)) return InScene(file, null);
         try
         {
-            return new Survey(project, PlanFor("", file, true), isAlone).Take(null);
+            return Survey.Take(project, PlanFor("", file, true), isAlone, null);
         }
         catch (Refusal alone) when (alone.MayNeedScene)
         {
@@ -27,7 +27,7 @@ internal sealed class SceneChoice(Project project, string named, string node, bo
             {
                 try
                 {
-                    return new Survey(project, PlanFor(scene, file, !hasIt), isAlone).Take($"{Path.GetFileName(file)} needs other objects, so it is played in {scene}. By itself: {project.Show(alone.Place)}: {alone.Message}");
+                    return Survey.Take(project, PlanFor(scene, file, !hasIt), isAlone, $"{Path.GetFileName(file)} needs other objects, so it is played in {scene}. By itself: {project.Show(alone.Place)}: {alone.Message}");
                 }
                 catch (Exception error) when (error is Refusal or NoPlayer)
                 {
@@ -64,7 +64,7 @@ internal sealed class SceneChoice(Project project, string named, string node, bo
     {
         try
         {
-            return new Survey(project, PlanFor(scene, "", false), isAlone).Take(warning);
+            return Survey.Take(project, PlanFor(scene, "", false), isAlone, warning);
         }
         catch (NoPlayer none)
         {
@@ -76,20 +76,24 @@ internal sealed class SceneChoice(Project project, string named, string node, bo
     {
         string[] scenes = [.. Scenes()];
         if (scenes is [var only]) return InScene(only, null);
+        (Record, Rows)? forShow = null;
         foreach (string scene in scenes.Take(MostTried))
         {
             try
             {
                 bool isFirst = scene == project.Settings.BuildScenes.FirstOrDefault();
-                return new Survey(project, PlanFor(scene, "", false), isAlone).Take(isFirst ? null : $"{scene} is the first scene with a player, and is played; --scene or game.scene names another");
+                (Record Answer, Rows) found = Survey.Take(project, PlanFor(scene, "", false), isAlone, isFirst ? null : $"{scene} is the first scene with a player, and is played; --scene or game.scene names another");
+                if (found.Answer["is_switched_off"] is false) return found;
+                forShow ??= found;
             }
             catch (NoPlayer)
             {
                 // A menu.
             }
         }
+        if (forShow is { } any) return any;
         IEnumerable<string> others = scenes.Skip(MostTried).Concat(project.Files.Where(each => each.EndsWith(".prefab", StringComparison.Ordinal))).OrderBy(each => !each.Contains("player", StringComparison.OrdinalIgnoreCase));
-        if (scenes.Length == 0 && others.ToArray() is [var prefab]) return new SceneChoice(project, prefab, node, isAlone).Survey();
+        if (scenes.Length == 0 && others.ToArray() is [var prefab]) return new SceneChoice(project, prefab, node, isAlone).Choose();
         throw new Refusal(default, $"no scene was found that has {(node == "" ? "a player" : $"an object '{node}'")}; name a scene or a prefab with --scene, such as {string.Join(", ", others.Concat(scenes).Take(8))}");
     }
 

@@ -14,6 +14,7 @@ internal sealed class Stage(World world, Job job)
     public GameObject? Player { get; private set; }
     public bool IsArena { get; } = job.Arena is not null || job.Plan.NeedsFloor;
 
+    public bool WakesLastFirst => job.Plan.WakesLastFirst;
     public bool ExploresLevel => !IsArena && job.Input.Length > 0;
 
     /// <summary>The first of the level's colliders whose shape is not known.</summary>
@@ -105,19 +106,10 @@ internal sealed class Stage(World world, Job job)
     private void AddGround(Bounds box, bool isOneWay)
     {
         Ground ground = job.Plan.Ground;
-        GameObject made = Add(ground.Name, box.center);
+        string name = ground.Like[(ground.Like.LastIndexOf('/') + 1)..];
+        GameObject? like = name == "" ? null : world.Objects.Find(each => each.name == name && each.Path == ground.Like && !added.Contains(each));
+        GameObject made = Add(like?.name ?? "Ground", box.center);
         (made.layer, made.tag) = (ground.Layer, ground.Tag);
-        if (!job.Plan.IsFlat)
-        {
-            BoxCollider solid = made.AddComponent<BoxCollider>();
-            solid.size = box.size;
-            if (ground.Surface is { } own)
-                solid.sharedMaterial = new() { dynamicFriction = own.Friction, bounciness = own.Bounciness, frictionCombine = (PhysicsMaterialCombine)own.FrictionCombine, bounceCombine = (PhysicsMaterialCombine)own.BounceCombine };
-            return;
-        }
-        BoxCollider2D flat = made.AddComponent<BoxCollider2D>();
-        (flat.size, flat.usedByEffector) = (box.size, isOneWay);
-        if (ground.Surface is { } surface) flat.sharedMaterial = new() { friction = surface.Friction, bounciness = surface.Bounciness };
-        if (isOneWay) made.AddComponent<PlatformEffector2D>();
+        Grounds.Furnish(made, box.size, job.Plan.IsFlat, isOneWay, like);
     }
 }

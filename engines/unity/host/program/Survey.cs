@@ -18,10 +18,32 @@ internal sealed class Survey(Project project, Plan plan, bool isAlone)
     private Dictionary<string, Parameter> parameters = [];
     private Slice slice = null!;
     private HashSet<string> cameraClasses = [];
+    private bool carriesCamera;
 
     private GameCode Code => GameCode.Of(project, plan.Code);
 
-    public (Record Answer, Rows Rows) Take(string? warning)
+    /// <summary>A game may work only in the order that Unity happens to give its scripts, so an exception has it tried the other way.</summary>
+    public static (Record Answer, Rows Rows) Take(Project project, Plan plan, bool isAlone, string? warning)
+    {
+        try
+        {
+            return new Survey(project, plan, isAlone).Take(warning);
+        }
+        catch (Refusal first) when (first.MayNeedScene)
+        {
+            try
+            {
+                string cause = $"in the scene's order, {project.Show(first.Place)} throws, so scripts are run last first. Unity leaves their order open; set it under Script Execution Order";
+                return new Survey(project, plan with { WakesLastFirst = true }, isAlone).Take(warning is null ? cause : $"{warning}; {cause}");
+            }
+            catch (Refusal)
+            {
+                throw first;
+            }
+        }
+    }
+
+    private (Record Answer, Rows Rows) Take(string? warning)
     {
         if (warning is not null) warnings.Add($"{project.Show(default)}: {warning}");
         Rows rows = PlayInLevel();
@@ -66,6 +88,7 @@ internal sealed class Survey(Project project, Plan plan, bool isAlone)
         if (player.IsDestroyed) throw world.Faults.Ending!;
         Unmodelled.CheckScripts(player);
         (slice, cameraClasses) = (world.Faults.Slice, Flow.NamesOf(watcher.CameraMovers));
+        carriesCamera = Camera.main?.transform.IsChildOf(player.transform) ?? false;
         var found = new Parameters(world, isFlat, Counts);
         parameters = found.All;
         HashSet<int> assigned = [.. Code.Facts.Statements.SelectMany(each => each.Assigns)];
@@ -77,6 +100,9 @@ internal sealed class Survey(Project project, Plan plan, bool isAlone)
         if (!player.IsDestroyed) plan = plan with { Ground = Grounds.Choose(world, below, watcher, Code.Flow.In(slice.OwnRoutines)) };
         plan = plan with { NeedsFloor = plan.Scene == "" };
         if (world.Clock.Scale == 0) world.Faults.Warn(default, "the game starts paused, with Time.timeScale at 0");
+        MonoBehaviour[] steering = [.. player.Components.OfType<MonoBehaviour>().Where(each => Code.Flow.ReadsInput(each.GetType()) && Code.Flow.MovesAnything([each.GetType()]))];
+        answer["is_switched_off"] = steering.Length > 0 && !steering.Any(each => each.enabled);
+        if (answer["is_switched_off"] is true) world.Faults.Warn(steering[0].Place, $"{steering[0].GetType().Name} is switched off as the game starts");
         foreach (Place lost in project.Prefabs.Lost.Take(3)) world.Faults.Warn(lost, "this object's prefab is not in the project, so any colliders that it has are missing");
         warnings.AddRange(world.Faults.Warnings.Select(each => $"{project.Show(each.Place)}: {each.Message}"));
         answer["inputs"] = Inputs.Describe(world, watcher, Code.Flow.In(slice.OwnRoutines).Concat(slice.Statements.Select(i => Code.Facts.Statements[i])));
@@ -162,6 +188,7 @@ internal sealed class Survey(Project project, Plan plan, bool isAlone)
     {
         HashSet<string> cameras = [.. cameraClasses.Except(slice.OwnTypes)];
         HashSet<int> perFrame = Code.Flow.ReachedFrom([.. slice.OwnTypes, .. cameras], name => name is "Update" or "LateUpdate");
+        HashSet<Statement> loops = [.. Code.Flow.PointerLoops(cameraClasses, slice.OwnTypes, slice.OwnRoutines, carriesCamera)];
         foreach (Statement each in Code.Flow.In(slice.OwnRoutines.Union(Code.Flow.ReachedFrom(cameras))).Where(each => Code.Facts.Symbols[each.Routine].IsLocal))
         {
             bool isCameras = cameras.Contains(Code.Flow.TypeOf(each));
@@ -170,7 +197,7 @@ internal sealed class Survey(Project project, Plan plan, bool isAlone)
             {
                 ["file"] = each.File,
                 ["line"] = each.Line,
-                ["writes"] = each.WriteWords.Select(Owned),
+                ["writes"] = each.WriteWords.Select(Owned).Concat(loops.Contains(each) ? ["camera.goal_from_pointer"] : []),
                 ["reads"] = each.ReadWords.Select(Owned),
                 ["per_frame"] = perFrame.Contains(each.Routine),
             };

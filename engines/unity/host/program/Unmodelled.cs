@@ -8,6 +8,10 @@ namespace Feelbench;
 /// <summary>Refuses a run in which something that is not modelled would move the player.</summary>
 internal static class Unmodelled
 {
+    private const int LongestBump = 10;
+
+    private static readonly Dictionary<string, bool> KnownControllers = [];
+
     private static Faults Faults => World.Now.Faults;
 
     /// <summary>Scripts switch joints and root motion on and off, so this is asked in each frame.</summary>
@@ -64,17 +68,20 @@ internal static class Unmodelled
                 Faults.End($"the player meets {each.Solid.Owner.name}, and one rigid body pushing another is not modelled,");
         }
         Vector3 free = body.Settings.TurnFreedom;
+        int before = body.StepsTipping;
+        body.StepsTipping = 0;
         if (met.Count == 0 || free.x + free.z == 0) return;
         // A contact turns a body unless the line of its push passes through what the body stands on.
         Vector3 push = (Vector3)body.Moved.Velocity - body.Moved.FreeVelocity, normal = met[0].Normal, size = met[0].Own!.Bounds.size;
         float along = Vector3.ProjectOnPlane(push, normal).magnitude;
         float width = met[0].Own!.IsRound || normal.y < 0.999f ? 0 : (body.Space.IsFlat ? size.x : Math.Min(size.x, size.z)) / size.y;
         bool tips = met.TrueForAll(each => each.Normal == normal) && along > Math.Abs(Vector3.Dot(push, normal)) * width + 1e-3f;
-        if (tips || Vector3.Scale(body.AngularVelocity, new(1, 0, 1)).magnitude > 1e-2f)
-        {
-            Faults.Refuse(body.Component.Place, $"{body.Component.name}'s {body.Component.GetType().Name} would roll or tip over on {met[0].Solid.Owner.name}, " +
-                "which is not modelled; if it should stay upright, freeze its rotation under Constraints");
-        }
+        if (!tips && Vector3.Scale(body.AngularVelocity, new(1, 0, 1)).magnitude <= 1e-2f) return;
+        string whose = $"{body.Component.name}'s {body.Component.GetType().Name}";
+        // A body that hovers, and that a script keeps upright, bumps the ground now and then.
+        if (++before <= LongestBump && body.IsRighted) Faults.Warn(body.Component.Place, $"{whose} has bumped into something, which here does not turn it");
+        else Faults.Refuse(body.Component.Place, $"{whose} would roll or tip over, which is not modelled; if it should stay upright, freeze its rotation under Constraints");
+        body.StepsTipping = before;
     }
 
     public static void CheckEffector(Solid own, Solid other)
@@ -84,13 +91,11 @@ internal static class Unmodelled
             Faults.Refuse(found.Place, $"the player meets a {found.Kind}, which is not modelled");
     }
 
-    private static readonly Dictionary<string, bool> KnownControllers = [];
-
     /// <summary>True unless each clip of its controller is saved as text, and leaves the root alone.</summary>
     private static bool HasRootMotion(Animator animator)
     {
         Project project = World.Now.Project;
-        Node controller = animator.Source?.Node["m_Controller"] ?? Node.Nothing;
+        Node controller = animator.Controller;
         if (controller.Id == 0) return false;
         if (KnownControllers.TryGetValue(controller.Guid, out bool known)) return known;
         bool Moves(Node motion) => project.PathOf(motion.Guid) is not { } clip || !project.IsText(clip) || project.Documents(clip).Exists(each =>

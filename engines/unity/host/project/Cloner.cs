@@ -77,7 +77,7 @@ internal static class Cloner
         }
     }
 
-    private static void CopyFields(object from, object to, Dictionary<object, object> copies)
+    public static void CopyFields(object from, object to, Dictionary<object, object> copies)
     {
         foreach (SerializedField each in SerializedField.Of(from.GetType()))
             each.Field.SetValue(to, Copy(each.Field.GetValue(from), each.Field.FieldType, copies));

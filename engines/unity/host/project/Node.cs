@@ -61,9 +61,10 @@ internal sealed unsafe class Node
     /// <summary>Parses the bytes from `begin` to `end` of a file, which start at `first`.</summary>
     public static Node Parse(byte[] bytes, int begin, int end, Place first)
     {
+        if (begin >= end) return Nothing;
         Native.Yaml yaml;
         int count;
-        fixed (byte* text = bytes) count = Native.fb_parse_yaml(text + begin, end - begin, &yaml);
+        fixed (byte* text = WithoutEmptyKeys(bytes.AsSpan(begin..end))) count = Native.fb_parse_yaml(text, end - begin, &yaml);
         if (count < 0) throw new Refusal(first with { Line = first.Line + yaml.ErrorLine }, $"this is not YAML as Unity saves it: {Native.Error}");
         int next = 0;
         return count == 0 ? Nothing : Read(yaml, ref next, begin, first);
@@ -121,6 +122,20 @@ internal sealed unsafe class Node
         for (int at = 0; at + width <= bytes.Length; at += width)
             unpacked.Add(new() { Text = new System.Numerics.BigInteger(bytes.AsSpan(at, width)).ToString(CultureInfo.InvariantCulture) });
         return unpacked;
+    }
+
+    /// <summary>Unity writes an empty key as nothing at all, which YAML does not allow. Such a line is blanked in a copy.</summary>
+    private static Span<byte> WithoutEmptyKeys(Span<byte> text)
+    {
+        if (text.IndexOf("  : "u8) < 0) return text;
+        Span<byte> copy = text.ToArray();
+        for (Span<byte> rest = copy; !rest.IsEmpty;)
+        {
+            Span<byte> line = rest.IndexOf((byte)'\n') is var length and >= 0 ? rest[..length] : rest;
+            rest = rest[Math.Min(line.Length + 1, rest.Length)..];
+            if (line.TrimStart((byte)' ').StartsWith(": "u8)) line.Fill((byte)' ');
+        }
+        return copy;
     }
 
     private static Node Of(JsonElement json)
