@@ -33,7 +33,8 @@ int run_scenario(const RunArguments& arguments) {
   if (writer) writer->commit();
 
   const Game* game = game_of(model);
-  const std::vector<std::string> inert = game != nullptr ? game->info().inert : std::vector<std::string>{};
+  const std::vector<std::string> inert =
+      game != nullptr ? game->info().inert : std::vector<std::string>{};
   if (hash) {
     Json json = result.to_json();
     for (const std::string& each : inert) json["inert"].push(each);

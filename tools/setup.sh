@@ -78,6 +78,29 @@ need_godot() {
   chmod +x "$GODOT"
 }
 
+# Sets DOTNET to conda-forge's .NET SDK in the build folder, unless the machine has an SDK. Fails if
+# there is no way to get one.
+need_dotnet() {
+  [[ -z ${DOTNET:-} ]] || return 0
+  if [[ -n $(dotnet --list-sdks 2>/dev/null) ]]; then
+    DOTNET=$(command -v dotnet)
+  else
+    local folder=$root/build/dotnet
+    if [[ ! -x $folder/lib/dotnet/dotnet ]]; then
+      if ! command -v micromamba >/dev/null; then
+        echo "Unity projects need the .NET SDK, version 8 or later. Install it, or micromamba," \
+          "with which ./dev installs it." >&2
+        return 1
+      fi
+      echo "Installing the .NET SDK into build/dotnet" >&2
+      micromamba create --yes --quiet --prefix "$folder" --override-channels \
+        --channel conda-forge 'dotnet-sdk>=8' >&2 || exit
+    fi
+    DOTNET=$folder/lib/dotnet/dotnet
+  fi
+  export DOTNET
+}
+
 # Activates .venv, which holds every Python dependency, and finds the package in the build folder.
 need_python() {
   local venv=$root/.venv

@@ -64,8 +64,8 @@ LISTENER = """
     }
     void FixedUpdate() { seenInStep = referred.action.ReadValue<Vector2>(); }
 """
-# What Unity's editor gives the action Player/Move of any .inputactions file.
-MOVE_ID = -1680190386980627800
+# The id of Move in Unity's default actions, and the one by which scenes refer to it.
+MOVE_GUID, MOVE_ID = "351f2ccd-1f9f-44bf-9bec-d62ac5c5f408", -1680190386980627800
 
 
 def axis(name, positive, negative="", **fields):
@@ -97,7 +97,7 @@ def system(tmp_path_factory):
         return {"action": action, "path": path, "name": name, **flags}
 
     keys = {"up": "w", "down": "s", "left": "a", "right": "d"}
-    actions = [{"name": "Move", "type": "Value"}, {"name": "Jump", "type": "Button"}]
+    actions = [{"name": "Move", "id": MOVE_GUID, "type": "Value"}, {"name": "Jump", "type": "Button"}]
     actions.append({"name": "Charge", "type": "Button", "interactions": "Hold(duration=0.25)"})
     bindings = [
         binding("Move", "2DVector", isComposite=True),

@@ -104,7 +104,7 @@ def scenes():
     made["steps"] = level(CONTROLLER, driver, dims=3, at=(0, 1.08, 0))
     made["steps"].add("Step", part("BoxCollider", m_Size=(4, 0.5, 4)), at=(4, 0, 0))
     made["steps"].add("Wall", part("BoxCollider", m_Size=(1, 8, 4)), at=(6, 0, 0))
-    made["cube"] = level(part("BoxCollider"), part("Rigidbody"), driver, dims=3)
+    made["cube"] = level(part("BoxCollider"), part("Rigidbody", m_Constraints=112), driver, dims=3)
     made["plane"] = Scene()
     plane = Flow(fileID=10209, guid="0000000000000000e000000000000000", type=0)
     made["plane"].add("Plane", part("MeshCollider", m_Mesh=plane), at=(0, 2, 0))
@@ -199,7 +199,7 @@ def test_tilemaps_and_their_saved_outlines_are_the_level(play):
 
 def test_a_character_controller_moves_as_the_unity_mover_does(play):
     boxes = [((-200, -2, -200), (200, 0, 200)), ((2, -0.25, -2), (6, 0.25, 2)), ((5.5, -4, -2), (6.5, 4, 2))]
-    update = ["vel.y = (grounded ? 0 : vel.y) - 20 * dt", "vel.x = 4"]
+    update = ["vel.y = (0 if grounded else vel.y) - 20 * dt", "vel.x = 4"]
     hero = {"position": [0, 0.08, 0], "mover": {"model": "unity"}, "machine": {"update": update}}
     world = {"solids": [{"box": {"min": list(low), "max": list(high)}} for low, high in boxes]}
     native = fb.load({"clock": {"hz": 50, "seconds": 2}, "world": world, "actors": {"hero": hero}})

@@ -1,6 +1,7 @@
 """Writes small Unity projects for tests, in the YAML that the editor saves."""
 
 import hashlib
+import itertools
 import os
 import shutil
 import textwrap
@@ -13,6 +14,8 @@ import feelbench as fb
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SCENE = "Assets/Main.unity"
+# Ids are combined by exclusive or in prefab instances, so no two files may share one.
+IDS = itertools.count(10**6, 7919)
 HEADER = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n"
 CLASS_IDS = {
     "GameObject": 1,
@@ -128,7 +131,7 @@ class Scene:
         return HEADER + "".join(document(*each) for each in self.documents)
 
     def new_id(self):
-        self.last_id += 100
+        self.last_id = next(IDS)
         return self.last_id
 
     def add(self, name, *parts, at=(0, 0, 0), scale=(1, 1, 1), turn=(0, 0, 0, 1), parent=None, **own):

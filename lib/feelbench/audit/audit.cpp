@@ -73,10 +73,13 @@ void watch_variation(AuditContext& audit, const std::string& label, const OtherC
     variation = audit.vary(label, clock);
   } catch (const GameOver& error) {
     count_it();
-    return audit.add({Flaw::frame_rate, "", 0, audit.seconds(), "s",
-                      fmt::format("the run ends early, though not as written: {}", error.what()),
-                      std::string(dialect_of(audit.model(), *audit.model().find_actor(game_actor_of(audit.spec().document()))).heed_frame_rate)},
-                     label);
+    return audit.add(
+        {Flaw::frame_rate, "", 0, audit.seconds(), "s",
+         fmt::format("the run ends early, though not as written: {}", error.what()),
+         std::string(dialect_of(audit.model(),
+                                *audit.model().find_actor(game_actor_of(audit.spec().document())))
+                         .heed_frame_rate)},
+        label);
   } catch (const Error& error) {
     return audit.note(fmt::format("not run {}: {}", label, error.what()));
   }
@@ -104,8 +107,10 @@ void watch_variations(AuditContext& audit, Ticks fastest) {
 void note_what_a_game_hides(AuditContext& audit) {
   if (audit.settings().jitter > 0 || audit.hitch() > 0)
     audit.note("not run with jitter or a long frame: a game's frames are steady");
-  audit.note(fmt::format("not checked in the game: {} a copy of the state, and a game gives only whole runs",
-                         audit.game()->info().engine == "unity" ? "unstable_smoothing needs" : "camera_feedback and unstable_smoothing need"));
+  audit.note(fmt::format(
+      "not checked in the game: {} a copy of the state, and a game gives only whole runs",
+      audit.game()->info().engine == "unity" ? "unstable_smoothing needs"
+                                             : "camera_feedback and unstable_smoothing need"));
   audit.note(
       "not checked in the game: hidden_clip, shadowed_transition, slope_hop, slope_speed and "
       "camera_blocked need its clips, its transitions or its level, which rows do not hold");

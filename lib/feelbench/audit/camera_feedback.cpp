@@ -146,6 +146,8 @@ void check_camera_feedback(AuditContext& audit) {
 
 }  // namespace
 
-Check camera_feedback_check() { return {.experiment = check_camera_feedback, .turn = Turn::early, .trial = try_still_mouse}; }
+Check camera_feedback_check() {
+  return {.experiment = check_camera_feedback, .turn = Turn::early, .trial = try_still_mouse};
+}
 
 }  // namespace feelbench::auditing

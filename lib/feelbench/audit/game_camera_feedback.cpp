@@ -9,10 +9,10 @@
 namespace feelbench::auditing {
 namespace {
 
-/// Near each edge, near the middle on each side, and far beyond the view. Each is a little off the
+/// Near each edge, near the middle on each side, and half way out. Each is a little off the
 /// level, lest the aim balance.
 constexpr std::array<Vec3, 5> kPointers{
-    {{0.95, 0.02, 0}, {-0.95, 0.02, 0}, {0.05, 0.02, 0}, {-0.05, 0.02, 0}, {4, 0.02, 0}}};
+    {{0.95, 0.02, 0}, {-0.95, 0.02, 0}, {0.05, 0.02, 0}, {-0.05, 0.02, 0}, {0.475, 0.02, 0}}};
 constexpr double kHeldSeconds = 4;
 
 /// What happens while the mouse is still at one place.
@@ -24,7 +24,8 @@ struct Spell {
 /// A lead that goes by the screen can act just like one that feeds back, so the scripts must tell.
 std::optional<Place> line_that_closes_the_loop(const Game& game) {
   for (const GameStatement& statement : game.statements()) {
-    if (std::ranges::count(statement.writes, "camera.goal_from_pointer") > 0) return statement.place;
+    if (std::ranges::count(statement.writes, "camera.goal_from_pointer") > 0)
+      return statement.place;
   }
   return std::nullopt;
 }
@@ -43,7 +44,8 @@ std::array<Spell, kPointers.size()> watch_spells(Trials& trials, const AuditCont
     const Vec3 pos = state.get(actor.body.pos);
     const bool flat = staged.model().dims == 2;
     const Vec3 pointer = kPointers.at(index);
-    const Vec3 way = (flat ? view.on_view_plane(pointer) : view.on_ground(pointer, pos.y, 1e3)) - pos;
+    const Vec3 way =
+        (flat ? view.on_view_plane(pointer) : view.on_ground(pointer, pos.y, 1e3)) - pos;
     const double aim = maths::atan2_degrees(flat ? way.y : way.z, way.x);
     if (since % held > 0) spells.at(index).turned += std::abs(wrap_degrees(aim - last_aim));
     last_aim = aim;
@@ -56,11 +58,13 @@ std::array<Spell, kPointers.size()> watch_spells(Trials& trials, const AuditCont
 
 void try_still_mouse(Trials& trials) {
   const Game* game = trials.actor().playback ? trials.audit().game() : nullptr;
-  const std::optional<Place> line = game != nullptr ? line_that_closes_the_loop(*game) : std::nullopt;
+  const std::optional<Place> line =
+      game != nullptr ? line_that_closes_the_loop(*game) : std::nullopt;
   if (!line) return;
   Trial trial{.frames = trials.after(0)};
   for (const Vec3 pointer : kPointers) {
-    const Frame from = std::exchange(trial.frames, trial.frames + trials.arena().frames(kHeldSeconds));
+    const Frame from =
+        std::exchange(trial.frames, trial.frames + trials.arena().frames(kHeldSeconds));
     trial.hold({"mouse", Json::list({pointer.x, pointer.y})}, from, trial.frames);
   }
   const std::string label = "with the mouse held still";
@@ -75,13 +79,17 @@ void try_still_mouse(Trials& trials) {
   };
   const std::string& name = trials.actor().name;
   const auto add = [&](double size, const char* unit, std::string symptom, const char* fix) {
-    Finding finding{Flaw::camera_feedback, camera->name(), 0, size, unit, std::move(symptom), fix, *line};
+    Finding finding{
+        Flaw::camera_feedback, camera->name(), 0, size, unit, std::move(symptom), fix, *line};
     // A timeline that moves the mouse has asked about it, so this is more than advice.
-    if (trials.actor().input->find("mouse")->set) return trials.audit().add(finding, "in a trial " + label);
+    if (trials.actor().input->find("mouse")->set)
+      return trials.audit().add(finding, "in a trial " + label);
     staged.add(finding);
   };
   const double turned = std::max(spells[2].turned, spells[3].turned);
-  if (lead(0) >= 0.45 && std::abs(spells[4].screen.x) >= 0.95) {
+  // A lead with a limit stops growing before the mouse is at the edge.
+  const bool is_tethered = lead(0) < std::min(0.95, 1.8 * std::abs(spells[4].screen.x));
+  if (lead(0) >= 0.45 && !is_tethered) {
     add(lead(0), "half views",
         fmt::format("camera '{}' runs off while the mouse is still, since it carries the mouse "
                     "along: {} gets {:.0f}% of the way to the view's edge",

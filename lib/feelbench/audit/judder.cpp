@@ -87,8 +87,7 @@ class JudderWatcher final : public Watcher {
 
   [[nodiscard]] std::string fix() const {
     if (!from_fixed_steps_) return "Move it a little in every frame, or interpolate its steps.";
-    if (is_games(model_, actor_))
-      return std::string(dialect_of(model_, actor_).interpolate);
+    if (is_games(model_, actor_)) return std::string(dialect_of(model_, actor_).interpolate);
     if (!model_.clock.interpolates()) return "Set clock.interpolate to true.";
     return "Teleports are not interpolated, nor is a body whose mover runs in every frame: set "
            "`vel` instead.";

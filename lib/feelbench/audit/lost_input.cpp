@@ -254,8 +254,8 @@ void try_press_between_steps(Trials& trials) {
     return Trial{.frames = trials.after(1)}.hold(*jump, frame, trials.after(1));
   };
   const profiling::Track& usual = trials.track(pressing_at(trials.after(0)));
-  const auto stepless = usual.first(trials.after(0) + 1,
-                                    [&](Frame row) { return usual.at(row).fixed_steps == 0; });
+  const auto stepless =
+      usual.first(trials.after(0) + 1, [&](Frame row) { return usual.at(row).fixed_steps == 0; });
   if (usual.fixed_dt == 0 || !stepless || *stepless > trials.after(0.5)) return;
   const auto rise = [&](const profiling::Track& track) {
     return track.y(track.highest(trials.after(0), track.last())) - track.y(trials.after(0));

@@ -104,9 +104,11 @@ class RepeatCheck {
              fmt::format("in a frame with two fixed steps, as at {:g} Hz, it changes {} by {:.3g} "
                          "and not by {:.3g}",
                          rate_ / 2, name, twice, once),
-             actor_.playback ? std::string(dialect_of(audit_.model(), actor_).read_press_once) :
-             fmt::format("Read the press in the fixed step itself, with `pressed({})`, or clear the flag "
-                         "that carries it there once it has acted.", button_));
+             actor_.playback ? std::string(dialect_of(audit_.model(), actor_).read_press_once)
+                             : fmt::format("Read the press in the fixed step itself, with "
+                                           "`pressed({})`, or clear the flag "
+                                           "that carries it there once it has acted.",
+                                           button_));
       return true;
     }
     return false;

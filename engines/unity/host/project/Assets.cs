@@ -70,7 +70,7 @@ internal sealed class Assets(World world)
         }
         if (type != typeof(InputActionReference)) return type.IsInstanceOfType(asset) ? asset : null;
         bool HasId(string name) => Native.Hash(Encoding.UTF8.GetBytes($"Type:MonoBehaviour->{name}0")) == id;
-        InputAction? action = ((InputActionAsset)asset).FirstOrDefault(each => HasId(each.ToString()) || HasId(each.m_Id) || HasId(each + "_"));
+        InputAction? action = ((InputActionAsset)asset).FirstOrDefault(each => HasId(each.ToString()) || HasId(each.m_Id));
         return action is null ? null : InputActionReference.Create(action);
     }
 
