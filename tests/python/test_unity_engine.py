@@ -188,8 +188,14 @@ def test_smooth_damp_is_a_critically_damped_spring(sums):
 
 
 def test_each_run_is_a_fresh_start_with_its_own_seed(sums):
-    traces = [played(sums, seconds=seconds, seed=seed) for seconds, seed in ((1, 1), (2, 1), (1, 2))]
+    traces = [
+        played(sums, seconds=seconds, seed=seed) for seconds, seed in ((1, 1), (2, 1), (1, 2))
+    ]
     for trace in traces:
-        assert [trace[f"hero.{name}"][0] for name in ("run", "keptCount", "preference")] == [1, 2, 0]
+        assert [trace[f"hero.{name}"][0] for name in ("run", "keptCount", "preference")] == [
+            1,
+            2,
+            0,
+        ]
     for name in ("hero.roll", "hero.drawn"):
         assert traces[0][name][0] == traces[1][name][0] != traces[2][name][0]

@@ -36,24 +36,34 @@ def test_the_translate_movers_profile_follows_from_its_script():
     figures = fb.profile(EXAMPLES / "unity_translate").figures
     assert figures["top_speed"] == approx(5, rel=1e-3)
     assert figures["time_to_top_speed"] == approx(1 / 3)
-    assert figures["jump_height"] == approx(sum((6 - 9.81 * 0.02 * k) * 0.02 for k in range(1, 31)), abs=1e-3)
+    assert figures["jump_height"] == approx(
+        sum((6 - 9.81 * 0.02 * k) * 0.02 for k in range(1, 31)), abs=1e-3
+    )
     assert (figures["air_jumps"], figures["coyote_time"]) == (0, 0)
 
 
 def test_a_class_for_each_state_shows_as_the_actors_state():
-    timeline = [{"at": 0.5, "move": [0, 1]}, {"at": 1, "Jump": True}, {"at": 1.3, "Jump": False, "move": [0, 0]}]
+    timeline = [
+        {"at": 0.5, "move": [0, 1]},
+        {"at": 1, "Jump": True},
+        {"at": 1.3, "Jump": False, "move": [0, 0]},
+    ]
     states = played(EXAMPLES / "unity_states", timeline, seconds=3)["hero.state"]
     assert list(states[[20, 50, 70, 179]]) == ["IdleState", "WalkState", "FlyState", "IdleState"]
 
 
 def test_a_prefab_alone_stands_on_a_floor():
-    trace = played(EXAMPLES / "unity_states", [{"at": 0, "Vertical": 1}], scene="Assets/Player.prefab")
+    trace = played(
+        EXAMPLES / "unity_states", [{"at": 0, "Vertical": 1}], scene="Assets/Player.prefab"
+    )
     assert trace["hero.grounded"][-1] == 1
     assert trace["hero.vel.z"][-1] == approx(4, rel=1e-3)
 
 
 def test_the_shooters_camera_is_traced_and_leads_to_the_mouse():
-    trace = played(EXAMPLES / "unity_shooter", [{"at": 0, "mouse": [0, 0.5], "Fire1": True}], seconds=3)
+    trace = played(
+        EXAMPLES / "unity_shooter", [{"at": 0, "mouse": [0, 0.5], "Fire1": True}], seconds=3
+    )
     assert trace["camera.pos"][-1] - trace["camera.pos"][0] == approx([0, 1.5], abs=1e-3)
     assert trace["hero.shots"][-1] == 1
 
@@ -74,24 +84,39 @@ def test_the_audit_raises_nothing_on_a_sound_example(cli, example):
 def test_the_audit_finds_a_camera_that_feeds_back_on_the_mouse(cli, tmp_path, lead, symptom, file):
     found = findings(cli, edited("unity_shooter", tmp_path, "LookAheadCamera.cs", LEAD, lead))
     assert symptom in found["camera_feedback"]["message"]
-    line = Path(found["camera_feedback"]["file"]).read_text().splitlines()[found["camera_feedback"]["line"] - 1]
+    line = (
+        Path(found["camera_feedback"]["file"])
+        .read_text()
+        .splitlines()[found["camera_feedback"]["line"] - 1]
+    )
     assert found["camera_feedback"]["file"].endswith(file) and "ScreenToWorldPoint" in line
 
 
 def test_a_lead_that_is_kept_inside_the_view_is_no_feedback(cli, tmp_path):
     limited = f"Vector2.ClampMagnitude({POINTER} / 3f, lookAhead)"
-    assert findings(cli, edited("unity_shooter", tmp_path, "LookAheadCamera.cs", LEAD, limited)) == {}
+    assert (
+        findings(cli, edited("unity_shooter", tmp_path, "LookAheadCamera.cs", LEAD, limited)) == {}
+    )
 
 
 def test_the_audit_finds_a_flickering_is_grounded(cli, tmp_path):
-    found = findings(cli, edited("unity_states", tmp_path, "HeroState.cs", "GroundPush = 2f", "GroundPush = 0f"))
+    found = findings(
+        cli, edited("unity_states", tmp_path, "HeroState.cs", "GroundPush = 2f", "GroundPush = 0f")
+    )
     assert {"grounded_flicker", "state_flapping"} <= set(found)
 
 
 def test_the_audit_finds_a_press_that_is_read_in_fixed_update(cli, tmp_path):
-    found = findings(cli, edited("unity_translate", tmp_path, "Mover.cs", "void Update", "void FixedUpdate"))
+    found = findings(
+        cli, edited("unity_translate", tmp_path, "Mover.cs", "void Update", "void FixedUpdate")
+    )
     assert found["lost_input"]["size"] == approx(100 / 6)
-    assert "GetButtonDown" in Path(found["lost_input"]["file"]).read_text().splitlines()[found["lost_input"]["line"] - 1]
+    assert (
+        "GetButtonDown"
+        in Path(found["lost_input"]["file"])
+        .read_text()
+        .splitlines()[found["lost_input"]["line"] - 1]
+    )
 
 
 def test_tune_chooses_a_value_and_writes_it_into_the_scene(cli, tmp_path):
@@ -129,6 +154,15 @@ def test_the_recorder_writes_what_the_run_itself_traces(tmp_path):
 def test_exported_values_compile_and_keep_their_values(cli, tmp_path):
     reads = "exported = Tuning.Gravity; currentState = new FlyState(); } private float exported; private void Unused() {"
     project = edited("unity_states", tmp_path, "Hero.cs", "currentState = new FlyState();", reads)
-    done = cli("export", ROOT / "scenarios/jump.json", "--set", "gravity=31.5", "--name", "Tuning", "--out", project / "Assets/Tuning.cs")
+    done = cli(
+        "export",
+        ROOT / "scenarios/jump.json",
+        "--set",
+        "gravity=31.5",
+        "--name",
+        "Tuning",
+        "--out",
+        project / "Assets/Tuning.cs",
+    )
     assert done.returncode == 0, done.stderr
     assert played(project)["hero.exported"][0] == 31.5

@@ -70,7 +70,13 @@ MOVE_GUID, MOVE_ID = "351f2ccd-1f9f-44bf-9bec-d62ac5c5f408", -168019038698062780
 
 def axis(name, positive, negative="", **fields):
     usual = {"gravity": 1000, "dead": 0.001, "sensitivity": 1000, "snap": 0, "type": 0, "axis": 0}
-    return {"m_Name": name, "negativeButton": negative, "positiveButton": positive, **usual, **fields}
+    return {
+        "m_Name": name,
+        "negativeButton": negative,
+        "positiveButton": positive,
+        **usual,
+        **fields,
+    }
 
 
 @pytest.fixture(scope="module")
@@ -97,11 +103,17 @@ def system(tmp_path_factory):
         return {"action": action, "path": path, "name": name, **flags}
 
     keys = {"up": "w", "down": "s", "left": "a", "right": "d"}
-    actions = [{"name": "Move", "id": MOVE_GUID, "type": "Value"}, {"name": "Jump", "type": "Button"}]
+    actions = [
+        {"name": "Move", "id": MOVE_GUID, "type": "Value"},
+        {"name": "Jump", "type": "Button"},
+    ]
     actions.append({"name": "Charge", "type": "Button", "interactions": "Hold(duration=0.25)"})
     bindings = [
         binding("Move", "2DVector", isComposite=True),
-        *(binding("Move", f"<Keyboard>/{key}", way, isPartOfComposite=True) for way, key in keys.items()),
+        *(
+            binding("Move", f"<Keyboard>/{key}", way, isPartOfComposite=True)
+            for way, key in keys.items()
+        ),
         binding("Move", "<Gamepad>/leftStick"),
         binding("Jump", "<Keyboard>/space"),
         binding("Charge", "<Mouse>/leftButton"),
@@ -112,8 +124,14 @@ def system(tmp_path_factory):
         {"m_Name": "positive", "m_Path": "<Keyboard>/e", "m_Flags": 8},
     ]
     path = "Assets/Controls.inputactions"
-    player_input = {"m_Script": Flow(fileID=11500000, guid="62899f850307741f2a39c98a8b639597", type=3)}
-    player_input |= {"m_Actions": ref(1, path), "m_NotificationBehavior": 0, "m_DefaultActionMap": "Player"}
+    player_input = {
+        "m_Script": Flow(fileID=11500000, guid="62899f850307741f2a39c98a8b639597", type=3)
+    }
+    player_input |= {
+        "m_Actions": ref(1, path),
+        "m_NotificationBehavior": 0,
+        "m_DefaultActionMap": "Player",
+    }
     inline = {"m_Name": "Turn", "m_Type": 0, "m_SingletonActionBindings": turning}
     scene = Scene()
     listener = script("Listener", referred=ref(MOVE_ID, path), inline=inline)
@@ -135,7 +153,10 @@ def test_an_axis_eases_in_and_out_at_its_own_rates(manager):
 
 
 def test_only_an_axis_that_snaps_turns_round_at_once(manager):
-    timeline = [{"frame": 0, "Horizontal": 1, "Lean Over": 1}, {"frame": 40, "Horizontal": -1, "Lean Over": -1}]
+    timeline = [
+        {"frame": 0, "Horizontal": 1, "Lean Over": 1},
+        {"frame": 40, "Horizontal": -1, "Lean Over": -1},
+    ]
     trace = played(manager, timeline)
     assert trace["hero.smooth"][41] == approx(-3 / 60)
     assert trace["hero.lean"][41] == approx(1 - 2 / 60)
@@ -172,7 +193,10 @@ def test_an_unknown_input_is_refused_with_those_that_the_game_has(manager):
 
 
 def test_keys_give_an_action_a_normalised_vector(system):
-    trace = played(system, [{"frame": 0, "Move": [1, 1]}, {"frame": 9, "Move": [0, 0]}, {"frame": 19, "A": True}])
+    trace = played(
+        system,
+        [{"frame": 0, "Move": [1, 1]}, {"frame": 9, "Move": [0, 0]}, {"frame": 19, "A": True}],
+    )
     for name in ("hero.moved", "hero.polled"):
         assert trace[name][[1, 10, 20]] == approx(np.array([[math.sqrt(0.5)] * 2, [0, 0], [-1, 0]]))
 

@@ -83,7 +83,9 @@ def scenes():
     made["flat"].add("Wall", BOX, at=(6, 2, 0), scale=(2, 4, 1))
     made["flat"].add("Ghost", BOX, at=(-3, 0.5, 0), m_Layer=4)
     made["dragged"] = level(BOX, body_2d(m_LinearDrag=2, m_GravityScale=3), driver, at=(0, 50, 0))
-    icy = part("BoxCollider2D", m_Size=(1, 1), m_Material=asset("Assets/Ice.physicsMaterial2D", 6200000))
+    icy = part(
+        "BoxCollider2D", m_Size=(1, 1), m_Material=asset("Assets/Ice.physicsMaterial2D", 6200000)
+    )
     made["icy"] = level(icy, body_2d(), driver)
     made["smooth"] = level(icy, body_2d(m_Interpolate=1), driver)
     made["shelf"] = level(BOX, body_2d(), driver)
@@ -147,7 +149,9 @@ def test_a_2d_body_falls_by_box2ds_rule_for_gravity_and_drag(play):
 
 def test_an_impulse_gives_the_arc_of_velocity_first_integration(play):
     height = play("flat", JUMP)["hero.pos.y"]
-    assert height.max() - height[0] == approx(sum((6 - 0.2 * k) * 0.02 for k in range(1, 31)), abs=1e-3)
+    assert height.max() - height[0] == approx(
+        sum((6 - 0.2 * k) * 0.02 for k in range(1, 31)), abs=1e-3
+    )
 
 
 def test_friction_is_the_mean_of_the_two_materials(play):
@@ -157,8 +161,15 @@ def test_friction_is_the_mean_of_the_two_materials(play):
 
 
 def test_collisions_and_triggers_are_told_in_order(play):
-    trace = play("flat", [*RIGHT, {"at": 1.5, "Horizontal": 0}, {"at": 1.6, "Jump": True}], seconds=1.7)
-    assert trace["hero.heard"][-1].split()[:4] == ["enter:Floor", "in:Coin", "out:Coin", "enter:Wall"]
+    trace = play(
+        "flat", [*RIGHT, {"at": 1.5, "Horizontal": 0}, {"at": 1.6, "Jump": True}], seconds=1.7
+    )
+    assert trace["hero.heard"][-1].split()[:4] == [
+        "enter:Floor",
+        "in:Coin",
+        "out:Coin",
+        "enter:Wall",
+    ]
     assert "exit:Floor" in trace["hero.heard"][-1]
     assert trace["hero.normal"][-1] == approx([-1, 0, 0])
     assert trace["hero.pos.x"][-1] == approx(4.5, abs=0.02)
@@ -193,12 +204,18 @@ def test_a_kinematic_body_carries_what_stands_on_it(play):
 
 
 def test_tilemaps_and_their_saved_outlines_are_the_level(play):
-    assert play("tiles", [{"at": 1.5, "Horizontal": 1}], seconds=3)["hero.pos"][-1] == approx([3.5, 4], abs=0.02)
+    assert play("tiles", [{"at": 1.5, "Horizontal": 1}], seconds=3)["hero.pos"][-1] == approx(
+        [3.5, 4], abs=0.02
+    )
     assert play("composite")["hero.pos.y"][-1] == approx(2, abs=0.02)
 
 
 def test_a_character_controller_moves_as_the_unity_mover_does(play):
-    boxes = [((-200, -2, -200), (200, 0, 200)), ((2, -0.25, -2), (6, 0.25, 2)), ((5.5, -4, -2), (6.5, 4, 2))]
+    boxes = [
+        ((-200, -2, -200), (200, 0, 200)),
+        ((2, -0.25, -2), (6, 0.25, 2)),
+        ((5.5, -4, -2), (6.5, 4, 2)),
+    ]
     update = ["vel.y = (0 if grounded else vel.y) - 20 * dt", "vel.x = 4"]
     hero = {"position": [0, 0.08, 0], "mover": {"model": "unity"}, "machine": {"update": update}}
     world = {"solids": [{"box": {"min": list(low), "max": list(high)}} for low, high in boxes]}
@@ -224,7 +241,9 @@ def test_unitys_own_meshes_collide(play):
 
 
 def test_a_level_whose_mesh_is_in_a_model_takes_no_input(play):
-    with pytest.raises(fb.Error, match=r"model\.unity:\d+: the shape of Hill's MeshCollider.*Hill\.fbx"):
+    with pytest.raises(
+        fb.Error, match=r"model\.unity:\d+: the shape of Hill's MeshCollider.*Hill\.fbx"
+    ):
         play("model", RIGHT)
     assert play("model")["hero.grounded"][-1] == 1
 

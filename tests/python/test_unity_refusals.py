@@ -220,7 +220,10 @@ def test_a_prefab_that_needs_a_manager_is_played_in_a_scene_that_has_one(tmp_pat
     prefab, scene = Scene(), Scene()
     prefab.add("Player", BOX, script("Obeys"))
     scene.add("Manager", script("Manager", pace=7))
-    files = {"Assets/Manager.cs": behaviour("Manager", manager), "Assets/Obeys.cs": behaviour("Obeys", obeys)}
+    files = {
+        "Assets/Manager.cs": behaviour("Manager", manager),
+        "Assets/Obeys.cs": behaviour("Obeys", obeys),
+    }
     write_project(tmp_path, {SCENE: scene, "Assets/Player.prefab": prefab, **files})
     done = cli("profile", tmp_path, "--scene", "Assets/Player.prefab", "--json")
     assert json.loads(done.stdout)["profile"]["top_speed"] == approx(7, rel=1e-4)

@@ -76,7 +76,9 @@ def files():
         PREFAB: prefab,
         VARIANT: variant,
         "Assets/Walker.cs": behaviour("Walker", WALKER),
-        "Assets/Spoiler.cs": behaviour("Spoiler", "void Awake() { GetComponent<Walker>().count = 50; }"),
+        "Assets/Spoiler.cs": behaviour(
+            "Spoiler", "void Awake() { GetComponent<Walker>().count = 50; }"
+        ),
         "Assets/Stats.cs": STATS,
         "Assets/Stats.asset": scriptable("Stats", m_Name="Stats", once=6, twice=12),
     }
@@ -92,7 +94,11 @@ def total(project, **params):
 
 
 def contents(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {
+        str(path.relative_to(folder)): path.read_bytes()
+        for path in folder.rglob("*")
+        if path.is_file()
+    }
 
 
 def test_prefabs_variants_and_overrides_are_laid_over_each_other(project):
@@ -115,7 +121,9 @@ SITES = [
 
 
 @pytest.mark.parametrize(("name", "value", "file", "before", "after"), SITES)
-def test_a_value_acts_and_is_written_where_it_takes_effect(project, name, value, file, before, after):
+def test_a_value_acts_and_is_written_where_it_takes_effect(
+    project, name, value, file, before, after
+):
     assert total(project, **{name: value + 0.5}) == TOTAL + 0.5
     scenario = load(project)
     assert scenario.params[name].value == value
@@ -157,7 +165,11 @@ def test_tune_writes_one_value_and_no_other_byte(project, tmp_path, cli, free):
     target = f"hero.profile.top_speed={TOTAL + 4}"
     done = cli("tune", copy, "--target", target, "--free", free, "--write")
     assert done.returncode == 0, done.stderr
-    file, old, new = (SCENE, b"value: 3\r", b"value: 7\r") if free == "inScene" else ("Assets/Walker.cs", b"hidden = 2,", b"hidden = 6,")
+    file, old, new = (
+        (SCENE, b"value: 3\r", b"value: 7\r")
+        if free == "inScene"
+        else ("Assets/Walker.cs", b"hidden = 2,", b"hidden = 6,")
+    )
     assert contents(copy) == before | {file: before[file].replace(old, new)}
 
 
@@ -177,7 +189,11 @@ def test_objects_are_added_to_an_instance_and_refer_into_it(tmp_path):
     instance = scene.instance(PREFAB, (root.transform, "m_LocalPosition.x", 5))
     owner = scene.stripped("GameObject", instance, PREFAB, root.id)
     seen = scene.stripped("Transform", instance, PREFAB, eye.transform)
-    scene.documents.append(("MonoBehaviour", 9, {"m_GameObject": ref(owner), **script("Added", eye=ref(seen))[1]}))
+    scene.documents.append(
+        ("MonoBehaviour", 9, {"m_GameObject": ref(owner), **script("Added", eye=ref(seen))[1]})
+    )
     added = "public Transform eye; Vector3 at; void Start() { at = eye.position; }"
-    write_project(tmp_path, {SCENE: scene, PREFAB: prefab, "Assets/Added.cs": behaviour("Added", added)})
+    write_project(
+        tmp_path, {SCENE: scene, PREFAB: prefab, "Assets/Added.cs": behaviour("Added", added)}
+    )
     assert list(played(tmp_path)["hero.at"][0]) == [5, 2, 0]

@@ -53,7 +53,11 @@ def guid_of(path):
 
 
 def ref(file_id, path=None, kind=3):
-    return Flow(fileID=file_id) if path is None else Flow(fileID=file_id, guid=guid_of(path), type=kind)
+    return (
+        Flow(fileID=file_id)
+        if path is None
+        else Flow(fileID=file_id, guid=guid_of(path), type=kind)
+    )
 
 
 def asset(path, file_id=11400000):
@@ -134,7 +138,9 @@ class Scene:
         self.last_id = next(IDS)
         return self.last_id
 
-    def add(self, name, *parts, at=(0, 0, 0), scale=(1, 1, 1), turn=(0, 0, 0, 1), parent=None, **own):
+    def add(
+        self, name, *parts, at=(0, 0, 0), scale=(1, 1, 1), turn=(0, 0, 0, 1), parent=None, **own
+    ):
         """`own` are the object's fields, such as m_Layer."""
         first = self.new_id()
         made = Made(first, first + 1, [first + 2 + i for i in range(len(parts))])
@@ -144,7 +150,10 @@ class Scene:
         place = {"m_LocalRotation": turn, "m_LocalPosition": at, "m_LocalScale": scale}
         place |= {"m_Children": [], "m_Father": ref(parent.transform if parent else 0)}
         owner = {"m_GameObject": ref(first)}
-        self.documents += [("GameObject", first, fields), ("Transform", made.transform, owner | place)]
+        self.documents += [
+            ("GameObject", first, fields),
+            ("Transform", made.transform, owner | place),
+        ]
         for (kind, values), file_id in zip(parts, made.parts, strict=True):
             self.documents.append((kind, file_id, owner | {"m_Enabled": 1} | values))
         for _, file_id, values, *_ in self.documents:
@@ -172,7 +181,10 @@ class Scene:
 
     def stripped(self, kind, instance, prefab, source):
         """Gives an id here to an object of an instance."""
-        fields = {"m_CorrespondingSourceObject": ref(source, prefab), "m_PrefabInstance": ref(instance)}
+        fields = {
+            "m_CorrespondingSourceObject": ref(source, prefab),
+            "m_PrefabInstance": ref(instance),
+        }
         self.documents.append((kind, self.new_id(), fields, True))
         return self.last_id
 
@@ -203,7 +215,11 @@ def body_2d(**fields):
 def level(*player, dims=2, at=None, **floor_fields):
     """A wide floor whose top is at 0, and on it a Player, whose parts should be 1 m each way."""
     scene = Scene()
-    box = part("BoxCollider2D", m_Size=(400, 2)) if dims == 2 else part("BoxCollider", m_Size=(400, 2, 400))
+    box = (
+        part("BoxCollider2D", m_Size=(400, 2))
+        if dims == 2
+        else part("BoxCollider", m_Size=(400, 2, 400))
+    )
     scene.add("Floor", box, at=(0, -1, 0), **floor_fields)
     scene.add("Player", *player, at=at or (0, 0.515 if dims == 2 else 0.5, 0), m_TagString="Player")
     return scene

@@ -5,7 +5,8 @@ using System.Reflection;
 
 namespace Feelbench;
 
-/// <summary>A file of C#, with the class that a scene means by it. One with an error in its syntax is left out of the build.</summary>
+/// <summary>A file of C#, with the class that a scene means by it. One with an error in its syntax is left out of the
+/// build.</summary>
 internal sealed record Script(string File, string Class, int ErrorLine, string Error);
 
 /// <summary>A field, property, method or local. Types are named as reflection names them.</summary>
@@ -16,7 +17,8 @@ internal enum Effect
 {
     None = 0,
 
-    /// <summary>It moves a rigid body or a character controller that the script keeps, or changes gravity or time.</summary>
+    /// <summary>It moves a rigid body or a character controller that the script keeps, or changes gravity or
+    /// time.</summary>
     MovesBody = 1,
     MovesSelf = 2,
     TurnsSelf = 4,
@@ -29,22 +31,30 @@ internal enum Effect
 }
 
 /// <summary>
-/// A simple statement, or the head of a compound one. Numbers are indices of symbols, but for `Parent`, the statement that it is
-/// inside. The words are what it reads and writes in feelbench's terms, and `Inputs` and `Texts` the keys and strings that it names.
+/// A simple statement, or the head of a compound one. Numbers are indices of symbols, but for `Parent`, the statement
+/// that it is inside. The words are what it reads and writes in feelbench's terms, and `Inputs` and `Texts` the keys
+/// and strings that it names.
 /// </summary>
 internal sealed record Statement(string File, int Line, int LastLine, int Routine, int Parent, Effect Effect,
-    int[] Reads, int[] Writes, int[] Calls, int[] Assigns, string[] ReadWords, string[] WriteWords, string[] Inputs, string[] Texts);
+    int[] Reads, int[] Writes, int[] Calls, int[] Assigns, string[] ReadWords, string[] WriteWords, string[] Inputs,
+    string[] Texts);
 
-internal enum ValueKind { Real, Whole, Flag }
+internal enum ValueKind
+{
+    Real,
+    Whole,
+    Flag
+}
 
 /// <summary>
-/// What a script gives a field, by its bytes: an initializer, or a plain number that a method of the class `Assigner` assigns. `Part`
-/// is that of a vector. The value is NaN unless it is known when compiling.
+/// What a script gives a field, by its bytes: an initializer, or a plain number that a method of the class `Assigner`
+/// assigns. `Part` is that of a vector. The value is NaN unless it is known when compiling.
 /// </summary>
-internal sealed record Literal(string File, int Line, int Begin, int End, int Field, string Part, ValueKind Kind, string Suffix,
-    double Value, bool IsFormula, bool IsStatic, string Assigner, string Refusal);
+internal sealed record Literal(string File, int Line, int Begin, int End, int Field, string Part, ValueKind Kind,
+    string Suffix, double Value, bool IsFormula, bool IsStatic, string Assigner, string Refusal);
 
-/// <summary>Code that could not be compiled, and is skipped. It has no name if it only follows from another gap.</summary>
+/// <summary>Code that could not be compiled, and is skipped. It has no name if it only follows from another
+/// gap.</summary>
 internal sealed record Gap(string File, int Line, int LastLine, string Name, string Error, bool SoundsLikeMotion);
 
 /// <summary>What the compiler has learnt about the scripts, for the host.</summary>
@@ -66,7 +76,8 @@ internal sealed class Facts
         {
             ConstructorInfo maker = list.GetType().GenericTypeArguments[0].GetConstructors()[0];
             ParameterInfo[] parts = maker.GetParameters();
-            for (int left = reader.ReadInt32(); left > 0; left--) list.Add(maker.Invoke(Array.ConvertAll(parts, part => Read(reader, part.ParameterType))));
+            for (int left = reader.ReadInt32(); left > 0; left--)
+                list.Add(maker.Invoke(Array.ConvertAll(parts, part => Read(reader, part.ParameterType))));
         }
         return facts;
     }
@@ -79,7 +90,8 @@ internal sealed class Facts
         foreach (System.Collections.IList list in Lists)
         {
             Type type = list.GetType().GenericTypeArguments[0];
-            PropertyInfo[] parts = Array.ConvertAll(type.GetConstructors()[0].GetParameters(), part => type.GetProperty(part.Name!)!);
+            PropertyInfo[] parts =
+                Array.ConvertAll(type.GetConstructors()[0].GetParameters(), part => type.GetProperty(part.Name!)!);
             writer.Write(list.Count);
             foreach (object each in list) Array.ForEach(parts, part => Write(writer, part.GetValue(each)!));
         }

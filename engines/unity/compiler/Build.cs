@@ -38,15 +38,25 @@ internal sealed class Build
     {
         Sources = doubtful = sources;
         string runtime = Path.GetDirectoryName(typeof(object).Assembly.Location)!;
-        IEnumerable<string> libraries = Directory.GetFiles(runtime, "System.*.dll").Where(each => !each.Contains("Native")).Append(Path.Join(AppContext.BaseDirectory, "UnityEngine.dll"));
+        IEnumerable<string> libraries = Directory.GetFiles(runtime, "System.*.dll")
+                                            .Where(each => !each.Contains("Native"))
+                                            .Append(Path.Join(AppContext.BaseDirectory, "UnityEngine.dll"));
         // Without optimisation an exception has its exact line, and nothing is compiled twice while it runs.
-        empty = CSharpCompilation.Create("Assembly-CSharp", null, libraries.Select(each => MetadataReference.CreateFromFile(each)),
+        empty = CSharpCompilation.Create("Assembly-CSharp", null,
+            libraries.Select(each => MetadataReference.CreateFromFile(each)),
             new(OutputKind.DynamicallyLinkedLibrary, allowUnsafe: true, deterministic: true, warningLevel: 0));
         Compilation = Current();
     }
 
-    public List<Source> Sources { get; }
-    public CSharpCompilation Compilation { get; private set; }
+    public List<Source> Sources
+    {
+        get;
+    }
+    public CSharpCompilation Compilation
+    {
+        get;
+        private set;
+    }
 
     public SemanticModel Model(Source source) => Compilation.GetSemanticModel(source.Tree);
     public void Declare(string declaration) => prelude.AppendLine(declaration);
@@ -60,7 +70,8 @@ internal sealed class Build
     /// <summary>Only of the files that have had errors or been edited. `Emit` finds any others.</summary>
     public Problem[] Errors()
     {
-        Problem[] errors = [.. doubtful.AsParallel().AsOrdered().SelectMany(source => ErrorsAmong(Model(source).GetDiagnostics()))];
+        Problem[] errors =
+            [.. doubtful.AsParallel().AsOrdered().SelectMany(source => ErrorsAmong(Model(source).GetDiagnostics()))];
         doubtful = [.. errors.Select(each => each.Source).OfType<Source>().Distinct()];
         return errors;
     }
@@ -68,7 +79,8 @@ internal sealed class Build
     public Problem[] Emit(string path)
     {
         var image = new MemoryStream();
-        EmitResult result = Compilation.Emit(image, options: new(debugInformationFormat: DebugInformationFormat.Embedded));
+        EmitResult result =
+            Compilation.Emit(image, options: new(debugInformationFormat: DebugInformationFormat.Embedded));
         if (result.Success) File.WriteAllBytes(path, WithWritableStatics(image.ToArray()));
         return [.. ErrorsAmong(result.Diagnostics)];
     }
@@ -83,7 +95,8 @@ internal sealed class Build
         {
             FieldAttributes flags = metadata.GetFieldDefinition(handle).Attributes;
             if (flags.HasFlag(FieldAttributes.Static) && !flags.HasFlag(FieldAttributes.HasFieldRVA))
-                image[table + (MetadataTokens.GetRowNumber(handle) - 1) * metadata.GetTableRowSize(TableIndex.Field)] &= unchecked((byte)~FieldAttributes.InitOnly);
+                image[table + (MetadataTokens.GetRowNumber(handle) - 1) * metadata.GetTableRowSize(TableIndex.Field)] &=
+                    unchecked((byte)~FieldAttributes.InitOnly);
         }
         return image;
     }

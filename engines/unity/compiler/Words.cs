@@ -16,10 +16,12 @@ internal static class Words
         "rotation" or "localRotation" or "eulerAngles" or "localEulerAngles" => "facing",
         "deltaTime" or "fixedDeltaTime" => "dt",
         "Input" or "ReadValue" or "Get" => "input",
-        "GetButtonDown" or "GetKeyDown" or "GetMouseButtonDown" or "WasPressedThisFrame" or "wasPressedThisFrame" or "triggered" => "pressed",
+        "GetButtonDown" or "GetKeyDown" or "GetMouseButtonDown" or "WasPressedThisFrame" or
+        "wasPressedThisFrame" or "triggered" => "pressed",
         "GetButton" or "GetKey" or "IsPressed" or "isPressed" => "held",
         "mousePosition" => "mouse",
-        "ScreenToWorldPoint" or "ScreenPointToRay" or "ViewportToWorldPoint" or "ViewportPointToRay" => "pointer",
+        "ScreenToWorldPoint" or "ScreenPointToRay" or "ViewportToWorldPoint" or
+        "ViewportPointToRay" => "pointer",
         "isGrounded" => "grounded",
         "normalized" or "Normalize" => "normalize",
         "Sign" => "sign",
@@ -29,19 +31,26 @@ internal static class Words
     };
 
     /// <summary>Adds the name to each list that is given. A call that moves a body writes its motion.</summary>
-    public static void Add(ExpressionSyntax use, ISymbol? symbol, List<string>? written, List<string>? read, List<string> allWritten)
+    public static void Add(
+        ExpressionSyntax use, ISymbol? symbol, List<string>? written, List<string>? read, List<string> allWritten)
     {
         string name = use.GetLastToken().ValueText is ">" ? symbol?.Name ?? "" : use.GetLastToken().ValueText;
         if (name is "x" or "y" or "z" && use is MemberAccessExpressionSyntax) return;
         string word = InOurs(name);
-        if (word is "pos" or "facing" && use is MemberAccessExpressionSyntax { Expression: var owner } && symbol?.ContainingType?.Name == "Transform" && owner.GetLastToken().ValueText != "transform")
+        if (word is "pos" or "facing" && use is MemberAccessExpressionSyntax { Expression: var owner } &&
+            symbol?.ContainingType?.Name == "Transform" && owner.GetLastToken().ValueText != "transform")
             word = $"{owner.GetLastToken().ValueText}.{word}";
-        if (use.Parent is MemberAccessExpressionSyntax { Name.Identifier.ValueText: "x" or "y" or "z" } part && part.Expression == use) word += "." + part.Name.Identifier.ValueText;
-        if (name is "forward" or "right" or "up" && symbol?.ContainingType?.Name == "Transform") (written ?? read)?.Add("aim");
+        if (use.Parent is MemberAccessExpressionSyntax { Name.Identifier.ValueText: "x" or "y" or "z" } part &&
+            part.Expression == use)
+            word += "." + part.Name.Identifier.ValueText;
+        if (name is "forward" or "right" or "up" && symbol?.ContainingType?.Name == "Transform")
+            (written ?? read)?.Add("aim");
         written?.Add(word);
         read?.Add(word);
         if (Symbols.IsDeclared(symbol) || symbol is not IMethodSymbol) return;
-        if (name is "Move" or "SimpleMove" or "AddForce" or "AddRelativeForce" or "AddForceAtPosition" or "AddForceX" or "AddForceY") allWritten.Add("vel");
+        if (name is "Move" or "SimpleMove" or "AddForce" or "AddRelativeForce" or "AddForceAtPosition" or
+                    "AddForceX" or "AddForceY")
+            allWritten.Add("vel");
         if (name is "Translate" or "MovePosition") allWritten.Add("pos");
         if (name is "Rotate" or "MoveRotation" or "SetRotation" or "LookAt") allWritten.Add("facing");
     }

@@ -10,7 +10,8 @@ public sealed class AudioListener : Behaviour, IInert;
 
 public sealed class AudioSource : Behaviour, IInert
 {
-    [FormerlySerializedAs("m_audioClip")] public AudioClip? clip;
+    [FormerlySerializedAs("m_audioClip")]
+    public AudioClip? clip;
 
     public float volume { get; set; } = 1;
     public float pitch { get; set; } = 1;
@@ -54,8 +55,16 @@ public class Renderer : Component, IInert
 
     public bool enabled { get; set; } = true;
     public int sortingOrder { get; set; }
-    public Material material { get => own ??= new(); set => own = value; }
-    public Material sharedMaterial { get => material; set => material = value; }
+    public Material material
+    {
+        get => own ??= new();
+        set => own = value;
+    }
+    public Material sharedMaterial
+    {
+        get => material;
+        set => material = value;
+    }
 }
 
 public sealed class MeshRenderer : Renderer;
@@ -64,10 +73,14 @@ public sealed class SkinnedMeshRenderer : Renderer;
 
 public sealed class SpriteRenderer : Renderer
 {
-    [FormerlySerializedAs("m_Sprite")] public Sprite? sprite;
-    [FormerlySerializedAs("m_Color")] public Color color = Color.white;
-    [FormerlySerializedAs("m_FlipX")] public bool flipX;
-    [FormerlySerializedAs("m_FlipY")] public bool flipY;
+    [FormerlySerializedAs("m_Sprite")]
+    public Sprite? sprite;
+    [FormerlySerializedAs("m_Color")]
+    public Color color = Color.white;
+    [FormerlySerializedAs("m_FlipX")]
+    public bool flipX;
+    [FormerlySerializedAs("m_FlipY")]
+    public bool flipY;
 }
 
 public sealed class TrailRenderer : Renderer

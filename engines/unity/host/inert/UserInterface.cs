@@ -10,7 +10,8 @@ namespace UnityEngine
 
     public sealed class CanvasGroup : Behaviour, IInert
     {
-        [FormerlySerializedAs("m_Alpha")] public float alpha = 1;
+        [FormerlySerializedAs("m_Alpha")]
+        public float alpha = 1;
     }
 }
 
@@ -31,20 +32,24 @@ namespace UnityEngine.UI
 {
     public class Graphic : MonoBehaviour, IInert
     {
-        [FormerlySerializedAs("m_Color")] public Color color = Color.white;
+        [FormerlySerializedAs("m_Color")]
+        public Color color = Color.white;
 
         public RectTransform? rectTransform => transform as RectTransform;
     }
 
     public class Text : Graphic
     {
-        [FormerlySerializedAs("m_Text")] public string text = "";
+        [FormerlySerializedAs("m_Text")]
+        public string text = "";
     }
 
     public class Image : Graphic
     {
-        [FormerlySerializedAs("m_Sprite")] public Sprite? sprite;
-        [FormerlySerializedAs("m_FillAmount")] public float fillAmount = 1;
+        [FormerlySerializedAs("m_Sprite")]
+        public Sprite? sprite;
+        [FormerlySerializedAs("m_FillAmount")]
+        public float fillAmount = 1;
     }
 
     public class Selectable : MonoBehaviour, IInert
@@ -64,16 +69,20 @@ namespace UnityEngine.UI
 
     public class Slider : Selectable
     {
-        [FormerlySerializedAs("m_Value")] public float value;
-        [FormerlySerializedAs("m_MinValue")] public float minValue;
-        [FormerlySerializedAs("m_MaxValue")] public float maxValue = 1;
+        [FormerlySerializedAs("m_Value")]
+        public float value;
+        [FormerlySerializedAs("m_MinValue")]
+        public float minValue;
+        [FormerlySerializedAs("m_MaxValue")]
+        public float maxValue = 1;
 
         public UnityEvent<float> onValueChanged { get; set; } = new();
     }
 
     public class Toggle : Selectable
     {
-        [FormerlySerializedAs("m_IsOn")] public bool isOn;
+        [FormerlySerializedAs("m_IsOn")]
+        public bool isOn;
 
         public UnityEvent<bool> onValueChanged { get; set; } = new();
     }
@@ -83,7 +92,8 @@ namespace TMPro
 {
     public class TMP_Text : UnityEngine.UI.Graphic
     {
-        [FormerlySerializedAs("m_text")] public string text = "";
+        [FormerlySerializedAs("m_text")]
+        public string text = "";
 
         public void SetText(string sourceText) => text = sourceText;
     }

@@ -39,7 +39,9 @@ internal sealed class ActionState
     public int? ReleasedAt { get; private set; }
     public int? PerformedAt { get; private set; }
 
-    public InputControl? Control => driver is null ? null : new(driver.IsOnMouse ? Mouse.current : Keyboard.current, driver.Key.ToString().ToLowerInvariant());
+    public InputControl? Control => driver is null
+        ? null
+        : new(driver.IsOnMouse ? Mouse.current : Keyboard.current, driver.Key.ToString().ToLowerInvariant());
 
     public IInputInteraction? Interaction => Interactions.FirstOrDefault()?.Name switch
     {
@@ -56,9 +58,12 @@ internal sealed class ActionState
     public void ReadBindings()
     {
         List<InputBinding> all = action.m_SingletonActionBindings;
-        Sources = [.. Enumerable.Range(0, all.Count).Where(i => !all[i].isPartOfComposite)
-            .Select(i => new Source(all[i], all.Skip(i + 1).TakeWhile(part => part.isPartOfComposite)))];
-        Size = Sources.Count > 0 ? Sources.Max(each => each.Size) : action.expectedControlType is "Vector2" or "Stick" or "Dpad" ? 2 : 1;
+        Sources = [..Enumerable.Range(0, all.Count)
+                .Where(i => !all[i].isPartOfComposite)
+                .Select(i => new Source(all[i], all.Skip(i + 1).TakeWhile(part => part.isPartOfComposite)))];
+        Size = Sources.Count > 0 ? Sources.Max(each => each.Size)
+            : action.expectedControlType is "Vector2" or "Stick" or "Dpad" ? 2
+                                                                                 : 1;
         (processors, interactions) = (Modifier.ReadAll(action.processors), Modifier.ReadAll(action.interactions));
     }
 
@@ -81,13 +86,15 @@ internal sealed class ActionState
     {
         if (Phase == Phase.Disabled) return;
         if (Phase == Phase.Started && Interactions is [{ Name: "hold" or "tap" } timed, ..] && HasLasted(timed))
-            Tell(timed.Name == "hold" ? Phase.Performed : Phase.Canceled, timed.Name == "hold" ? Phase.Performed : Phase.Waiting);
+            Tell(timed.Name == "hold" ? Phase.Performed : Phase.Canceled,
+                timed.Name == "hold" ? Phase.Performed : Phase.Waiting);
         if (!mayHaveChanged && !mustCheck) return;
         mustCheck = false;
         (Vector3 now, Source? source) = Read(devices);
         if (now.Equals(raw) && !(source?.IsMotion ?? false)) return;
         (raw, driver) = (now, source ?? (now == default ? driver : null));
-        foreach (Modifier processor in (source?.Processors ?? []).Concat(processors)) now = processor.Process(now) ?? Refuse(processor, now);
+        foreach (Modifier processor in (source?.Processors ?? []).Concat(processors))
+            now = processor.Process(now) ?? Refuse(processor, now);
         Value = now;
         bool wasPressed = IsPressed;
         IsPressed = now.magnitude >= (wasPressed ? ReleasePoint : PressPoint);
@@ -102,7 +109,8 @@ internal sealed class ActionState
         (Vector3 Value, Source? Source) best = (devices.Direct.Count > 0 ? Vector2.ClampMagnitude(devices.Direct.GetValueOrDefault("action:" + Name), 1) : default, null);
         foreach (Source source in Sources)
         {
-            if (source.Read(devices) is var value && value.sqrMagnitude > best.Value.sqrMagnitude) best = (value, source);
+            if (source.Read(devices) is var value && value.sqrMagnitude > best.Value.sqrMagnitude)
+                best = (value, source);
         }
         return best;
     }
@@ -139,12 +147,21 @@ internal sealed class ActionState
         }
     }
 
-    private bool HasLasted(Modifier how) =>
-        Clock.Reached(Now, StartedAt + (how.Get("duration", 0) is var given and > 0 ? given : how.Name switch { "hold" => 0.4, "tap" => 0.2, _ => 0.5 }));
+    private bool HasLasted(Modifier how) => Clock.Reached(Now,
+        StartedAt +
+            (how.Get("duration", 0) is var given and > 0 ? given
+                                                         : how.Name switch
+                                                         {
+                                                             "hold" => 0.4,
+                                                             "tap" => 0.2,
+                                                             _ => 0.5
+                                                         }));
 
     private Vector3 Refuse(Modifier modifier, Vector3 value)
     {
-        if (Value != default || value != default) World.Now.Faults.Refuse(default, $"the action '{Name}' uses '{modifier.Name}', which is not modelled there");
+        if (Value != default || value != default)
+            World.Now.Faults.Refuse(
+                default, $"the action '{Name}' uses '{modifier.Name}', which is not modelled there");
         return value;
     }
 

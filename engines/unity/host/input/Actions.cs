@@ -27,8 +27,12 @@ internal sealed class Actions
         return All[^1];
     }
 
-    public KeyCode[]? KeysFor(string name, Vector2 value) => All.Where(each => each.Name == name).OrderBy(each => each.Phase == InputActionPhase.Disabled)
-        .SelectMany(each => each.Sources).Select(source => source.KeysFor(value)).FirstOrDefault(keys => keys is not null);
+    public KeyCode[]? KeysFor(string name, Vector2 value) => All.Where(each => each.Name == name)
+                                                                 .OrderBy(
+                                                                     each => each.Phase == InputActionPhase.Disabled)
+                                                                 .SelectMany(each => each.Sources)
+                                                                 .Select(source => source.KeysFor(value))
+                                                                 .FirstOrDefault(keys => keys is not null);
 
     public void Queue(ReadOnlySpan<InputChange> changes) => queued.AddRange(changes);
 

@@ -18,7 +18,11 @@ internal sealed record Modifier(string Name, Dictionary<string, string> Argument
             int end = rest.IndexOfAny(['(', ',', ';']) is var stop && stop < 0 ? rest.Length : stop;
             int close = rest[end..].StartsWith('(') ? Math.Max(rest.IndexOf(')', end), end + 1) : end;
             string[] arguments = close > end ? rest[(end + 1)..close].Split(',') : [];
-            if (end > 0) all.Add(new(rest[..end], arguments.Select(each => each.Split('=')).DistinctBy(pair => pair[0]).ToDictionary(pair => pair[0], pair => pair[^1])));
+            if (end > 0)
+                all.Add(new(rest[..end],
+                    arguments.Select(each => each.Split('='))
+                        .DistinctBy(pair => pair[0])
+                        .ToDictionary(pair => pair[0], pair => pair[^1])));
             rest = rest[Math.Min(close + 1, rest.Length)..];
         }
         return all;
@@ -35,18 +39,21 @@ internal sealed record Modifier(string Name, Dictionary<string, string> Argument
     public Vector3? Process(Vector3 value) => Name switch
     {
         "invert" => -value,
-        "invertvector2" or "invertvector3" => Vector3.Scale(value, new(1 - 2 * Get("invertx", 1), 1 - 2 * Get("inverty", 1), 1 - 2 * Get("invertz", 1))),
+        "invertvector2" or "invertvector3" =>
+            Vector3.Scale(value, new(1 - 2 * Get("invertx", 1), 1 - 2 * Get("inverty", 1), 1 - 2 * Get("invertz", 1))),
         "scale" => value * Get("factor", 1),
         "scalevector2" or "scalevector3" => Vector3.Scale(value, new(Get("x", 1), Get("y", 1), Get("z", 1))),
         "normalizevector2" or "normalizevector3" => value.normalized,
         "normalize" => value,
         "clamp" => new Vector3(Mathf.Clamp(value.x, Get("min", 0), Get("max", 0)), 0),
-        "stickdeadzone" or "axisdeadzone" => value.normalized * Mathf.InverseLerp(Get("min", 0.125f), Get("max", 0.925f), value.magnitude),
+        "stickdeadzone" or "axisdeadzone" =>
+            value.normalized * Mathf.InverseLerp(Get("min", 0.125f), Get("max", 0.925f), value.magnitude),
         _ => null,
     };
 }
 
-/// <summary>A binding of an action, with its parts if it is a composite. Only the keyboard's and the mouse's ever have a value.</summary>
+/// <summary>A binding of an action, with its parts if it is a composite. Only the keyboard's and the mouse's ever have
+/// a value.</summary>
 internal sealed class Source
 {
     private readonly Modifier? composite;
@@ -71,7 +78,10 @@ internal sealed class Source
         IsOnMouse = steps[0].Trim('<', '>') is "Mouse" or "Pointer";
         if (IsOnMouse || steps[0].Trim('<', '>') == "Keyboard") (Key, control) = (KeyNames.Read(steps[1]), steps[1]);
         IsAnalogue = steps[1].Contains("stick", StringComparison.OrdinalIgnoreCase);
-        Size = steps[1] is "delta" or "position" or "scroll" or "leftStick" or "rightStick" or "stick" or "dpad" ? 2 : 1;
+        Size = steps[1] is "delta" or "position" or "scroll" or "leftStick" or "rightStick" or "stick" or
+                           "dpad"
+            ? 2
+            : 1;
     }
 
     public List<Modifier> Processors { get; }
@@ -89,15 +99,23 @@ internal sealed class Source
     {
         if (composite is null)
         {
-            if (Key != KeyCode.None || control == "anyKey") return new((control == "anyKey" ? state.AnyKey : state.IsHeld(Key)) ? 1 : 0, 0);
-            Vector2 pair = IsMotion ? state.MouseMotion : control.StartsWith("position", StringComparison.Ordinal) ? state.MousePosition : default;
-            return control.EndsWith("/x", StringComparison.Ordinal) ? new(pair.x, 0) : control.EndsWith("/y", StringComparison.Ordinal) ? new(pair.y, 0) : pair;
+            if (Key != KeyCode.None || control == "anyKey")
+                return new((control == "anyKey" ? state.AnyKey : state.IsHeld(Key)) ? 1 : 0, 0);
+            Vector2 pair = IsMotion ? state.MouseMotion
+                : control.StartsWith("position", StringComparison.Ordinal) ? state.MousePosition
+                                                                           : default;
+            return control.EndsWith("/x", StringComparison.Ordinal) ? new(pair.x, 0)
+                : control.EndsWith("/y", StringComparison.Ordinal) ? new(pair.y, 0)
+                                                                    : pair;
         }
-        float Part(string name) => parts.Where(each => each.Name == name).Select(each => each.Part.Read(state).x).DefaultIfEmpty().Max();
-        var way = new Vector3(Part("right") - Part("left"), Part("up") - Part("down"), Part("forward") - Part("backward"));
+        float Part(string name) =>
+            parts.Where(each => each.Name == name).Select(each => each.Part.Read(state).x).DefaultIfEmpty().Max();
+        var way =
+            new Vector3(Part("right") - Part("left"), Part("up") - Part("down"), Part("forward") - Part("backward"));
         return composite.Name switch
         {
-            "2dvector" or "dpad" => composite.Get("mode", 0) == 0 && composite.Get("normalize", 1) != 0 ? way.normalized : way,
+            "2dvector" or "dpad" =>
+                composite.Get("mode", 0) == 0 && composite.Get("normalize", 1) != 0 ? way.normalized : way,
             "3dvector" => composite.Get("mode", 0) == 1 ? way.normalized : way,
             "1daxis" or "axis" => new(Between(Part("negative"), Part("positive")), 0),
             _ => new(parts.Select(each => Part(each.Name)).DefaultIfEmpty().Min(), 0),
@@ -111,12 +129,24 @@ internal sealed class Source
         if (composite is null) return Key != KeyCode.None && value == Vector2.right ? [Key] : null;
         string[] names = composite.Name switch
         {
-            "2dvector" or "dpad" => [value.x > 0 ? "right" : value.x < 0 ? "left" : "", value.y > 0 ? "up" : value.y < 0 ? "down" : ""],
-            "3dvector" => [value.x > 0 ? "right" : value.x < 0 ? "left" : "", value.y > 0 ? "forward" : value.y < 0 ? "backward" : ""],
+            "2dvector" or "dpad" => [value.x > 0 ? "right"
+                    : value.x < 0                    ? "left"
+                                                     : "",
+                value.y > 0       ? "up"
+                    : value.y < 0 ? "down"
+                                  : ""],
+            "3dvector" => [value.x > 0 ? "right"
+                    : value.x < 0      ? "left"
+                                       : "",
+                value.y > 0       ? "forward"
+                    : value.y < 0 ? "backward"
+                                  : ""],
             "1daxis" or "axis" => [value.x > 0 ? "positive" : "negative"],
             _ => [.. parts.Select(each => each.Name)],
         };
-        KeyCode[] keys = [.. names.Where(name => name != "").Select(name => parts.Find(each => each.Name == name && each.Part.Key != KeyCode.None).Part?.Key ?? default)];
+        KeyCode[] keys = [..names.Where(name => name != "")
+                .Select(name => parts.Find(each => each.Name == name && each.Part.Key != KeyCode.None).Part?.Key ??
+                        default)];
         return keys.Contains(KeyCode.None) ? null : keys;
     }
 

@@ -37,7 +37,8 @@ namespace UnityEngine.InputSystem
     public sealed class Mouse : Pointer
     {
         public static new Mouse current => World.Now.Actions.Mouse;
-        public Vector2Control scroll => new(this, "scroll", _ => default);
+        public Vector2Control scroll => new(this, "scroll",
+            _ => default);
         public ButtonControl leftButton => new(this, "leftButton", KeyCode.Mouse0);
         public ButtonControl rightButton => new(this, "rightButton", KeyCode.Mouse1);
         public ButtonControl middleButton => new(this, "middleButton", KeyCode.Mouse2);
@@ -62,7 +63,8 @@ namespace UnityEngine.InputSystem.Controls
     {
         private readonly Func<DeviceState, float> read;
 
-        internal AxisControl(InputDevice owner, string name, Func<DeviceState, float> read) : base(owner, name) => this.read = read;
+        internal AxisControl(InputDevice owner, string name, Func<DeviceState, float> read)
+            : base(owner, name) => this.read = read;
 
         public float value => read(State);
         public float ReadValue() => value;
@@ -73,7 +75,8 @@ namespace UnityEngine.InputSystem.Controls
         private readonly KeyCode key;
 
         internal ButtonControl(InputDevice owner, string name, Func<DeviceState, float> read) : base(owner, name, read) { }
-        internal ButtonControl(InputDevice owner, string name, KeyCode key) : base(owner, name, state => state.IsHeld(Input.Noted(key)) ? 1 : 0) => this.key = key;
+        internal ButtonControl(InputDevice owner, string name, KeyCode key)
+            : base(owner, name, state => state.IsHeld(Input.Noted(key)) ? 1 : 0) => this.key = key;
 
         public bool isPressed => value > 0;
         public bool wasPressedThisFrame => key == KeyCode.None ? State.AnyKeyDown : State.WasPressed(Input.Noted(key));
@@ -83,7 +86,8 @@ namespace UnityEngine.InputSystem.Controls
 
     public sealed class KeyControl : ButtonControl
     {
-        internal KeyControl(InputDevice owner, Key key) : base(owner, key.ToString(), KeyNames.Read(key.ToString())) => keyCode = key;
+        internal KeyControl(InputDevice owner, Key key)
+            : base(owner, key.ToString(), KeyNames.Read(key.ToString())) => keyCode = key;
 
         public Key keyCode { get; }
     }
@@ -92,7 +96,8 @@ namespace UnityEngine.InputSystem.Controls
     {
         private readonly Func<DeviceState, Vector2> read;
 
-        internal Vector2Control(InputDevice owner, string name, Func<DeviceState, Vector2> read) : base(owner, name) => this.read = read;
+        internal Vector2Control(InputDevice owner, string name, Func<DeviceState, Vector2> read)
+            : base(owner, name) => this.read = read;
 
         public Vector2 value => read(State);
         public AxisControl x => new(device, "x", state => read(state).x);

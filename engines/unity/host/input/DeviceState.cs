@@ -4,10 +4,12 @@ using UnityEngine;
 
 namespace Feelbench;
 
-/// <summary>One of a timeline's inputs takes a value. Its key is "axis:", "key:" or "action:" and a name, or the mouse's.</summary>
+/// <summary>One of a timeline's inputs takes a value. Its key is "axis:", "key:" or "action:" and a name, or the
+/// mouse's.</summary>
 internal readonly record struct InputChange(int Frame, string Key, Vector2 Value);
 
-/// <summary>The keyboard and the mouse. An axis or an action is worked by pressing the keys that are bound to it.</summary>
+/// <summary>The keyboard and the mouse. An axis or an action is worked by pressing the keys that are bound to
+/// it.</summary>
 internal sealed class DeviceState
 {
     private const int KeyCount = 512;
@@ -21,7 +23,8 @@ internal sealed class DeviceState
     public bool AnyKey => Array.IndexOf(held, true) >= 0;
     public bool AnyKeyDown => pressed.Count > 0;
     public Vector2 MouseMotion => given.GetValueOrDefault("mouse_motion");
-    public Vector2 MousePosition => (given.GetValueOrDefault("mouse") + Vector2.one) / 2 * new Vector2(Screen.width, Screen.height);
+    public Vector2 MousePosition =>
+        (given.GetValueOrDefault("mouse") + Vector2.one) / 2 * new Vector2(Screen.width, Screen.height);
 
     public bool IsHeld(KeyCode key) => (uint)key < KeyCount && held[(int)key];
     public bool WasPressed(KeyCode key) => pressed.Count > 0 && pressed.Contains(key);

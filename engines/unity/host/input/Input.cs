@@ -19,7 +19,8 @@ public static class Input
 
     private static InputAxes Axes => World.Now.Project.Settings.HasInputManager
         ? World.Now.Axes
-        : throw new InvalidOperationException("the Player settings allow only the Input System, but this uses the Input Manager");
+        : throw new InvalidOperationException(
+              "the Player settings allow only the Input System, but this uses the Input Manager");
 
     public static float GetAxis(string axisName) => Axes.Value(axisName, false);
     public static float GetAxisRaw(string axisName) => Axes.Value(axisName, true);
@@ -45,6 +46,13 @@ public static class Input
     }
 }
 
-public enum TouchPhase { Began, Moved, Stationary, Ended, Canceled }
+public enum TouchPhase
+{
+    Began,
+    Moved,
+    Stationary,
+    Ended,
+    Canceled
+}
 
 public record struct Touch(int fingerId, Vector2 position, Vector2 deltaPosition, TouchPhase phase, int tapCount);

@@ -7,25 +7,52 @@ using UnityEngine.Serialization;
 
 namespace UnityEngine.InputSystem;
 
-public enum InputActionType { Value, Button, PassThrough }
+public enum InputActionType
+{
+    Value,
+    Button,
+    PassThrough
+}
 
-public enum InputActionPhase { Disabled, Waiting, Started, Performed, Canceled }
+public enum InputActionPhase
+{
+    Disabled,
+    Waiting,
+    Started,
+    Performed,
+    Canceled
+}
 
 [Serializable]
 public struct InputBinding
 {
-    [FormerlySerializedAs("m_Name")] public string? name;
-    [FormerlySerializedAs("m_Path")] public string? path;
-    [FormerlySerializedAs("m_Interactions")] public string? interactions;
-    [FormerlySerializedAs("m_Processors")] public string? processors;
-    [FormerlySerializedAs("m_Groups")] public string? groups;
-    [FormerlySerializedAs("m_Action")] public string? action;
-    [SerializeField] private int m_Flags;
+    [FormerlySerializedAs("m_Name")]
+    public string? name;
+    [FormerlySerializedAs("m_Path")]
+    public string? path;
+    [FormerlySerializedAs("m_Interactions")]
+    public string? interactions;
+    [FormerlySerializedAs("m_Processors")]
+    public string? processors;
+    [FormerlySerializedAs("m_Groups")]
+    public string? groups;
+    [FormerlySerializedAs("m_Action")]
+    public string? action;
+    [SerializeField]
+    private int m_Flags;
 
     public string? overridePath { get; set; }
     public readonly string? effectivePath => overridePath ?? path;
-    public bool isComposite { readonly get => m_Flags == 4; set => m_Flags = value ? 4 : m_Flags & ~4; }
-    public bool isPartOfComposite { readonly get => m_Flags == 8; set => m_Flags = value ? 8 : m_Flags & ~8; }
+    public bool isComposite
+    {
+        readonly get => m_Flags == 4;
+        set => m_Flags = value ? 4 : m_Flags & ~4;
+    }
+    public bool isPartOfComposite
+    {
+        readonly get => m_Flags == 8;
+        set => m_Flags = value ? 8 : m_Flags & ~8;
+    }
 
     public static InputBinding MaskByGroup(string group) => new() { groups = group };
 }
@@ -33,23 +60,31 @@ public struct InputBinding
 [Serializable]
 public sealed class InputAction : IDisposable
 {
-    [SerializeField] private string m_Name;
-    [SerializeField] private InputActionType m_Type;
-    [SerializeField] private string? m_ExpectedControlType;
-    [SerializeField] internal string m_Id = "";
-    [SerializeField] private string? m_Processors;
-    [SerializeField] private string? m_Interactions;
-    [SerializeField] internal List<InputBinding> m_SingletonActionBindings = [];
+    [SerializeField]
+    private string m_Name;
+    [SerializeField]
+    private InputActionType m_Type;
+    [SerializeField]
+    private string? m_ExpectedControlType;
+    [SerializeField]
+    internal string m_Id = "";
+    [SerializeField]
+    private string? m_Processors;
+    [SerializeField]
+    private string? m_Interactions;
+    [SerializeField]
+    internal List<InputBinding> m_SingletonActionBindings = [];
 
     private ActionState? state;
     private bool isPolled;
 
     private InputAction() : this(null) { }
 
-    public InputAction(string? name = null, InputActionType type = default, string? binding = null, string? interactions = null,
-        string? processors = null, string? expectedControlType = null)
+    public InputAction(string? name = null, InputActionType type = default, string? binding = null,
+        string? interactions = null, string? processors = null, string? expectedControlType = null)
     {
-        (m_Name, m_Type, m_Interactions, m_Processors, m_ExpectedControlType) = (name ?? "", type, interactions, processors, expectedControlType);
+        (m_Name, m_Type, m_Interactions, m_Processors, m_ExpectedControlType) =
+            (name ?? "", type, interactions, processors, expectedControlType);
         if (binding is not null) AddBinding(binding);
     }
 
@@ -85,21 +120,38 @@ public sealed class InputAction : IDisposable
     public bool WasPerformedThisFrame() => Polled().state?.PerformedAt == World.Now.Actions.Updates;
     public bool WasCompletedThisFrame() => WasReleasedThisFrame();
     public float GetControlMagnitude() => state?.Value.magnitude ?? 0;
-    public object? ReadValueAsObject() => state is null || state.Value == default ? null : state.Size == 2 ? (Vector2)state.Value : state.Value.x;
+    public object? ReadValueAsObject() => state is null || state.Value == default ? null
+        : state.Size == 2 ? (Vector2)state.Value
+                                                                                  : state.Value.x;
 
-    public TValue ReadValue<TValue>() where TValue : struct
+    public TValue ReadValue<TValue>()
+        where TValue : struct
     {
         Vector3 value = Polled().state?.Value ?? default;
         if (value != default && typeof(TValue) == typeof(float) != (state!.Size == 1))
             throw new InvalidOperationException($"the action '{name}' does not give a {typeof(TValue).Name}");
-        return typeof(TValue) == typeof(float) ? (TValue)(object)value.x : typeof(TValue) == typeof(Vector2) ? (TValue)(object)(Vector2)value : (TValue)(object)value;
+        return typeof(TValue) == typeof(float) ? (TValue)(object)value.x
+            : typeof(TValue) == typeof(Vector2) ? (TValue)(object)(Vector2)value
+                                                : (TValue)(object)value;
     }
 
-    public BindingSyntax AddBinding(string path, string? interactions = null, string? processors = null, string? groups = null) =>
-        Add(new() { path = path, interactions = interactions, processors = processors, groups = groups });
+    public BindingSyntax AddBinding(string path, string? interactions = null, string? processors = null,
+        string? groups = null) => Add(new()
+        {
+            path = path,
+            interactions = interactions,
+            processors = processors,
+            groups = groups
+        });
 
-    public BindingSyntax AddCompositeBinding(string composite, string? interactions = null, string? processors = null) =>
-        Add(new() { path = composite, interactions = interactions, processors = processors, isComposite = true });
+    public BindingSyntax AddCompositeBinding(
+        string composite, string? interactions = null, string? processors = null) => Add(new()
+        {
+            path = composite,
+            interactions = interactions,
+            processors = processors,
+            isComposite = true
+        });
 
     internal InputAction Polled()
     {
@@ -113,8 +165,16 @@ public sealed class InputAction : IDisposable
     internal void Tell(InputActionPhase reached)
     {
         var context = new CallbackContext(this, reached);
-        Action<CallbackContext>? own = reached switch { InputActionPhase.Started => started, InputActionPhase.Performed => performed, _ => canceled };
-        foreach (Action<CallbackContext> listener in (Delegate.Combine(own, actionMap?.Listeners)?.GetInvocationList() ?? []).Cast<Action<CallbackContext>>())
+        Action<CallbackContext>? own =
+            reached switch
+            {
+                InputActionPhase.Started => started,
+                InputActionPhase.Performed => performed,
+                _ => canceled
+            };
+        foreach (Action<CallbackContext> listener in (
+                     Delegate.Combine(own, actionMap?.Listeners)?.GetInvocationList() ?? [])
+                     .Cast<Action<CallbackContext>>())
             World.Now.Scripts.Run(listener.Target as Object, () => listener(context));
     }
 
@@ -127,11 +187,20 @@ public sealed class InputAction : IDisposable
 
     public readonly struct BindingSyntax(InputAction action)
     {
-        public BindingSyntax With(string name, string binding, string? groups = null, string? processors = null) =>
-            action.Add(new() { name = name, path = binding, groups = groups, processors = processors, isPartOfComposite = true });
+        public BindingSyntax With(string name, string binding, string? groups = null,
+            string? processors = null) => action.Add(new()
+            {
+                name = name,
+                path = binding,
+                groups = groups,
+                processors = processors,
+                isPartOfComposite = true
+            });
 
-        public BindingSyntax WithProcessor(string processor) => Amend(last => last with { processors = $"{last.processors},{processor}" });
-        public BindingSyntax WithInteraction(string interaction) => Amend(last => last with { interactions = $"{last.interactions},{interaction}" });
+        public BindingSyntax WithProcessor(string processor) => Amend(
+            last => last with { processors = $"{last.processors},{processor}" });
+        public BindingSyntax WithInteraction(string interaction) => Amend(
+            last => last with { interactions = $"{last.interactions},{interaction}" });
 
         private BindingSyntax Amend(Func<InputBinding, InputBinding> change)
         {
@@ -154,7 +223,8 @@ public sealed class InputAction : IDisposable
         public double startTime => action.State.StartedAt;
         public double duration => time - startTime;
 
-        public TValue ReadValue<TValue>() where TValue : struct => action?.ReadValue<TValue>() ?? default;
+        public TValue ReadValue<TValue>()
+            where TValue : struct => action?.ReadValue<TValue>() ?? default;
         public object? ReadValueAsObject() => action?.ReadValueAsObject();
         public bool ReadValueAsButton() => action?.GetControlMagnitude() >= ActionState.PressPoint;
     }

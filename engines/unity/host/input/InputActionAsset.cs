@@ -50,10 +50,12 @@ public sealed class InputActionMap(string name = "") : IEnumerable<InputAction>,
     public IEnumerator<InputAction> GetEnumerator() => all.GetEnumerator();
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
-    public InputAction? FindAction(string actionNameOrId, bool throwIfNotFound = false) => InputActionAsset.FindAmong(all, actionNameOrId, throwIfNotFound);
+    public InputAction? FindAction(string actionNameOrId, bool throwIfNotFound = false) => InputActionAsset.FindAmong(
+        all, actionNameOrId, throwIfNotFound);
 
-    public InputAction AddAction(string name, InputActionType type = default, string? binding = null, string? interactions = null,
-        string? processors = null, string? groups = null, string? expectedControlLayout = null)
+    public InputAction AddAction(string name, InputActionType type = default, string? binding = null,
+        string? interactions = null, string? processors = null, string? groups = null,
+        string? expectedControlLayout = null)
     {
         all.Add(new(name, type, binding, interactions, processors, expectedControlLayout) { actionMap = this });
         return all[^1];
@@ -75,8 +77,11 @@ public sealed class InputActionAsset : ScriptableObject, IInputActionCollection2
     public InputAction this[string actionNameOrId] => FindAction(actionNameOrId, true)!;
 
     /// <summary>The scheme of a player at a keyboard.</summary>
-    internal string? KeyboardScheme => saved["controlSchemes"].Items
-        .Find(scheme => scheme["devices"].Items.Exists(device => device["devicePath"].Text == "<Keyboard>"))?["name"].Text;
+    internal string? KeyboardScheme => saved["controlSchemes"]
+                                           .Items
+                                           .Find(scheme => scheme["devices"].Items.Exists(
+                                                     device => device["devicePath"].Text == "<Keyboard>"))?["name"]
+                                           .Text;
 
     public static InputActionAsset FromJson(string json) => Read(Node.OfJson(json));
 
@@ -84,13 +89,15 @@ public sealed class InputActionAsset : ScriptableObject, IInputActionCollection2
     public void Disable() => maps.ForEach(each => each.Disable());
     public bool Contains(InputAction action) => maps.Exists(each => each.Contains(action));
     public int FindControlSchemeIndex(string name) => schemes.FindIndex(each => each.name == name);
-    public InputAction? FindAction(string actionNameOrId, bool throwIfNotFound = false) => FindAmong(this, actionNameOrId, throwIfNotFound);
+    public InputAction? FindAction(string actionNameOrId, bool throwIfNotFound = false) => FindAmong(
+        this, actionNameOrId, throwIfNotFound);
     public InputAction? FindAction(Guid guid) => FindAction(guid.ToString());
     public IEnumerator<InputAction> GetEnumerator() => maps.SelectMany(each => each).GetEnumerator();
     IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
-    public InputActionMap? FindActionMap(string nameOrId, bool throwIfNotFound = false) =>
-        maps.Find(each => IsAnyOf(nameOrId, each.name, each.Id)) ?? (throwIfNotFound ? throw new ArgumentException($"there is no action map '{nameOrId}'") : null);
+    public InputActionMap? FindActionMap(
+        string nameOrId, bool throwIfNotFound = false) => maps.Find(each => IsAnyOf(nameOrId, each.name, each.Id)) ??
+        (throwIfNotFound ? throw new ArgumentException($"there is no action map '{nameOrId}'") : null);
 
     public int FindBinding(InputBinding mask, out InputAction? action)
     {
@@ -105,29 +112,38 @@ public sealed class InputActionAsset : ScriptableObject, IInputActionCollection2
     internal static InputActionAsset Read(Node json)
     {
         var asset = new InputActionAsset { name = json["name"].Text, saved = json };
-        asset.schemes.AddRange(json["controlSchemes"].Items.Select(each => new InputControlScheme(each["name"].Text, each["bindingGroup"].Text)));
+        asset.schemes.AddRange(json["controlSchemes"].Items.Select(
+            each => new InputControlScheme(each["name"].Text, each["bindingGroup"].Text)));
         foreach (Node map in json["maps"].Items)
         {
             var made = new InputActionMap(map["name"].Text) { asset = asset, Id = map["id"].Text };
             asset.maps.Add(made);
             foreach (Node action in map["actions"].Items)
             {
-                InputActionType type = action["type"].Text switch { "Button" => InputActionType.Button, "PassThrough" => InputActionType.PassThrough, _ => default };
-                made.AddAction(action["name"].Text, type, null, action["interactions"].Text, action["processors"].Text, null, action["expectedControlType"].Text).m_Id = action["id"].Text;
+                InputActionType type = action["type"].Text switch
+                {
+                    "Button" => InputActionType.Button,
+                    "PassThrough" => InputActionType.PassThrough,
+                    _ => default
+                };
+                made.AddAction(action["name"].Text, type, null, action["interactions"].Text, action["processors"].Text,
+                        null, action["expectedControlType"].Text)
+                    .m_Id = action["id"].Text;
             }
             foreach (Node binding in map["bindings"].Items)
             {
-                made.FirstOrDefault(each => IsAnyOf(binding["action"].Text, each.name, each.m_Id))?.m_SingletonActionBindings.Add(new()
-                {
-                    name = binding["name"].Text,
-                    path = binding["path"].Text,
-                    interactions = binding["interactions"].Text,
-                    processors = binding["processors"].Text,
-                    groups = binding["groups"].Text,
-                    action = binding["action"].Text,
-                    isComposite = binding["isComposite"].Number != 0,
-                    isPartOfComposite = binding["isPartOfComposite"].Number != 0,
-                });
+                made.FirstOrDefault(each => IsAnyOf(binding["action"].Text, each.name, each.m_Id))
+                    ?.m_SingletonActionBindings.Add(new()
+                    {
+                        name = binding["name"].Text,
+                        path = binding["path"].Text,
+                        interactions = binding["interactions"].Text,
+                        processors = binding["processors"].Text,
+                        groups = binding["groups"].Text,
+                        action = binding["action"].Text,
+                        isComposite = binding["isComposite"].Number != 0,
+                        isPartOfComposite = binding["isPartOfComposite"].Number != 0,
+                    });
             }
         }
         return asset;
@@ -135,20 +151,24 @@ public sealed class InputActionAsset : ScriptableObject, IInputActionCollection2
 
     internal InputActionAsset Copy() => Read(saved);
 
-    private static bool IsAnyOf(string wanted, params string[] names) => names.Contains(wanted.Trim('{', '}'), StringComparer.OrdinalIgnoreCase);
+    private static bool IsAnyOf(string wanted, params string[] names) => names.Contains(
+        wanted.Trim('{', '}'), StringComparer.OrdinalIgnoreCase);
 }
 
 public sealed class InputActionReference : ScriptableObject
 {
-    [SerializeField] private InputActionAsset? m_Asset;
-    [SerializeField] private string m_ActionId = "";
+    [SerializeField]
+    private InputActionAsset? m_Asset;
+    [SerializeField]
+    private string m_ActionId = "";
 
     private InputAction? own;
 
     public InputAction? action => own ??= m_Asset?.FindAction(m_ActionId);
     public InputActionAsset? asset => action?.actionMap?.asset;
 
-    public static InputActionReference Create(InputAction action) => new() { own = action.Polled(), name = action.ToString() };
+    public static InputActionReference Create(
+        InputAction action) => new() { own = action.Polled(), name = action.ToString() };
     public static implicit operator InputAction?(InputActionReference? reference) => reference?.action;
     public InputAction? ToInputAction() => action;
 }
@@ -156,9 +176,12 @@ public sealed class InputActionReference : ScriptableObject
 [Serializable]
 public struct InputActionProperty
 {
-    [SerializeField] private bool m_UseReference;
-    [SerializeField] private InputAction? m_Action;
-    [SerializeField] private InputActionReference? m_Reference;
+    [SerializeField]
+    private bool m_UseReference;
+    [SerializeField]
+    private InputAction? m_Action;
+    [SerializeField]
+    private InputActionReference? m_Reference;
 
     public InputActionProperty(InputAction action) => m_Action = action;
 
@@ -168,6 +191,6 @@ public struct InputActionProperty
 
 public static class InputSystem
 {
-    public static InputActionAsset? actions =>
-        World.Now.Assets.Resolve(World.Now.Project.Settings.ProjectActions, typeof(InputActionAsset)) as InputActionAsset;
+    public static InputActionAsset? actions => World.Now.Assets.Resolve(
+        World.Now.Project.Settings.ProjectActions, typeof(InputActionAsset)) as InputActionAsset;
 }

@@ -27,9 +27,15 @@ internal static class KeyNames
     public static KeyCode Read(string name)
     {
         if (Known.TryGetValue(name, out KeyCode known)) return known;
-        string plain = name.ToLowerInvariant().Replace(" ", "").Replace("ctrl", "control").Replace("digit", "alpha").Replace("numpad", "keypad");
+        string plain = name.ToLowerInvariant()
+                           .Replace(" ", "")
+                           .Replace("ctrl", "control")
+                           .Replace("digit", "alpha")
+                           .Replace("numpad", "keypad");
         if (plain is ['[', .., ']']) plain = "keypad" + plain[1..^1];
         if (plain is ['#', '(', .., ')']) plain = plain[2..^1];
-        return Known[name] = plain.Length == 1 ? (plain[0] < 128 ? (KeyCode)plain[0] : default) : Enum.TryParse(plain, true, out KeyCode code) ? code : default;
+        return Known[name] = plain.Length == 1 ? (plain[0] < 128 ? (KeyCode)plain[0] : default)
+            : Enum.TryParse(plain, true, out KeyCode code) ? code
+                                                           : default;
     }
 }

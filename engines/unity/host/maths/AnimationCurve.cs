@@ -3,23 +3,39 @@ using System.Collections.Generic;
 
 namespace UnityEngine;
 
-public enum WrapMode { Default = 0, Once = 1, Clamp = Once, Loop = 2, PingPong = 4, ClampForever = 8 }
+public enum WrapMode
+{
+    Default = 0,
+    Once = 1,
+    Clamp = Once,
+    Loop = 2,
+    PingPong = 4,
+    ClampForever = 8
+}
 
-public enum WeightedMode { None, In, Out, Both }
+public enum WeightedMode
+{
+    None,
+    In,
+    Out,
+    Both
+}
 
 [Serializable]
 public struct Keyframe(float time, float value, float inTangent = 0, float outTangent = 0)
 {
     public float time = time;
     public float value = value;
-    [Serialization.FormerlySerializedAs("inSlope")] public float inTangent = inTangent;
-    [Serialization.FormerlySerializedAs("outSlope")] public float outTangent = outTangent;
+    [Serialization.FormerlySerializedAs("inSlope")]
+    public float inTangent = inTangent;
+    [Serialization.FormerlySerializedAs("outSlope")]
+    public float outTangent = outTangent;
     public float inWeight, outWeight;
     public WeightedMode weightedMode;
 
     public Keyframe(float time, float value, float inTangent, float outTangent, float inWeight, float outWeight)
-        : this(time, value, inTangent, outTangent) =>
-        (this.inWeight, this.outWeight, weightedMode) = (inWeight, outWeight, WeightedMode.Both);
+        : this(time, value, inTangent, outTangent) => (this.inWeight, this.outWeight, weightedMode) =
+              (inWeight, outWeight, WeightedMode.Both);
 }
 
 [Serializable]
@@ -27,17 +43,28 @@ public class AnimationCurve
 {
     private const int PingPong = 0, Repeat = 1, Hold = 2;
 
-    [SerializeField] private List<Keyframe> m_Curve = [];
-    [SerializeField] private int m_PreInfinity = Hold;
-    [SerializeField] private int m_PostInfinity = Hold;
+    [SerializeField]
+    private List<Keyframe> m_Curve = [];
+    [SerializeField]
+    private int m_PreInfinity = Hold;
+    [SerializeField]
+    private int m_PostInfinity = Hold;
 
     public AnimationCurve() { }
     public AnimationCurve(params Keyframe[] keys) => this.keys = keys;
 
     public int length => m_Curve.Count;
     public Keyframe this[int index] => m_Curve[index];
-    public WrapMode preWrapMode { get => ModeOf(m_PreInfinity); set => m_PreInfinity = CodeOf(value); }
-    public WrapMode postWrapMode { get => ModeOf(m_PostInfinity); set => m_PostInfinity = CodeOf(value); }
+    public WrapMode preWrapMode
+    {
+        get => ModeOf(m_PreInfinity);
+        set => m_PreInfinity = CodeOf(value);
+    }
+    public WrapMode postWrapMode
+    {
+        get => ModeOf(m_PostInfinity);
+        set => m_PostInfinity = CodeOf(value);
+    }
 
     public Keyframe[] keys
     {
@@ -49,10 +76,11 @@ public class AnimationCurve
         }
     }
 
-    public static AnimationCurve Constant(float timeStart, float timeEnd, float value) => Linear(timeStart, value, timeEnd, value);
+    public static AnimationCurve Constant(float timeStart, float timeEnd, float value) => Linear(
+        timeStart, value, timeEnd, value);
 
-    public static AnimationCurve EaseInOut(float timeStart, float valueStart, float timeEnd, float valueEnd) =>
-        new(new Keyframe(timeStart, valueStart), new Keyframe(timeEnd, valueEnd));
+    public static AnimationCurve EaseInOut(float timeStart, float valueStart, float timeEnd, float valueEnd) => new(
+        new Keyframe(timeStart, valueStart), new Keyframe(timeEnd, valueEnd));
 
     public static AnimationCurve Linear(float timeStart, float valueStart, float timeEnd, float valueEnd)
     {
@@ -93,10 +121,13 @@ public class AnimationCurve
         if (length < 2) return length == 0 ? 0 : this[0].value;
         float first = this[0].time, span = m_Curve[^1].time - first;
         int wrap = time < first ? m_PreInfinity : time > first + span ? m_PostInfinity : Hold;
-        if (wrap != Hold) time = first + (wrap == Repeat ? Mathf.Repeat(time - first, span) : Mathf.PingPong(time - first, span));
+        if (wrap != Hold)
+            time = first + (wrap == Repeat ? Mathf.Repeat(time - first, span) : Mathf.PingPong(time - first, span));
         int next = 0;
         while (next < length && this[next].time <= time) next++;
-        return next == 0 ? this[0].value : next == length ? m_Curve[^1].value : Between(this[next - 1], this[next], time);
+        return next == 0 ? this[0].value
+            : next == length ? m_Curve[^1].value
+                             : Between(this[next - 1], this[next], time);
     }
 
     private static float Between(Keyframe from, Keyframe to, float time)
@@ -104,17 +135,30 @@ public class AnimationCurve
         if (float.IsInfinity(from.outTangent) || float.IsInfinity(to.inTangent)) return from.value;
         static float Bezier(float a, float b, float c, float d, float t) =>
             (1 - t) * (1 - t) * ((1 - t) * a + 3 * t * b) + t * t * (3 * (1 - t) * c + t * d);
-        bool weighsOut = from.weightedMode >= WeightedMode.Out, weighsIn = to.weightedMode is WeightedMode.In or WeightedMode.Both;
+        bool weighsOut = from.weightedMode >= WeightedMode.Out,
+             weighsIn = to.weightedMode is WeightedMode.In or WeightedMode.Both;
         float leaving = weighsOut ? from.outWeight : 1f / 3, arriving = weighsIn ? to.inWeight : 1f / 3;
         float span = to.time - from.time, share = (time - from.time) / span, along = share;
         if (weighsOut || weighsIn)
         {
             along = 0.5f;
-            for (float step = 0.25f; step > 1e-7f; step /= 2) along += Bezier(0, leaving, 1 - arriving, 1, along) < share ? step : -step;
+            for (float step = 0.25f; step > 1e-7f; step /= 2)
+                along += Bezier(0, leaving, 1 - arriving, 1, along) < share ? step : -step;
         }
-        return Bezier(from.value, from.value + from.outTangent * span * leaving, to.value - to.inTangent * span * arriving, to.value, along);
+        return Bezier(from.value, from.value + from.outTangent * span * leaving,
+            to.value - to.inTangent * span * arriving, to.value, along);
     }
 
-    private static WrapMode ModeOf(int code) => code switch { PingPong => WrapMode.PingPong, Repeat => WrapMode.Loop, _ => WrapMode.ClampForever };
-    private static int CodeOf(WrapMode mode) => mode switch { WrapMode.PingPong => PingPong, WrapMode.Loop => Repeat, _ => Hold };
+    private static WrapMode ModeOf(int code) => code switch
+    {
+        PingPong => WrapMode.PingPong,
+        Repeat => WrapMode.Loop,
+        _ => WrapMode.ClampForever
+    };
+    private static int CodeOf(WrapMode mode) => mode switch
+    {
+        WrapMode.PingPong => PingPong,
+        WrapMode.Loop => Repeat,
+        _ => Hold
+    };
 }

@@ -5,16 +5,38 @@ namespace UnityEngine;
 [Serializable]
 public record struct Bounds
 {
-    [SerializeField] private Vector3 m_Center;
-    [SerializeField] private Vector3 m_Extent;
+    [SerializeField]
+    private Vector3 m_Center;
+    [SerializeField]
+    private Vector3 m_Extent;
 
     public Bounds(Vector3 center, Vector3 size) => (m_Center, m_Extent) = (center, size * 0.5f);
 
-    public Vector3 center { readonly get => m_Center; set => m_Center = value; }
-    public Vector3 extents { readonly get => m_Extent; set => m_Extent = value; }
-    public Vector3 size { readonly get => m_Extent * 2; set => m_Extent = value * 0.5f; }
-    public Vector3 min { readonly get => m_Center - m_Extent; set => SetMinMax(value, max); }
-    public Vector3 max { readonly get => m_Center + m_Extent; set => SetMinMax(min, value); }
+    public Vector3 center
+    {
+        readonly get => m_Center;
+        set => m_Center = value;
+    }
+    public Vector3 extents
+    {
+        readonly get => m_Extent;
+        set => m_Extent = value;
+    }
+    public Vector3 size
+    {
+        readonly get => m_Extent * 2;
+        set => m_Extent = value * 0.5f;
+    }
+    public Vector3 min
+    {
+        readonly get => m_Center - m_Extent;
+        set => SetMinMax(value, max);
+    }
+    public Vector3 max
+    {
+        readonly get => m_Center + m_Extent;
+        set => SetMinMax(min, value);
+    }
 
     public void SetMinMax(Vector3 min, Vector3 max) => this = new((min + max) * 0.5f, max - min);
     public void Expand(float amount) => Expand(Vector3.one * amount);
@@ -32,20 +54,58 @@ public record struct Rect
 {
     public float x, y, width, height;
 
-    public Rect(float x, float y, float width, float height) => (this.x, this.y, this.width, this.height) = (x, y, width, height);
+    public Rect(float x, float y, float width, float height) => (
+        this.x, this.y, this.width, this.height) = (x, y, width, height);
     public Rect(Vector2 position, Vector2 size) : this(position.x, position.y, size.x, size.y) { }
 
     public static Rect zero => default;
-    public static Rect MinMaxRect(float xmin, float ymin, float xmax, float ymax) => new(xmin, ymin, xmax - xmin, ymax - ymin);
-    public Vector2 position { readonly get => new(x, y); set => this = new(value, size); }
-    public Vector2 size { readonly get => new(width, height); set => this = new(position, value); }
-    public Vector2 center { readonly get => position + size / 2; set => position = value - size / 2; }
-    public Vector2 min { readonly get => position; set => this = new(value, max - value); }
-    public Vector2 max { readonly get => position + size; set => size = value - min; }
-    public float xMin { readonly get => x; set => min = new(value, y); }
-    public float yMin { readonly get => y; set => min = new(x, value); }
-    public float xMax { readonly get => x + width; set => width = value - x; }
-    public float yMax { readonly get => y + height; set => height = value - y; }
+    public static Rect MinMaxRect(float xmin, float ymin, float xmax, float ymax) => new(
+        xmin, ymin, xmax - xmin, ymax - ymin);
+    public Vector2 position
+    {
+        readonly get => new(x, y);
+        set => this = new(value, size);
+    }
+    public Vector2 size
+    {
+        readonly get => new(width, height);
+        set => this = new(position, value);
+    }
+    public Vector2 center
+    {
+        readonly get => position + size / 2;
+        set => position = value - size / 2;
+    }
+    public Vector2 min
+    {
+        readonly get => position;
+        set => this = new(value, max - value);
+    }
+    public Vector2 max
+    {
+        readonly get => position + size;
+        set => size = value - min;
+    }
+    public float xMin
+    {
+        readonly get => x;
+        set => min = new(value, y);
+    }
+    public float yMin
+    {
+        readonly get => y;
+        set => min = new(x, value);
+    }
+    public float xMax
+    {
+        readonly get => x + width;
+        set => width = value - x;
+    }
+    public float yMax
+    {
+        readonly get => y + height;
+        set => height = value - y;
+    }
 
     public readonly bool Contains(Vector3 point) => point.x >= x && point.x < xMax && point.y >= y && point.y < yMax;
     public readonly bool Overlaps(Rect other) => other.xMax > x && other.x < xMax && other.yMax > y && other.y < yMax;
@@ -56,7 +116,11 @@ public struct Ray(Vector3 origin, Vector3 direction)
     private Vector3 unit = direction.normalized;
 
     public Vector3 origin { get; set; } = origin;
-    public Vector3 direction { readonly get => unit; set => unit = value.normalized; }
+    public Vector3 direction
+    {
+        readonly get => unit;
+        set => unit = value.normalized;
+    }
     public readonly Vector3 GetPoint(float distance) => origin + unit * distance;
 }
 
@@ -65,7 +129,11 @@ public struct Ray2D(Vector2 origin, Vector2 direction)
     private Vector2 unit = direction.normalized;
 
     public Vector2 origin { get; set; } = origin;
-    public Vector2 direction { readonly get => unit; set => unit = value.normalized; }
+    public Vector2 direction
+    {
+        readonly get => unit;
+        set => unit = value.normalized;
+    }
     public readonly Vector2 GetPoint(float distance) => origin + unit * distance;
 }
 

@@ -57,8 +57,7 @@ public struct Mathf
     public static bool IsPowerOfTwo(int value) => (value & (value - 1)) == 0;
     public static int NextPowerOfTwo(int value) => (int)System.Numerics.BitOperations.RoundUpToPowerOf2((uint)value);
 
-    public static bool Approximately(float a, float b) =>
-        Abs(a - b) < Max(1e-6f * Max(Abs(a), Abs(b)), 8 * Epsilon);
+    public static bool Approximately(float a, float b) => Abs(a - b) < Max(1e-6f * Max(Abs(a), Abs(b)), 8 * Epsilon);
 
     public static float DeltaAngle(float current, float target)
     {
@@ -66,8 +65,8 @@ public struct Mathf
         return turn > 180 ? turn - 360 : turn;
     }
 
-    public static float MoveTowards(float current, float target, float maxDelta) =>
-        Abs(target - current) <= maxDelta ? target : current + Sign(target - current) * maxDelta;
+    public static float MoveTowards(float current, float target,
+        float maxDelta) => Abs(target - current) <= maxDelta ? target : current + Sign(target - current) * maxDelta;
 
     public static float MoveTowardsAngle(float current, float target, float maxDelta)
     {
@@ -82,25 +81,26 @@ public struct Mathf
     }
 
     public static float SmoothDamp(float current, float target, ref float currentVelocity, float smoothTime,
-        float maxSpeed = Infinity) =>
-        SmoothDamp(current, target, ref currentVelocity, smoothTime, maxSpeed, Time.deltaTime);
+        float maxSpeed = Infinity) => SmoothDamp(current, target, ref currentVelocity, smoothTime, maxSpeed,
+        Time.deltaTime);
 
-    public static float SmoothDamp(float current, float target, ref float currentVelocity, float smoothTime,
-        float maxSpeed, float deltaTime)
+    public static float SmoothDamp(
+        float current, float target, ref float currentVelocity, float smoothTime, float maxSpeed, float deltaTime)
     {
         var velocity = new Vector3(currentVelocity, 0);
-        float result = Vector3.SmoothDamp(new(current, 0), new(target, 0), ref velocity, smoothTime, maxSpeed, deltaTime).x;
+        float result =
+            Vector3.SmoothDamp(new(current, 0), new(target, 0), ref velocity, smoothTime, maxSpeed, deltaTime).x;
         currentVelocity = velocity.x;
         return result;
     }
 
     public static float SmoothDampAngle(float current, float target, ref float currentVelocity, float smoothTime,
-        float maxSpeed = Infinity) =>
-        SmoothDampAngle(current, target, ref currentVelocity, smoothTime, maxSpeed, Time.deltaTime);
+        float maxSpeed = Infinity) => SmoothDampAngle(current, target, ref currentVelocity, smoothTime, maxSpeed,
+        Time.deltaTime);
 
     public static float SmoothDampAngle(float current, float target, ref float currentVelocity, float smoothTime,
-        float maxSpeed, float deltaTime) =>
-        SmoothDamp(current, current + DeltaAngle(current, target), ref currentVelocity, smoothTime, maxSpeed, deltaTime);
+        float maxSpeed, float deltaTime) => SmoothDamp(current, current + DeltaAngle(current, target),
+        ref currentVelocity, smoothTime, maxSpeed, deltaTime);
 
     /// <summary>Gradient noise of the same scale and range as Unity's, but not the same values.</summary>
     public static float PerlinNoise(float x, float y)

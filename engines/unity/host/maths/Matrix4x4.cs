@@ -27,7 +27,13 @@ public readonly struct Matrix4x4
     }
 
     public Vector3 GetPosition() => Origin;
-    public Vector4 GetColumn(int index) => index switch { 0 => X, 1 => Y, 2 => Z, _ => new Vector4(Origin.x, Origin.y, Origin.z, 1) };
+    public Vector4 GetColumn(int index) => index switch
+    {
+        0 => X,
+        1 => Y,
+        2 => Z,
+        _ => new Vector4(Origin.x, Origin.y, Origin.z, 1)
+    };
     public Vector3 MultiplyVector(Vector3 vector) => X * vector.x + Y * vector.y + Z * vector.z;
     public Vector3 MultiplyPoint3x4(Vector3 point) => MultiplyVector(point) + Origin;
     public Vector3 MultiplyPoint(Vector3 point) => MultiplyPoint3x4(point);
@@ -36,11 +42,11 @@ public readonly struct Matrix4x4
     public static Matrix4x4 Rotate(Quaternion q) => TRS(default, q, Vector3.one);
     public static Matrix4x4 Scale(Vector3 vector) => TRS(default, Quaternion.identity, vector);
 
-    public static Matrix4x4 TRS(Vector3 pos, Quaternion q, Vector3 s) =>
-        new(q * Vector3.right * s.x, q * Vector3.up * s.y, q * Vector3.forward * s.z, pos);
+    public static Matrix4x4 TRS(Vector3 pos, Quaternion q, Vector3 s) => new(
+        q * Vector3.right * s.x, q * Vector3.up * s.y, q * Vector3.forward * s.z, pos);
 
-    public static Matrix4x4 operator *(Matrix4x4 lhs, Matrix4x4 rhs) =>
-        new(lhs.MultiplyVector(rhs.X), lhs.MultiplyVector(rhs.Y), lhs.MultiplyVector(rhs.Z), lhs.MultiplyPoint3x4(rhs.Origin));
+    public static Matrix4x4 operator *(Matrix4x4 lhs, Matrix4x4 rhs) => new(lhs.MultiplyVector(rhs.X),
+        lhs.MultiplyVector(rhs.Y), lhs.MultiplyVector(rhs.Z), lhs.MultiplyPoint3x4(rhs.Origin));
 
     public static Vector4 operator *(Matrix4x4 lhs, Vector4 vector)
     {

@@ -11,7 +11,13 @@ public record struct Vector4
 
     public static Vector4 zero => default;
     public static Vector4 one => new(1, 1, 1, 1);
-    public readonly float this[int index] => index switch { 0 => x, 1 => y, 2 => z, _ => w };
+    public readonly float this[int index] => index switch
+    {
+        0 => x,
+        1 => y,
+        2 => z,
+        _ => w
+    };
     public readonly float sqrMagnitude => Dot(this, this);
     public readonly float magnitude => MathF.Sqrt(sqrMagnitude);
     public readonly Vector4 normalized => magnitude > Vector3.kEpsilon ? this / magnitude : zero;
@@ -81,8 +87,10 @@ public record struct Vector3Int
     public override readonly string ToString() => $"({x}, {y}, {z})";
 
     public static float Distance(Vector3Int a, Vector3Int b) => (a - b).magnitude;
-    public static Vector3Int RoundToInt(Vector3 v) => new(Mathf.RoundToInt(v.x), Mathf.RoundToInt(v.y), Mathf.RoundToInt(v.z));
-    public static Vector3Int FloorToInt(Vector3 v) => new(Mathf.FloorToInt(v.x), Mathf.FloorToInt(v.y), Mathf.FloorToInt(v.z));
+    public static Vector3Int RoundToInt(Vector3 v) => new(
+        Mathf.RoundToInt(v.x), Mathf.RoundToInt(v.y), Mathf.RoundToInt(v.z));
+    public static Vector3Int FloorToInt(Vector3 v) => new(
+        Mathf.FloorToInt(v.x), Mathf.FloorToInt(v.y), Mathf.FloorToInt(v.z));
     public static Vector3Int CeilToInt(Vector3 v) => -FloorToInt(-v);
     public static Vector3Int operator +(Vector3Int a, Vector3Int b) => new(a.x + b.x, a.y + b.y, a.z + b.z);
     public static Vector3Int operator -(Vector3Int a, Vector3Int b) => a + -b;

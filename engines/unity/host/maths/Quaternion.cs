@@ -16,7 +16,13 @@ public struct Quaternion(float x, float y, float z, float w) : IEquatable<Quater
 
     public static Quaternion identity => new(0, 0, 0, 1);
     public readonly Quaternion normalized => Normalize(this);
-    public readonly float this[int index] => index switch { 0 => x, 1 => y, 2 => z, _ => w };
+    public readonly float this[int index] => index switch
+    {
+        0 => x,
+        1 => y,
+        2 => z,
+        _ => w
+    };
     private readonly Vector3 Axis => new(x, y, z);
 
     /// <summary>The turn about z, then x, then y, each from 0 to 360.</summary>
@@ -29,7 +35,8 @@ public struct Quaternion(float x, float y, float z, float w) : IEquatable<Quater
             static float Degrees(double radians) =>
                 (float)(radians * 180 / Math.PI) is var angle && angle < -1e-4f ? angle + 360 : angle;
             if (Math.Abs(sinePitch) > 0.9999999)
-                return new(sinePitch > 0 ? 90 : 270, Degrees(Math.Atan2(2 * (d * b - a * c), size - 2 * (b * b + c * c))), 0);
+                return new(
+                    sinePitch > 0 ? 90 : 270, Degrees(Math.Atan2(2 * (d * b - a * c), size - 2 * (b * b + c * c))), 0);
             return new(Degrees(Math.Asin(sinePitch)),
                 Degrees(Math.Atan2(2 * (d * b + a * c), size - 2 * (a * a + b * b))),
                 Degrees(Math.Atan2(2 * (d * c + a * b), size - 2 * (a * a + c * c))));
@@ -41,7 +48,8 @@ public struct Quaternion(float x, float y, float z, float w) : IEquatable<Quater
     public void Normalize() => this = normalized;
     public void SetLookRotation(Vector3 view) => this = LookRotation(view);
     public void SetLookRotation(Vector3 view, Vector3 up) => this = LookRotation(view, up);
-    public void SetFromToRotation(Vector3 fromDirection, Vector3 toDirection) => this = FromToRotation(fromDirection, toDirection);
+    public void SetFromToRotation(Vector3 fromDirection, Vector3 toDirection) => this = FromToRotation(
+        fromDirection, toDirection);
 
     public readonly void ToAngleAxis(out float angle, out Vector3 axis)
     {
@@ -51,8 +59,9 @@ public struct Quaternion(float x, float y, float z, float w) : IEquatable<Quater
         axis = sine < 1e-9f ? Vector3.right : unit.Axis / sine;
     }
 
-    public static Quaternion operator *(Quaternion lhs, Quaternion rhs) =>
-        new(lhs.w * rhs.Axis + rhs.w * lhs.Axis + Vector3.Cross(lhs.Axis, rhs.Axis), lhs.w * rhs.w - Vector3.Dot(lhs.Axis, rhs.Axis));
+    public static Quaternion operator *(Quaternion lhs, Quaternion rhs) => new(
+        lhs.w * rhs.Axis + rhs.w * lhs.Axis + Vector3.Cross(lhs.Axis, rhs.Axis),
+        lhs.w * rhs.w - Vector3.Dot(lhs.Axis, rhs.Axis));
 
     public static Vector3 operator *(Quaternion rotation, Vector3 point)
     {
@@ -71,11 +80,11 @@ public struct Quaternion(float x, float y, float z, float w) : IEquatable<Quater
     public static Quaternion Slerp(Quaternion a, Quaternion b, float t) => SlerpUnclamped(a, b, Mathf.Clamp01(t));
     public static Quaternion LookRotation(Vector3 forward) => LookRotation(forward, Vector3.up);
 
-    public static Quaternion Euler(float x, float y, float z) =>
-        AngleAxis(y, Vector3.up) * AngleAxis(x, Vector3.right) * AngleAxis(z, Vector3.forward);
+    public static Quaternion Euler(float x, float y, float z) => AngleAxis(y, Vector3.up) *
+        AngleAxis(x, Vector3.right) * AngleAxis(z, Vector3.forward);
 
-    public static Quaternion Normalize(Quaternion q) =>
-        MathF.Sqrt(Dot(q, q)) is var size && size > 1e-20f ? new(q.Axis / size, q.w / size) : identity;
+    public static Quaternion Normalize(Quaternion q) => MathF.Sqrt(Dot(q, q)) is var size
+        && size > 1e-20f ? new(q.Axis / size, q.w / size) : identity;
 
     public static Quaternion AngleAxis(float angle, Vector3 axis)
     {
@@ -84,11 +93,12 @@ public struct Quaternion(float x, float y, float z, float w) : IEquatable<Quater
         return new(axis * ((float)sine / axis.magnitude), (float)cosine);
     }
 
-    public static float Angle(Quaternion a, Quaternion b) =>
-        Math.Abs(Dot(a, b)) is var cosine && cosine > 1 - kEpsilon ? 0 : 2 * Mathf.Acos(cosine) * Mathf.Rad2Deg;
+    public static float Angle(Quaternion a, Quaternion b) => Math.Abs(Dot(a, b)) is var cosine
+        && cosine > 1 - kEpsilon ? 0 : 2 * Mathf.Acos(cosine) * Mathf.Rad2Deg;
 
-    public static Quaternion RotateTowards(Quaternion from, Quaternion to, float maxDegreesDelta) =>
-        Angle(from, to) is var angle and > 0 ? SlerpUnclamped(from, to, Mathf.Min(1, maxDegreesDelta / angle)) : to;
+    public static Quaternion RotateTowards(
+        Quaternion from, Quaternion to, float maxDegreesDelta) => Angle(from, to) is var angle and >
+        0 ? SlerpUnclamped(from, to, Mathf.Min(1, maxDegreesDelta / angle)) : to;
 
     public static Quaternion FromToRotation(Vector3 fromDirection, Vector3 toDirection)
     {

@@ -14,7 +14,8 @@ public static class Random
 
     public static void InitState(int seed) => World.Now.Random = new(seed);
     public static float Range(float minInclusive, float maxInclusive) => Mathf.Lerp(minInclusive, maxInclusive, value);
-    public static int Range(int minInclusive, int maxExclusive) => minInclusive + (int)(((double)maxExclusive - minInclusive) * value);
+    public static int Range(int minInclusive, int maxExclusive) => minInclusive +
+        (int)(((double)maxExclusive - minInclusive) * value);
     public static Color ColorHSV(params float[] ranges) => new(value, value, value);
 
     private static Vector3 InsideBall(Vector3 axes)

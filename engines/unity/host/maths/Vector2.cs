@@ -25,7 +25,12 @@ public struct Vector2(float x, float y) : IEquatable<Vector2>
 
     public float this[int index]
     {
-        readonly get => index switch { 0 => x, 1 => y, _ => throw new ArgumentOutOfRangeException(nameof(index)) };
+        readonly get => index switch
+        {
+            0 => x,
+            1 => y,
+            _ => throw new ArgumentOutOfRangeException(nameof(index))
+        };
         set => this = index == 0 ? new(value, y) : new(x, value);
     }
 
@@ -61,15 +66,15 @@ public struct Vector2(float x, float y) : IEquatable<Vector2>
     public static float Angle(Vector2 from, Vector2 to) => Vector3.Angle(from, to);
     public static float SignedAngle(Vector2 from, Vector2 to) => Vector3.SignedAngle(from, to, Vector3.forward);
 
-    public static Vector2 MoveTowards(Vector2 current, Vector2 target, float maxDistanceDelta) =>
-        Vector3.MoveTowards(current, target, maxDistanceDelta);
+    public static Vector2 MoveTowards(Vector2 current, Vector2 target, float maxDistanceDelta) => Vector3.MoveTowards(
+        current, target, maxDistanceDelta);
 
     public static Vector2 SmoothDamp(Vector2 current, Vector2 target, ref Vector2 currentVelocity, float smoothTime,
-        float maxSpeed = Mathf.Infinity) =>
-        SmoothDamp(current, target, ref currentVelocity, smoothTime, maxSpeed, Time.deltaTime);
+        float maxSpeed = Mathf.Infinity) => SmoothDamp(current, target, ref currentVelocity, smoothTime, maxSpeed,
+        Time.deltaTime);
 
-    public static Vector2 SmoothDamp(Vector2 current, Vector2 target, ref Vector2 currentVelocity, float smoothTime,
-        float maxSpeed, float deltaTime)
+    public static Vector2 SmoothDamp(
+        Vector2 current, Vector2 target, ref Vector2 currentVelocity, float smoothTime, float maxSpeed, float deltaTime)
     {
         Vector3 velocity = currentVelocity;
         Vector2 result = Vector3.SmoothDamp(current, target, ref velocity, smoothTime, maxSpeed, deltaTime);
@@ -81,5 +86,5 @@ public struct Vector2(float x, float y) : IEquatable<Vector2>
     public override readonly bool Equals(object? obj) => obj is Vector2 other && Equals(other);
     public override readonly int GetHashCode() => x.GetHashCode() + 31 * y.GetHashCode();
     public override readonly string ToString() => ToString("F2");
-    public readonly string ToString(string format) => $"({x.ToString(format)}, {y.ToString(format)})";
+    public readonly string ToString(string format) => $"({x.ToString(format, null)}, {y.ToString(format, null)})";
 }

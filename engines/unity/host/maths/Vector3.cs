@@ -31,7 +31,13 @@ public struct Vector3(float x, float y, float z) : IEquatable<Vector3>
 
     public float this[int index]
     {
-        readonly get => index switch { 0 => x, 1 => y, 2 => z, _ => throw new ArgumentOutOfRangeException(nameof(index)) };
+        readonly get => index switch
+        {
+            0 => x,
+            1 => y,
+            2 => z,
+            _ => throw new ArgumentOutOfRangeException(nameof(index))
+        };
         set => this = new(index == 0 ? value : x, index == 1 ? value : y, index == 2 ? value : z);
     }
 
@@ -56,38 +62,43 @@ public struct Vector3(float x, float y, float z) : IEquatable<Vector3>
     public static Vector3 Scale(Vector3 a, Vector3 b) => new(a.x * b.x, a.y * b.y, a.z * b.z);
     public static Vector3 Lerp(Vector3 a, Vector3 b, float t) => LerpUnclamped(a, b, Mathf.Clamp01(t));
     public static Vector3 LerpUnclamped(Vector3 a, Vector3 b, float t) => a + (b - a) * t;
-    public static Vector3 Reflect(Vector3 inDirection, Vector3 inNormal) => inDirection - 2 * Dot(inDirection, inNormal) * inNormal;
+    public static Vector3 Reflect(Vector3 inDirection, Vector3 inNormal) => inDirection -
+        2 * Dot(inDirection, inNormal) * inNormal;
     public static Vector3 ProjectOnPlane(Vector3 vector, Vector3 planeNormal) => vector - Project(vector, planeNormal);
     public static Vector3 Slerp(Vector3 a, Vector3 b, float t) => SlerpUnclamped(a, b, Mathf.Clamp01(t));
 
-    public static Vector3 Cross(Vector3 lhs, Vector3 rhs) =>
-        new(lhs.y * rhs.z - lhs.z * rhs.y, lhs.z * rhs.x - lhs.x * rhs.z, lhs.x * rhs.y - lhs.y * rhs.x);
+    public static Vector3 Cross(Vector3 lhs, Vector3 rhs) => new(
+        lhs.y * rhs.z - lhs.z * rhs.y, lhs.z * rhs.x - lhs.x * rhs.z, lhs.x * rhs.y - lhs.y * rhs.x);
 
-    public static Vector3 Min(Vector3 lhs, Vector3 rhs) =>
-        new(Mathf.Min(lhs.x, rhs.x), Mathf.Min(lhs.y, rhs.y), Mathf.Min(lhs.z, rhs.z));
+    public static Vector3 Min(Vector3 lhs, Vector3 rhs) => new(
+        Mathf.Min(lhs.x, rhs.x), Mathf.Min(lhs.y, rhs.y), Mathf.Min(lhs.z, rhs.z));
 
-    public static Vector3 Max(Vector3 lhs, Vector3 rhs) =>
-        new(Mathf.Max(lhs.x, rhs.x), Mathf.Max(lhs.y, rhs.y), Mathf.Max(lhs.z, rhs.z));
+    public static Vector3 Max(Vector3 lhs, Vector3 rhs) => new(
+        Mathf.Max(lhs.x, rhs.x), Mathf.Max(lhs.y, rhs.y), Mathf.Max(lhs.z, rhs.z));
 
-    public static Vector3 Project(Vector3 vector, Vector3 onNormal) =>
-        onNormal.sqrMagnitude < Mathf.Epsilon ? zero : onNormal * Dot(vector, onNormal) / onNormal.sqrMagnitude;
+    public static Vector3 Project(Vector3 vector, Vector3 onNormal) => onNormal.sqrMagnitude < Mathf.Epsilon
+        ? zero
+        : onNormal * Dot(vector, onNormal) / onNormal.sqrMagnitude;
 
-    public static Vector3 ClampMagnitude(Vector3 vector, float maxLength) =>
-        vector.sqrMagnitude > maxLength * maxLength ? vector / vector.magnitude * maxLength : vector;
+    public static Vector3 ClampMagnitude(Vector3 vector, float maxLength) => vector.sqrMagnitude
+        > maxLength * maxLength ? vector / vector.magnitude * maxLength : vector;
 
     public static float Angle(Vector3 from, Vector3 to)
     {
         float lengths = MathF.Sqrt(from.sqrMagnitude * to.sqrMagnitude);
-        return lengths < kEpsilonNormalSqrt ? 0 : Mathf.Acos(Mathf.Clamp(Dot(from, to) / lengths, -1, 1)) * Mathf.Rad2Deg;
+        return lengths < kEpsilonNormalSqrt ? 0
+                                            : Mathf.Acos(Mathf.Clamp(Dot(from, to) / lengths, -1, 1)) * Mathf.Rad2Deg;
     }
 
-    public static float SignedAngle(Vector3 from, Vector3 to, Vector3 axis) =>
-        Angle(from, to) * Mathf.Sign(Dot(axis, Cross(from, to)));
+    public static float SignedAngle(
+        Vector3 from, Vector3 to, Vector3 axis) => Angle(from, to) * Mathf.Sign(Dot(axis, Cross(from, to)));
 
     public static Vector3 MoveTowards(Vector3 current, Vector3 target, float maxDistanceDelta)
     {
         float distance = Distance(current, target);
-        return distance == 0 || distance <= maxDistanceDelta ? target : current + (target - current) / distance * maxDistanceDelta;
+        return distance == 0 || distance <= maxDistanceDelta
+            ? target
+            : current + (target - current) / distance * maxDistanceDelta;
     }
 
     public static Vector3 SlerpUnclamped(Vector3 a, Vector3 b, float t)
@@ -99,7 +110,8 @@ public struct Vector3(float x, float y, float z) : IEquatable<Vector3>
 
     public static Vector3 RotateTowards(Vector3 current, Vector3 target, float maxRadiansDelta, float maxMagnitudeDelta)
     {
-        if (current.magnitude < kEpsilon || target.magnitude < kEpsilon) return MoveTowards(current, target, maxMagnitudeDelta);
+        if (current.magnitude < kEpsilon || target.magnitude < kEpsilon)
+            return MoveTowards(current, target, maxMagnitudeDelta);
         float degrees = Mathf.Min(Angle(current, target), maxRadiansDelta * Mathf.Rad2Deg);
         Vector3 direction = Quaternion.AngleAxis(degrees, AxisBetween(current, target)) * current.normalized;
         return direction * Mathf.MoveTowards(current.magnitude, target.magnitude, maxMagnitudeDelta);
@@ -112,12 +124,12 @@ public struct Vector3(float x, float y, float z) : IEquatable<Vector3>
     }
 
     public static Vector3 SmoothDamp(Vector3 current, Vector3 target, ref Vector3 currentVelocity, float smoothTime,
-        float maxSpeed = Mathf.Infinity) =>
-        SmoothDamp(current, target, ref currentVelocity, smoothTime, maxSpeed, Time.deltaTime);
+        float maxSpeed = Mathf.Infinity) => SmoothDamp(current, target, ref currentVelocity, smoothTime, maxSpeed,
+        Time.deltaTime);
 
     /// <summary>A critically damped spring, with a cubic in place of the exponential. It never overshoots.</summary>
-    public static Vector3 SmoothDamp(Vector3 current, Vector3 target, ref Vector3 currentVelocity, float smoothTime,
-        float maxSpeed, float deltaTime)
+    public static Vector3 SmoothDamp(
+        Vector3 current, Vector3 target, ref Vector3 currentVelocity, float smoothTime, float maxSpeed, float deltaTime)
     {
         smoothTime = Mathf.Max(smoothTime, 1e-4f);
         float stiffness = 2 / smoothTime;
@@ -147,5 +159,6 @@ public struct Vector3(float x, float y, float z) : IEquatable<Vector3>
     public override readonly bool Equals(object? obj) => obj is Vector3 other && Equals(other);
     public override readonly int GetHashCode() => x.GetHashCode() + 31 * (y.GetHashCode() + 31 * z.GetHashCode());
     public override readonly string ToString() => ToString("F2");
-    public readonly string ToString(string format) => $"({x.ToString(format)}, {y.ToString(format)}, {z.ToString(format)})";
+    public readonly string ToString(
+        string format) => $"({x.ToString(format, null)}, {y.ToString(format, null)}, {z.ToString(format, null)})";
 }

@@ -6,11 +6,16 @@ namespace UnityEngine;
 
 public sealed class Camera : Behaviour
 {
-    [FormerlySerializedAs("field of view")] public float fieldOfView = 60;
-    [FormerlySerializedAs("orthographic size")] public float orthographicSize = 5;
-    [FormerlySerializedAs("near clip plane")] public float nearClipPlane = 0.3f;
-    [FormerlySerializedAs("far clip plane")] public float farClipPlane = 1000;
-    [FormerlySerializedAs("m_Depth")] public float depth;
+    [FormerlySerializedAs("field of view")]
+    public float fieldOfView = 60;
+    [FormerlySerializedAs("orthographic size")]
+    public float orthographicSize = 5;
+    [FormerlySerializedAs("near clip plane")]
+    public float nearClipPlane = 0.3f;
+    [FormerlySerializedAs("far clip plane")]
+    public float farClipPlane = 1000;
+    [FormerlySerializedAs("m_Depth")]
+    public float depth;
     public bool orthographic;
 
     public static Camera? main => First(true);
@@ -23,10 +28,13 @@ public sealed class Camera : Behaviour
     public int pixelHeight => Screen.height;
 
     /// <summary>Half the size of the view; in perspective, at a depth of 1.</summary>
-    internal Vector2 Half => new Vector2(aspect, 1) * (orthographic ? orthographicSize : Mathf.Tan(fieldOfView * Mathf.Deg2Rad / 2));
+    internal Vector2 Half =>
+        new Vector2(aspect, 1) * (orthographic ? orthographicSize : Mathf.Tan(fieldOfView * Mathf.Deg2Rad / 2));
 
-    public Vector3 ScreenToViewportPoint(Vector3 position) => new(position.x / Screen.width, position.y / Screen.height, position.z);
-    public Vector3 ViewportToScreenPoint(Vector3 position) => new(position.x * Screen.width, position.y * Screen.height, position.z);
+    public Vector3 ScreenToViewportPoint(Vector3 position) => new(
+        position.x / Screen.width, position.y / Screen.height, position.z);
+    public Vector3 ViewportToScreenPoint(Vector3 position) => new(
+        position.x * Screen.width, position.y * Screen.height, position.z);
     public Vector3 ScreenToWorldPoint(Vector3 position) => ViewportToWorldPoint(ScreenToViewportPoint(position));
     public Vector3 WorldToScreenPoint(Vector3 position) => ViewportToScreenPoint(WorldToViewportPoint(position));
     public Ray ScreenPointToRay(Vector3 pos) => ViewportPointToRay(ScreenToViewportPoint(pos));
@@ -54,7 +62,8 @@ public sealed class Camera : Behaviour
     {
         foreach (Object each in World.Now.OfType(typeof(Camera)))
         {
-            if (each is Camera { isActiveAndEnabled: true } camera && (!mustBeMain || camera.tag == "MainCamera")) return camera;
+            if (each is Camera { isActiveAndEnabled: true } camera && (!mustBeMain || camera.tag == "MainCamera"))
+                return camera;
         }
         return null;
     }

@@ -34,19 +34,25 @@ public class Component : Object
     public T[] GetComponents<T>() => gameObject.GetComponents<T>();
     public void GetComponents<T>(List<T> results) => gameObject.GetComponents(results);
     public Component[] GetComponents(Type type) => gameObject.GetComponents(type);
-    public T GetComponentInChildren<T>(bool includeInactive = false) => gameObject.GetComponentInChildren<T>(includeInactive);
+    public T GetComponentInChildren<T>(bool includeInactive = false) => gameObject.GetComponentInChildren<T>(
+        includeInactive);
     public Component? GetComponentInChildren(Type t) => gameObject.GetComponentInChildren(t);
     public T GetComponentInParent<T>(bool includeInactive = false) => gameObject.GetComponentInParent<T>();
-    public T[] GetComponentsInChildren<T>(bool includeInactive = false) => gameObject.GetComponentsInChildren<T>(includeInactive);
+    public T[] GetComponentsInChildren<T>(bool includeInactive = false) => gameObject.GetComponentsInChildren<T>(
+        includeInactive);
     public void GetComponentsInChildren<T>(List<T> results) => gameObject.GetComponentsInChildren(results);
-    public void GetComponentsInChildren<T>(bool includeInactive, List<T> result) => gameObject.GetComponentsInChildren(includeInactive, result);
+    public void GetComponentsInChildren<T>(bool includeInactive, List<T> result) => gameObject.GetComponentsInChildren(
+        includeInactive, result);
     public T[] GetComponentsInParent<T>(bool includeInactive = false) => gameObject.GetComponentsInParent<T>();
     public void SendMessage(string methodName, SendMessageOptions options) => SendMessage(methodName);
-    public void SendMessage(string methodName, object? value = null, SendMessageOptions options = default) => gameObject.SendMessage(methodName, value);
+    public void SendMessage(string methodName, object? value = null,
+        SendMessageOptions options = default) => gameObject.SendMessage(methodName, value);
     public void SendMessageUpwards(string methodName, SendMessageOptions options) => SendMessageUpwards(methodName);
-    public void SendMessageUpwards(string methodName, object? value = null, SendMessageOptions options = default) => gameObject.SendMessageUpwards(methodName, value);
+    public void SendMessageUpwards(string methodName, object? value = null,
+        SendMessageOptions options = default) => gameObject.SendMessageUpwards(methodName, value);
     public void BroadcastMessage(string methodName, SendMessageOptions options) => BroadcastMessage(methodName);
-    public void BroadcastMessage(string methodName, object? parameter = null, SendMessageOptions options = default) => gameObject.BroadcastMessage(methodName, parameter);
+    public void BroadcastMessage(string methodName, object? parameter = null,
+        SendMessageOptions options = default) => gameObject.BroadcastMessage(methodName, parameter);
 
     /// <summary>Called whenever it may have been switched on or off.</summary>
     internal virtual void RefreshActivity() { }
@@ -68,7 +74,8 @@ public class Component : Object
 
 public class Behaviour : Component
 {
-    [SerializeField] private bool m_Enabled = true;
+    [SerializeField]
+    private bool m_Enabled = true;
 
     public bool enabled
     {

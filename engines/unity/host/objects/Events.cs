@@ -15,7 +15,8 @@ public delegate void UnityAction<T0, T1, T2, T3>(T0 arg0, T1 arg1, T2 arg2, T3 a
 [Serializable]
 public abstract class UnityEventBase
 {
-    [SerializeField] private CallList m_PersistentCalls = new();
+    [SerializeField]
+    private CallList m_PersistentCalls = new();
 
     private protected Delegate? Listeners { get; private set; }
 
@@ -26,7 +27,8 @@ public abstract class UnityEventBase
     private protected void Remove(Delegate call) => Listeners = Delegate.RemoveAll(Listeners, call);
 
     /// <summary>Calls those that were set in the Inspector, and gives the rest.</summary>
-    private protected T? Fire<T>(params object?[] arguments) where T : Delegate
+    private protected T? Fire<T>(params object?[] arguments)
+        where T : Delegate
     {
         foreach (Call call in m_PersistentCalls.m_Calls) call.Make(arguments);
         return (T?)Listeners;
@@ -71,9 +73,11 @@ public abstract class UnityEventBase
                 _ => [m_Arguments.m_BoolArgument],
             };
             bool Takes(MethodInfo method) => method.GetParameters() is var wanted && wanted.Length == given.Length &&
-                wanted.Zip(given).All(pair => pair.Second is null || pair.First.ParameterType.IsInstanceOfType(pair.Second));
+                wanted.Zip(given).All(
+                    pair => pair.Second is null || pair.First.ParameterType.IsInstanceOfType(pair.Second));
             if (ScriptClass.Of(m_Target.GetType()).Named(m_MethodName).FirstOrDefault(Takes) is { } found)
-                World.Now.Scripts.Run(m_Target, () => found.Invoke(m_Target, BindingFlags.DoNotWrapExceptions, null, given, null));
+                World.Now.Scripts.Run(
+                    m_Target, () => found.Invoke(m_Target, BindingFlags.DoNotWrapExceptions, null, given, null));
         }
     }
 }
@@ -107,7 +111,8 @@ public class UnityEvent<T0, T1, T2> : UnityEventBase
 {
     public void AddListener(UnityAction<T0, T1, T2> call) => Add(call);
     public void RemoveListener(UnityAction<T0, T1, T2> call) => Remove(call);
-    public void Invoke(T0 arg0, T1 arg1, T2 arg2) => Fire<UnityAction<T0, T1, T2>>(arg0, arg1, arg2)?.Invoke(arg0, arg1, arg2);
+    public void Invoke(
+        T0 arg0, T1 arg1, T2 arg2) => Fire<UnityAction<T0, T1, T2>>(arg0, arg1, arg2)?.Invoke(arg0, arg1, arg2);
 }
 
 [Serializable]
@@ -115,5 +120,6 @@ public class UnityEvent<T0, T1, T2, T3> : UnityEventBase
 {
     public void AddListener(UnityAction<T0, T1, T2, T3> call) => Add(call);
     public void RemoveListener(UnityAction<T0, T1, T2, T3> call) => Remove(call);
-    public void Invoke(T0 arg0, T1 arg1, T2 arg2, T3 arg3) => Fire<UnityAction<T0, T1, T2, T3>>(arg0, arg1, arg2, arg3)?.Invoke(arg0, arg1, arg2, arg3);
+    public void Invoke(T0 arg0, T1 arg1, T2 arg2,
+        T3 arg3) => Fire<UnityAction<T0, T1, T2, T3>>(arg0, arg1, arg2, arg3)?.Invoke(arg0, arg1, arg2, arg3);
 }

@@ -5,9 +5,21 @@ using Feelbench;
 
 namespace UnityEngine;
 
-public enum SendMessageOptions { RequireReceiver, DontRequireReceiver }
+public enum SendMessageOptions
+{
+    RequireReceiver,
+    DontRequireReceiver
+}
 
-public enum PrimitiveType { Sphere, Capsule, Cylinder, Cube, Plane, Quad }
+public enum PrimitiveType
+{
+    Sphere,
+    Capsule,
+    Cylinder,
+    Cube,
+    Plane,
+    Quad
+}
 
 public sealed class GameObject : Object
 {
@@ -55,14 +67,16 @@ public sealed class GameObject : Object
         }
     }
 
-    internal string Path => transform.parent is { } parent ? $"{parent.gameObject.Path}/{name}" : name;
+    internal string Path => transform.parent is { }
+    parent ? $"{parent.gameObject.Path}/{name}" : name;
 
     public static GameObject[] FindGameObjectsWithTag(string tag) => [.. Active().Where(each => each.tag == tag)];
     public static GameObject? FindGameObjectWithTag(string tag) => Active().FirstOrDefault(each => each.tag == tag);
     public static GameObject? FindWithTag(string tag) => FindGameObjectWithTag(tag);
 
-    public static GameObject? Find(string name) => Active().FirstOrDefault(each =>
-        name.Contains('/') ? ("/" + each.Path).EndsWith("/" + name.TrimStart('/'), StringComparison.Ordinal) : each.name == name);
+    public static GameObject? Find(string name) => Active().FirstOrDefault(each => name.Contains('/')
+            ? ("/" + each.Path).EndsWith("/" + name.TrimStart('/'), StringComparison.Ordinal)
+            : each.name == name);
 
     public static GameObject CreatePrimitive(PrimitiveType type)
     {
@@ -74,7 +88,8 @@ public sealed class GameObject : Object
         };
         var made = new GameObject(type.ToString(), typeof(MeshRenderer), collider);
         if (made.GetComponent<CapsuleCollider>() is { } capsule) capsule.height = 2;
-        if (type >= PrimitiveType.Plane) made.GetComponent<BoxCollider>()!.size = type == PrimitiveType.Plane ? new(10, 0, 10) : new(1, 1, 0);
+        if (type >= PrimitiveType.Plane)
+            made.GetComponent<BoxCollider>()!.size = type == PrimitiveType.Plane ? new(10, 0, 10) : new(1, 1, 0);
         return made;
     }
 
@@ -87,14 +102,17 @@ public sealed class GameObject : Object
         RefreshActivity([this]);
     }
 
-    public T AddComponent<T>() where T : Component => (T)AddComponent(typeof(T));
+    public T AddComponent<T>()
+        where T : Component => (T)AddComponent(typeof(T));
 
     public Component AddComponent(Type componentType)
     {
         if (componentType.IsAssignableTo(typeof(Transform))) return transform;
-        foreach (RequireComponent needs in componentType.GetCustomAttributes(typeof(RequireComponent), true).Cast<RequireComponent>())
+        foreach (RequireComponent needs in componentType.GetCustomAttributes(typeof(RequireComponent), true)
+                     .Cast<RequireComponent>())
         {
-            foreach (Type needed in needs.Types.Where(type => !type.IsAbstract && GetComponent(type) is null)) AddComponent(needed);
+            foreach (Type needed in needs.Types.Where(type => !type.IsAbstract && GetComponent(type) is null))
+                AddComponent(needed);
         }
         var added = (Component)Serializer.Make(componentType);
         Attach(added);
@@ -120,11 +138,15 @@ public sealed class GameObject : Object
     public Component[] GetComponents(Type type) => [.. Components.Where(type.IsInstanceOfType)];
     public T GetComponentInChildren<T>(bool includeInactive = false) => First<T>(Below(includeInactive));
     public T GetComponentInParent<T>(bool includeInactive = false) => First<T>(Above());
-    public Component? GetComponentInChildren(Type type) => Below(false).Select(each => each.GetComponent(type)).FirstOrDefault(each => each is not null);
-    public T[] GetComponentsInChildren<T>(bool includeInactive = false) => [.. Below(includeInactive).SelectMany(each => each.Components.OfType<T>())];
+    public Component? GetComponentInChildren(
+        Type type) => Below(false).Select(each => each.GetComponent(type)).FirstOrDefault(each => each is not null);
+    public T[] GetComponentsInChildren<T>(
+        bool includeInactive = false) => [.. Below(includeInactive).SelectMany(each => each.Components.OfType<T>())];
     public void GetComponentsInChildren<T>(List<T> results) => Refill(results, GetComponentsInChildren<T>());
-    public void GetComponentsInChildren<T>(bool includeInactive, List<T> results) => Refill(results, GetComponentsInChildren<T>(includeInactive));
-    public T[] GetComponentsInParent<T>(bool includeInactive = false) => [.. Above().SelectMany(each => each.Components.OfType<T>())];
+    public void GetComponentsInChildren<T>(bool includeInactive, List<T> results) => Refill(
+        results, GetComponentsInChildren<T>(includeInactive));
+    public T[] GetComponentsInParent<T>(
+        bool includeInactive = false) => [.. Above().SelectMany(each => each.Components.OfType<T>())];
 
     public void SendMessage(string methodName, SendMessageOptions options) => SendMessage(methodName);
     public void SendMessageUpwards(string methodName, SendMessageOptions options) => SendMessageUpwards(methodName);
@@ -138,11 +160,12 @@ public sealed class GameObject : Object
         }
     }
 
-    public void SendMessageUpwards(string methodName, object? value = null, SendMessageOptions options = default) =>
-        Above().ToList().ForEach(each => each.SendMessage(methodName, value));
+    public void SendMessageUpwards(string methodName, object? value = null,
+        SendMessageOptions options = default) => Above().ToList().ForEach(each => each.SendMessage(methodName, value));
 
-    public void BroadcastMessage(string methodName, object? parameter = null, SendMessageOptions options = default) =>
-        Below(false).ToList().ForEach(each => each.SendMessage(methodName, parameter));
+    public void BroadcastMessage(string methodName, object? parameter = null,
+        SendMessageOptions options = default) => Below(false).ToList().ForEach(each => each.SendMessage(methodName,
+                                                                                   parameter));
 
     /// <summary>Itself, and then its descendants, depth first.</summary>
     internal List<GameObject> Below(bool includeInactive)
@@ -195,7 +218,8 @@ public sealed class GameObject : Object
         List<Component> changed = [];
         foreach (GameObject each in tops.SelectMany(top => top.Below(true)))
         {
-            bool active = each.IsInScene && each.activeSelf && (each.transform.parent?.Owner!.activeInHierarchy ?? true);
+            bool active =
+                each.IsInScene && each.activeSelf && (each.transform.parent?.Owner!.activeInHierarchy ?? true);
             if (active != each.activeInHierarchy) changed.AddRange(each.Components);
             each.activeInHierarchy = active;
         }
@@ -218,7 +242,8 @@ public sealed class GameObject : Object
     }
 
     private static IEnumerable<GameObject> Active() => World.Now.Objects.Where(each => each.activeInHierarchy);
-    private static T First<T>(IEnumerable<GameObject> places) => places.Select(each => each.GetComponent<T>()).FirstOrDefault(each => each is not null)!;
+    private static T First<T>(IEnumerable<GameObject> places) =>
+        places.Select(each => each.GetComponent<T>()).FirstOrDefault(each => each is not null)!;
 
     private static void Refill<T>(List<T> list, T[] items)
     {

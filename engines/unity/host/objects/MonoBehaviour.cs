@@ -26,18 +26,22 @@ public class MonoBehaviour : Behaviour
 
     public Coroutine? StartCoroutine(IEnumerator routine) => Waiting.Start(this, routine, null);
 
-    public Coroutine? StartCoroutine(string methodName, object? value = null) =>
-        ScriptClass.Of(GetType()).Call(this, methodName, value) is IEnumerator routine ? Waiting.Start(this, routine, methodName) : null;
+    public Coroutine? StartCoroutine(string methodName,
+        object? value = null) => ScriptClass.Of(GetType()).Call(this, methodName, value) is IEnumerator routine
+        ? Waiting.Start(this, routine, methodName)
+        : null;
 
     public void StopCoroutine(Coroutine? routine) => routine?.Stop();
-    public void StopCoroutine(IEnumerator routine) => Waiting.Stop(each => each.Script == this && each.Routine == routine);
-    public void StopCoroutine(string methodName) => Waiting.Stop(each => each.Script == this && each.Name == methodName);
+    public void StopCoroutine(IEnumerator routine) => Waiting.Stop(
+        each => each.Script == this && each.Routine == routine);
+    public void StopCoroutine(string methodName) => Waiting.Stop(
+        each => each.Script == this && each.Name == methodName);
     public void StopAllCoroutines() => Waiting.Stop(each => ReferenceEquals(each.Script, this));
 
     public void Invoke(string methodName, float time) => InvokeRepeating(methodName, time, 0);
 
-    public void InvokeRepeating(string methodName, float time, float repeatRate) =>
-        World.Now.Scripts.Timers.Add(new(this, methodName, repeatRate, () => World.Now.Scripts.Send(this, methodName)), time);
+    public void InvokeRepeating(string methodName, float time, float repeatRate) => World.Now.Scripts.Timers.Add(
+        new(this, methodName, repeatRate, () => World.Now.Scripts.Send(this, methodName)), time);
 
     public void CancelInvoke(string? methodName = null) => World.Now.Scripts.Timers.Cancel(this, methodName);
     public bool IsInvoking(string? methodName = null) => World.Now.Scripts.Timers.Has(this, methodName);

@@ -5,18 +5,37 @@ using Feelbench;
 
 namespace UnityEngine;
 
-public enum FindObjectsSortMode { None, InstanceID }
+public enum FindObjectsSortMode
+{
+    None,
+    InstanceID
+}
 
-public enum FindObjectsInactive { Exclude, Include }
+public enum FindObjectsInactive
+{
+    Exclude,
+    Include
+}
 
 [Flags]
-public enum HideFlags { None = 0, HideInHierarchy = 1, HideInInspector = 2, NotEditable = 8, DontSave = 52, HideAndDontSave = 61 }
+public enum HideFlags
+{
+    None = 0,
+    HideInHierarchy = 1,
+    HideInInspector = 2,
+    NotEditable = 8,
+    DontSave = 52,
+    HideAndDontSave = 61
+}
 
-public class UnityException(string message = "") : Exception(message);
+public class UnityException(string message = "") : Exception
+(message);
 
-public class MissingReferenceException(string message = "") : Exception(message);
+public class MissingReferenceException(string message = "") : Exception
+(message);
 
-public class MissingComponentException(string message = "") : Exception(message);
+public class MissingComponentException(string message = "") : Exception
+(message);
 
 public class Object
 {
@@ -51,36 +70,49 @@ public class Object
     public static void DestroyImmediate(Object? obj, bool allowDestroyingAssets = false) => obj?.DestroyNow();
     public static void DontDestroyOnLoad(Object target) { }
 
-    public static T Instantiate<T>(T original) where T : Object => Instantiate(original, (Transform?)null);
-    public static T Instantiate<T>(T original, Vector3 position, Quaternion rotation) where T : Object => Instantiate(original, position, rotation, null);
-    public static T Instantiate<T>(T original, Transform? parent) where T : Object => Instantiate(original, parent, false);
+    public static T Instantiate<T>(T original)
+        where T : Object => Instantiate(original, (Transform?)null);
+    public static T Instantiate<T>(T original, Vector3 position, Quaternion rotation)
+        where T : Object => Instantiate(original, position, rotation, null);
+    public static T Instantiate<T>(T original, Transform? parent)
+        where T : Object => Instantiate(original, parent, false);
 
-    public static T Instantiate<T>(T original, Transform? parent, bool worldPositionStays) where T : Object =>
-        Cloner.Clone(original, (copy, from) =>
-        {
-            copy.SetParent(parent, false);
-            if (worldPositionStays || parent is null) copy.SetPositionAndRotation(from.position, from.rotation);
-        });
+    public static T Instantiate<T>(T original, Transform? parent, bool worldPositionStays)
+        where T : Object => Cloner.Clone(original, (copy, from) =>
+    {
+        copy.SetParent(parent, false);
+        if (worldPositionStays || parent is null) copy.SetPositionAndRotation(from.position, from.rotation);
+    });
 
-    public static T Instantiate<T>(T original, Vector3 position, Quaternion rotation, Transform? parent) where T : Object =>
-        Cloner.Clone(original, (copy, _) =>
-        {
-            copy.SetParent(parent, false);
-            copy.SetPositionAndRotation(position, rotation);
-        });
+    public static T Instantiate<T>(T original, Vector3 position, Quaternion rotation, Transform? parent)
+        where T : Object => Cloner.Clone(original, (copy, _) =>
+    {
+        copy.SetParent(parent, false);
+        copy.SetPositionAndRotation(position, rotation);
+    });
 
-    public static Object? FindObjectOfType(Type type, bool includeInactive = false) => InScene(type, includeInactive).FirstOrDefault();
-    public static T? FindObjectOfType<T>(bool includeInactive = false) where T : Object => (T?)FindObjectOfType(typeof(T), includeInactive);
-    public static T[] FindObjectsOfType<T>(bool includeInactive = false) where T : Object => [.. InScene(typeof(T), includeInactive).Cast<T>()];
-    public static T? FindFirstObjectByType<T>(FindObjectsInactive findObjectsInactive = default) where T : Object => FindObjectOfType<T>(findObjectsInactive != default);
-    public static T? FindAnyObjectByType<T>(FindObjectsInactive findObjectsInactive = default) where T : Object => FindFirstObjectByType<T>(findObjectsInactive);
-    public static Object? FindFirstObjectByType(Type type, FindObjectsInactive findObjectsInactive = default) => FindObjectOfType(type, findObjectsInactive != default);
-    public static Object? FindAnyObjectByType(Type type, FindObjectsInactive findObjectsInactive = default) => FindFirstObjectByType(type, findObjectsInactive);
-    public static Object[] FindObjectsByType(Type type, FindObjectsSortMode sortMode = default) => FindObjectsOfType(type);
-    public static T[] FindObjectsByType<T>(FindObjectsSortMode sortMode = default) where T : Object => FindObjectsOfType<T>();
+    public static Object? FindObjectOfType(
+        Type type, bool includeInactive = false) => InScene(type, includeInactive).FirstOrDefault();
+    public static T? FindObjectOfType<T>(bool includeInactive = false)
+        where T : Object => (T?)FindObjectOfType(typeof(T), includeInactive);
+    public static T[] FindObjectsOfType<T>(bool includeInactive = false)
+        where T : Object => [.. InScene(typeof(T), includeInactive).Cast<T>()];
+    public static T? FindFirstObjectByType<T>(FindObjectsInactive findObjectsInactive = default)
+        where T : Object => FindObjectOfType<T>(findObjectsInactive != default);
+    public static T? FindAnyObjectByType<T>(FindObjectsInactive findObjectsInactive = default)
+        where T : Object => FindFirstObjectByType<T>(findObjectsInactive);
+    public static Object? FindFirstObjectByType(Type type,
+        FindObjectsInactive findObjectsInactive = default) => FindObjectOfType(type, findObjectsInactive != default);
+    public static Object? FindAnyObjectByType(Type type,
+        FindObjectsInactive findObjectsInactive = default) => FindFirstObjectByType(type, findObjectsInactive);
+    public static Object[] FindObjectsByType(Type type, FindObjectsSortMode sortMode = default) => FindObjectsOfType(
+        type);
+    public static T[] FindObjectsByType<T>(FindObjectsSortMode sortMode = default)
+        where T : Object => FindObjectsOfType<T>();
 
-    public static T[] FindObjectsByType<T>(FindObjectsInactive findObjectsInactive, FindObjectsSortMode sortMode = default) where T : Object =>
-        FindObjectsOfType<T>(findObjectsInactive != default);
+    public static T[] FindObjectsByType<T>(
+        FindObjectsInactive findObjectsInactive, FindObjectsSortMode sortMode = default)
+        where T : Object => FindObjectsOfType<T>(findObjectsInactive != default);
 
     public static Object[] FindObjectsOfType(Type type, bool includeInactive = false)
     {
@@ -93,13 +125,14 @@ public class Object
 
     internal virtual void DestroyNow() => IsDestroyed = true;
 
-    private static IEnumerable<Object> InScene(Type type, bool includeInactive) =>
-        World.Now.OfType(type).Where(each => includeInactive || (each as GameObject ?? ((Component)each).Owner!).activeInHierarchy);
+    private static IEnumerable<Object> InScene(Type type, bool includeInactive) => World.Now.OfType(type).Where(
+        each => includeInactive || (each as GameObject ?? ((Component)each).Owner!).activeInHierarchy);
 }
 
 public class ScriptableObject : Object
 {
-    public static T CreateInstance<T>() where T : ScriptableObject => (T)CreateInstance(typeof(T));
+    public static T CreateInstance<T>()
+        where T : ScriptableObject => (T)CreateInstance(typeof(T));
 
     public static ScriptableObject CreateInstance(Type type)
     {

@@ -6,7 +6,11 @@ using UnityEngine.Events;
 
 namespace UnityEngine.SceneManagement;
 
-public enum LoadSceneMode { Single, Additive }
+public enum LoadSceneMode
+{
+    Single,
+    Additive
+}
 
 public readonly record struct Scene(string path)
 {
@@ -38,11 +42,12 @@ public static class SceneManager
     public static Scene GetActiveScene() => new(World.Now.Scenes.FirstOrDefault(""));
     public static Scene GetSceneAt(int index) => new(World.Now.Scenes[index]);
     public static Scene GetSceneByName(string name) => new(World.Now.Scenes.Find(path => IsNamed(path, name)) ?? "");
-    public static void LoadScene(int sceneBuildIndex, LoadSceneMode mode = default) => LoadSceneAsync(sceneBuildIndex, mode);
+    public static void LoadScene(int sceneBuildIndex, LoadSceneMode mode = default) => LoadSceneAsync(
+        sceneBuildIndex, mode);
     public static void LoadScene(string sceneName, LoadSceneMode mode = default) => LoadSceneAsync(sceneName, mode);
 
-    public static AsyncOperation LoadSceneAsync(int sceneBuildIndex, LoadSceneMode mode = default) =>
-        LoadSceneAsync(World.Now.Project.Settings.BuildScenes.ElementAtOrDefault(sceneBuildIndex) ?? "", mode);
+    public static AsyncOperation LoadSceneAsync(int sceneBuildIndex, LoadSceneMode mode = default) => LoadSceneAsync(
+        World.Now.Project.Settings.BuildScenes.ElementAtOrDefault(sceneBuildIndex) ?? "", mode);
 
     public static AsyncOperation LoadSceneAsync(string sceneName, LoadSceneMode mode = default)
     {
@@ -54,15 +59,17 @@ public static class SceneManager
         }
         else if (world.Project.Scenes.FirstOrDefault(path => IsNamed(path, sceneName)) is { } found)
         {
-            world.Scripts.Timers.Add(new(null, null, 0, () =>
-            {
-                world.Wake(world.Load(found), found, mode);
-                loading.isDone = true;
-            }), 0);
+            world.Scripts.Timers.Add(new(null, null, 0,
+                                         () =>
+                                         {
+                                             world.Wake(world.Load(found), found, mode);
+                                             loading.isDone = true;
+                                         }),
+                0);
         }
         return loading;
     }
 
-    private static bool IsNamed(string path, string name) =>
-        path == name || ("/" + path).EndsWith($"/{name}.unity", StringComparison.OrdinalIgnoreCase);
+    private static bool IsNamed(string path, string name) => path == name ||
+        ("/" + path).EndsWith($"/{name}.unity", StringComparison.OrdinalIgnoreCase);
 }

@@ -23,8 +23,16 @@ public static class Time
     public static int frameCount => Now.FrameCount;
     public static int renderedFrameCount => frameCount;
     public static bool inFixedTimeStep => Now.InFixedStep;
-    public static float maximumDeltaTime { get => (float)Now.LongestDelta; set => Now.LongestDelta = value; }
-    public static float timeScale { get => (float)Now.Scale; set => Now.Scale = Math.Max(value, 0); }
+    public static float maximumDeltaTime
+    {
+        get => (float)Now.LongestDelta;
+        set => Now.LongestDelta = value;
+    }
+    public static float timeScale
+    {
+        get => (float)Now.Scale;
+        set => Now.Scale = Math.Max(value, 0);
+    }
 
     public static float fixedDeltaTime
     {

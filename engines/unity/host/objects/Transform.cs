@@ -5,15 +5,22 @@ using Feelbench;
 
 namespace UnityEngine;
 
-public enum Space { World, Self }
+public enum Space
+{
+    World,
+    Self
+}
 
 public class Transform : Component, IEnumerable
 {
     internal readonly List<Transform> Children = [];
 
-    [SerializeField] private Vector3 m_LocalPosition;
-    [SerializeField] private Quaternion m_LocalRotation = Quaternion.identity;
-    [SerializeField] private Vector3 m_LocalScale = Vector3.one;
+    [SerializeField]
+    private Vector3 m_LocalPosition;
+    [SerializeField]
+    private Quaternion m_LocalRotation = Quaternion.identity;
+    [SerializeField]
+    private Vector3 m_LocalScale = Vector3.one;
 
     private Transform? father;
     private bool isKnown;
@@ -23,13 +30,41 @@ public class Transform : Component, IEnumerable
     public bool hasChanged { get; set; } = true;
     public Transform root => father?.root ?? this;
     public int childCount => Children.Count;
-    public Transform? parent { get => father; set => SetParent(value); }
-    public Vector3 localScale { get => m_LocalScale; set => Change(ref m_LocalScale, value); }
-    public Vector3 eulerAngles { get => rotation.eulerAngles; set => rotation = Quaternion.Euler(value); }
-    public Vector3 localEulerAngles { get => m_LocalRotation.eulerAngles; set => localRotation = Quaternion.Euler(value); }
-    public Vector3 forward { get => rotation * Vector3.forward; set => rotation = Quaternion.LookRotation(value); }
-    public Vector3 right { get => rotation * Vector3.right; set => rotation = Quaternion.FromToRotation(Vector3.right, value); }
-    public Vector3 up { get => rotation * Vector3.up; set => rotation = Quaternion.FromToRotation(Vector3.up, value); }
+    public Transform? parent
+    {
+        get => father;
+        set => SetParent(value);
+    }
+    public Vector3 localScale
+    {
+        get => m_LocalScale;
+        set => Change(ref m_LocalScale, value);
+    }
+    public Vector3 eulerAngles
+    {
+        get => rotation.eulerAngles;
+        set => rotation = Quaternion.Euler(value);
+    }
+    public Vector3 localEulerAngles
+    {
+        get => m_LocalRotation.eulerAngles;
+        set => localRotation = Quaternion.Euler(value);
+    }
+    public Vector3 forward
+    {
+        get => rotation * Vector3.forward;
+        set => rotation = Quaternion.LookRotation(value);
+    }
+    public Vector3 right
+    {
+        get => rotation * Vector3.right;
+        set => rotation = Quaternion.FromToRotation(Vector3.right, value);
+    }
+    public Vector3 up
+    {
+        get => rotation * Vector3.up;
+        set => rotation = Quaternion.FromToRotation(Vector3.up, value);
+    }
     public Matrix4x4 localToWorldMatrix => Known().toWorld;
     public Matrix4x4 worldToLocalMatrix => localToWorldMatrix.inverse;
 
@@ -77,19 +112,27 @@ public class Transform : Component, IEnumerable
         }
     }
 
-    public void SetPositionAndRotation(Vector3 position, Quaternion rotation) => (this.position, this.rotation) = (position, rotation);
-    public void GetPositionAndRotation(out Vector3 position, out Quaternion rotation) => (position, rotation) = (this.position, this.rotation);
+    public void SetPositionAndRotation(Vector3 position, Quaternion rotation) => (
+        this.position, this.rotation) = (position, rotation);
+    public void GetPositionAndRotation(out Vector3 position, out Quaternion rotation) => (
+        position, rotation) = (this.position, this.rotation);
 
-    public void SetLocalPositionAndRotation(Vector3 localPosition, Quaternion localRotation) =>
-        (this.localPosition, this.localRotation) = (localPosition, localRotation);
+    public void SetLocalPositionAndRotation(Vector3 localPosition, Quaternion localRotation) => (
+        this.localPosition, this.localRotation) = (localPosition, localRotation);
 
-    public void Translate(float x, float y, float z, Space relativeTo = Space.Self) => Translate(new Vector3(x, y, z), relativeTo);
-    public void Translate(float x, float y, float z, Transform? relativeTo) => Translate(new Vector3(x, y, z), relativeTo);
-    public void Translate(Vector3 translation, Space relativeTo = Space.Self) => Translate(translation, relativeTo == Space.Self ? this : null);
-    public void Translate(Vector3 translation, Transform? relativeTo) => position += relativeTo?.TransformDirection(translation) ?? translation;
-    public void Rotate(float xAngle, float yAngle, float zAngle, Space relativeTo = Space.Self) => Turn(Quaternion.Euler(xAngle, yAngle, zAngle), relativeTo);
+    public void Translate(float x, float y, float z, Space relativeTo = Space.Self) => Translate(
+        new Vector3(x, y, z), relativeTo);
+    public void Translate(float x, float y, float z, Transform? relativeTo) => Translate(
+        new Vector3(x, y, z), relativeTo);
+    public void Translate(Vector3 translation, Space relativeTo = Space.Self) => Translate(
+        translation, relativeTo == Space.Self ? this : null);
+    public void Translate(Vector3 translation,
+        Transform? relativeTo) => position += relativeTo?.TransformDirection(translation) ?? translation;
+    public void Rotate(float xAngle, float yAngle, float zAngle, Space relativeTo = Space.Self) => Turn(
+        Quaternion.Euler(xAngle, yAngle, zAngle), relativeTo);
     public void Rotate(Vector3 eulers, Space relativeTo = Space.Self) => Turn(Quaternion.Euler(eulers), relativeTo);
-    public void Rotate(Vector3 axis, float angle, Space relativeTo = Space.Self) => Turn(Quaternion.AngleAxis(angle, axis), relativeTo);
+    public void Rotate(Vector3 axis, float angle, Space relativeTo = Space.Self) => Turn(
+        Quaternion.AngleAxis(angle, axis), relativeTo);
     public void LookAt(Transform? target) => LookAt(target, Vector3.up);
     public void LookAt(Transform? target, Vector3 worldUp) => LookAt(target?.position ?? position, worldUp);
     public void LookAt(Vector3 worldPosition) => LookAt(worldPosition, Vector3.up);
@@ -117,7 +160,9 @@ public class Transform : Component, IEnumerable
     public Vector3 InverseTransformPoint(Vector3 position) => InverseTransformVector(position - this.position);
     public Vector3 InverseTransformPoint(float x, float y, float z) => InverseTransformPoint(new(x, y, z));
 
-    public Transform GetChild(int index) => (uint)index < Children.Count ? Children[index] : ModelPart($"part {index}") ?? throw new UnityException($"{name} has no child {index}");
+    public Transform GetChild(int index) => (uint)index < Children.Count
+        ? Children[index]
+        : ModelPart($"part {index}") ?? throw new UnityException($"{name} has no child {index}");
     public IEnumerator GetEnumerator() => Children.ToArray().GetEnumerator();
     public int GetSiblingIndex() => father?.Children.IndexOf(this) ?? 0;
     public void SetAsFirstSibling() => SetSiblingIndex(0);
@@ -180,7 +225,8 @@ public class Transform : Component, IEnumerable
     {
         var signs = Vector3.one;
         for (Transform? at = this; at is not null; at = at.father)
-            signs.Scale(new(Mathf.Sign(at.m_LocalScale.x), Mathf.Sign(at.m_LocalScale.y), Mathf.Sign(at.m_LocalScale.z)));
+            signs.Scale(
+                new(Mathf.Sign(at.m_LocalScale.x), Mathf.Sign(at.m_LocalScale.y), Mathf.Sign(at.m_LocalScale.z)));
         return new(turn.x * signs.y * signs.z, turn.y * signs.x * signs.z, turn.z * signs.x * signs.y, turn.w);
     }
 
@@ -217,11 +263,16 @@ public class Transform : Component, IEnumerable
 /// <summary>Nothing is laid out, so it keeps its saved values.</summary>
 public sealed class RectTransform : Transform
 {
-    [Serialization.FormerlySerializedAs("m_AnchoredPosition")] public Vector2 anchoredPosition;
-    [Serialization.FormerlySerializedAs("m_SizeDelta")] public Vector2 sizeDelta;
-    [Serialization.FormerlySerializedAs("m_AnchorMin")] public Vector2 anchorMin;
-    [Serialization.FormerlySerializedAs("m_AnchorMax")] public Vector2 anchorMax;
-    [Serialization.FormerlySerializedAs("m_Pivot")] public Vector2 pivot;
+    [Serialization.FormerlySerializedAs("m_AnchoredPosition")]
+    public Vector2 anchoredPosition;
+    [Serialization.FormerlySerializedAs("m_SizeDelta")]
+    public Vector2 sizeDelta;
+    [Serialization.FormerlySerializedAs("m_AnchorMin")]
+    public Vector2 anchorMin;
+    [Serialization.FormerlySerializedAs("m_AnchorMax")]
+    public Vector2 anchorMax;
+    [Serialization.FormerlySerializedAs("m_Pivot")]
+    public Vector2 pivot;
 
     public Rect rect => new(-sizeDelta * pivot, sizeDelta);
 }

@@ -86,12 +86,15 @@ public sealed class Awaitable
     public bool IsCompleted => task.IsCompleted;
     public TaskAwaiter GetAwaiter() => task.GetAwaiter();
 
-    public static Awaitable NextFrameAsync(CancellationToken cancellationToken = default) => new(After(null, cancellationToken));
-    public static Awaitable FixedUpdateAsync(CancellationToken cancellationToken = default) => new(After(new WaitForFixedUpdate(), cancellationToken));
-    public static Awaitable EndOfFrameAsync(CancellationToken cancellationToken = default) => new(After(new WaitForEndOfFrame(), cancellationToken));
+    public static Awaitable NextFrameAsync(CancellationToken cancellationToken = default) => new(
+        After(null, cancellationToken));
+    public static Awaitable FixedUpdateAsync(CancellationToken cancellationToken = default) => new(
+        After(new WaitForFixedUpdate(), cancellationToken));
+    public static Awaitable EndOfFrameAsync(CancellationToken cancellationToken = default) => new(
+        After(new WaitForEndOfFrame(), cancellationToken));
 
-    public static Awaitable WaitForSecondsAsync(float seconds, CancellationToken cancellationToken = default) =>
-        new(After(new WaitForSeconds(seconds), cancellationToken));
+    public static Awaitable WaitForSecondsAsync(float seconds, CancellationToken cancellationToken = default) => new(
+        After(new WaitForSeconds(seconds), cancellationToken));
 
     internal static Task After(object? instruction, CancellationToken cancellation)
     {
@@ -114,14 +117,17 @@ public struct AwaitableBuilder
     public Awaitable Task => new(inner.Task);
 
     public static AwaitableBuilder Create() => default;
-    public void Start<T>(ref T machine) where T : IAsyncStateMachine => inner.Start(ref machine);
+    public void Start<T>(ref T machine)
+        where T : IAsyncStateMachine => inner.Start(ref machine);
     public void SetStateMachine(IAsyncStateMachine machine) => inner.SetStateMachine(machine);
     public void SetResult() => inner.SetResult();
     public void SetException(Exception exception) => inner.SetException(exception);
 
     public void AwaitOnCompleted<TAwaiter, T>(ref TAwaiter awaiter, ref T machine)
-        where TAwaiter : INotifyCompletion where T : IAsyncStateMachine => inner.AwaitOnCompleted(ref awaiter, ref machine);
+        where TAwaiter : INotifyCompletion
+        where T : IAsyncStateMachine => inner.AwaitOnCompleted(ref awaiter, ref machine);
 
     public void AwaitUnsafeOnCompleted<TAwaiter, T>(ref TAwaiter awaiter, ref T machine)
-        where TAwaiter : ICriticalNotifyCompletion where T : IAsyncStateMachine => inner.AwaitUnsafeOnCompleted(ref awaiter, ref machine);
+        where TAwaiter : ICriticalNotifyCompletion
+        where T : IAsyncStateMachine => inner.AwaitUnsafeOnCompleted(ref awaiter, ref machine);
 }

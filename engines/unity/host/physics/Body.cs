@@ -61,7 +61,8 @@ internal sealed unsafe class Body(Component component, bool isFlat) : IFollowsTr
     public bool WentToTarget { get; private set; }
     public Native.Moved Moved { get; private set; }
 
-    /// <summary>For how many steps on end a contact would have turned it, and whether a script turns it in this one.</summary>
+    /// <summary>For how many steps on end a contact would have turned it, and whether a script turns it in this
+    /// one.</summary>
     public int StepsTipping { get; set; }
     public bool IsRighted => Torque != Vector3.zero || TurnTarget is not null;
 
@@ -144,7 +145,8 @@ internal sealed unsafe class Body(Component component, bool isFlat) : IFollowsTr
         // A 3D body that is dynamic jumps to its target, and is only drawn on the way.
         (earlierPosition, earlierRotation) = (Position, Rotation);
         WentToTarget = Target is not null;
-        StepVelocity = Target is { } target ? (target - Position) / dt : Settings.Coasts ? Velocity : default;
+        StepVelocity = Target is { }
+        target ? (target - Position) / dt : Settings.Coasts ? Velocity : default;
         shift = Target - Position ?? StepVelocity * dt;
         if (Settings.IsDynamic && !isFlat && Target is not null) Place(Target.Value, true);
         if (Settings.IsDynamic) return;
@@ -194,12 +196,17 @@ internal sealed unsafe class Body(Component component, bool isFlat) : IFollowsTr
     {
         if (!World.Now.Stage.Admits(component.Owner!)) return;
         if (Settings.IsDynamic && Torque != Vector3.zero) Spin(Torque * dt, true);
-        float slowing = !Settings.IsDynamic ? 1 : isFlat ? 1 / (1 + dt * Settings.AngularDamping) : Math.Max(1 - dt * Settings.AngularDamping, 0);
+        float slowing = !Settings.IsDynamic ? 1
+            : isFlat ? 1 / (1 + dt * Settings.AngularDamping)
+                                            : Math.Max(1 - dt * Settings.AngularDamping, 0);
         AngularVelocity = Vector3.Scale(AngularVelocity, Settings.TurnFreedom) * slowing;
-        if (component is Rigidbody own) AngularVelocity = Vector3.ClampMagnitude(AngularVelocity, own.maxAngularVelocity);
+        if (component is Rigidbody own)
+            AngularVelocity = Vector3.ClampMagnitude(AngularVelocity, own.maxAngularVelocity);
         if (TurnTarget is { } turn) Rotation = turn.normalized;
         else if (Settings.Coasts && AngularVelocity != Vector3.zero)
-            Rotation = (Quaternion.AngleAxis(AngularVelocity.magnitude * dt * Mathf.Rad2Deg, AngularVelocity) * Rotation).normalized;
+            Rotation =
+                (Quaternion.AngleAxis(AngularVelocity.magnitude * dt * Mathf.Rad2Deg, AngularVelocity) * Rotation)
+                    .normalized;
         if (!Settings.Coasts) Velocity = StepVelocity;
         Position += shift;
         (Force, Impulse, Torque, Target, TurnTarget, isPlaced) = (default, default, default, null, null, false);
@@ -212,7 +219,9 @@ internal sealed unsafe class Body(Component component, bool isFlat) : IFollowsTr
         if (Settings.Interpolation == 0) return;
         if (isStale) Refresh();
         if (Settings.Interpolation == 2) Show(Position + Velocity * (share * dt), Rotation);
-        else Show(Vector3.Lerp(earlierPosition, Position, share), earlierRotation.Equals(Rotation) ? Rotation : Quaternion.Slerp(earlierRotation, Rotation, share));
+        else
+            Show(Vector3.Lerp(earlierPosition, Position, share),
+                earlierRotation.Equals(Rotation) ? Rotation : Quaternion.Slerp(earlierRotation, Rotation, share));
     }
 
     /// <summary>Fixed steps see its true place.</summary>

@@ -6,7 +6,16 @@ using UnityEngine.Serialization;
 namespace UnityEngine;
 
 [Flags]
-public enum CollisionFlags { None = 0, Sides = 1, Above = 2, Below = 4, CollidedSides = Sides, CollidedAbove = Above, CollidedBelow = Below }
+public enum CollisionFlags
+{
+    None = 0,
+    Sides = 1,
+    Above = 2,
+    Below = 4,
+    CollidedSides = Sides,
+    CollidedAbove = Above,
+    CollidedBelow = Below
+}
 
 public sealed class ControllerColliderHit
 {
@@ -23,18 +32,36 @@ public sealed class ControllerColliderHit
 
 public sealed unsafe class CharacterController : Collider
 {
-    [SerializeField] private float m_Height = 2;
-    [SerializeField] private float m_Radius = 0.5f;
-    [FormerlySerializedAs("m_SlopeLimit")] public float slopeLimit = 45;
-    [FormerlySerializedAs("m_StepOffset")] public float stepOffset = 0.3f;
-    [FormerlySerializedAs("m_SkinWidth")] public float skinWidth = 0.08f;
-    [FormerlySerializedAs("m_MinMoveDistance")] public float minMoveDistance = 0.001f;
+    [SerializeField]
+    private float m_Height = 2;
+    [SerializeField]
+    private float m_Radius = 0.5f;
+    [FormerlySerializedAs("m_SlopeLimit")]
+    public float slopeLimit = 45;
+    [FormerlySerializedAs("m_StepOffset")]
+    public float stepOffset = 0.3f;
+    [FormerlySerializedAs("m_SkinWidth")]
+    public float skinWidth = 0.08f;
+    [FormerlySerializedAs("m_MinMoveDistance")]
+    public float minMoveDistance = 0.001f;
 
     private float fallSpeed;
 
-    public Vector3 center { get => m_Center; set => Set(ref m_Center, value); }
-    public float height { get => m_Height; set => Set(ref m_Height, value); }
-    public float radius { get => m_Radius; set => Set(ref m_Radius, value); }
+    public Vector3 center
+    {
+        get => m_Center;
+        set => Set(ref m_Center, value);
+    }
+    public float height
+    {
+        get => m_Height;
+        set => Set(ref m_Height, value);
+    }
+    public float radius
+    {
+        get => m_Radius;
+        set => Set(ref m_Radius, value);
+    }
     public bool detectCollisions { get; set; } = true;
     public bool enableOverlapRecovery { get; set; } = true;
     public CollisionFlags collisionFlags { get; private set; }
@@ -50,7 +77,8 @@ public sealed unsafe class CharacterController : Collider
         }
     }
 
-    /// <summary>It sets out from where the physics has it, so it undoes a change to the transform that is not yet synced.</summary>
+    /// <summary>It sets out from where the physics has it, so it undoes a change to the transform that is not yet
+    /// synced.</summary>
     public CollisionFlags Move(Vector3 motion)
     {
         World.Now.NoteMoved(Owner);
@@ -67,7 +95,8 @@ public sealed unsafe class CharacterController : Collider
             Collider = Solid.Id,
         };
         Native.Moved moved;
-        List<Meeting> met = Solid.Space.Read(Native.fb_move_character(Solid.Space.Handle, GetInstanceID(), &move, &moved));
+        List<Meeting> met =
+            Solid.Space.Read(Native.fb_move_character(Solid.Space.Handle, GetInstanceID(), &move, &moved));
         Vector3 shift = moved.Shift;
         collisionFlags = (CollisionFlags)(moved.Wall + 2 * moved.Ceiling + 4 * moved.Floor);
         if (Time.deltaTime > 0) velocity = shift / Time.deltaTime;
@@ -84,24 +113,27 @@ public sealed unsafe class CharacterController : Collider
         return isGrounded;
     }
 
-    private protected override void AddShapes(List<Shape> shapes) => shapes.Add(Shape.Capsule(Centre, Vector3.up, OwnSize.x / 2, OwnSize.y));
+    private protected override void AddShapes(List<Shape> shapes) => shapes.Add(
+        Shape.Capsule(Centre, Vector3.up, OwnSize.x / 2, OwnSize.y));
 
-    private static bool ListensForHits(Component each) => each is MonoBehaviour && ScriptClass.Of(each.GetType()).Named("OnControllerColliderHit").Length > 0;
+    private static bool ListensForHits(Component each) => each is MonoBehaviour
+        && ScriptClass.Of(each.GetType()).Named("OnControllerColliderHit").Length > 0;
 
     private void SendHits(Meeting[] met, Vector3 motion)
     {
         foreach (Meeting each in met)
         {
             Vector3 pass = Math.Abs(each.Normal.y) > 0.7f ? Vector3.Project(motion, Vector3.up) : motion with { y = 0 };
-            SendMessage("OnControllerColliderHit", new ControllerColliderHit
-            {
-                controller = this,
-                collider = (Collider)each.Solid.Component,
-                point = each.Point,
-                normal = each.Normal,
-                moveDirection = pass.normalized,
-                moveLength = pass.magnitude,
-            });
+            SendMessage("OnControllerColliderHit",
+                new ControllerColliderHit
+                {
+                    controller = this,
+                    collider = (Collider)each.Solid.Component,
+                    point = each.Point,
+                    normal = each.Normal,
+                    moveDirection = pass.normalized,
+                    moveLength = pass.magnitude,
+                });
         }
     }
 }

@@ -21,7 +21,8 @@ public sealed class Collision
 {
     private readonly Contact contact;
 
-    internal Collision(Contact contact, bool touches) => (this.contact, contacts) = (contact, touches ? [new(contact)] : []);
+    internal Collision(Contact contact, bool touches) => (
+        this.contact, contacts) = (contact, touches ? [new(contact)] : []);
 
     public ContactPoint[] contacts { get; }
     public int contactCount => contacts.Length;
@@ -59,7 +60,8 @@ public sealed class Collision2D
 {
     private readonly Contact contact;
 
-    internal Collision2D(Contact contact, bool touches) => (this.contact, contacts) = (contact, touches ? [new(contact)] : []);
+    internal Collision2D(Contact contact, bool touches) => (
+        this.contact, contacts) = (contact, touches ? [new(contact)] : []);
 
     public ContactPoint2D[] contacts { get; }
     public int contactCount => contacts.Length;

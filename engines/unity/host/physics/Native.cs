@@ -8,9 +8,21 @@ internal static unsafe class Native
 {
     private const string Library = "feelbench_c";
 
-    public enum ShapeKind { Convex, Polygon, Chain, Mesh }
+    public enum ShapeKind
+    {
+        Convex,
+        Polygon,
+        Chain,
+        Mesh
+    }
 
-    public enum YamlKind { Scalar, Mapping, Sequence, End }
+    public enum YamlKind
+    {
+        Scalar,
+        Mapping,
+        Sequence,
+        End
+    }
 
     public static void Load(string path) => NativeLibrary.SetDllImportResolver(
         typeof(Native).Assembly, (name, _, _) => name == Library ? NativeLibrary.Load(path) : 0);
@@ -18,25 +30,36 @@ internal static unsafe class Native
     public static string Error => Marshal.PtrToStringUTF8(fb_error()) ?? "";
     public static int Checked(int result) => result >= 0 ? result : throw new UnityException(Error);
 
-    public static long Hash(byte[] text)
-    {
-        fixed (byte* first = text) return fb_hash(first, text.Length);
-    }
+    public static long Hash(byte[] text) { fixed (byte* first = text) return fb_hash(first, text.Length); }
 
-    [DllImport(Library)] public static extern nint fb_scene_new(int dims);
-    [DllImport(Library)] public static extern void fb_scene_free(nint scene);
-    [DllImport(Library)] public static extern int fb_collider_new(nint scene);
-    [DllImport(Library)] public static extern int fb_collider_clear(nint scene, int collider);
-    [DllImport(Library)] public static extern int fb_collider_add(nint scene, int collider, Shape* shape);
-    [DllImport(Library)] public static extern int fb_collider_set(nint scene, int collider, ColliderState* state);
-    [DllImport(Library)] public static extern int fb_collider_ignore(nint scene, int a, int b, int ignored);
-    [DllImport(Library)] public static extern Meeting* fb_meetings(nint scene);
-    [DllImport(Library)] public static extern int fb_query(nint scene, Query* query);
-    [DllImport(Library)] public static extern int fb_move_character(nint scene, int body, CharacterMove* move, Moved* moved);
-    [DllImport(Library)] public static extern int fb_step_rigid(nint scene, int body, RigidStep* step, Moved* moved);
-    [DllImport(Library)] public static extern int fb_parse_yaml(byte* text, int length, Yaml* parsed);
-    [DllImport(Library)] private static extern long fb_hash(byte* text, int length);
-    [DllImport(Library)] private static extern nint fb_error();
+    [DllImport(Library)]
+    public static extern nint fb_scene_new(int dims);
+    [DllImport(Library)]
+    public static extern void fb_scene_free(nint scene);
+    [DllImport(Library)]
+    public static extern int fb_collider_new(nint scene);
+    [DllImport(Library)]
+    public static extern int fb_collider_clear(nint scene, int collider);
+    [DllImport(Library)]
+    public static extern int fb_collider_add(nint scene, int collider, Shape* shape);
+    [DllImport(Library)]
+    public static extern int fb_collider_set(nint scene, int collider, ColliderState* state);
+    [DllImport(Library)]
+    public static extern int fb_collider_ignore(nint scene, int a, int b, int ignored);
+    [DllImport(Library)]
+    public static extern Meeting* fb_meetings(nint scene);
+    [DllImport(Library)]
+    public static extern int fb_query(nint scene, Query* query);
+    [DllImport(Library)]
+    public static extern int fb_move_character(nint scene, int body, CharacterMove* move, Moved* moved);
+    [DllImport(Library)]
+    public static extern int fb_step_rigid(nint scene, int body, RigidStep* step, Moved* moved);
+    [DllImport(Library)]
+    public static extern int fb_parse_yaml(byte* text, int length, Yaml* parsed);
+    [DllImport(Library)]
+    private static extern long fb_hash(byte* text, int length);
+    [DllImport(Library)]
+    private static extern nint fb_error();
 
     public readonly record struct Vector(double X, double Y, double Z)
     {

@@ -20,7 +20,8 @@ internal abstract class PhysicsSettings : UnityEngine.Object
 
     /// <summary>For each layer, those that it collides with.</summary>
     public int[] Matrix => m_LayerCollisionMatrix.Length == 256
-        ? System.Runtime.InteropServices.MemoryMarshal.Cast<byte, int>(Convert.FromHexString(m_LayerCollisionMatrix)).ToArray()
+        ? System.Runtime.InteropServices.MemoryMarshal.Cast<byte, int>(Convert.FromHexString(m_LayerCollisionMatrix))
+              .ToArray()
         : [.. Enumerable.Repeat(-1, 32)];
 
     public abstract (float BounceThreshold, int VelocityIterations, int PositionIterations) Solver { get; }
@@ -34,7 +35,8 @@ internal sealed class PhysicsSettings2D : PhysicsSettings
     public bool m_QueriesStartInColliders = true;
     public int m_VelocityIterations = 8;
     public int m_PositionIterations = 3;
-    [FormerlySerializedAs("m_VelocityThreshold")] public float m_BounceThreshold = 1;
+    [FormerlySerializedAs("m_VelocityThreshold")]
+    public float m_BounceThreshold = 1;
 
     public override (float, int, int) Solver => (m_BounceThreshold, m_VelocityIterations, m_PositionIterations);
 }
@@ -46,5 +48,6 @@ internal sealed class PhysicsSettings3D : PhysicsSettings
     public int m_DefaultSolverIterations = 6;
     public int m_DefaultSolverVelocityIterations = 1;
 
-    public override (float, int, int) Solver => (m_BounceThreshold, m_DefaultSolverVelocityIterations, m_DefaultSolverIterations);
+    public override (float, int, int) Solver => (
+        m_BounceThreshold, m_DefaultSolverVelocityIterations, m_DefaultSolverIterations);
 }

@@ -5,7 +5,8 @@ using UnityEngine;
 namespace Feelbench;
 
 /// <summary>Where a query or a move met a collider. The distance is how far a cast went, or else the gap.</summary>
-internal readonly record struct Meeting(Solid Solid, Vector3 Point, Vector3 Normal, float Distance, bool Inside, Solid? Own = null);
+internal readonly record struct Meeting(
+    Solid Solid, Vector3 Point, Vector3 Normal, float Distance, bool Inside, Solid? Own = null);
 
 /// <summary>Unity's two physics, which never meet.</summary>
 internal sealed class PhysicsSpaces(World world) : IDisposable
@@ -85,7 +86,8 @@ internal sealed unsafe class PhysicsSpace(PhysicsSettings settings, bool isFlat)
 
     public void IgnoreLayers(int a, int b, bool ignored)
     {
-        foreach ((int own, int other) in new[] { (a, b), (b, a) }) Matrix[own] = ignored ? Matrix[own] & ~(1 << other) : Matrix[own] | 1 << other;
+        foreach ((int own, int other) in new[] { (a, b), (b, a) })
+            Matrix[own] = ignored ? Matrix[own] & ~(1 << other) : Matrix[own] | 1 << other;
     }
 
     public void Step(double dt)
@@ -101,7 +103,8 @@ internal sealed unsafe class PhysicsSpace(PhysicsSettings settings, bool isFlat)
         Contacts.Report();
     }
 
-    /// <summary>A script's query. With no direction it asks what overlaps. The list is used again by the next.</summary>
+    /// <summary>A script's query. With no direction it asks what overlaps. The list is used again by the
+    /// next.</summary>
     public List<Meeting> Ask(Shape shape, Vector3 origin, Vector3 direction, float range, int mask, bool hitsTriggers)
     {
         SyncForQuery();
@@ -117,7 +120,14 @@ internal sealed unsafe class PhysicsSpace(PhysicsSettings settings, bool isFlat)
         Native.Vector* points = stackalloc Native.Vector[shape.Points.Length];
         for (int i = 0; i < shape.Points.Length; i++) points[i] = shape.Points[i];
         var sent = new Native.Shape { Points = points, Count = shape.Points.Length, Radius = shape.Radius };
-        var query = new Native.Query { Shape = &sent, Origin = Flatten(origin), Direction = direction, Range = range, Mask = mask };
+        var query = new Native.Query
+        {
+            Shape = &sent,
+            Origin = Flatten(origin),
+            Direction = direction,
+            Range = range,
+            Mask = mask
+        };
         return Read(Native.fb_query(Handle, &query));
     }
 
@@ -133,7 +143,8 @@ internal sealed unsafe class PhysicsSpace(PhysicsSettings settings, bool isFlat)
         found.Clear();
         if (Native.Checked(count) == 0) return found;
         foreach (Native.Meeting met in new ReadOnlySpan<Native.Meeting>(Native.fb_meetings(Handle), count))
-            found.Add(new(solids[met.Collider], met.Point, met.Normal, (float)met.Distance, met.Inside != 0, met.Own < 0 ? null : solids[met.Own]));
+            found.Add(new(solids[met.Collider], met.Point, met.Normal, (float)met.Distance, met.Inside != 0,
+                met.Own < 0 ? null : solids[met.Own]));
         return found;
     }
 }

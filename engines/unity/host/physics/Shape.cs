@@ -5,8 +5,10 @@ using UnityEngine;
 
 namespace Feelbench;
 
-/// <summary>A piece of a collider, or what a query casts. Its points are along the world's axes, from an origin.</summary>
-internal readonly record struct Shape(Vector3[] Points, float Radius = 0, Native.ShapeKind Kind = Native.ShapeKind.Convex)
+/// <summary>A piece of a collider, or what a query casts. Its points are along the world's axes, from an
+/// origin.</summary>
+internal readonly record struct Shape(
+    Vector3[] Points, float Radius = 0, Native.ShapeKind Kind = Native.ShapeKind.Convex)
 {
     /// <summary>Lest a flat box have no inside.</summary>
     private const float Thinnest = 1e-5f;
@@ -27,7 +29,8 @@ internal readonly record struct Shape(Vector3[] Points, float Radius = 0, Native
     {
         (x, y, z) = (Squared(x), Squared(y), Squared(z));
         var corners = new Vector3[8];
-        for (int i = 0; i < 8; i++) corners[i] = centre + (x * (i % 2 * 2 - 1) + y * (i / 2 % 2 * 2 - 1) + z * (i / 4 * 2 - 1));
+        for (int i = 0; i < 8; i++)
+            corners[i] = centre + (x * (i % 2 * 2 - 1) + y * (i / 2 % 2 * 2 - 1) + z * (i / 4 * 2 - 1));
         return new(corners);
     }
 
@@ -63,12 +66,14 @@ internal readonly record struct Shape(Vector3[] Points, float Radius = 0, Native
         foreach (Shape shape in shapes)
         {
             var reach = new Vector3(shape.Radius, shape.Radius, isFlat ? 0 : shape.Radius);
-            foreach (Vector3 point in shape.Points) (low, high) = (Vector3.Min(low, point - reach), Vector3.Max(high, point + reach));
+            foreach (Vector3 point in shape.Points)
+                (low, high) = (Vector3.Min(low, point - reach), Vector3.Max(high, point + reach));
         }
         return new((low + high) / 2, high - low);
     }
 
-    public bool IsLike(Shape other) => Radius == other.Radius && Kind == other.Kind && Points.SequenceEqual(other.Points);
+    public bool IsLike(Shape other) => Radius == other.Radius && Kind == other.Kind
+        && Points.SequenceEqual(other.Points);
 
     /// <summary>A quarter turn leaves a trace of rounding on the other axes, which would make a box a hull.</summary>
     private static Vector3 Squared(Vector3 v)

@@ -62,7 +62,10 @@ internal sealed unsafe class Solid(Component component, bool isFlat) : IFollowsT
         get
         {
             Space.SyncForQuery();
-            if (IsLive) return new(Origin + localBounds.center + (isFlat ? new Vector3(0, 0, component.transform.position.z) : default), localBounds.size);
+            if (IsLive)
+                return new(Origin + localBounds.center +
+                        (isFlat ? new Vector3(0, 0, component.transform.position.z) : default),
+                    localBounds.size);
             // One that an arena has put aside still has its size, by which scripts confine cameras and players.
             List<Shape> unused = [];
             if (Collider.IsOn && component is not MeshCollider) Collider.AddShapes(unused);
@@ -71,8 +74,10 @@ internal sealed unsafe class Solid(Component component, bool isFlat) : IFollowsT
         }
     }
 
-    /// <summary>What is within a gap of it where its transform is, synced or not. The list is used again by the next query.</summary>
-    public List<Meeting> Near(float within) => IsLive && shapes is [{ Kind: Native.ShapeKind.Convex or Native.ShapeKind.Polygon, Points.Length: <= 256 } first, ..]
+    /// <summary>What is within a gap of it where its transform is, synced or not. The list is used again by the next
+    /// query.</summary>
+    public List<Meeting> Near(float within) => IsLive &&
+            shapes is [{ Kind: Native.ShapeKind.Convex or Native.ShapeKind.Polygon, Points.Length: <= 256 } first, ..]
         ? Space.Find(first, component.transform.position, default, within, -1)
         : [];
 
@@ -118,7 +123,8 @@ internal sealed unsafe class Solid(Component component, bool isFlat) : IFollowsT
         if (IsLive || wasLive) Send();
     }
 
-    /// <summary>Tells the physics its place and its settings. A body's collider is where the body is, drawn there or not.</summary>
+    /// <summary>Tells the physics its place and its settings. A body's collider is where the body is, drawn there or
+    /// not.</summary>
     public void Send()
     {
         if (Body is not null) Origin = Body.Position + fromBody;
@@ -161,16 +167,25 @@ internal sealed unsafe class Solid(Component component, bool isFlat) : IFollowsT
         foreach (Shape shape in now)
         {
             // An outline that crosses itself has no inside, but its edges still stop a body.
-            if (!Add(shape) && !(shape.Kind == Native.ShapeKind.Polygon && Add(new([.. shape.Points, shape.Points[0]], 0, Native.ShapeKind.Chain))))
+            if (!Add(shape) &&
+                !(shape.Kind == Native.ShapeKind.Polygon &&
+                    Add(new([.. shape.Points, shape.Points[0]], 0, Native.ShapeKind.Chain))))
                 World.Now.Stage.NoteUnreadable(component, Native.Error);
         }
     }
 
     private bool Add(Shape shape)
     {
-        fixed (Native.Vector* points = System.Array.ConvertAll(shape.Points, point => (Native.Vector)Space.Flatten(point)))
+        fixed (
+            Native.Vector* points = System.Array.ConvertAll(shape.Points, point => (Native.Vector)Space.Flatten(point)))
         {
-            var sent = new Native.Shape { Points = points, Count = shape.Points.Length, Kind = shape.Kind, Radius = shape.Radius };
+            var sent = new Native.Shape
+            {
+                Points = points,
+                Count = shape.Points.Length,
+                Kind = shape.Kind,
+                Radius = shape.Radius
+            };
             return Native.fb_collider_add(Space.Handle, Id, &sent) >= 0;
         }
     }

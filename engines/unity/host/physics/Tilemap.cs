@@ -11,17 +11,23 @@ namespace UnityEngine
         public Vector3 cellSize => Grid?.Step ?? Vector3.one;
         internal Grid? Grid => GetComponentInParent<Grid>();
 
-        public Vector3 CellToWorld(Vector3Int cellPosition) => transform.TransformPoint(Vector3.Scale(cellPosition, cellSize));
-        public Vector3 GetCellCenterWorld(Vector3Int position) => transform.TransformPoint(Vector3.Scale(position + new Vector3(0.5f, 0.5f), cellSize));
+        public Vector3 CellToWorld(Vector3Int cellPosition) => transform.TransformPoint(
+            Vector3.Scale(cellPosition, cellSize));
+        public Vector3 GetCellCenterWorld(Vector3Int position) => transform.TransformPoint(
+            Vector3.Scale(position + new Vector3(0.5f, 0.5f), cellSize));
 
-        public Vector3Int WorldToCell(Vector3 worldPosition) => Vector3Int.FloorToInt((Vector2)transform.InverseTransformPoint(worldPosition) / cellSize);
+        public Vector3Int WorldToCell(Vector3 worldPosition) => Vector3Int.FloorToInt(
+            (Vector2)transform.InverseTransformPoint(worldPosition) / cellSize);
     }
 
     public sealed class Grid : GridLayout
     {
-        [SerializeField] private Vector3 m_CellSize = Vector3.one;
-        [SerializeField] private Vector3 m_CellGap;
-        [SerializeField, FormerlySerializedAs("m_CellLayout")] internal int Layout;
+        [SerializeField]
+        private Vector3 m_CellSize = Vector3.one;
+        [SerializeField]
+        private Vector3 m_CellGap;
+        [SerializeField, FormerlySerializedAs("m_CellLayout")]
+        internal int Layout;
 
         internal Vector3 Step => m_CellSize + m_CellGap;
     }
@@ -45,7 +51,8 @@ namespace UnityEngine.Tilemaps
             if (map.Grid is { Layout: not 0 }) World.Now.Stage.NoteUnreadable(this, "its grid is not rectangular");
             TileShapes tiles = TileShapes.Of(map);
             if (tiles.HasTracedShapes && World.Now.Stage.ExploresLevel)
-                World.Now.Faults.Warn(Place, $"Unity traces the shapes of {name}'s tiles from their pictures, but here each fills its cell; a CompositeCollider2D would save the true ones");
+                World.Now.Faults.Warn(Place,
+                    $"Unity traces the shapes of {name}'s tiles from their pictures, but here each fills its cell; a CompositeCollider2D would save the true ones");
             shapes.AddRange(tiles.Outlines.Select(outline => new Shape(Placed(outline), 0, Native.ShapeKind.Polygon)));
         }
     }
@@ -70,14 +77,17 @@ namespace UnityEngine.Tilemaps
                 long kind = tile.Has("m_ColliderType") ? tile["m_ColliderType"].Int : tile["m_AllTileFlags"].Long >> 30 & 3;
                 Node sprite = map["m_TileSpriteArray"][tile["m_TileSpriteIndex"].Int]["m_Data"];
                 if (kind == NoCollider || (kind == SpriteCollider && sprite.Id == 0)) continue;
-                if (!sprites.TryGetValue(sprite, out Vector2[][]? drawn)) sprites[sprite] = drawn = kind == SpriteCollider ? DrawnShape(sprite) : [];
+                if (!sprites.TryGetValue(sprite, out Vector2[][]? drawn))
+                    sprites[sprite] = drawn = kind == SpriteCollider ? DrawnShape(sprite) : [];
                 HasTracedShapes |= kind == SpriteCollider && drawn.Length == 0;
                 if (drawn.Length == 0) full.Add(cell);
                 Node turn = map["m_TileMatrixArray"][tile["m_TileMatrixIndex"].Int]["m_Data"];
-                Vector2 Turned(Vector2 point) => !turn.Has("e00") ? point : new(
-                    turn["e00"].Float * point.x + turn["e01"].Float * point.y + turn["e03"].Float,
-                    turn["e10"].Float * point.x + turn["e11"].Float * point.y + turn["e13"].Float);
-                Outlines.AddRange(drawn.Select(path => Array.ConvertAll(path, point => Turned(point) + ((Vector2)(Vector3)cell + anchor) * step)));
+                Vector2 Turned(Vector2 point) => !turn.Has("e00")
+                    ? point
+                    : new(turn["e00"].Float * point.x + turn["e01"].Float * point.y + turn["e03"].Float,
+                          turn["e10"].Float * point.x + turn["e11"].Float * point.y + turn["e13"].Float);
+                Outlines.AddRange(drawn.Select(
+                    path => Array.ConvertAll(path, point => Turned(point) + ((Vector2)(Vector3)cell + anchor) * step)));
             }
             // As in Unity, each tile is a box of its own, with the seams that a sliding box can catch on.
             foreach (Vector2 corner in full.Select(cell => ((Vector2)(Vector3)cell + anchor - Vector2.one / 2) * step))
@@ -99,9 +109,14 @@ namespace UnityEngine.Tilemaps
         {
             if (World.Now.Project.PathOf(sprite.Guid) is not { } picture) return [];
             Node importer = World.Now.Project.Meta(picture)["TextureImporter"], sheet = importer["spriteSheet"];
-            string oldName = importer["fileIDToRecycleName"][sprite.Id.ToString(System.Globalization.CultureInfo.InvariantCulture)].Text;
-            Node own = sheet["sprites"].Items.Find(each => each["internalID"].Long == sprite.Id || each["name"].Text == oldName) ?? sheet;
-            return [.. own["physicsShape"].Items.Select(path => path.Items.Select(point => (Vector2)point.Vector / importer["spritePixelsToUnits"].Float).ToArray())];
+            string oldName =
+                importer["fileIDToRecycleName"][sprite.Id.ToString(System.Globalization.CultureInfo.InvariantCulture)].Text;
+            Node own =
+                sheet["sprites"].Items.Find(each => each["internalID"].Long == sprite.Id || each["name"].Text == oldName) ??
+                sheet;
+            return [..own["physicsShape"].Items.Select(
+            path =>
+                path.Items.Select(point => (Vector2)point.Vector / importer["spritePixelsToUnits"].Float).ToArray())];
         }
     }
 }

@@ -9,7 +9,12 @@ internal sealed class Coroutines(World world)
 {
     private readonly List<Coroutine> waiting = [];
 
-    public enum Moment { AfterFixedStep, AfterUpdate, EndOfFrame }
+    public enum Moment
+    {
+        AfterFixedStep,
+        AfterUpdate,
+        EndOfFrame
+    }
 
     /// <summary>It runs at once, up to its first yield.</summary>
     public Coroutine? Start(MonoBehaviour? script, IEnumerator routine, string? name)
@@ -36,28 +41,32 @@ internal sealed class Coroutines(World world)
     private bool IsDue(Coroutine coroutine, Moment moment)
     {
         (object? value, int frame, double time) = coroutine.Yielded;
-        if (value is WaitForFixedUpdate or WaitForEndOfFrame) return moment == (value is WaitForFixedUpdate ? Moment.AfterFixedStep : Moment.EndOfFrame);
-        return moment == Moment.AfterUpdate && world.Clock.FrameCount > frame && value switch
-        {
-            WaitForSeconds wait => Clock.Reached(world.Clock.Time, time + wait.Seconds),
-            Coroutine => false,
-            UnityEngine.SceneManagement.AsyncOperation loading => loading.isDone,
-            _ => true,
-        };
+        if (value is WaitForFixedUpdate or WaitForEndOfFrame)
+            return moment == (value is WaitForFixedUpdate ? Moment.AfterFixedStep : Moment.EndOfFrame);
+        return moment == Moment.AfterUpdate && world.Clock.FrameCount > frame &&
+            value switch
+            {
+                WaitForSeconds wait => Clock.Reached(world.Clock.Time, time + wait.Seconds),
+                Coroutine => false,
+                UnityEngine.SceneManagement.AsyncOperation loading => loading.isDone,
+                _ => true,
+            };
     }
 
     private void Advance(Coroutine coroutine)
     {
         bool yielded = false;
-        world.Scripts.Run(coroutine.Script, () =>
-        {
-            while (!yielded && !coroutine.IsDone && coroutine.Nested.TryPeek(out IEnumerator? top))
+        world.Scripts.Run(coroutine.Script,
+            () =>
             {
-                if (!top.MoveNext()) coroutine.Nested.Pop();
-                else if (top.Current is IEnumerator inner) coroutine.Nested.Push(inner);
-                else if (top.Current is not Coroutine { IsDone: true }) (yielded, coroutine.Yielded) = (true, (top.Current, world.Clock.FrameCount, Time.timeAsDouble));
-            }
-        });
+                while (!yielded && !coroutine.IsDone && coroutine.Nested.TryPeek(out IEnumerator? top))
+                {
+                    if (!top.MoveNext()) coroutine.Nested.Pop();
+                    else if (top.Current is IEnumerator inner) coroutine.Nested.Push(inner);
+                    else if (top.Current is not Coroutine { IsDone: true })
+                        (yielded, coroutine.Yielded) = (true, (top.Current, world.Clock.FrameCount, Time.timeAsDouble));
+                }
+            });
         if (yielded) return;
         bool wasStopped = coroutine.IsDone;
         coroutine.Stop();
@@ -77,7 +86,8 @@ internal sealed class Timers(World world)
     }
 
     public bool Has(MonoBehaviour script, string? name) => all.Exists(each => each.Is(script, name));
-    public void Cancel(MonoBehaviour script, string? name) => all.FindAll(each => each.Is(script, name)).ForEach(each => each.IsOver = true);
+    public void Cancel(MonoBehaviour script,
+        string? name) => all.FindAll(each => each.Is(script, name)).ForEach(each => each.IsOver = true);
 
     public void Fire()
     {

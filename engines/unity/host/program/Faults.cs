@@ -9,7 +9,8 @@ using Object = UnityEngine.Object;
 namespace Feelbench;
 
 /// <summary>Why a run gives no figures. `IsOver` says that the game has ended it by its own rules.</summary>
-internal sealed class Refusal(Place place, string cause, bool isOver = false) : Exception(cause)
+internal sealed class Refusal(Place place, string cause, bool isOver = false) : Exception
+(cause)
 {
     public Place Place => place;
     public bool IsOver => isOver;
@@ -18,7 +19,8 @@ internal sealed class Refusal(Place place, string cause, bool isOver = false) : 
     public bool MayNeedScene { get; init; }
 }
 
-/// <summary>What has gone wrong in a run. Exceptions and gaps are judged at its end, by whether the player's motion can depend on them.</summary>
+/// <summary>What has gone wrong in a run. Exceptions and gaps are judged at its end, by whether the player's motion can
+/// depend on them.</summary>
 internal sealed class Faults(World world)
 {
     private readonly List<(Place[] Frames, string Message)> thrown = [];
@@ -36,13 +38,18 @@ internal sealed class Faults(World world)
     {
         get
         {
-            IEnumerable<Type> ScriptsOn(IEnumerable<GameObject> owners) => owners.SelectMany(each => each.Components).Select(each => each.GetType()).Where(each => each.Assembly == world.Code.Assembly);
+            IEnumerable<Type> ScriptsOn(
+                IEnumerable<GameObject> owners) => owners.SelectMany(each => each.Components)
+                                                       .Select(each => each.GetType())
+                                                       .Where(each => each.Assembly == world.Code.Assembly);
             GameObject[] player = world.Player is null ? [] : [world.Player];
-            return world.Code.Flow.SliceFor(ScriptsOn(player), ScriptsOn(player.SelectMany(each => each.Below(true))), world.Movers.Where(each => each.Assembly == world.Code.Assembly));
+            return world.Code.Flow.SliceFor(ScriptsOn(player), ScriptsOn(player.SelectMany(each => each.Below(true))),
+                world.Movers.Where(each => each.Assembly == world.Code.Assembly));
         }
     }
 
-    public void End(string cause) => Ending ??= new(Here, $"{cause} at {world.Clock.Unscaled:0.##} s; end the run earlier, give other input, or use game.alone", true);
+    public void End(string cause) => Ending ??= new(Here,
+        $"{cause} at {world.Clock.Unscaled:0.##} s; end the run earlier, give other input, or use game.alone", true);
     public void Refuse(Place place, string cause) => Ending ??= new(place.File is null ? Here : place, cause);
 
     public void Warn(Place place, string message)
@@ -52,7 +59,9 @@ internal sealed class Faults(World world)
 
     public void Threw(Exception error)
     {
-        while (error is TypeInitializationException or TargetInvocationException or AggregateException && error.InnerException is { } inner) error = inner;
+        while (error is TypeInitializationException or TargetInvocationException or AggregateException &&
+            error.InnerException is { } inner)
+            error = inner;
         if (error is OperationCanceledException) return;
         // Lines are slow to look up, and most exceptions come again in every frame.
         StackFrame? top = Array.Find(new StackTrace(error).GetFrames(), IsGames);
@@ -68,9 +77,11 @@ internal sealed class Faults(World world)
         Gap gap = world.Code.Facts.Gaps[index];
         if (!isReached[index]) reached.Add(gap);
         isReached[index] = true;
-        if (subject is null || !ReferenceEquals(subject as GameObject ?? (subject as Component)?.Owner, world.Player)) return;
+        if (subject is null || !ReferenceEquals(subject as GameObject ?? (subject as Component)?.Owner, world.Player))
+            return;
         bool moves = subject is Rigidbody or Rigidbody2D or CharacterController ||
-            (gap.SoundsLikeMotion && subject is Transform or GameObject or Collider or Collider2D or Missing { isActiveAndEnabled: true });
+            (gap.SoundsLikeMotion &&
+                subject is Transform or GameObject or Collider or Collider2D or Missing { isActiveAndEnabled: true });
         if (moves) Ending ??= Needs(gap);
     }
 
@@ -88,26 +99,38 @@ internal sealed class Faults(World world)
         Gap[] needed = [.. Gaps.Where(gap => flow.At(gap.File, gap.Line, gap.LastLine).Any(slice.Statements.Contains))];
         if (needed.Length > 0) throw Needs(Array.Find(needed, gap => gap.Name != "") ?? needed[0]);
 
-        bool Interrupts(Place frame) => flow.At(frame.File!, frame.Line, frame.Line).Any(at => slice.Statements.Any(each =>
-            (all[each].Routine == all[at].Routine && each >= at) || (flow.TypeOf(all[each]) == flow.TypeOf(all[at]) && slice.OwnTypes.Contains(flow.TypeOf(all[at])))));
+        bool Interrupts(Place frame) =>
+            flow.At(frame.File!, frame.Line, frame.Line)
+                .Any(at => slice.Statements.Any(each => (all[each].Routine == all[at].Routine && each >= at) ||
+                             (flow.TypeOf(all[each]) == flow.TypeOf(all[at]) &&
+                                 slice.OwnTypes.Contains(flow.TypeOf(all[at])))));
         foreach ((Place[] frames, string message) in thrown)
         {
-            Gap? before = reached.Find(gap => gap.File == frames[0].File && gap.Name != "" && gap.Line <= frames[0].Line);
+            Gap? before =
+                reached.Find(gap => gap.File == frames[0].File && gap.Name != "" && gap.Line <= frames[0].Line);
             string hint = before is null ? "" : $". Line {before.Line} uses {before.Name}, which is not modelled";
-            if (world.Player is null || slice.Statements.Count == 0 || frames.Any(Interrupts)) throw new Refusal(frames[0], message + hint) { MayNeedScene = true };
+            if (world.Player is null || slice.Statements.Count == 0 || frames.Any(Interrupts))
+                throw new Refusal(frames[0], message + hint) { MayNeedScene = true };
             Warn(frames[0], $"{message}. The player's motion does not depend on this script, so the run goes on");
         }
     }
 
-    private Refusal Needs(Gap gap) => world.Code.Facts.Scripts.Find(each => each.Error != "" && System.IO.Path.GetFileNameWithoutExtension(each.File) == gap.Name.Split('.')[0]) is { } broken
-        ? new(new(broken.File, broken.ErrorLine), $"this does not compile: {broken.Error}")
+    private Refusal Needs(Gap gap) => world.Code.Facts.Scripts.Find(
+        each => each.Error != "" && System.IO.Path.GetFileNameWithoutExtension(each.File) == gap.Name.Split('.')[0]) is
+    {
+    }
+    broken ? new(new(broken.File, broken.ErrorLine), $"this does not compile: {broken.Error}")
         : new(new(gap.File, gap.Line),
-        $"the player's motion depends on {(gap.Name == "" ? "this line" : gap.Name)}, which is not modelled" +
-        (gap.Error == "" ? "" : $", or is from a package that is not in the project ({gap.Error.Split(" (are you missing")[0].Split(" and no accessible")[0]})"));
+              $"the player's motion depends on {(gap.Name == "" ? "this line" : gap.Name)}, which is not modelled" +
+                  (gap.Error == ""
+                          ? ""
+                          : $", or is from a package that is not in the project ({gap.Error.Split(" (are you missing")[0].Split(" and no accessible")[0]})"));
 
     /// <summary>The line of a script that has called the stand-in.</summary>
     private Place Here => PlacesIn(new(true)).FirstOrDefault();
 
     private bool IsGames(StackFrame frame) => frame.GetMethod()?.DeclaringType?.Assembly == world.Code.Assembly;
-    private Place[] PlacesIn(StackTrace trace) => [.. trace.GetFrames().Where(each => IsGames(each) && each.GetFileLineNumber() > 0).Select(each => new Place(each.GetFileName(), each.GetFileLineNumber()))];
+    private Place[] PlacesIn(StackTrace trace) => [..trace.GetFrames()
+            .Where(each => IsGames(each) && each.GetFileLineNumber() > 0)
+            .Select(each => new Place(each.GetFileName(), each.GetFileLineNumber()))];
 }

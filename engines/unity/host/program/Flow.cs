@@ -5,9 +5,11 @@ using System.Linq;
 namespace Feelbench;
 
 /// <summary>The statements that the player's motion can depend on, and the symbols that those read.</summary>
-internal sealed record Slice(HashSet<int> Statements, HashSet<int> Symbols, HashSet<string> OwnTypes, HashSet<int> OwnRoutines);
+internal sealed record Slice(
+    HashSet<int> Statements, HashSet<int> Symbols, HashSet<string> OwnTypes, HashSet<int> OwnRoutines);
 
-/// <summary>Follows data and control backwards through the scripts. It goes by names, not by objects or by order, so it errs towards too much.</summary>
+/// <summary>Follows data and control backwards through the scripts. It goes by names, not by objects or by order, so it
+/// errs towards too much.</summary>
 internal sealed class Flow(Facts facts)
 {
     private const Effect Moves = Effect.MovesBody | Effect.MovesSelf;
@@ -29,27 +31,37 @@ internal sealed class Flow(Facts facts)
         return names;
     }
 
-    public static string NameOf(Type type) => (type.IsGenericType ? type.GetGenericTypeDefinition() : type).FullName ?? "";
+    public static string NameOf(Type type) => (type.IsGenericType ? type.GetGenericTypeDefinition() : type).FullName ??
+        "";
 
     public string TypeOf(Statement statement) => facts.Symbols[statement.Routine].Type;
-    public IEnumerable<int> At(string file, int line, int lastLine) => Enumerable.Range(0, all.Count).Where(i => all[i].File == file && all[i].Line <= lastLine && all[i].LastLine >= line);
-    public IEnumerable<Statement> In(IEnumerable<int> routines) => routines.SelectMany(each => ByRoutine[each]).Order().Select(i => all[i]);
+    public IEnumerable<int> At(string file, int line,
+        int lastLine) => Enumerable.Range(0, all.Count)
+                             .Where(i => all[i].File == file && all[i].Line <= lastLine && all[i].LastLine >= line);
+    public IEnumerable<Statement> In(
+        IEnumerable<int> routines) => routines.SelectMany(each => ByRoutine[each]).Order().Select(i => all[i]);
 
     /// <summary>The routines of these types, and all that those call.</summary>
     public HashSet<int> ReachedFrom(HashSet<string> types, Func<string, bool>? named = null)
     {
-        HashSet<int> reached = [.. ByRoutine.Select(each => each.Key).Where(each => types.Contains(facts.Symbols[each].Type) && named?.Invoke(facts.Symbols[each].Name) != false)];
+        HashSet<int> reached = [..ByRoutine.Select(each => each.Key)
+                .Where(each => types.Contains(facts.Symbols[each].Type) &&
+                        named?.Invoke(facts.Symbols[each].Name) != false)];
         for (Stack<int> open = new(reached); open.TryPop(out int routine);)
         {
-            foreach (int called in ByRoutine[routine].SelectMany(i => all[i].Calls).Where(reached.Add)) open.Push(called);
+            foreach (int called in ByRoutine[routine].SelectMany(i => all[i].Calls).Where(reached.Add))
+                open.Push(called);
         }
         return reached;
     }
 
     public bool ReadsInput(Type type) => In(ReachedFrom(NamesOf([type]))).Any(each => each.Inputs.Length > 0);
-    public bool MovesAnything(IEnumerable<Type> types, Effect effects = Moves | Effect.MovesOther) => In(ReachedFrom(NamesOf(types))).Any(each => (each.Effect & effects) != 0);
+    public bool MovesAnything(IEnumerable<Type> types,
+        Effect effects = Moves |
+            Effect.MovesOther) => In(ReachedFrom(NamesOf(types))).Any(each => (each.Effect & effects) != 0);
 
-    /// <summary>For the scripts on the player itself, those on it or below it, and those that were seen to move it.</summary>
+    /// <summary>For the scripts on the player itself, those on it or below it, and those that were seen to move
+    /// it.</summary>
     public Slice SliceFor(IEnumerable<Type> onRoot, IEnumerable<Type> onPlayer, IEnumerable<Type> movers)
     {
         HashSet<string>[] sets = [NamesOf(onRoot), NamesOf(onPlayer), NamesOf(movers)];
@@ -58,24 +70,36 @@ internal sealed class Flow(Facts facts)
     }
 
     /// <summary>
-    /// The statements that find the mouse in the world and on which the camera's place depends, by data alone. A read of a
-    /// rotation leads to each statement of `aimers` that sets one, as does a camera that `turnsWithPlayer`.
+    /// The statements that find the mouse in the world and on which the camera's place depends, by data alone. A read
+    /// of a rotation leads to each statement of `aimers` that sets one, as does a camera that `turnsWithPlayer`.
     /// </summary>
-    public IEnumerable<Statement> PointerLoops(HashSet<string> cameras, HashSet<string> own, HashSet<int> aimers, bool turnsWithPlayer)
+    public IEnumerable<Statement> PointerLoops(
+        HashSet<string> cameras, HashSet<string> own, HashSet<int> aimers, bool turnsWithPlayer)
     {
-        static bool Turns(string[] words) => words.Any(word => word.EndsWith("facing", StringComparison.Ordinal) || word.EndsWith("aim", StringComparison.Ordinal));
+        static bool Turns(string[] words) => words.Any(word => word.EndsWith("facing", StringComparison.Ordinal) ||
+                word.EndsWith("aim", StringComparison.Ordinal));
         Statement[] aiming = [.. In(aimers).Where(each => Turns(each.WriteWords))];
         HashSet<Statement> reached = new(ReferenceEqualityComparer.Instance);
-        Stack<Statement> open = new(In(ReachedFrom(cameras)).Where(each => (each.Effect & (own.Contains(TypeOf(each)) ? Effect.MovesOther : Effect.MovesOther | Effect.MovesSelf)) != 0).Concat(turnsWithPlayer ? aiming : []));
+        Stack<Statement> open = new(In(ReachedFrom(cameras))
+                .Where(each => (each.Effect &
+                                   (own.Contains(TypeOf(each)) ? Effect.MovesOther
+                                                               : Effect.MovesOther | Effect.MovesSelf)) != 0)
+                .Concat(turnsWithPlayer ? aiming : []));
         while (open.TryPop(out Statement? statement))
         {
             if (!reached.Add(statement)) continue;
-            foreach (Statement writer in statement.Reads.SelectMany(read => byWritten![read]).Select(i => all[i]).Concat(Turns(statement.ReadWords) ? aiming : [])) open.Push(writer);
+            foreach (Statement writer in statement.Reads.SelectMany(read => byWritten![read])
+                         .Select(i => all[i])
+                         .Concat(Turns(statement.ReadWords) ? aiming : []))
+                open.Push(writer);
         }
         return reached.Where(each => each.ReadWords.Contains("pointer"));
     }
 
-    private ILookup<int, int> Index(Func<Statement, int[]> keys) => Enumerable.Range(0, all.Count).SelectMany(i => keys(all[i]).Select(key => (key, i))).ToLookup(each => each.key, each => each.i);
+    private ILookup<int, int> Index(Func<Statement, int[]> keys) => Enumerable.Range(0, all.Count)
+                                                                        .SelectMany(
+                                                                            i => keys(all[i]).Select(key => (key, i)))
+                                                                        .ToLookup(each => each.key, each => each.i);
 
     private Slice Cut(HashSet<string> onRoot, HashSet<string> own, HashSet<string> movers)
     {
@@ -88,11 +112,13 @@ internal sealed class Flow(Facts facts)
             foreach (int each in statements.Where(slice.Statements.Add)) open.Push(each);
         }
 
-        // Scripts elsewhere count for what they write, but not for every road by which one of them could come to call another.
+        // Scripts elsewhere count for what they write, but not for every road by which one of them could come to call
+        // another.
         void Acts(int routine)
         {
             if (!acting.Add(routine)) return;
-            foreach (int caller in byCalled[routine].Where(i => slice.OwnRoutines.Contains(all[i].Routine) || TypeOf(all[i]) == facts.Symbols[routine].Type))
+            foreach (int caller in byCalled[routine].Where(i => slice.OwnRoutines.Contains(all[i].Routine) ||
+                             TypeOf(all[i]) == facts.Symbols[routine].Type))
             {
                 Take([caller]);
                 Acts(all[caller].Routine);
@@ -103,9 +129,11 @@ internal sealed class Flow(Facts facts)
         {
             bool isOwn = own.Contains(TypeOf(all[i]));
             // Until a script has been seen to move the player, any that might does.
-            Effect counts = ofMovers.Contains(all[i].Routine) ? Effect.MovesBody | Effect.MovesOther | (isOwn ? Effect.MovesSelf | Effect.TurnsSelf : Effect.None)
+            Effect counts = ofMovers.Contains(all[i].Routine)
+                ? Effect.MovesBody | Effect.MovesOther | (isOwn ? Effect.MovesSelf | Effect.TurnsSelf : Effect.None)
                 : onRoot.Contains(TypeOf(all[i])) ? Moves
-                : movers.Count == 0 ? Effect.MovesBody : Effect.None;
+                : movers.Count == 0 ? Effect.MovesBody
+                                                  : Effect.None;
             if ((all[i].Effect & counts) == 0) continue;
             Take([i]);
             Acts(all[i].Routine);
@@ -118,7 +146,9 @@ internal sealed class Flow(Facts facts)
             foreach (int read in statement.Reads.Where(slice.Symbols.Add))
             {
                 Take(byWritten[read]);
-                foreach (int writer in byWritten[read].Where(each => !facts.Symbols[read].IsLocal && all[each].Routine != read)) Acts(all[writer].Routine);
+                foreach (int writer in byWritten[read].Where(
+                             each => !facts.Symbols[read].IsLocal && all[each].Routine != read))
+                    Acts(all[writer].Routine);
             }
         }
         return slice;

@@ -5,7 +5,8 @@ using UnityEngine;
 
 namespace Feelbench;
 
-/// <summary>Works out what the player takes for ground, since most controllers see it on one layer only, or by its tag.</summary>
+/// <summary>Works out what the player takes for ground, since most controllers see it on one layer only, or by its
+/// tag.</summary>
 internal static class Grounds
 {
     /// <summary>In the level: what the player starts over, if anything.</summary>
@@ -14,33 +15,46 @@ internal static class Grounds
         GameObject player = world.Player!;
         Bounds own = Rows.BoundsOf(player);
         PhysicsSpace space = isFlat ? world.Physics.Flat : world.Physics.Deep;
-        return [.. space.Find(Shape.Ball(Math.Min(own.extents.x, own.extents.y) / 2), own.center, Vector3.down, 200, -1)
-            .Where(met => !met.Solid.Collider.IsTrigger && !met.Inside && !met.Solid.Owner.transform.IsChildOf(player.transform) && met.Solid.Body?.Settings.IsDynamic != true)
-            .Select(met => new Ground(met.Solid.Owner.layer, met.Solid.Owner.tag, met.Solid.Owner.Path))];
+        return [..space.Find(Shape.Ball(Math.Min(own.extents.x, own.extents.y) / 2), own.center, Vector3.down, 200, -1)
+                .Where(met => !met.Solid.Collider.IsTrigger && !met.Inside &&
+                        !met.Solid.Owner.transform.IsChildOf(player.transform) &&
+                        met.Solid.Body?.Settings.IsDynamic != true)
+                .Select(met => new Ground(met.Solid.Owner.layer, met.Solid.Owner.tag, met.Solid.Owner.Path))];
     }
 
     public static Ground Choose(World world, List<Ground> below, Watcher watcher, IEnumerable<Statement> ownStatements)
     {
         GameObject player = world.Player!;
         int[] masks = [.. watcher.GroundMasks.Count > 0 ? watcher.GroundMasks : NamedMasks(player)];
-        int solid = Rows.SolidsOf(player).Select(each => each.Mask).DefaultIfEmpty(-1).Aggregate((all, one) => all | one);
+        int solid =
+            Rows.SolidsOf(player).Select(each => each.Mask).DefaultIfEmpty(-1).Aggregate((all, one) => all | one);
         int Merit(int layer) => 2 * masks.Count(mask => (mask >> layer & 1) != 0) + (solid >> layer & 1);
         int most = Enumerable.Range(0, 32).Max(Merit);
         // A mask for water or for ladders looks down too, so the level's own floor need not be in all of them.
-        if ((below.Find(each => Merit(each.Layer) == most) ?? below.Find(each => Merit(each.Layer) >= 2)) is { } found) return found;
+        if ((below.Find(each => Merit(each.Layer) == most) ?? below.Find(each => Merit(each.Layer) >= 2)) is { } found)
+            return found;
 
         string[] texts = [.. ownStatements.SelectMany(each => each.Texts)];
-        int best = Enumerable.Range(0, 32).Where(layer => Merit(layer) == most).OrderBy(layer => Rank(LayerMask.LayerToName(layer))).ThenBy(layer => layer == player.layer && layer != 0).First();
-        IEnumerable<string> tags = world.Project.Settings.Tags.Length > 0 ? world.Project.Settings.Tags.Where(texts.Contains) : texts.Where(each => !each.Contains(' ') && !each.Contains("ed"));
+        int best = Enumerable.Range(0, 32)
+                       .Where(layer => Merit(layer) == most)
+                       .OrderBy(layer => Rank(LayerMask.LayerToName(layer)))
+                       .ThenBy(layer => layer == player.layer && layer != 0)
+                       .First();
+        IEnumerable<string> tags = world.Project.Settings.Tags.Length > 0
+            ? world.Project.Settings.Tags.Where(texts.Contains)
+            : texts.Where(each => !each.Contains(' ') && !each.Contains("ed"));
         return new(best, tags.Where(tag => Rank(tag) < 9).OrderBy(Rank).FirstOrDefault("Untagged"));
     }
 
-    /// <summary>Gives `made` a box, and from the level's floor its material, its body, and those of its scripts that only mark it.</summary>
+    /// <summary>Gives `made` a box, and from the level's floor its material, its body, and those of its scripts that
+    /// only mark it.</summary>
     public static void Furnish(GameObject made, Vector3 size, bool isFlat, bool isOneWay, GameObject? like)
     {
         if (isFlat)
         {
-            Collider2D? floor = like?.GetComponents<Collider2D>().OrderBy(each => each.usedByComposite || each.isTrigger).FirstOrDefault();
+            Collider2D? floor = like?.GetComponents<Collider2D>()
+                                    .OrderBy(each => each.usedByComposite || each.isTrigger)
+                                    .FirstOrDefault();
             if (like?.GetComponentInParent<Rigidbody2D>() is { } body)
             {
                 Rigidbody2D own = made.AddComponent<Rigidbody2D>();
@@ -66,9 +80,12 @@ internal static class Grounds
     }
 
     private static bool IsMark(MonoBehaviour script) => script is not Missing &&
-        !World.Now.Code.Flow.MovesAnything([script.GetType()]) && ScriptClass.Of(script.GetType()).Named("Awake").Length == 0 &&
-        !script.GetType().GetMethods(System.Reflection.BindingFlags.Instance | System.Reflection.BindingFlags.Public | System.Reflection.BindingFlags.NonPublic)
-            .Any(method => method.Name.StartsWith("OnCollision", StringComparison.Ordinal));
+        !World.Now.Code.Flow.MovesAnything([script.GetType()]) &&
+        ScriptClass.Of(script.GetType()).Named("Awake").Length == 0 &&
+        !script.GetType()
+             .GetMethods(System.Reflection.BindingFlags.Instance | System.Reflection.BindingFlags.Public |
+                 System.Reflection.BindingFlags.NonPublic)
+             .Any(method => method.Name.StartsWith("OnCollision", StringComparison.Ordinal));
 
     private static int Rank(string name) => name.ToLowerInvariant() switch
     {
@@ -83,7 +100,8 @@ internal static class Grounds
     /// <summary>Some scripts look for ground only when a button is pressed.</summary>
     private static IEnumerable<int> NamedMasks(GameObject player) =>
         from script in player.GetComponentsInChildren<MonoBehaviour>()
-        from field in SerializedField.AllFields(script.GetType())
+        from field in SerializedField.AllFields(
+            script.GetType())
         where field.FieldType == typeof(LayerMask)
         group (int)(LayerMask)field.GetValue(script)! by Rank(field.Name) < 9 into masks
         orderby !masks.Key

@@ -19,8 +19,10 @@ public static class Hooks
     public static bool Value(int literal, bool own) => Value(literal, own ? 1.0 : 0.0) != 0;
     public static int Seed() => World.Now.Random.Next();
     public static bool Register(Type type) => World.Now.Code.NoteStatics(type);
-    public static Task Delay(int millisecondsDelay, CancellationToken cancellationToken = default) => Delay(TimeSpan.FromMilliseconds(millisecondsDelay), cancellationToken);
-    public static Task Delay(TimeSpan delay, CancellationToken cancellationToken = default) => Awaitable.After(new WaitForSecondsRealtime((float)delay.TotalSeconds), cancellationToken);
+    public static Task Delay(int millisecondsDelay, CancellationToken cancellationToken = default) => Delay(
+        TimeSpan.FromMilliseconds(millisecondsDelay), cancellationToken);
+    public static Task Delay(TimeSpan delay, CancellationToken cancellationToken = default) => Awaitable.After(
+        new WaitForSecondsRealtime((float)delay.TotalSeconds), cancellationToken);
 
     /// <summary>At each turn of a loop.</summary>
     public static void Turn()
@@ -58,4 +60,5 @@ public readonly struct Unknown
     public static implicit operator Quaternion(Unknown _) => Quaternion.identity;
 }
 
-internal sealed class Hang() : Exception("a frame takes too long, and has got as far as this loop; if the game is only slow, raise game.timeout");
+internal sealed class Hang() : Exception
+("a frame takes too long, and has got as far as this loop; if the game is only slow, raise game.timeout");

@@ -4,20 +4,23 @@ using UnityEngine;
 
 namespace Feelbench;
 
-/// <summary>What the ground of an arena is, so that scripts take it for the level's. `Like` is the path of the level's floor, if it has one.</summary>
+/// <summary>What the ground of an arena is, so that scripts take it for the level's. `Like` is the path of the level's
+/// floor, if it has one.</summary>
 internal sealed record Ground(int Layer = 0, string Tag = "Untagged", string Like = "")
 {
     public static Ground Read(Node saved) => new(saved["layer"].Int, saved["tag"].Text, saved["like"].Text);
     public Record Write() => new() { ["layer"] = Layer, ["tag"] = Tag, ["like"] = Like };
 }
 
-/// <summary>How to stage the player: what a survey finds out, and every later job is given. A prefab may be played in a scene.</summary>
+/// <summary>How to stage the player: what a survey finds out, and every later job is given. A prefab may be played in a
+/// scene.</summary>
 internal sealed record Plan(string Scene, string Prefab, string Code)
 {
     /// <summary>Whether the prefab is put into the scene, which does not have it.</summary>
     public bool AddsPrefab { get; init; }
 
-    /// <summary>Unity leaves the order of most scripts open. They go as the scene lists them, unless this is set.</summary>
+    /// <summary>Unity leaves the order of most scripts open. They go as the scene lists them, unless this is
+    /// set.</summary>
     public bool WakesLastFirst { get; init; }
 
     /// <summary>The player's name or path. Empty until it is known.</summary>
@@ -83,9 +86,14 @@ internal sealed record Job(Plan Plan, bool IsAlone = false)
         Frames = saved["frames"].Int,
         Seed = saved["seed"].Int,
         Values = saved["values"].Items.ToDictionary(each => each["key"].Text, each => each["value"].Number),
-        Input = [.. saved["input"].Items.Select(each => new InputChange(each[0].Int, each[1].Text, new(each[2].Float, each[3].Float)))],
+        Input = [..saved["input"].Items.Select(
+            each => new InputChange(each[0].Int, each[1].Text, new(each[2].Float, each[3].Float)))],
         Position = saved.Has("position") ? VectorOf(saved["position"]) : null,
         Velocity = saved.Has("velocity") ? VectorOf(saved["velocity"]) : null,
-        Arena = saved.Has("arena") ? [.. saved["arena"].Items.Select(each => (new Bounds((VectorOf(each[0]) + VectorOf(each[1])) / 2, VectorOf(each[1]) - VectorOf(each[0])), each[2].Number != 0))] : null,
+        Arena = saved.Has("arena")
+            ? [..saved["arena"].Items.Select(each => (new Bounds((VectorOf(each[0]) + VectorOf(each[1])) / 2,
+                                                          VectorOf(each[1]) - VectorOf(each[0])),
+                                                 each[2].Number != 0))]
+            : null,
     };
 }

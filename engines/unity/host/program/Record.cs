@@ -8,7 +8,8 @@ using UnityEngine;
 
 namespace Feelbench;
 
-/// <summary>A JSON object of an answer. .NET's serializer would take longer to start than a profile takes to run.</summary>
+/// <summary>A JSON object of an answer. .NET's serializer would take longer to start than a profile takes to
+/// run.</summary>
 internal sealed class Record : Dictionary<string, object?>
 {
     public void Save(string path)
@@ -22,18 +23,10 @@ internal sealed class Record : Dictionary<string, object?>
     {
         switch (value)
         {
-            case null:
-                writer.WriteNullValue();
-                break;
-            case string text:
-                writer.WriteStringValue(text);
-                break;
-            case bool flag:
-                writer.WriteBooleanValue(flag);
-                break;
-            case Vector3 vector:
-                Write(writer, new[] { vector.x, vector.y, vector.z });
-                break;
+            case null: writer.WriteNullValue(); break;
+            case string text: writer.WriteStringValue(text); break;
+            case bool flag: writer.WriteBooleanValue(flag); break;
+            case Vector3 vector: Write(writer, new[] { vector.x, vector.y, vector.z }); break;
             case Record record:
                 writer.WriteStartObject();
                 foreach ((string key, object? member) in record)
@@ -48,9 +41,7 @@ internal sealed class Record : Dictionary<string, object?>
                 foreach (object? item in items) Write(writer, item);
                 writer.WriteEndArray();
                 break;
-            default:
-                writer.WriteNumberValue(Convert.ToDouble(value, CultureInfo.InvariantCulture));
-                break;
+            default: writer.WriteNumberValue(Convert.ToDouble(value, CultureInfo.InvariantCulture)); break;
         }
     }
 }

@@ -9,7 +9,8 @@ using UnityEngine.SceneManagement;
 namespace Feelbench;
 
 /// <summary>The scene has no object that could be the player.</summary>
-internal sealed class NoPlayer(string suggestions) : Exception(suggestions);
+internal sealed class NoPlayer(string suggestions) : Exception
+(suggestions);
 
 /// <summary>Plays a job, in Unity's order of execution.</summary>
 internal sealed class Run : IDisposable
@@ -51,7 +52,9 @@ internal sealed class Run : IDisposable
             {
                 if (World.Player is null) throw new NoPlayer(Players.Suggest(World));
                 World.Faults.Judge();
-                throw World.Faults.Ending ?? new Refusal(World.Player.Source?.Place ?? default, $"{World.Player.name} is not active, and the game does not switch it on");
+                throw World.Faults.Ending ??
+                    new Refusal(World.Player.Source?.Place ?? default,
+                        $"{World.Player.name} is not active, and the game does not switch it on");
             }
             Frame([]);
         }
@@ -79,13 +82,15 @@ internal sealed class Run : IDisposable
     {
         foreach ((MethodInfo method, bool isAfterScene) in World.Code.Starters)
         {
-            if (isAfterScene == afterScene) World.Scripts.Run(null, () => method.Invoke(null, BindingFlags.DoNotWrapExceptions, null, null, null));
+            if (isAfterScene == afterScene)
+                World.Scripts.Run(null, () => method.Invoke(null, BindingFlags.DoNotWrapExceptions, null, null, null));
         }
     }
 
     private void Frame(ReadOnlySpan<InputChange> changes)
     {
-        (Clock clock, Scripts scripts, PhysicsSpace flat, PhysicsSpace deep) = (World.Clock, World.Scripts, World.Physics.Flat, World.Physics.Deep);
+        (Clock clock, Scripts scripts, PhysicsSpace flat, PhysicsSpace deep) =
+            (World.Clock, World.Scripts, World.Physics.Flat, World.Physics.Deep);
         bool inFixedSteps = World.Project.Settings.TakesInputInFixedSteps;
         Program.Frames++;
         clock.BeginFrame();
@@ -126,6 +131,7 @@ internal sealed class Run : IDisposable
         Clock clock = World.Clock;
         if (space.Settings.StepsEachFrame && clock.Delta > 0) space.Step(clock.Delta);
         if (!space.Settings.StepsByItself) return;
-        foreach (Body body in space.Bodies) body.ShowBetweenSteps((float)((clock.Time - clock.FixedTime) / clock.FixedDelta), (float)clock.FixedDelta);
+        foreach (Body body in space.Bodies)
+            body.ShowBetweenSteps((float)((clock.Time - clock.FixedTime) / clock.FixedDelta), (float)clock.FixedDelta);
     }
 }

@@ -23,11 +23,16 @@ internal sealed class SceneChoice(Project project, string named, string node, bo
         catch (Refusal alone) when (alone.MayNeedScene)
         {
             string guid = project.Meta(file)["guid"].Text;
-            foreach ((string scene, bool hasIt) in Scenes().Where(project.IsText).Select(each => (each, guid != "" && project.Mentions(each, guid))).OrderBy(each => !each.Item2).Take(MostTried))
+            foreach ((string scene, bool hasIt) in Scenes()
+                         .Where(project.IsText)
+                         .Select(each => (each, guid != "" && project.Mentions(each, guid)))
+                         .OrderBy(each => !each.Item2)
+                         .Take(MostTried))
             {
                 try
                 {
-                    return Survey.Take(project, PlanFor(scene, file, !hasIt), isAlone, $"{Path.GetFileName(file)} needs other objects, so it is played in {scene}. By itself: {project.Show(alone.Place)}: {alone.Message}");
+                    return Survey.Take(project, PlanFor(scene, file, !hasIt), isAlone,
+                        $"{Path.GetFileName(file)} needs other objects, so it is played in {scene}. By itself: {project.Show(alone.Place)}: {alone.Message}");
                 }
                 catch (Exception error) when (error is Refusal or NoPlayer)
                 {
@@ -42,22 +47,33 @@ internal sealed class SceneChoice(Project project, string named, string node, bo
         }
     }
 
-    private IEnumerable<string> Scenes() => project.Settings.BuildScenes.Where(project.Has).Concat(project.Scenes).Distinct();
+    private IEnumerable<string> Scenes() =>
+        project.Settings.BuildScenes.Where(project.Has).Concat(project.Scenes).Distinct();
 
-    private Plan PlanFor(string scene, string prefab, bool adds) =>
-        new(scene, prefab, GameCode.For(project, new[] { scene, prefab }.Where(each => each != "")).Key) { AddsPrefab = adds, Player = node };
+    private Plan PlanFor(string scene, string prefab, bool adds) => new(scene, prefab,
+        GameCode.For(project, new[] { scene, prefab }.Where(each => each != "")).Key)
+    {
+        AddsPrefab = adds,
+        Player = node
+    };
 
     private string FileNamed()
     {
         string wanted = named.Replace('\\', '/');
         if (Path.IsPathRooted(wanted)) wanted = Path.GetRelativePath(project.Folder, wanted).Replace('\\', '/');
         if (wanted.StartsWith("./", StringComparison.Ordinal)) wanted = wanted[2..];
-        string[] playable = [.. project.Scenes, .. project.Files.Where(each => each.EndsWith(".prefab", StringComparison.Ordinal))];
+        string[] playable =
+            [.. project.Scenes, .. project.Files.Where(each => each.EndsWith(".prefab", StringComparison.Ordinal))];
         if (playable.Contains(wanted)) return wanted;
-        string[] alike = Array.FindAll(playable, each => ("/" + each).EndsWith("/" + wanted, StringComparison.OrdinalIgnoreCase) || Path.GetFileNameWithoutExtension(each) == wanted);
-        return alike is [var only] ? only : throw new Refusal(default, alike.Length > 1
-            ? $"several files are called '{named}': {string.Join(", ", alike.Take(12))}"
-            : $"there is no scene or prefab '{named}'; it has {string.Join(", ", playable.Take(12))}{(playable.Length > 12 ? " and more" : "")}");
+        string[] alike = Array.FindAll(playable,
+            each => ("/" + each).EndsWith("/" + wanted, StringComparison.OrdinalIgnoreCase) ||
+                Path.GetFileNameWithoutExtension(each) == wanted);
+        return alike is [var only]
+            ? only
+            : throw new Refusal(default,
+                  alike.Length > 1
+                      ? $"several files are called '{named}': {string.Join(", ", alike.Take(12))}"
+                      : $"there is no scene or prefab '{named}'; it has {string.Join(", ", playable.Take(12))}{(playable.Length > 12 ? " and more" : "")}");
     }
 
     private (Record, Rows) InScene(string scene, string? warning)
@@ -82,7 +98,10 @@ internal sealed class SceneChoice(Project project, string named, string node, bo
             try
             {
                 bool isFirst = scene == project.Settings.BuildScenes.FirstOrDefault();
-                (Record Answer, Rows) found = Survey.Take(project, PlanFor(scene, "", false), isAlone, isFirst ? null : $"{scene} is the first scene with a player, and is played; --scene or game.scene names another");
+                (Record Answer, Rows) found = Survey.Take(project, PlanFor(scene, "", false), isAlone,
+                    isFirst
+                        ? null
+                        : $"{scene} is the first scene with a player, and is played; --scene or game.scene names another");
                 if (found.Answer["is_switched_off"] is false) return found;
                 forShow ??= found;
             }
@@ -92,11 +111,16 @@ internal sealed class SceneChoice(Project project, string named, string node, bo
             }
         }
         if (forShow is { } any) return any;
-        IEnumerable<string> others = scenes.Skip(MostTried).Concat(project.Files.Where(each => each.EndsWith(".prefab", StringComparison.Ordinal))).OrderBy(each => !each.Contains("player", StringComparison.OrdinalIgnoreCase));
-        if (scenes.Length == 0 && others.ToArray() is [var prefab]) return new SceneChoice(project, prefab, node, isAlone).Choose();
-        throw new Refusal(default, $"no scene was found that has {(node == "" ? "a player" : $"an object '{node}'")}; name a scene or a prefab with --scene, such as {string.Join(", ", others.Concat(scenes).Take(8))}");
+        IEnumerable<string> others =
+            scenes.Skip(MostTried)
+                .Concat(project.Files.Where(each => each.EndsWith(".prefab", StringComparison.Ordinal)))
+                .OrderBy(each => !each.Contains("player", StringComparison.OrdinalIgnoreCase));
+        if (scenes.Length == 0 && others.ToArray() is [var prefab])
+            return new SceneChoice(project, prefab, node, isAlone).Choose();
+        throw new Refusal(default,
+            $"no scene was found that has {(node == "" ? "a player" : $"an object '{node}'")}; name a scene or a prefab with --scene, such as {string.Join(", ", others.Concat(scenes).Take(8))}");
     }
 
-    private Refusal NotFound(string file, NoPlayer none) =>
-        new(new(file), $"{(node == "" ? "no object seems to be the player; name it with --node" : $"there is no object '{node}'")}{(none.Message == "" ? "" : $"; it has {none.Message}")}");
+    private Refusal NotFound(string file, NoPlayer none) => new(new(file),
+        $"{(node == "" ? "no object seems to be the player; name it with --node" : $"there is no object '{node}'")}{(none.Message == "" ? "" : $"; it has {none.Message}")}");
 }

@@ -9,9 +9,15 @@ using Object = UnityEngine.Object;
 
 namespace Feelbench;
 
-internal enum Callback { FixedUpdate, Update, LateUpdate }
+internal enum Callback
+{
+    FixedUpdate,
+    Update,
+    LateUpdate
+}
 
-/// <summary>Calls the scripts. As in Unity, one that throws loses the rest of that call, and the game goes on.</summary>
+/// <summary>Calls the scripts. As in Unity, one that throws loses the rest of that call, and the game goes
+/// on.</summary>
 internal sealed class Scripts(World world) : SynchronizationContext
 {
     private readonly List<(MonoBehaviour Script, int Order, Action Call)>[] phases = [[], [], []];
@@ -103,13 +109,16 @@ internal sealed class Scripts(World world) : SynchronizationContext
     /// <summary>Goes on with the async methods that were waiting when it was called.</summary>
     public void ResumeTasks()
     {
-        for (int left = posted.IsEmpty ? 0 : posted.Count; left > 0 && posted.TryDequeue(out Action? call); left--) Run(null, call);
+        for (int left = posted.IsEmpty ? 0 : posted.Count; left > 0 && posted.TryDequeue(out Action? call); left--)
+            Run(null, call);
     }
 
-    private void Deliver(ScriptClass own, Object script, string message, object? argument) => Run(script, () =>
-    {
-        if (own.Call(script, message, argument) is IEnumerator routine && script is MonoBehaviour behaviour) Coroutines.Start(behaviour, routine, message);
-    });
+    private void Deliver(ScriptClass own, Object script, string message, object? argument) => Run(script,
+        () =>
+        {
+            if (own.Call(script, message, argument) is IEnumerator routine && script is MonoBehaviour behaviour)
+                Coroutines.Start(behaviour, routine, message);
+        });
 
     private void Start(MonoBehaviour script)
     {
@@ -123,7 +132,9 @@ internal sealed class Scripts(World world) : SynchronizationContext
         ScriptClass own = ScriptClass.Of(script.GetType());
         foreach (Callback phase in Enum.GetValues<Callback>())
         {
-            if (own.Bind(script, phase.ToString()) is { } call) phases[(int)phase].Insert(phases[(int)phase].FindLastIndex(each => each.Order <= own.Order) + 1, (script, own.Order, call));
+            if (own.Bind(script, phase.ToString()) is { } call)
+                phases[(int)phase].Insert(
+                    phases[(int)phase].FindLastIndex(each => each.Order <= own.Order) + 1, (script, own.Order, call));
         }
     }
 }

@@ -30,14 +30,18 @@ internal sealed class Stage(World world, Job job)
     public bool HasTakenAway(GameObject each)
     {
         if (!(job.IsAlone || job.Arena is not null) || Player is null || IsPlayers(each)) return false;
-        GameObject? body = each.Above().FirstOrDefault(owner => owner.Components.Exists(part => part is CharacterController or IRigidbody { IsDynamic: true } or Missing { Kind: "NavMeshAgent" }));
-        return body is not null && !Player.transform.IsChildOf(body.transform) && body.GetComponentInChildren<Camera>() is null;
+        GameObject? body =
+            each.Above().FirstOrDefault(owner => owner.Components.Exists(part => part is CharacterController or
+                                            IRigidbody { IsDynamic: true } or Missing { Kind: "NavMeshAgent" }));
+        return body is not null && !Player.transform.IsChildOf(body.transform) &&
+            body.GetComponentInChildren<Camera>() is null;
     }
 
     public void NoteUnreadable(Component collider, string cause)
     {
         if (((ICollider)collider).IsTrigger) return;
-        Unreadable ??= new(collider.Place, $"the shape of {collider.name}'s {collider.GetType().Name} is not known: {cause}");
+        Unreadable ??=
+            new(collider.Place, $"the shape of {collider.name}'s {collider.GetType().Name} is not known: {cause}");
         if (IsPlayers(collider.Owner!)) world.Faults.Refuse(Unreadable.Place, Unreadable.Message);
     }
 
@@ -49,7 +53,8 @@ internal sealed class Stage(World world, Job job)
         Look(world.Objects);
         if (world.Scenes.Count == 0 && world.OfType(typeof(Camera)).Count == 0)
         {
-            GameObject camera = Add("Main Camera", (Player?.transform.position ?? default) + new Vector3(0, job.Plan.IsFlat ? 0 : 1, -10));
+            GameObject camera = Add(
+                "Main Camera", (Player?.transform.position ?? default) + new Vector3(0, job.Plan.IsFlat ? 0 : 1, -10));
             camera.tag = "MainCamera";
             camera.AddComponent<Camera>().orthographic = job.Plan.IsFlat;
         }
@@ -69,7 +74,9 @@ internal sealed class Stage(World world, Job job)
         }
         if (job.Velocity is not { } velocity) return;
         if (Player!.Components.Find(each => each is IRigidbody) is IRigidbody own) own.Body.Velocity = velocity;
-        else if (velocity != default) throw new Refusal(Player.Source?.Place ?? default, $"{Player.name} has no rigid body, so its scripts alone keep its velocity, and the scenario cannot give it one");
+        else if (velocity != default)
+            throw new Refusal(Player.Source?.Place ?? default,
+                $"{Player.name} has no rigid body, so its scripts alone keep its velocity, and the scenario cannot give it one");
     }
 
     private bool IsPlayers(GameObject each) => Player is not null && each.transform.IsChildOf(Player.transform);
@@ -88,7 +95,11 @@ internal sealed class Stage(World world, Job job)
         Transform own = Player!.transform;
         Vector3 shift = feet - job.Plan.ToFeet - own.position;
         if (job.Plan.IsFlat) shift.z = 0;
-        foreach (Transform rig in world.OfType(typeof(Camera)).Select(each => ((Camera)each).transform).Where(each => !each.IsChildOf(own)).Select(each => own.IsChildOf(each.root) ? each : each.root).Distinct())
+        foreach (Transform rig in world.OfType(typeof(Camera))
+                     .Select(each => ((Camera)each).transform)
+                     .Where(each => !each.IsChildOf(own))
+                     .Select(each => own.IsChildOf(each.root) ? each : each.root)
+                     .Distinct())
             rig.position += shift;
         own.position = (feet - job.Plan.ToFeet) with { z = own.position.z + shift.z };
         world.Physics.Flat.Sync();
@@ -107,7 +118,9 @@ internal sealed class Stage(World world, Job job)
     {
         Ground ground = job.Plan.Ground;
         string name = ground.Like[(ground.Like.LastIndexOf('/') + 1)..];
-        GameObject? like = name == "" ? null : world.Objects.Find(each => each.name == name && each.Path == ground.Like && !added.Contains(each));
+        GameObject? like = name == ""
+            ? null
+            : world.Objects.Find(each => each.name == name && each.Path == ground.Like && !added.Contains(each));
         GameObject made = Add(like?.name ?? "Ground", box.center);
         (made.layer, made.tag) = (ground.Layer, ground.Tag);
         Grounds.Furnish(made, box.size, job.Plan.IsFlat, isOneWay, like);

@@ -23,7 +23,9 @@ internal sealed class Watcher
     public void NoteQuery(Vector3 origin, Vector3 direction, int mask)
     {
         World world = World.Now;
-        if (world.Player is not { activeInHierarchy: true } player || (world.Scripts.Running as Component)?.Owner?.transform.IsChildOf(player.transform) != true) return;
+        if (world.Player is not { activeInHierarchy: true } player ||
+            (world.Scripts.Running as Component)?.Owner?.transform.IsChildOf(player.transform) != true)
+            return;
         Bounds own = Rows.BoundsOf(player);
         if (direction == default ? origin.y >= own.center.y - own.extents.y / 2 : direction.y > -0.7f) return;
         GroundMasks.Add(mask);

@@ -9,7 +9,8 @@ using Object = UnityEngine.Object;
 
 namespace Feelbench;
 
-/// <summary>All that one run can change. The stand-in's static classes only lead here, so a new world is a fresh start.</summary>
+/// <summary>All that one run can change. The stand-in's static classes only lead here, so a new world is a fresh
+/// start.</summary>
 internal sealed class World : IDisposable
 {
     private readonly Dictionary<Type, List<Object>> searches = [];
@@ -59,10 +60,12 @@ internal sealed class World : IDisposable
     public HashSet<Type> Movers { get; } = [];
 
     /// <summary>The store of a static property that changes nothing.</summary>
-    public T Kept<T>(T usual, [CallerMemberName] string name = "") => kept.TryGetValue(name, out object? value) ? (T)value! : usual;
+    public T Kept<T>(
+        T usual, [CallerMemberName] string name = "") => kept.TryGetValue(name, out object? value) ? (T)value! : usual;
     public T Keep<T>(T value, [CallerMemberName] string name = "") => (T)(kept[name] = value)!;
 
-    public T ReadSettings<T>(string file) where T : Object, new()
+    public T ReadSettings<T>(string file)
+        where T : Object, new()
     {
         var settings = new T();
         if (Project.Settings.Document(file) is { } saved) new Serializer(Assets.Resolve).Fill(settings, saved);
@@ -70,8 +73,10 @@ internal sealed class World : IDisposable
     }
 
     /// <summary>The scene's objects or components of a type, active or not. Some scripts ask in every frame.</summary>
-    public List<Object> OfType(Type type) => searches.TryGetValue(type, out List<Object>? known) ? known
-        : searches[type] = [.. Objects.SelectMany(each => each.Components.Prepend<Object>(each)).Where(type.IsInstanceOfType)];
+    public List<Object> OfType(Type type) => searches.TryGetValue(type, out List<Object>? known)
+        ? known
+        : searches[type] =
+              [.. Objects.SelectMany(each => each.Components.Prepend<Object>(each)).Where(type.IsInstanceOfType)];
 
     public void ForgetSearches() => searches.Clear();
 

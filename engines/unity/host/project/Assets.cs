@@ -19,13 +19,14 @@ internal sealed class Assets(World world)
     private readonly Dictionary<(string, long), Object> inert = [];
 
     /// <summary>Its top objects, which are in no scene yet.</summary>
-    public List<GameObject> Build(string file) =>
-        [.. Build(file, []).Values.OfType<GameObject>().Where(each => each.transform.parent is null)];
+    public List<GameObject> Build(
+        string file) => [.. Build(file, []).Values.OfType<GameObject>().Where(each => each.transform.parent is null)];
 
     public Object? Main(string file, Type type)
     {
         string guid = world.Project.Meta(file)["guid"].Text;
-        if (!IsLoaded(file) || !world.Project.IsText(file)) return Resolve(Node.Reference(1, guid), type == typeof(Object) ? typeof(TextAsset) : type);
+        if (!IsLoaded(file) || !world.Project.IsText(file))
+            return Resolve(Node.Reference(1, guid), type == typeof(Object) ? typeof(TextAsset) : type);
         Object? main = Objects(file).Values.FirstOrDefault();
         return type.IsInstanceOfType(main) ? main : (main as GameObject)?.GetComponent(type);
     }
@@ -34,25 +35,36 @@ internal sealed class Assets(World world)
     public Object? Resolve(Node reference, Type type)
     {
         if (reference.Id == 0) return null;
-        if (type.IsAssignableTo(typeof(IInert)) && !type.IsAssignableTo(typeof(Component))) return Inert(reference, type);
+        if (type.IsAssignableTo(typeof(IInert)) && !type.IsAssignableTo(typeof(Component)))
+            return Inert(reference, type);
         if (reference.Guid == BuiltIn && type == typeof(Mesh)) return Mesh.BuiltIn(reference.Id);
         string? file = world.Project.PathOf(reference.Guid, Missing.IsStub(type));
-        if (file is not null && type == typeof(TextAsset)) return new TextAsset(Encoding.UTF8.GetString(world.Project.Bytes(file)).TrimStart('\uFEFF'));
+        if (file is not null && type == typeof(TextAsset))
+            return new TextAsset(Encoding.UTF8.GetString(world.Project.Bytes(file)).TrimStart('\uFEFF'));
         if (file?.EndsWith(".inputactions", StringComparison.Ordinal) == true) return Actions(file, reference.Id, type);
-        if (file is not null && IsLoaded(file) && (world.Project.IsText(file) || file.EndsWith(".prefab", StringComparison.Ordinal) || type.Assembly == world.Code.Assembly) && !Missing.IsStub(type))
+        if (file is not null && IsLoaded(file) &&
+            (world.Project.IsText(file) || file.EndsWith(".prefab", StringComparison.Ordinal) ||
+                type.Assembly == world.Code.Assembly) &&
+            !Missing.IsStub(type))
             return Fitted(Objects(file).GetValueOrDefault(reference.Id), type);
         if (type == typeof(Mesh)) return Mesh.InModel(file ?? "a file that is missing");
-        if (type == typeof(GameObject) || type == typeof(Transform)) return file is null ? null : Fitted(Objects(file).Values.First(), type);
+        if (type == typeof(GameObject) || type == typeof(Transform))
+            return file is null ? null : Fitted(Objects(file).Values.First(), type);
         return Missing.IsStub(type) || type == typeof(Object) ? Inert(reference, type) : null;
     }
 
-    private static bool IsLoaded(string file) => Path.GetExtension(file).ToLowerInvariant() is ".prefab" or ".asset" or ".physicmaterial" or ".physicsmaterial" or ".physicsmaterial2d";
+    private static bool IsLoaded(string file) => Path.GetExtension(file).ToLowerInvariant() is
+                                                 ".prefab" or ".asset" or ".physicmaterial" or
+                                                 ".physicsmaterial" or ".physicsmaterial2d";
 
-    private static Object? Fitted(Object? found, Type type) =>
-        found is null || type.IsInstanceOfType(found) ? found : (found as GameObject ?? (found as Component)?.Owner)?.GetComponent(type);
+    private static Object? Fitted(Object? found, Type type) => found is null || type.IsInstanceOfType(found)
+        ? found
+        : (found as GameObject ?? (found as Component)?.Owner)?.GetComponent(type);
 
     private Object Inert(Node reference, Type type) =>
-        inert.TryGetValue((reference.Guid, reference.Id), out Object? known) && type.IsInstanceOfType(known) ? known : inert[(reference.Guid, reference.Id)] = (Object)Serializer.Make(type);
+        inert.TryGetValue((reference.Guid, reference.Id), out Object? known) && type.IsInstanceOfType(known)
+        ? known
+        : inert[(reference.Guid, reference.Id)] = (Object)Serializer.Make(type);
 
     /// <summary>An action's id in its file is a hash of its name.</summary>
     private Object? Actions(string file, long id, Type type)
@@ -61,7 +73,8 @@ internal sealed class Assets(World world)
         {
             try
             {
-                asset = inert[(file, 0)] = InputActionAsset.FromJson(Encoding.UTF8.GetString(world.Project.Bytes(file)));
+                asset = inert[(file, 0)] =
+                    InputActionAsset.FromJson(Encoding.UTF8.GetString(world.Project.Bytes(file)));
             }
             catch (System.Text.Json.JsonException error)
             {
@@ -70,28 +83,33 @@ internal sealed class Assets(World world)
         }
         if (type != typeof(InputActionReference)) return type.IsInstanceOfType(asset) ? asset : null;
         bool HasId(string name) => Native.Hash(Encoding.UTF8.GetBytes($"Type:MonoBehaviour->{name}0")) == id;
-        InputAction? action = ((InputActionAsset)asset).FirstOrDefault(each => HasId(each.ToString()) || HasId(each.m_Id));
+        InputAction? action =
+            ((InputActionAsset)asset).FirstOrDefault(each => HasId(each.ToString()) || HasId(each.m_Id));
         return action is null ? null : InputActionReference.Create(action);
     }
 
-    private Dictionary<long, Object> Objects(string file) => loaded.TryGetValue(file, out Dictionary<long, Object>? known) ? known : Build(file, loaded[file] = []);
+    private Dictionary<long, Object> Objects(
+        string file) => loaded.TryGetValue(file, out Dictionary<long, Object>? known) ? known
+                                                                                      : Build(file, loaded[file] = []);
 
     private Dictionary<long, Object> Build(string file, Dictionary<long, Object> made)
     {
-        Blueprint blueprint = world.Code.BlueprintOf(file, IsLoaded(file) || file.EndsWith(".unity", StringComparison.Ordinal));
+        Blueprint blueprint =
+            world.Code.BlueprintOf(file, IsLoaded(file) || file.EndsWith(".unity", StringComparison.Ordinal));
         List<(Object Target, Document Saved)> unfilled = [];
         foreach (Blueprint.Entry entry in blueprint.Objects)
         {
             Node saved = entry.Saved.Node;
-            var owner = new GameObject(entry.Transform.Type == nameof(RectTransform) ? new RectTransform() : new Transform())
-            {
-                name = saved["m_Name"].Text,
-                tag = saved.Has("m_TagString") ? saved["m_TagString"].Text : "Untagged",
-                layer = saved["m_Layer"].Int & 31,
-                activeSelf = !saved.Has("m_IsActive") || saved["m_IsActive"].Number != 0,
-                IsModel = entry.Saved.IsModel,
-                Source = entry.Saved,
-            };
+            var owner =
+                new GameObject(entry.Transform.Type == nameof(RectTransform) ? new RectTransform() : new Transform())
+                {
+                    name = saved["m_Name"].Text,
+                    tag = saved.Has("m_TagString") ? saved["m_TagString"].Text : "Untagged",
+                    layer = saved["m_Layer"].Int & 31,
+                    activeSelf = !saved.Has("m_IsActive") || saved["m_IsActive"].Number != 0,
+                    IsModel = entry.Saved.IsModel,
+                    Source = entry.Saved,
+                };
             (made[entry.Saved.Id], made[entry.Transform.Id]) = (owner, owner.transform);
             owner.transform.SetParent((Transform?)made.GetValueOrDefault(entry.Father), false);
             unfilled.Add((owner.transform, entry.Transform));
@@ -109,7 +127,9 @@ internal sealed class Assets(World world)
             else if (Make(type) is { } asset) unfilled.Add((made[saved.Id] = asset, saved));
         }
 
-        var serializer = new Serializer((reference, type) => reference.Guid == "" ? Fitted(made.GetValueOrDefault(reference.Id), type) : Resolve(reference, type));
+        var serializer = new Serializer((reference, type) => reference.Guid == ""
+                ? Fitted(made.GetValueOrDefault(reference.Id), type)
+                : Resolve(reference, type));
         foreach ((Object target, Document saved) in unfilled)
         {
             if (target is not Component) target.name = saved.Node["m_Name"].Text;

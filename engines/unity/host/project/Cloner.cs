@@ -14,11 +14,13 @@ internal static class Cloner
     private const int MostObjects = 1_000_000;
 
     /// <summary>`place` is given the copy's transform and the original's, before the copy wakes.</summary>
-    public static T Clone<T>(T original, Action<Transform, Transform> place) where T : Object
+    public static T Clone<T>(T original, Action<Transform, Transform> place)
+        where T : Object
     {
         if (original == null) throw new ArgumentException("the object to instantiate is null");
         if (original is InputActionAsset actions) return (T)(Object)actions.Copy();
-        if (World.Now.ObjectCount > MostObjects) throw new UnityException($"the game has made over {MostObjects} objects");
+        if (World.Now.ObjectCount > MostObjects)
+            throw new UnityException($"the game has made over {MostObjects} objects");
         Dictionary<object, object> copies = new(ReferenceEqualityComparer.Instance);
         GameObject? top = original as GameObject ?? (original as Component)?.Owner;
         if (top is null) copies[original] = Serializer.Make(original.GetType());
@@ -81,6 +83,7 @@ internal static class Cloner
     {
         foreach (SerializedField each in SerializedField.Of(from.GetType()))
             each.Field.SetValue(to, Copy(each.Field.GetValue(from), each.Field.FieldType, copies));
-        if (to is ISerializationCallbackReceiver receiver) World.Now.Scripts.Run(to as Object, receiver.OnAfterDeserialize);
+        if (to is ISerializationCallbackReceiver receiver)
+            World.Now.Scripts.Run(to as Object, receiver.OnAfterDeserialize);
     }
 }

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Globalization;
+using System.Linq;
 using System.Text;
 using System.Text.Json;
 using UnityEngine;
@@ -10,7 +11,8 @@ namespace Feelbench;
 /// <summary>A line of a project's file, by its path from the project's folder.</summary>
 internal readonly record struct Place(string? File, int Line = 0);
 
-/// <summary>A value in a YAML or JSON file. What is absent is `Nothing`, which is empty, 0 and has no members.</summary>
+/// <summary>A value in a YAML or JSON file. What is absent is `Nothing`, which is empty, 0 and has no
+/// members.</summary>
 internal sealed unsafe class Node
 {
     public static readonly Node Nothing = new();
@@ -46,8 +48,11 @@ internal sealed unsafe class Node
     public int Int => (int)Long;
     public long Long => long.TryParse(Text, CultureInfo.InvariantCulture, out long whole) ? whole : (long)Number;
     public Vector3 Vector => new(this["x"].Float, this["y"].Float, this["z"].Float);
-    public bool IsNumber => Text is "" or "true" or "false" || double.TryParse(Text, CultureInfo.InvariantCulture, out _);
-    public double Number => number ??= double.TryParse(Text, CultureInfo.InvariantCulture, out double parsed) ? parsed : Text == "true" ? 1 : 0;
+    public bool IsNumber =>
+        Text is "" or "true" or "false" || double.TryParse(Text, CultureInfo.InvariantCulture, out _);
+    public double Number => number ??= double.TryParse(Text, CultureInfo.InvariantCulture, out double parsed) ? parsed
+        : Text == "true" ? 1
+                                                                                                              : 0;
 
     public Node this[string key] => members?.GetValueOrDefault(key) ?? Nothing;
     public Node this[int index] => (uint)index < Items.Count ? Items[index] : Nothing;
@@ -64,8 +69,11 @@ internal sealed unsafe class Node
         if (begin >= end) return Nothing;
         Native.Yaml yaml;
         int count;
-        fixed (byte* text = WithoutEmptyKeys(bytes.AsSpan(begin..end))) count = Native.fb_parse_yaml(text, end - begin, &yaml);
-        if (count < 0) throw new Refusal(first with { Line = first.Line + yaml.ErrorLine }, $"this is not YAML as Unity saves it: {Native.Error}");
+        fixed (byte* text = WithoutEmptyKeys(bytes.AsSpan(begin..end))) count =
+            Native.fb_parse_yaml(text, end - begin, &yaml);
+        if (count < 0)
+            throw new Refusal(first with { Line = first.Line + yaml.ErrorLine },
+                $"this is not YAML as Unity saves it: {Native.Error}");
         int next = 0;
         return count == 0 ? Nothing : Read(yaml, ref next, begin, first);
     }
@@ -89,11 +97,13 @@ internal sealed unsafe class Node
         Node? copy = null;
         for (int i = 0; i < items?.Count; i++)
         {
-            if (items[i].Renumbered(renumber) is var item && item != items[i]) (copy ??= List([.. items])).Items[i] = item;
+            if (items[i].Renumbered(renumber) is var item && item != items[i])
+                (copy ??= List([.. items])).Items[i] = item;
         }
         foreach ((string key, Node old) in Members)
         {
-            if (old.Renumbered(renumber) is var member && member != old) (copy ??= Mapping(new(Members))).Members[key] = member;
+            if (old.Renumbered(renumber) is var member && member != old)
+                (copy ??= Mapping(new(Members))).Members[key] = member;
         }
         return copy ?? this;
     }
@@ -102,7 +112,8 @@ internal sealed unsafe class Node
     public Node With(ReadOnlySpan<string> path, Node value)
     {
         if (path.IsEmpty) return value;
-        if (path is not ["Array", string step, ..]) return Mapping(new(Members) { [path[0]] = this[path[0]].With(path[1..], value) });
+        if (path is not ["Array", string step, ..])
+            return Mapping(new(Members) { [path[0]] = this[path[0]].With(path[1..], value) });
         List<Node> copy = IsList || Text == "" ? [.. Items] : Unpacked();
         int size = step == "size" ? value.Int : int.Parse(step[5..^1], CultureInfo.InvariantCulture) + 1;
         if (size > 1_000_000) throw new Refusal(value.Place, "an array is past the limit of 1,000,000 items");
@@ -118,13 +129,19 @@ internal sealed unsafe class Node
     public List<Node> Unpacked(int width = 4)
     {
         List<Node> unpacked = [];
-        byte[] bytes = Text.Length % 2 == 0 && !Text.AsSpan().ContainsAnyExcept("0123456789abcdefABCDEF") ? Convert.FromHexString(Text) : [];
+        byte[] bytes = Text.Length % 2 == 0 && Text.All(char.IsAsciiHexDigit)
+            ? Convert.FromHexString(Text)
+            : [];
         for (int at = 0; at + width <= bytes.Length; at += width)
-            unpacked.Add(new() { Text = new System.Numerics.BigInteger(bytes.AsSpan(at, width)).ToString(CultureInfo.InvariantCulture) });
+            unpacked.Add(new()
+            {
+                Text = new System.Numerics.BigInteger(bytes.AsSpan(at, width)).ToString(CultureInfo.InvariantCulture)
+            });
         return unpacked;
     }
 
-    /// <summary>Unity writes an empty key as nothing at all, which YAML does not allow. Such a line is blanked in a copy.</summary>
+    /// <summary>Unity writes an empty key as nothing at all, which YAML does not allow. Such a line is blanked in a
+    /// copy.</summary>
     private static Span<byte> WithoutEmptyKeys(Span<byte> text)
     {
         if (text.IndexOf("  : "u8) < 0) return text;
@@ -146,7 +163,8 @@ internal sealed unsafe class Node
             foreach (JsonElement item in json.EnumerateArray()) list.Items.Add(Of(item));
             return list;
         }
-        if (json.ValueKind != JsonValueKind.Object) return new() { Text = json.ValueKind == JsonValueKind.String ? json.GetString()! : json.GetRawText() };
+        if (json.ValueKind != JsonValueKind.Object)
+            return new() { Text = json.ValueKind == JsonValueKind.String ? json.GetString()! : json.GetRawText() };
         Node mapping = Mapping([]);
         foreach (JsonProperty member in json.EnumerateObject()) mapping.Members[member.Name] = Of(member.Value);
         return mapping;

@@ -53,7 +53,9 @@ internal sealed class Project
     /// <summary>As the user would write it.</summary>
     public string Show(Place place)
     {
-        string path = Path.Join(Described["shown"].Text is "." or "./" ? "" : Described["shown"].Text.TrimEnd('/'), place.File).Replace('\\', '/');
+        string path = Path.Join(Described["shown"].Text is "." or "./" ? "" : Described["shown"].Text.TrimEnd('/'),
+                              place.File)
+                          .Replace('\\', '/');
         return (path == "" ? "." : path) + (place.Line > 0 ? $":{place.Line}" : "");
     }
 
@@ -66,17 +68,20 @@ internal sealed class Project
     }
 
     /// <summary>None if there is no such file.</summary>
-    public List<Document> Documents(string file) =>
-        documents.TryGetValue(file, out List<Document>? known) ? known : documents[file] = Has(file) ? Document.ReadAll(file, Bytes(file)) : [];
+    public List<Document> Documents(string file) => documents.TryGetValue(file, out List<Document>? known)
+        ? known
+        : documents[file] = Has(file) ? Document.ReadAll(file, Bytes(file)) : [];
 
     public Node Meta(string file)
     {
         if (metas.TryGetValue(file, out Node? known)) return known;
         byte[] bytes = Has(file + ".meta") ? Bytes(file + ".meta") : [];
-        return metas[file] = Node.Parse(bytes, bytes.AsSpan().StartsWith(Encoding.UTF8.Preamble) ? 3 : 0, bytes.Length, new(file + ".meta", 1));
+        return metas[file] = Node.Parse(bytes, bytes.AsSpan().StartsWith(Encoding.UTF8.Preamble) ? 3 : 0, bytes.Length,
+                   new(file + ".meta", 1));
     }
 
-    /// <summary>Most GUIDs are of pictures and sounds, so those are read only if one is asked for that is not `loaded`.</summary>
+    /// <summary>Most GUIDs are of pictures and sounds, so those are read only if one is asked for that is not
+    /// `loaded`.</summary>
     public string? PathOf(string guid, bool loaded = false)
     {
         if (byGuid.Count == 0) ReadGuids(true);
@@ -96,19 +101,22 @@ internal sealed class Project
             if (Path.GetExtension(file) is not (".unity" or ".prefab" or ".asset") || !IsText(file)) continue;
             foreach (string guid in GuidsIn(Bytes(file)))
             {
-                if (PathOf(guid, true) is { } used && !used.EndsWith(".unity", StringComparison.Ordinal)) open.Enqueue(used);
+                if (PathOf(guid, true) is { } used && !used.EndsWith(".unity", StringComparison.Ordinal))
+                    open.Enqueue(used);
             }
         }
         return scripts;
     }
 
     public bool IsText(string file) => Head(file).AsSpan().IndexOf("%YAML"u8) is >= 0 and <= 3;
-    public bool Mentions(string file, string guid) => File.ReadAllBytes(Path.Join(Folder, file)).AsSpan().IndexOf(Encoding.ASCII.GetBytes(guid)) >= 0;
+    public bool Mentions(string file,
+        string guid) => File.ReadAllBytes(Path.Join(Folder, file)).AsSpan().IndexOf(Encoding.ASCII.GetBytes(guid)) >= 0;
 
     private static HashSet<string> GuidsIn(ReadOnlySpan<byte> text)
     {
         HashSet<string> guids = [];
-        for (int at; (at = text.IndexOf("guid: "u8) + 6) > 5 && at + 32 <= text.Length; text = text[at..]) guids.Add(Encoding.ASCII.GetString(text.Slice(at, 32)));
+        for (int at; (at = text.IndexOf("guid: "u8) + 6) > 5 && at + 32 <= text.Length; text = text[at..])
+            guids.Add(Encoding.ASCII.GetString(text.Slice(at, 32)));
         return guids;
     }
 
@@ -122,9 +130,12 @@ internal sealed class Project
     private void ReadGuids(bool loaded)
     {
         knowsAllGuids = !loaded;
-        foreach (string meta in Files.Where(each => each.EndsWith(".meta", StringComparison.Ordinal) && Has(each[..^5])))
+        foreach (string meta in Files.Where(
+                     each => each.EndsWith(".meta", StringComparison.Ordinal) && Has(each[..^5])))
         {
-            if (LoadedEndings.Contains(Path.GetExtension(meta[..^5])) == loaded && GuidsIn(Head(meta)).FirstOrDefault() is { } guid) byGuid.TryAdd(guid, meta[..^5]);
+            if (LoadedEndings.Contains(Path.GetExtension(meta[..^5])) == loaded &&
+                GuidsIn(Head(meta)).FirstOrDefault() is { } guid)
+                byGuid.TryAdd(guid, meta[..^5]);
         }
     }
 }

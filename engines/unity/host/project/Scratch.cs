@@ -4,10 +4,12 @@ using System.Linq;
 
 namespace Feelbench;
 
-/// <summary>The folders that a game sees as its own, so that what it writes never reaches the project or its saved games.</summary>
+/// <summary>The folders that a game sees as its own, so that what it writes never reaches the project or its saved
+/// games.</summary>
 internal sealed class Scratch(Project project, string workspace)
 {
-    private static readonly string[] DataEndings = [".json", ".txt", ".xml", ".csv", ".tsv", ".ini", ".cfg", ".yaml", ".yml", ".bytes", ".dat"];
+    private static readonly string[] DataEndings =
+        [".json", ".txt", ".xml", ".csv", ".tsv", ".ini", ".cfg", ".yaml", ".yml", ".bytes", ".dat"];
 
     private string Top => Path.Join(workspace, "game").Replace('\\', '/');
     public string Saves => Top + "/saves";
@@ -24,7 +26,9 @@ internal sealed class Scratch(Project project, string workspace)
         }
         Directory.CreateDirectory(Saves);
         Directory.CreateDirectory(Assets);
-        foreach (string file in project.Files.Where(each => DataEndings.Contains(Path.GetExtension(each).ToLowerInvariant()) && !each.StartsWith("Packages/", StringComparison.Ordinal)))
+        foreach (string file in project.Files.Where(
+                     each => DataEndings.Contains(Path.GetExtension(each).ToLowerInvariant()) &&
+                         !each.StartsWith("Packages/", StringComparison.Ordinal)))
         {
             string copy = Path.Join(file.StartsWith("Assets/", StringComparison.Ordinal) ? Top : Assets, file);
             Directory.CreateDirectory(Path.GetDirectoryName(copy)!);

@@ -24,13 +24,15 @@ internal sealed record SerializedField(FieldInfo Field, string[] Names, bool IsB
 
     /// <summary>Null if it is no array and no list.</summary>
     public static Type? ItemType(Type type) => type.IsSZArray ? type.GetElementType()
-        : type.IsGenericType && type.GetGenericTypeDefinition() == typeof(List<>) ? type.GenericTypeArguments[0] : null;
+        : type.IsGenericType && type.GetGenericTypeDefinition() == typeof(List<>) ? type.GenericTypeArguments[0]
+                                                                                  : null;
 
     public static bool IsScalar(Type type) => type.IsPrimitive || type.IsEnum || type == typeof(string);
 
     /// <summary>Whether it is saved field by field, inside its owner.</summary>
-    public static bool IsInline(Type type) => !type.IsAssignableTo(typeof(UnityEngine.Object)) && !type.IsAbstract && !type.IsAssignableTo(typeof(Delegate)) &&
-        type.IsDefined(typeof(SerializableAttribute), false) && type.Namespace?.StartsWith("System", StringComparison.Ordinal) != true;
+    public static bool IsInline(Type type) => !type.IsAssignableTo(typeof(UnityEngine.Object)) && !type.IsAbstract &&
+        !type.IsAssignableTo(typeof(Delegate)) && type.IsDefined(typeof(SerializableAttribute), false) &&
+        type.Namespace?.StartsWith("System", StringComparison.Ordinal) != true;
 
     public Node? In(Node saved)
     {
@@ -46,7 +48,9 @@ internal sealed record SerializedField(FieldInfo Field, string[] Names, bool IsB
         if (field.IsInitOnly || field.IsDefined(typeof(NonSerializedAttribute))) return false;
         Type type = ItemType(field.FieldType) ?? field.FieldType;
         bool isOwn = field.DeclaringType!.Assembly == typeof(SerializedField).Assembly;
-        bool canBe = IsScalar(type) || IsInline(type) || type.IsAssignableTo(typeof(UnityEngine.Object)) || (isOwn && type.IsArray);
-        return field.IsDefined(typeof(SerializeReference)) || (canBe && (field.IsPublic || field.IsDefined(typeof(SerializeField))));
+        bool canBe = IsScalar(type) || IsInline(type) || type.IsAssignableTo(typeof(UnityEngine.Object)) ||
+            (isOwn && type.IsArray);
+        return field.IsDefined(typeof(SerializeReference)) ||
+            (canBe && (field.IsPublic || field.IsDefined(typeof(SerializeField))));
     }
 }
