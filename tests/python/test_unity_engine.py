@@ -45,7 +45,8 @@ DIARY = """
     void Fire() { fired = Time.frameCount; }
     void Repeat() { repeats++; }
     void FixedUpdate() { fixedSteps++; fixedDelta = Time.deltaTime; Say("fixed "); }
-    void Update() { seenTime = Time.time; Say("update "); if (Input.GetKeyDown("t")) Time.timeScale = 0.5f; }
+    void Update() {
+        seenTime = Time.time; Say("update "); if (Input.GetKeyDown("t")) Time.timeScale = 0.5f; }
     void LateUpdate() { Say("late "); lines = Lines; }
     public static void Say(string word) { if (Time.frameCount == 2) Lines += word; }
 """
@@ -62,21 +63,24 @@ SUMS = """
     float hermite, damped, wrapped, signed, roll, drawn;
     bool goneIsNull;
     static int runs;
-    static readonly System.Collections.Generic.List<int> kept = new System.Collections.Generic.List<int> { 7 };
+    static readonly System.Collections.Generic.List<int> kept =
+        new System.Collections.Generic.List<int> { 7 };
     int run, keptCount, preference;
     float speed;
     void Start() {
         turned = Quaternion.Euler(90, 90, 0) * new Vector3(0, 1, 0);
         angles = Quaternion.Euler(30, -60, 10).eulerAngles;
         looked = Quaternion.LookRotation(new Vector3(1, -1, 0)).eulerAngles;
-        halfway = Quaternion.Slerp(Quaternion.identity, Quaternion.Euler(0, 120, 0), 0.25f).eulerAngles;
+        halfway = Quaternion.Slerp(Quaternion.identity, Quaternion.Euler(0, 120, 0), 0.25f)
+            .eulerAngles;
         childAt = child.position;
         childScale = child.lossyScale;
         child.SetParent(null);
         reparented = child.localPosition;
         onScreen = Camera.main.WorldToViewportPoint(new Vector3(0, 5, 0));
         hermite = curve.Evaluate(0.5f);
-        wrapped = Mathf.DeltaAngle(1080, 90) + Mathf.PingPong(7, 5) + Mathf.Sign(0) + Mathf.Round(2.5f);
+        wrapped = Mathf.DeltaAngle(1080, 90) + Mathf.PingPong(7, 5) + Mathf.Sign(0) +
+            Mathf.Round(2.5f);
         signed = Vector2.SignedAngle(Vector2.right, Vector2.down);
         roll = UnityEngine.Random.value;
         drawn = (float)new System.Random().NextDouble();

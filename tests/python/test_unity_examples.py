@@ -152,7 +152,8 @@ def test_the_recorder_writes_what_the_run_itself_traces(tmp_path):
 
 
 def test_exported_values_compile_and_keep_their_values(cli, tmp_path):
-    reads = "exported = Tuning.Gravity; currentState = new FlyState(); } private float exported; private void Unused() {"
+    reads = "exported = Tuning.Gravity; currentState = new FlyState(); }"
+    reads += " private float exported; private void Unused() {"
     project = edited("unity_states", tmp_path, "Hero.cs", "currentState = new FlyState();", reads)
     done = cli(
         "export",

@@ -49,7 +49,8 @@ LISTENER = """
     float turn;
     void OnEnable() {
         inline.Enable();
-        foreach (var action in new[] { referred.action.actionMap["Jump"], referred.action.actionMap["Charge"] }) {
+        var map = referred.action.actionMap;
+        foreach (var action in new[] { map["Jump"], map["Charge"] }) {
             action.started += context => heard += $"started@{Time.frameCount} ";
             action.performed += context => heard += $"performed@{Time.frameCount} ";
             action.canceled += context => heard += $"canceled@{Time.frameCount} ";

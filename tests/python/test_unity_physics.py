@@ -45,20 +45,27 @@ DRIVER = """
         if (deep && push != 0) deep.velocity = new Vector3(push, deep.velocity.y, 0);
     }
     void Update() {
-        if (Input.GetButtonDown("Jump") && flat) flat.AddForce(Vector2.up * impulse, ForceMode2D.Impulse);
+        if (Input.GetButtonDown("Jump") && flat)
+            flat.AddForce(Vector2.up * impulse, ForceMode2D.Impulse);
         if (flat) {
             down = Physics2D.Raycast(transform.position, Vector2.down, 10, 1 << 3).distance;
-            overlaps = Physics2D.OverlapCircle(transform.position + Vector3.down * 0.5f, 0.1f, 1 << 3);
+            overlaps = Physics2D.OverlapCircle(transform.position + Vector3.down / 2, 0.1f, 1 << 3);
         }
         if (!controller) return;
         fall.y = (controller.isGrounded ? 0 : fall.y) - 20 * Time.deltaTime;
         if (translates) transform.position += Vector3.forward;
-        controller.Move(new Vector3(Input.GetAxisRaw("Horizontal") * speed, fall.y, 0) * Time.deltaTime);
+        float push = Input.GetAxisRaw("Horizontal") * speed;
+        controller.Move(new Vector3(push, fall.y, 0) * Time.deltaTime);
         Physics.SphereCast(transform.position, 0.25f, Vector3.down, out RaycastHit hit, 10);
         down = hit.distance;
     }
-    void OnControllerColliderHit(ControllerColliderHit hit) { if (hit.gameObject.name == "Wall") normal = hit.normal; }
-    void OnCollisionEnter2D(Collision2D met) { heard += $"enter:{met.gameObject.name} "; normal = met.GetContact(0).normal; }
+    void OnControllerColliderHit(ControllerColliderHit hit) {
+        if (hit.gameObject.name == "Wall") normal = hit.normal;
+    }
+    void OnCollisionEnter2D(Collision2D met) {
+        heard += $"enter:{met.gameObject.name} ";
+        normal = met.GetContact(0).normal;
+    }
     void OnCollisionExit2D(Collision2D met) { heard += $"exit:{met.gameObject.name} "; }
     void OnTriggerEnter2D(Collider2D other) { heard += $"in:{other.name} "; }
     void OnTriggerExit2D(Collider2D other) { heard += $"out:{other.name} "; }

@@ -9,6 +9,7 @@ from pytest import approx
 
 import feelbench as fb
 from unity_projects import (
+    HEADER,
     SCENE,
     Flow,
     Scene,
@@ -16,7 +17,6 @@ from unity_projects import (
     behaviour,
     body_2d,
     document,
-    HEADER,
     level,
     load,
     needs_dotnet,
@@ -55,7 +55,8 @@ WALKER = """
         switch (lens.Mode) { case LensMode.Wide: Debug.Log($"{lens.Name}"); break; }
     }
     void Save() {
-        string[] paths = { Application.persistentDataPath + "/a.txt", Application.dataPath + "/tips.txt", "b.txt" };
+        string[] paths = { Application.persistentDataPath + "/a.txt",
+            Application.dataPath + "/tips.txt", "b.txt" };
         foreach (string path in paths) {
             saves += System.IO.File.Exists(path) ? System.IO.File.ReadAllText(path) : "-";
             System.IO.File.WriteAllText(path, "changed");
@@ -66,7 +67,7 @@ ELSEWHERE = """using UnityEngine; using UnityEditor; using Photon.Pun;
 public class Elsewhere : MonoBehaviourPun, IPunObservable {
     Transform missing;
     public override void OnJoinedRoom() { PhotonNetwork.Instantiate("a", transform.position); }
-    void IPunObservable.OnPhotonSerializeView(PhotonStream stream) { foreach (var x in stream) print(x); }
+    void IPunObservable.OnPhotonSerializeView(PhotonStream s) { foreach (var x in s) print(x); }
     int Count() => PhotonNetwork.CountOfPlayers;
     void Update() { if (Count() > 1) print("many"); print(missing.name); }
 }
@@ -215,7 +216,8 @@ def test_a_missing_sdk_says_what_to_install(project, cli):
 def test_a_prefab_that_needs_a_manager_is_played_in_a_scene_that_has_one(tmp_path, cli):
     manager = "public static Manager It; public float pace = 1; void Awake() { It = this; }"
     obeys = """void Update() {
-        if (Manager.It != null) transform.Translate(Input.GetAxisRaw("Horizontal") * Manager.It.pace * Time.deltaTime, 0, 0);
+        float push = Input.GetAxisRaw("Horizontal");
+        if (Manager.It != null) transform.Translate(push * Manager.It.pace * Time.deltaTime, 0, 0);
     }"""
     prefab, scene = Scene(), Scene()
     prefab.add("Player", BOX, script("Obeys"))

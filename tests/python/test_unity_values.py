@@ -45,9 +45,11 @@ WALKER = """
     void Awake() { atStart = inPrefab; derived = inPrefab * 2; assigned = 3f; }
     void Update() {
         switch (count) { case Slots: break; }
-        total = inPrefab + inVariant + inScene + renamed + neverSaved + noInitializer + Backed + hidden +
-            assigned + Doubled + count + (boosts ? 10 : 0) + pair.y + packed[1] + stats.twice + nested.inner;
-        transform.position += Vector3.right * (Input.GetAxisRaw("Horizontal") * total * Time.deltaTime);
+        total = inPrefab + inVariant + inScene + renamed + neverSaved + noInitializer + Backed +
+            hidden + assigned + Doubled + count + (boosts ? 10 : 0) + pair.y + packed[1] +
+            stats.twice + nested.inner;
+        float push = Input.GetAxisRaw("Horizontal");
+        transform.position += Vector3.right * (push * total * Time.deltaTime);
     }
 """
 STATS = """using UnityEngine;
@@ -146,7 +148,7 @@ def test_on_validate_derives_values_as_the_editor_does(project):
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("derived", r"Walker\.cs:22 overwrites it"),
+        ("derived", r"Walker\.cs:21 overwrites it"),
         ("twice", r"Stats\.cs:5 overwrites it"),
         ("Slots", "needs this constant when it compiles"),
     ],

@@ -162,7 +162,7 @@ class Scene:
         return made
 
     def instance(self, prefab, *changes, removed=()):
-        """Each change is an id in the prefab, a property path and a value. Gives the instance's id."""
+        """Each change is an id in the prefab, a property path and a value. Gives its own id."""
         modifications = [
             {
                 "target": ref(target, prefab),

@@ -74,9 +74,7 @@ void try_still_mouse(Trials& trials) {
   if (camera == cameras.end()) return;
 
   const auto spells = watch_spells(trials, staged, *camera);
-  const auto lead = [&](std::size_t first) {
-    return std::abs(spells.at(first).screen.x - spells.at(first + 1).screen.x) / 2;
-  };
+  const double lead = std::abs(spells[0].screen.x - spells[1].screen.x) / 2;
   const std::string& name = trials.actor().name;
   const auto add = [&](double size, const char* unit, std::string symptom, const char* fix) {
     Finding finding{
@@ -87,16 +85,17 @@ void try_still_mouse(Trials& trials) {
     staged.add(finding);
   };
   const double turned = std::max(spells[2].turned, spells[3].turned);
+  const double near_lead = length(spells[2].screen - (spells[0].screen + spells[1].screen) / 2);
   // A lead with a limit stops growing before the mouse is at the edge.
-  const bool is_tethered = lead(0) < std::min(0.95, 1.8 * std::abs(spells[4].screen.x));
-  if (lead(0) >= 0.45 && !is_tethered) {
-    add(lead(0), "half views",
+  const bool is_tethered = lead < std::min(0.95, 1.8 * std::abs(spells[4].screen.x));
+  if (lead >= 0.45 && !is_tethered) {
+    add(lead, "half views",
         fmt::format("camera '{}' runs off while the mouse is still, since it carries the mouse "
                     "along: {} gets {:.0f}% of the way to the view's edge",
-                    camera->name(), name, lead(0) * 100),
+                    camera->name(), name, lead * 100),
         "Take the lead from the mouse's place on the screen, and not in the world, or limit it to "
         "well inside the view.");
-  } else if (turned >= 270 || (turned >= 5 && lead(0) > 0.02 && lead(2) > 0.6 * lead(0))) {
+  } else if (turned >= 270 || (turned >= 5 && lead > 0.02 && near_lead > 0.6 * lead)) {
     add(turned, "deg",
         fmt::format("{}'s aim turns by {:.0f} degrees while the mouse is still: the aim moves "
                     "camera '{}', which moves the mouse through the world",

@@ -12,6 +12,14 @@ namespace UnityEngine
     [AttributeUsage(AttributeTargets.All)]
     public sealed class HideInInspector : Attribute;
 
+    [AttributeUsage(AttributeTargets.Class)]
+    public sealed class CreateAssetMenuAttribute : Attribute
+    {
+        public string? menuName { get; set; }
+        public string? fileName { get; set; }
+        public int order { get; set; }
+    }
+
     [AttributeUsage(AttributeTargets.All)]
     public class PropertyAttribute : Attribute
     {
