@@ -77,7 +77,7 @@ def test_the_audit_raises_nothing_on_a_sound_example(cli, example):
     ("lead", "symptom", "file"),
     [
         (f"{POINTER} / 2f", "runs off", "LookAheadCamera.cs"),
-        (f"{POINTER}.normalized * lookAhead", "aim turns", "LookAheadCamera.cs"),
+        (f"({POINTER}).normalized * lookAhead", "aim turns", "LookAheadCamera.cs"),
         ('(Vector2)target.Find("Gun").right * lookAhead', "aim turns", "Shooter.cs"),
     ],
 )
@@ -149,6 +149,15 @@ def test_the_recorder_writes_what_the_run_itself_traces(tmp_path):
     for name in ("hero.pos", "hero.grounded"):
         assert recorded[name][:110] == approx(live[name][:110], abs=1e-5)
     assert list(recorded["hero.input.jump"][:110]) == list(live["hero.input.Jump"][:110])
+
+    take = str(recording)
+    check = {
+        "game": {"unity": str(EXAMPLES / "unity_states")},
+        "actors": {"real": {"recording": take}, "hero": {"node": "Player", "recorded_input": take}},
+        "clock": {"hz": 60},
+        "measures": {"gap": "highest(distance(hero.pos, real.pos))"},
+    }
+    assert fb.load(check).run().measures["gap"] < 1e-4
 
 
 def test_exported_values_compile_and_keep_their_values(cli, tmp_path):

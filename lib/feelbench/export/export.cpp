@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "feelbench/base/text.hpp"
+#include "feelbench/cameras/camera.hpp"
 #include "feelbench/export/headings.hpp"
 #include "feelbench/export/languages.hpp"
 #include "feelbench/game/binding.hpp"
@@ -35,6 +36,15 @@ std::string choose_actor(const Model& model, const std::string& wanted) {
     fail({}, "there is no actor '{}'{}", wanted, suggest(wanted, known));
   }
   return wanted.empty() && model.actors.size() == 1 ? model.actors[0]->name : wanted;
+}
+
+/// A game's body and view are read from it, and are nobody's tuning.
+bool is_read_from_game(const Model& model, const WrittenSetting& setting) {
+  if (game_of(model) == nullptr) return false;
+  if (!setting.actor.empty()) return is_games(model, *model.find_actor(setting.actor));
+  return std::ranges::any_of(cameras_of(model), [&](const Camera& camera) {
+    return camera.is_recorded() && setting.path.starts_with("cameras." + camera.name() + ".");
+  });
 }
 
 std::vector<SourceValue> choose_values(const WrittenModel& written, const std::string& actor) {
@@ -72,7 +82,7 @@ std::vector<SourceValue> choose_values(const WrittenModel& written, const std::s
     const std::string name =
         actor.empty() && !setting.actor.empty() ? setting.actor + "_" + setting.name : setting.name;
     const bool repeats = setting.formula == name || "mover_" + setting.formula == setting.name;
-    if (!setting.exported || is_others || repeats) continue;
+    if (!setting.exported || is_others || repeats || is_read_from_game(model, setting)) continue;
     values.push_back({{name, setting.value, setting.place, setting.path, true},
                       setting.unit,
                       setting.variable,

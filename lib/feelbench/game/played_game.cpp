@@ -167,7 +167,8 @@ void PlayedGame::finish(Builder& builder) {
   const std::vector<GameInput>& inputs = game_->info().inputs;
   for (const InputChannel& channel : builder.actor({actor_, {}}).input->channels()) {
     const auto has_its_name = [&](const GameInput& input) { return input.name == channel.name; };
-    if (channel.read || std::any_of(inputs.begin(), inputs.end(), has_its_name)) continue;
+    const bool is_common = channel.name == "move" || channel.name == "jump";
+    if (channel.read || is_common || std::ranges::any_of(inputs, has_its_name)) continue;
     std::vector<std::string> used;
     for (const GameInput& input : inputs) {
       if (input.is_used) used.push_back(input.name);
