@@ -176,3 +176,13 @@ def test_exported_values_compile_and_keep_their_values(cli, tmp_path):
     )
     assert done.returncode == 0, done.stderr
     assert played(project)["hero.exported"][0] == 31.5
+
+
+def test_a_speed_with_an_extra_delta_time_is_given_by_the_fixed_step(cli, tmp_path):
+    eased = "Vector2.MoveTowards(body.velocity, stick * speed, acceleration * Time.fixedDeltaTime)"
+    project = edited("unity_shooter", tmp_path, "Shooter.cs", eased, "stick * 150 * Time.deltaTime")
+    scene = project / "Assets/Main.unity"
+    scene.write_text(scene.read_text().replace("m_Interpolate: 1", "m_Interpolate: 0"))
+    found = findings(cli, project)["extra_dt"]
+    assert found["size"] == approx(150 / 50, rel=1e-3)
+    assert "with 50 steps a second" in found["message"]

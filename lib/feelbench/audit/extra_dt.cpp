@@ -1,6 +1,7 @@
 // A speed that is multiplied by dt once too often halves whenever the steps do.
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include "feelbench/audit/checks.hpp"
 #include "feelbench/audit/dialect.hpp"
@@ -56,6 +57,18 @@ std::optional<Start> start_near(const Path& path, Ticks time, int axis) {
   return start && path.moves[start->move].time <= time + kNear ? start : std::nullopt;
 }
 
+/// Its steps a second, and its top speed.
+std::pair<double, double> pace_of(const Path& path, const Start& start, const Model& model) {
+  const auto moves = std::span(path.moves).subspan(start.move + 1, start.speeds.size() - 1);
+  const double frame = 1 / model.clock.hz();
+  const bool skips_frames =
+      std::ranges::any_of(moves, [&](const Move& move) { return move.dt > 1.5 * frame; });
+  if (!skips_frames || !is_games(model, path.actor())) return {1 / moves[0].dt, start.peak()};
+  // A game's rows are frames, and the whole of a fixed step's move shows in one of them.
+  const double step = model.clock.fixed_dt();
+  return {1 / step, start.peak() * frame / step};
+}
+
 void check_extra_dt(AuditContext& audit, const Actor& actor) {
   const Path path = Path::of(audit.written(), actor.name);
   std::map<double, Path> others;
@@ -85,12 +98,13 @@ void check_extra_dt(AuditContext& audit, const Actor& actor) {
         continue;
 
       const std::string unit = audit.model().unit() + "/s";
-      const double rate = 1 / move.dt;
+      const auto [rate, peak] = pace_of(path, *own, audit.model());
       return audit.add(
-          {Flaw::extra_dt, actor.name, move.time, own->peak(), unit,
+          {Flaw::extra_dt, actor.name, move.time, peak, unit,
            fmt::format("{}'s speed along {} is multiplied by dt twice: it reaches {:.3g} {} with "
                        "{:.0f} steps a second, and {:.3g} with half as many",
-                       actor.name, "xyz"[axis], own -> peak(), unit, rate, slower -> peak()),
+                       actor.name, "xyz"[axis], peak, unit, rate,
+                       peak * slower -> peak() / own -> peak()),
            fmt::format(
                "A velocity is by the second, and the move applies dt. Take one `{}` out, and "
                "divide the speed by {:.0f} to keep today's feel.",

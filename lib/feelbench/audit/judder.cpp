@@ -17,7 +17,9 @@ class JudderWatcher final : public Watcher {
     const Vec3 moved = state.get(actor_.body.pos) - pos_;
     pos_ = state.get(actor_.body.pos);
     if (now.frame == 0) return;
-    if (length(moved) <= kStill) {
+    // An engine's body at rest creeps in the last digits of its 32-bit place.
+    const double creep = is_games(model_, actor_) ? unseen_distance(model_, actor_) / 100 : kStill;
+    if (length(moved) <= creep) {
       ++still_;
       between_steps_ = between_steps_ && is_between_steps(now);
       return;

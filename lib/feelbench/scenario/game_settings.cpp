@@ -143,6 +143,9 @@ std::optional<Json> scenario_for_project(const std::string& path) {
   Json document = Json::object({{"game", Json::object({{engine, "."}})},
                                 {"clock", Json::object({{"seconds", 2}})},
                                 {"actors", Json::object({{"hero", Json::object()}})}});
+  // The stand-in refuses a run in which another body bumps into the player, as one may at the
+  // start.
+  if (engine == "unity") document["game"]["alone"] = true;
   set_places(document, Place::in(platform::to_text(file)));
   return document;
 }

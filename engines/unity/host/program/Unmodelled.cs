@@ -77,7 +77,8 @@ internal static class Unmodelled
     {
         foreach (Meeting each in met)
         {
-            if (each.Solid.Body is { Settings: { IsDynamic: true } other } && other.Freedom != default)
+            if (each.Solid.Body is { Settings: { IsDynamic: true } other } && other.Freedom != default &&
+                World.Now.Stage.Admits(each.Solid.Owner))
                 Faults.End(
                     $"the player meets {each.Solid.Owner.name}, and one rigid body pushing another is not modelled,");
         }

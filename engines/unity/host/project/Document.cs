@@ -31,6 +31,7 @@ internal sealed class Document(long id, string type, Node node, Place place, int
     public static List<Document> ReadAll(string file, byte[] bytes)
     {
         ReadOnlySpan<byte> all = bytes;
+        if (all.IsEmpty) throw new Refusal(new(file), "this file is empty");
         if (all.StartsWith("version https://git-lfs"u8))
             throw new Refusal(new(file), "this is only a Git LFS pointer; run `git lfs pull`");
         if (all[..Math.Min(all.Length, 64)].Contains((byte)0) || !all.Contains((byte)':'))
