@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <array>
+#include <tuple>
 
 #include "bindings.hpp"
 #include "feelbench/game/binding.hpp"
 #include "feelbench/game/names.hpp"
+#include "feelbench/scenario/twin.hpp"
 
 namespace feelbench::python {
 namespace {
@@ -10,12 +13,13 @@ namespace {
 /// A scenario's game, as Python holds it.
 struct HeldGame {
   std::shared_ptr<const Game> game;
+  GameSettings settings;
 };
 
 std::optional<HeldGame> game_in(const Spec& spec) {
   const py::gil_scoped_release release;
   if (game_binder_for(spec.document(), *spec.files()) == nullptr) return std::nullopt;
-  return HeldGame{open_game(spec.document(), *spec.files())};
+  return HeldGame{open_game(spec.document(), *spec.files()), GameSettings::read(spec.document())};
 }
 
 /// Starts nothing.
@@ -46,6 +50,54 @@ py::dict as_bytes(const std::map<std::string, std::string>& files) {
   return texts;
 }
 
+py::object describe_game(const HeldGame& held) {
+  const GameInfo& info = held.game->info();
+  return to_python(Json::object({{"engine", info.engine},
+                                 {"actor", held.settings.actor},
+                                 {"alone", held.settings.alone || held.settings.arena},
+                                 {"arena", held.settings.arena},
+                                 {"scene", info.scene},
+                                 {"node", info.node},
+                                 {"dims", info.dims},
+                                 {"hz", info.hz},
+                                 {"fingerprint", fmt::format("{:016x}", info.fingerprint)}}));
+}
+
+std::string anatomy_of(const HeldGame& held, py::handle request) {
+  const Json asked = to_json(request, {});
+  const py::gil_scoped_release release;
+  return held.game->anatomy(asked).dump();
+}
+
+using InputChange = std::tuple<std::int64_t, std::string, double, double>;
+
+/// Each row's position, velocity, camera and variables, until the game ends; and the texts.
+py::tuple play_until_over(const HeldGame& held, std::int64_t frames, const GameValues& values,
+                          const std::vector<InputChange>& input,
+                          const std::optional<std::array<double, 3>>& position) {
+  const GameInfo& info = held.game->info();
+  GamePlay play{.hz = info.hz,
+                .fixed_hz = info.fixed_hz,
+                .frames = frames,
+                .values = values,
+                .may_end = true};
+  for (const auto& [frame, name, x, y] : input) play.input.push_back({frame, name, {x, y, 0}});
+  if (position) play.position = Vec3{(*position)[0], (*position)[1], (*position)[2]};
+  GameRows played;
+  {
+    const py::gil_scoped_release release;
+    played = held.game->play(play);
+  }
+  std::vector<std::vector<double>> rows;
+  for (const GameRow& row : played.rows) {
+    std::vector<double>& flat = rows.emplace_back();
+    for (const Vec3 part : {row.pos, row.vel, row.view ? row.view->eye : Vec3{}})
+      flat.insert(flat.end(), {part.x, part.y, part.z});
+    flat.insert(flat.end(), row.variables.begin(), row.variables.end());
+  }
+  return py::make_tuple(rows, played.texts);
+}
+
 }  // namespace
 
 void bind_game(py::module_& module) {
@@ -53,6 +105,17 @@ void bind_game(py::module_& module) {
       .def_static("of", game_in)
       .def_static("folder_in", game_folder_in)
       .def("folder", [](const HeldGame& held) { return to_str(held.game->info().folder); })
+      .def_static("digest_of_file", digest_of_file)
+      .def("describe", describe_game)
+      .def("anatomy", anatomy_of)
+      .def("play_until_over", play_until_over)
+      .def("variables",
+           [](const HeldGame& held) {
+             std::vector<std::pair<std::string, int>> sizes;
+             for (const GameVariable& variable : held.game->info().variables)
+               sizes.emplace_back(variable.name, variable.size);
+             return sizes;
+           })
       .def("values", game_values)
       .def("name_of",
            [](const HeldGame& held, const std::string& name) {

@@ -1,6 +1,7 @@
 extends RefCounted
 ## One run of a scene, from its loading to its last row.
 
+const Anatomy := preload("anatomy.gd")
 const Autoloads := preload("autoloads.gd")
 const Controls := preload("controls.gd")
 const Holders := preload("holders.gd")
@@ -21,6 +22,7 @@ var _scene: Node
 var _stage: Stage
 var _controls: Controls
 var _survey: Survey
+var _anatomy: Anatomy
 var _lost: Dictionary
 ## The frames before the first row, while the game had yet to make its player or to unpause.
 var _waited: int = 0
@@ -65,6 +67,8 @@ func end_frame() -> void:
 		return
 	if _survey != null:
 		_survey.end_frame(frame)
+	if _anatomy != null and not _anatomy.end_frame(frame):
+		_job.frames = frame
 	if _job.node.is_empty():
 		_controls.send(frame)
 	elif not is_instance_valid(_stage.player):
@@ -97,6 +101,7 @@ func result() -> Dictionary:
 		"started": rows.started,
 		"ended": rows.ended,
 		"survey": _survey.report if _survey != null else {},
+		"anatomy": _anatomy.report if _anatomy != null else {},
 	}
 
 
@@ -119,6 +124,8 @@ func _start_or_wait() -> void:
 	elif _scene_goes_on() and _job.node.is_empty():
 		_controls.send(0)
 	elif _lost.is_empty():
+		if _job.has("anatomy"):
+			_anatomy = Anatomy.new(_stage.player, holders, _autoloads.nodes(), _job)
 		rows.follow(_stage.player, holders, _job)
 		_take_row()
 

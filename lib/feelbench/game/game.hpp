@@ -12,6 +12,7 @@
 #include "feelbench/base/error.hpp"
 #include "feelbench/base/vec.hpp"
 #include "feelbench/cameras/view.hpp"
+#include "feelbench/settings/json.hpp"
 
 namespace feelbench {
 
@@ -120,6 +121,7 @@ struct GamePlay {
   std::optional<std::vector<Solid>> arena{};  ///< Stands in the place of the level.
   std::optional<Vec3> position{};
   std::optional<Vec3> velocity{};
+  bool may_end = false;  ///< If the game ends the run, the rows stop there, with no error.
 };
 
 struct GameRow {
@@ -160,6 +162,12 @@ class Game {
   /// The same of every script, scene and resource, as it was read.
   [[nodiscard]] virtual const std::map<std::string, std::string>& files() const = 0;
   [[nodiscard]] virtual std::vector<GameStatement> statements() const = 0;
+  /// All that a twin is made from: the objects after start-up, and the level. `request` has the
+  /// `words` whose values are wanted, and the `frames` for which to watch the level.
+  [[nodiscard]] virtual Json anatomy(const Json& /*request*/) const {
+    fail(Place::in(info().folder), "a {} game has no twin: only GDScript is translated",
+         info().engine == "unity" ? "Unity" : info().engine);
+  }
 };
 
 }  // namespace feelbench

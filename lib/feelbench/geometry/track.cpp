@@ -11,6 +11,10 @@ Track::Track(const Route& route) {
     top_speed_ = length(route.velocity);
     return;
   }
+  if (!route.times.empty()) {
+    follow_times(route);
+    return;
+  }
   std::vector<Vec3> stops = route.waypoints;
   if (route.repeat == Route::Repeat::ping_pong) {
     stops.insert(stops.end(), route.waypoints.rbegin() + 1, route.waypoints.rend());
@@ -30,6 +34,23 @@ Track::Track(const Route& route) {
   legs_.push_back({time, at, {}});
   if (route.repeat != Route::Repeat::once) period_ = time;
   top_speed_ = route.speed;
+}
+
+void Track::follow_times(const Route& route) {
+  Vec3 at;
+  double time = 0;
+  for (std::size_t i = 0; i < route.waypoints.size(); ++i) {
+    const Vec3 stop = route.waypoints[i];
+    if (route.times[i] > time) {
+      legs_.push_back({time, at, (stop - at) / (route.times[i] - time)});
+      top_speed_ = std::max(top_speed_, length(legs_.back().velocity));
+    }
+    at = stop;
+    time = route.times[i];
+    range_ = range_.joined({at, at});
+  }
+  legs_.push_back({time, at, {}});
+  if (route.repeat != Route::Repeat::once) period_ = time;
 }
 
 const Track::Leg& Track::leg_at(double& time) const {

@@ -13,6 +13,7 @@ struct Route {
 
   Vec3 velocity{};
   std::vector<Vec3> waypoints{};  ///< Offsets from where it starts, which is the first stop.
+  std::vector<double> times{};    ///< If given, when it is at each waypoint.
   double speed = 1;
   double wait = 0;  ///< Seconds spent at each stop.
   Repeat repeat = Repeat::ping_pong;
@@ -42,6 +43,7 @@ class Track {
   [[nodiscard]] double period() const { return period_; }
 
  private:
+  void follow_times(const Route& route);
   /// Also reduces `time` to the first round.
   [[nodiscard]] const Leg& leg_at(double& time) const;
 

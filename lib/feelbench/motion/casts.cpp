@@ -57,18 +57,18 @@ void raycast_actors(ShapeQueries& queries, Vec3 from, Vec3 line, std::optional<R
   });
 }
 
-script::Binder raycast_function(Space& space, const PhysicsBody* body) {
-  return [&space, body](script::Call& call) {
+script::Binder raycast_function(Space& space, const PhysicsBody* body, bool any_side) {
+  return [&space, body, any_side](script::Call& call) {
     script::Value record = call.result();
     const Viewpoint view(space, body, call, 2);
     const BroadPhase probe = space.crowd ? view.probe(space, call) : BroadPhase{};
-    call.emit([&space, view, probe, from = call.value(0), offset = call.value(1),
+    call.emit([&space, view, probe, any_side, from = call.value(0), offset = call.value(1),
                out = HitRecord(space, record)](State& state) {
       QueryFilter filter = view.filter(state);
       const Vec3 start = from.read(state);
       const Vec3 line = offset.read(state);
-      std::optional<RayHit> found =
-          space.world.raycast(start, line, filter.time, filter.ignored, filter.pixel, filter.mask);
+      std::optional<RayHit> found = space.world.raycast(start, line, filter.time, filter.ignored,
+                                                        filter.pixel, filter.mask, any_side);
       if (probe.crowd != nullptr) {
         filter.body = {};
         ShapeQueries queries(space.world.solids(), state, probe, filter);
@@ -198,6 +198,7 @@ struct ShapeFunction {
 
 #define FEELBENCH_GIVES_HIT ", mask?) -> {hit, distance, normal: vector, point: vector, collider}"
 constexpr std::string_view kRaycast = "raycast(from: vector, offset: vector" FEELBENCH_GIVES_HIT;
+constexpr std::string_view kLineCast = "line_cast(from: vector, offset: vector" FEELBENCH_GIVES_HIT;
 constexpr std::array<ShapeFunction, 8> kShapeFunctions{{
     {"circle_cast(centre: vector, radius: length, offset: vector" FEELBENCH_GIVES_HIT,
      ProbeShape::Kind::ball, true},
@@ -221,7 +222,8 @@ constexpr std::array<ShapeFunction, 8> kShapeFunctions{{
 }  // namespace
 
 void define_casts(script::Scope& scope, Space& space, const PhysicsBody* body) {
-  scope.define_function({kRaycast, "world"}, raycast_function(space, body));
+  scope.define_function({kRaycast, "world"}, raycast_function(space, body, false));
+  scope.define_function({kLineCast, "world"}, raycast_function(space, body, true));
   for (const ShapeFunction& function : kShapeFunctions) {
     scope.define_function({function.forms, "world"},
                           shape_function(space, body, function.kind, function.casts));

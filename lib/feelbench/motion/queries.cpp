@@ -101,6 +101,51 @@ script::Binder overlaps_function(const PhysicsBody& body) {
   };
 }
 
+/// A box, or with a radius a capsule, against the triggers and solids of one name.
+script::Binder meets_function(const World& world) {
+  return [&world](Call& call) {
+    const SourceText name = call.label(0);
+    std::vector<std::string> known = world.trigger_names();
+    const auto trigger =
+        static_cast<std::size_t>(std::ranges::find(known, name.text) - known.begin());
+    const bool is_trigger = trigger < known.size();
+    std::vector<bool> is_named;
+    for (const SolidDefinition& solid : world.definition().solids) {
+      is_named.push_back(solid.name == name.text);
+      if (!solid.name.empty() && (known.empty() || known.back() != solid.name))
+        known.push_back(solid.name);
+    }
+    if (std::ranges::count(known, name.text) == 0)
+      fail(name.place, "no trigger or solid is named '{}'{}", name.text, suggest(name.text, known));
+    return call.emit_number([&world, trigger, is_trigger, is_named, centre = call.value(1),
+                             size = call.value(2), round = call.number_or(3, 0)](State& state) {
+      const Vec3 extent = size.read(state);
+      const QueryFilter filter{.body = state.flag(round)
+                                           ? BodyShape::capsule(extent.x / 2, extent.y)
+                                           : BodyShape::box(extent),
+                               .time = state.moment.move_end};
+      const Vec3 feet = centre.read(state) - kUp * filter.body.centre;
+      if (is_trigger) {
+        return shape_overlaps(world.triggers(), filter, feet,
+                              [&](ShapeId id) { return world.name_of(id) == trigger; });
+      }
+      return shape_overlaps(world.solids(), filter, feet,
+                            [&](ShapeId id) { return is_named[whole_of(world.solids(), id)]; });
+    });
+  };
+}
+
+script::Binder place_function(VecSlot pos) {
+  return [pos](Call& call) {
+    call.emit([pos, to = call.value(0), place = call.place()](State& state) {
+      const Vec3 point = to.read(state);
+      if (!std::isfinite(point.x + point.y + point.z)) fail(place, "this place is not finite");
+      state.set(pos, point);
+    });
+    return script::Value::none();
+  };
+}
+
 }  // namespace
 
 void define_body_queries(Builder& builder, const PhysicsBody& body) {
@@ -109,6 +154,10 @@ void define_body_queries(Builder& builder, const PhysicsBody& body) {
                         test_move_function(body));
   scope.define_function({"overlaps(tag: tag, offset?: vector) -> number", "pos world"},
                         overlaps_function(body));
+  scope.define_function(
+      {"shape_meets(name: collider, centre: vector, size: vector, round?) -> number", "world"},
+      meets_function(body.world));
+  scope.define_function({"place(at: vector)", "", "pos"}, place_function(body.actor.body.pos));
   builder.globals().define_function(body.actor.name + ".test_move",
                                     *scope.find_function("test_move"));
 }

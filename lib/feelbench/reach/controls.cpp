@@ -7,6 +7,7 @@
 #include "feelbench/base/text.hpp"
 #include "feelbench/kernel/live_input.hpp"
 #include "feelbench/kernel/model.hpp"
+#include "feelbench/scenario/twin.hpp"
 
 namespace feelbench::reach {
 namespace {
@@ -69,7 +70,8 @@ std::vector<Control> find_controls(const Model& model, const SlotUses& uses,
     const bool reads_x = uses[input.value].read();
     const bool reads_y = uses[input.value + 1].read();
     // Every camera reads the mouse, which seldom moves a body.
-    const bool matters = input.read && (input.name != "mouse" || reads_x || reads_y);
+    const bool matters = input.read && (input.name != "mouse" || reads_x || reads_y) &&
+                         !model.system<Twin>().is_spare(input.name);
     if (settings.inputs.empty() ? !matters : !names(settings.inputs, input.name)) continue;
     Control control{input.name, input.size};
     if (input.size == 2) {

@@ -91,7 +91,8 @@ class FeatureFinder {
         features_.push_back({.slot = slot, .scale = Scale::whole, .lasting = true});
       if (!channel.use.user && name == "jump_force_time_remaining" && claim(slot))
         features_.push_back({.slot = slot});
-      if (steers || is_among(kActivity) || name == "stepping") add_value(slot, true);
+      const bool is_item = channel.use.user && uses_[slot].read_by_host;
+      if (steers || is_item || is_among(kActivity) || name == "stepping") add_value(slot, true);
     }
   }
 

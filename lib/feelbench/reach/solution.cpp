@@ -44,6 +44,7 @@ Json timeline_of(const Subject& subject, const Route& route) {
 
 void for_each_path(Json& scenario, FunctionRef<void(Json&)> edit) {
   edit_path(scenario["clock"].find("frame_times"), edit);
+  if (Json* twin = scenario.find("twin")) edit_path(twin->find("project"), edit);
   if (Json* world = scenario.find("world")) {
     for (const std::string_view key : {"level", "grid"}) edit_path(world->find(key), edit);
   }
@@ -51,7 +52,7 @@ void for_each_path(Json& scenario, FunctionRef<void(Json&)> edit) {
     Json* things = scenario.find(section);
     if (things == nullptr || !things->is_object()) continue;
     for (Json::Member& thing : things->members()) {
-      for (const std::string_view key : {"recording", "recorded_input"})
+      for (const std::string_view key : {"recording", "recorded_input", "script"})
         edit_path(thing.value.find(key), edit);
     }
   }

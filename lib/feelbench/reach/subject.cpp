@@ -11,6 +11,7 @@
 #include "feelbench/kernel/step.hpp"
 #include "feelbench/measures/measures.hpp"
 #include "feelbench/scenario/merge.hpp"
+#include "feelbench/scenario/twin.hpp"
 #include "feelbench/script/references.hpp"
 #include "feelbench/world/world.hpp"
 
@@ -165,6 +166,10 @@ Subject::Subject(const Spec& spec, const Json& request)
     conditions.push(condition.text).place = condition.place;
   }
   const Json* world = find_given(document, "world");
+  if (player.name == written.model->system<Twin>().actor()) {
+    searched["twin"]["freezes"] = true;
+    conditions.push(player.name + ".stopped");
+  }
   may_graze = hazards.regions().contains("hazard") && world != nullptr &&
               find_given(*world, "level") != nullptr;
   const double dip = player.components.find<Collider>()->starting_bounds().size().y * kGraze;

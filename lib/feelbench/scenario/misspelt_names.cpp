@@ -78,7 +78,7 @@ class NameChecker {
   void check_all() {
     // A real game reads parameters and inputs where no script shows it, and checks those itself.
     const bool has_game = find_given(source_.document, "game") != nullptr;
-    if (!has_game) check_values();
+    if (!has_game && find_given(source_.document, "twin") == nullptr) check_values();
     check_tags();
     check_classes();
     for (const auto& actor : model_.actors) {

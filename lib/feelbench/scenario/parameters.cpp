@@ -56,8 +56,8 @@ std::vector<const Json::Member*> written_parameters(const Json* owner) {
   if (params == nullptr) return members;
   for (const Json::Member& member : params->members()) {
     // A game's are named by their paths where need be.
-    if (!is_identifier(member.key) &&
-        !(owner->find("game") && member.key.find('.') != std::string::npos)) {
+    if (!is_identifier(member.key) && !((owner->find("game") || owner->find("twin")) &&
+                                        member.key.find('.') != std::string::npos)) {
       fail(member.place,
            "'{}' cannot name a parameter: use letters, digits and underscores, and start with a "
            "letter",

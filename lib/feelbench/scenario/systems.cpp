@@ -4,6 +4,7 @@
 #include "feelbench/combat/combat.hpp"
 #include "feelbench/grid/navigation.hpp"
 #include "feelbench/interaction/interaction.hpp"
+#include "feelbench/kernel/actor_modules.hpp"
 #include "feelbench/measures/actor/meter.hpp"
 #include "feelbench/measures/measures.hpp"
 #include "feelbench/motion/physics.hpp"
@@ -11,6 +12,7 @@
 #include "feelbench/replay/recordings.hpp"
 #include "feelbench/scenario/audit_settings.hpp"
 #include "feelbench/scenario/game_settings.hpp"
+#include "feelbench/scenario/twin.hpp"
 
 namespace feelbench {
 
@@ -25,6 +27,8 @@ void add_systems(Model& model) {
   add_interaction(model);
   add_network(model);
   add_cameras(model);
+  model.add_system<Twin>();
+  model.add_system<ActorModules>();
   model.add_system<AuditSettings>();
   model.add_system<Measures>();
 }

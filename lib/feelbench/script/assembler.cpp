@@ -1,10 +1,25 @@
 #include "feelbench/script/assembler.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 #include "feelbench/base/limits.hpp"
 
 namespace feelbench::script {
+namespace {
+
+/// The operation that does the same in 32 bits; itself if it needs no rounding; else nothing.
+std::optional<Op> in_single(Op op) {
+  constexpr std::array kExact{Op::negate, Op::abs,   Op::sign,  Op::floor,       Op::ceil,
+                              Op::round,  Op::trunc, Op::equal, Op::copy_single, Op::not_equal};
+  if (std::ranges::count(kExact, op) > 0) return op;
+  if (op == Op::add) return Op::add_single;
+  if (op == Op::subtract) return Op::subtract_single;
+  if (op == Op::multiply) return Op::multiply_single;
+  return op == Op::divide ? std::optional(Op::divide_single) : std::nullopt;
+}
+
+}  // namespace
 
 void Assembler::begin_line(const SourceText& line) {
   const bool same = !program_.lines.empty() && this->line().place.line == line.place.line &&
@@ -41,6 +56,22 @@ Instruction* Assembler::producer_of(Slot slot) {
 }
 
 Slot Assembler::compute(Op op, Slot a, Slot b, Slot c) {
+  return engine_numbers_ ? compute_in_radians(op, a, b, c) : fold_or_append(op, a, b, c);
+}
+
+Slot Assembler::compute_in_radians(Op op, Slot a, Slot b, Slot c) {
+  const bool turns = op == Op::rotate_toward || op == Op::wrap_angle;
+  const auto scaled = [&](Op by, Slot angle) {
+    return fold_or_append(by, angle, layout_.constant(180 / std::numbers::pi), zero_);
+  };
+  if (turns || op == Op::sin || op == Op::cos || op == Op::tan) {
+    for (Slot* angle : {&a, &b, &c}) *angle = scaled(Op::multiply, *angle);
+  }
+  const Slot result = fold_or_append(op, a, b, c);
+  return turns || op == Op::acos || op == Op::atan2 ? scaled(Op::divide, result) : result;
+}
+
+Slot Assembler::fold_or_append(Op op, Slot a, Slot b, Slot c) {
   const auto x = constant(a);
   const auto y = constant(b);
   const auto z = constant(c);
@@ -57,13 +88,19 @@ Slot Assembler::compute(Op op, Slot a, Slot b, Slot c) {
 Value Assembler::each(Op op, std::initializer_list<Value> operands) {
   Value result;
   for (const Value& operand : operands) result.size = std::max(result.size, operand.size);
+  const bool narrows = engine_numbers_ && result.size > 1;
+  const std::optional<Op> narrow = narrows ? in_single(op) : op;
   for (int i = 0; i < result.size; ++i) {
     std::array<Slot, 3> slots{zero_, zero_, zero_};
     std::transform(operands.begin(), operands.end(), slots.begin(),
                    [&](const Value& operand) { return operand.slots[operand.size == 1 ? 0 : i]; });
-    result.slots[i] = compute(op, slots[0], slots[1], slots[2]);
+    result.slots[i] = compute(narrow.value_or(op), slots[0], slots[1], slots[2]);
   }
-  return result;
+  return narrow ? result : as_vector_part(result);
+}
+
+Value Assembler::as_vector_part(const Value& value) {
+  return engine_numbers_ ? each(Op::copy_single, {value}) : value;
 }
 
 Slot Assembler::length(const Value& value) {
@@ -110,6 +147,16 @@ void Assembler::land(const Jumps& jumps) {
     program_.code[jump].to = static_cast<Slot>(program_.code.size() - jump - 1);
     last_landing_ = program_.code.size();
   }
+}
+
+void Assembler::repeat(std::size_t start, Slot turns) {
+  append({Op::repeat, static_cast<Slot>(size() - start + 1), turns, 0, 0});
+}
+
+void Assembler::pause(Slot resume_at) {
+  store(resume_at, layout_.constant(static_cast<double>(size() + 2)), false);
+  append({Op::end, 0, 0, 0, 0});
+  last_landing_ = size();
 }
 
 Program Assembler::finish() {

@@ -24,6 +24,9 @@ Value scratch_value(Layout& layout, int size) {
 void Resolver::call(Node& node) {
   const Function* host = scope_.find_function(node.text);
   node.function = host != nullptr ? host : find_maths_function(node.text);
+  if (const std::size_t bracket = node.text.find('[');
+      host == nullptr && bracket != std::string::npos)
+    fail_at(node, fmt::format("'{}' is no array", node.text.substr(0, bracket)));
   if (node.function == nullptr) {
     std::vector<std::string> known = scope_.function_names();
     for (std::string& name : maths_names()) known.push_back(std::move(name));
@@ -183,6 +186,12 @@ void Call::emit(HostAction action) {
 
 void Call::expand(const std::vector<SourceText>& lines) {
   node_.host->body = resolver_->script(lines);
+}
+
+void Call::leads_to(const std::shared_ptr<const Script>& lines) { node_.host->called = &lines; }
+
+void Call::fail_at(int argument, std::string_view cause) const {
+  fail_in(line_, argument < count() ? this->argument(argument).offset : node_.offset, cause);
 }
 
 Value Call::forward(const Function& target, std::size_t skipped) {

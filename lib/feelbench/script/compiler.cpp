@@ -4,13 +4,19 @@
 #include <utility>
 
 #include "feelbench/base/text.hpp"
-#include "feelbench/script/resolver.hpp"
 #include "feelbench/script/syntax.hpp"
 
 namespace feelbench::script {
 
 void Compiler::script(const std::vector<SourceText>& lines) {
   source_.statements = Resolver(scope_, source_).script(lines);
+  routine(source_.statements);
+}
+
+void Compiler::function(std::vector<Statement> body, std::vector<Local> locals, Slot resume_at) {
+  resume_at_ = resume_at;
+  source_.statements = std::move(body);
+  Resolver(scope_, source_).function(source_.statements, std::move(locals));
   routine(source_.statements);
 }
 
@@ -49,7 +55,17 @@ void Compiler::statement(Statement& statement) {
     case Statement::Kind::branch:
       return branch(statement);
     case Statement::Kind::leave:
+      for (Statement& result : statement.body) this->statement(result);
       return code.jump(returns_);
+    case Statement::Kind::loop:
+      return loop(statement);
+    case Statement::Kind::leave_loop:
+      return code.jump(breaks_);
+    case Statement::Kind::next_turn:
+      return code.jump(continues_);
+    case Statement::Kind::pause:
+      if (turns_) code.store(*turns_, code.number(0).slots[0], false);
+      return code.pause(resume_at_);
     case Statement::Kind::expression:
       evaluate(statement.value);
   }
@@ -60,9 +76,13 @@ void Compiler::assign(Statement& statement) {
   const bool timed = uses_dt(statement.value);
   const AssignmentWatcher* watcher = scope_.find_watcher(target.slots[0]);
   const HostAction after = watcher != nullptr ? (*watcher)({statement, timed, code}) : HostAction{};
-  store(target, statement.operation.empty()
+  Value value = statement.operation.empty()
                     ? evaluate(statement.value)
-                    : arithmetic(statement.operation, target, statement.value));
+                    : arithmetic(statement.operation, target, statement.value);
+  if (statement.target.whole) value = code.each(Op::trunc, {value});
+  if (target.size == 1 && statement.target.stem < std::ssize(statement.target.text))
+    value = code.as_vector_part(value);
+  store(target, value);
   if (statement.written) code.store(*statement.written, code.number(1).slots[0], false);
   if (after) code.host(after);
   if (timed && statement.kind == Statement::Kind::let)
@@ -99,6 +119,26 @@ void Compiler::branch(Statement& statement) {
   code.land(to_otherwise);
   for (Statement& next : statement.otherwise) this->statement(next);
   code.land(to_end);
+}
+
+void Compiler::loop(Statement& statement) {
+  const std::optional<Slot> outer_turns = turns_;
+  const Slot turns = outer_turns ? *outer_turns : scope_.layout().scratch();
+  if (!outer_turns) code.store(turns, code.number(0).slots[0], false);
+  turns_ = turns;
+  Jumps outer_breaks = std::exchange(breaks_, {});
+  Jumps outer_continues = std::exchange(continues_, {});
+  const std::size_t start = code.loop_start();
+  if (jump_on(statement.value, false, breaks_) != false) {
+    for (Statement& next : statement.body) this->statement(next);
+    code.land(continues_);
+    for (Statement& next : statement.otherwise) this->statement(next);
+    code.begin_line(statement.line);
+    code.repeat(start, turns);
+  }
+  code.land(std::exchange(breaks_, std::move(outer_breaks)));
+  continues_ = std::move(outer_continues);
+  turns_ = outer_turns;
 }
 
 std::optional<bool> Compiler::jump_on(Node& condition, bool when, Jumps& jumps) {
@@ -153,7 +193,9 @@ Value Compiler::compute(Node& node) {
 Value Compiler::arithmetic(std::string_view operation, const Value& left, Node& right) {
   const bool adds = operation == "+";
   // `vel.y -= gravity * dt` and its like are one instruction.
-  if ((adds || operation == "-") && right.kind == Node::Kind::arithmetic && right.text == "*") {
+  const bool fuses = right.value.size == 1 || !code.engine_numbers();
+  if ((adds || operation == "-") && right.kind == Node::Kind::arithmetic && right.text == "*" &&
+      fuses) {
     return code.each(adds ? Op::add_product : Op::subtract_product,
                      {left, evaluate(right.children[0]), evaluate(right.children[1])});
   }
@@ -236,6 +278,10 @@ Value Compiler::call(Node& node) {
   const std::size_t before = code.size();
   Call call(node, code.line(), scope_.layout(), nullptr, &code);
   Value result = node.function->bind(call);
+  const auto is_vector = [](const Node& argument) { return argument.value.size > 1; };
+  if (!node.host &&
+      (node.text == "vec" || (result.size == 1 && std::ranges::any_of(node.children, is_vector))))
+    result = code.as_vector_part(result);
   node.selects = code.size() == before && result.size > 0;
   return result;
 }

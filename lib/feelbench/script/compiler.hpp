@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "feelbench/script/assembler.hpp"
+#include "feelbench/script/resolver.hpp"
 #include "feelbench/script/scope.hpp"
 #include "feelbench/script/tree.hpp"
 
@@ -13,10 +14,12 @@ namespace feelbench::script {
 class Compiler {
  public:
   explicit Compiler(const Scope& scope)
-      : code(scope.layout()), scope_(scope), source_{scope.owner()} {}
+      : code(scope.layout(), scope.engine_numbers()), scope_(scope), source_{scope.owner()} {}
 
   /// Parses, resolves and compiles a script.
   void script(const std::vector<SourceText>& lines);
+  /// Likewise a function's parsed body, which starts with those locals. `resume_at` is for `wait`.
+  void function(std::vector<Statement> body, std::vector<Local> locals, Slot resume_at);
   /// Likewise an expression, which must be of `type`.
   Value expression(const SourceText& line, Type type);
   /// As that, for one that is parsed already.
@@ -36,6 +39,7 @@ class Compiler {
   void assign(Statement& statement);
   [[nodiscard]] bool uses_dt(const Node& node) const;
   void branch(Statement& statement);
+  void loop(Statement& statement);
   void store(const Value& to, Value from);
   /// Jumps if the condition's truth equals `when`. A constant one emits nothing, and is returned.
   std::optional<bool> jump_on(Node& condition, bool when, Jumps& jumps);
@@ -52,6 +56,10 @@ class Compiler {
   const Scope& scope_;
   Script source_;
   Jumps returns_;
+  Jumps breaks_;
+  Jumps continues_;
+  std::optional<Slot> turns_;  ///< Within a loop: counts its turns, and those of loops inside it.
+  Slot resume_at_ = 0;
   std::vector<Slot> from_dt_;  ///< Locals that were worked out from `dt`.
 };
 

@@ -28,7 +28,11 @@ class Maths {
     return result;
   }
 
-  Value asin() { return code_.each(Op::subtract, {code_.number(90), by_parts<Op::acos>()}); }
+  Value asin() {
+    const double right_angle = code_.engine_numbers() ? std::numbers::pi / 2 : 90;
+    return code_.each(Op::subtract, {code_.number(right_angle), by_parts<Op::acos>()});
+  }
+  Value div() { return code_.each(Op::trunc, {by_parts<Op::divide>()}); }
   Value to_degrees() {
     return code_.each(Op::multiply, {a_, code_.number(180 / std::numbers::pi)});
   }
@@ -146,7 +150,7 @@ struct MathsFunction {
   Value (Maths::*compile)();
 };
 
-constexpr std::array<MathsFunction, 48> kMathsFunctions{{
+constexpr std::array<MathsFunction, 50> kMathsFunctions{{
     {{"abs(x: value) -> same"}, &Maths::by_parts<Op::abs>},
     {{"sign(x: value) -> same"}, &Maths::by_parts<Op::sign>},
     {{"min(a: value, b: value, ...) -> value"}, &Maths::extreme<Op::min>},
@@ -157,6 +161,8 @@ constexpr std::array<MathsFunction, 48> kMathsFunctions{{
     {{"round(x: value) -> same"}, &Maths::by_parts<Op::round>},
     {{"trunc(x: value) -> same"}, &Maths::by_parts<Op::trunc>},
     {{"fmod(x: value, divisor: value) -> value"}, &Maths::by_parts<Op::fmod>},
+    {{"div(x: value, divisor: value) -> value"}, &Maths::div},
+    {{"float32(x: value) -> same"}, &Maths::by_parts<Op::copy_single>},
     {{"bit_and(a, b) -> number"}, &Maths::by_parts<Op::bit_and>},
     {{"bit_or(a, b) -> number"}, &Maths::by_parts<Op::bit_or>},
     {{"bit_xor(a, b) -> number"}, &Maths::by_parts<Op::bit_xor>},

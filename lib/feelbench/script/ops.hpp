@@ -54,13 +54,20 @@ enum class Op : std::uint8_t {
   not_equal,
   logical_not,
   is_number,
+  // These round their operands and their result to 32 bits.
+  copy_single,
+  add_single,
+  subtract_single,
+  multiply_single,
+  divide_single,
   // These skip `to` instructions.
   jump,
   jump_if,
   jump_unless,
   jump_unless_less,
   jump_unless_less_equal,
-  host,  ///< Runs action number `to`.
+  repeat,  ///< Goes back by `to` instructions, and counts that in `a`.
+  host,    ///< Runs action number `to`.
   end,
 };
 

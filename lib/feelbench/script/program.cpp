@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "feelbench/base/limits.hpp"
 #include "feelbench/base/maths.hpp"
 #include "feelbench/base/remainder.hpp"
 #include "feelbench/base/text.hpp"
@@ -30,19 +31,29 @@ std::int32_t low_bits(double a) {
   return op == Op::bit_and ? a & b : op == Op::bit_or ? a | b : a ^ b;
 }
 
-[[noreturn]] void fail_not_finite(const Program& program, const Instruction* at) {
+float single(double a) { return static_cast<float>(a); }
+
+[[noreturn]] void fail_at_instruction(const Program& program, const Instruction* at) {
   const SourceText& line =
       program.lines[program.line_of[static_cast<std::size_t>(at - program.code.data())]];
+  if (at->op == Op::repeat) {
+    fail(line.place, "a loop went past the limit of {} turns in \"{}\"", limits::kLoopTurns,
+         trim(line.text));
+  }
   const bool divides = at->op == Op::divide || at->op == Op::floor_divide || at->op == Op::modulo ||
                        at->op == Op::fmod;
   fail(line.place, "a number stopped being finite{} in \"{}\"",
        divides ? " (a division by zero?)" : "", trim(line.text));
 }
 
-/// Returns the instruction whose result is not finite, or null once the code has ended.
-template <bool kNulls>
-const Instruction* interpret(const Instruction* at, double* slots, const HostAction* actions,
-                             State* state) {
+/// What becomes of a result that is not finite.
+enum class NotFinite : std::uint8_t { fails, is_null, passes };
+
+/// Returns the instruction that has failed, or null once the code has ended.
+template <NotFinite kRule>
+[[gnu::always_inline]] inline const Instruction* interpret(const Instruction* at, double* slots,
+                                                           const HostAction* actions,
+                                                           State* state) {
   for (;; ++at) {
     const double a = slots[at->a];
     const auto b = [&] { return slots[at->b]; };
@@ -93,6 +104,12 @@ const Instruction* interpret(const Instruction* at, double* slots, const HostAct
       case Op::not_equal: result = a != b() ? 1 : 0; break;
       case Op::logical_not: result = a == 0 ? 1 : 0; break;
       case Op::is_number: slots[at->to] = std::isfinite(a) ? 1 : 0; continue;
+      case Op::copy_single: result = single(a); break;
+      case Op::add_single: result = single(a) + single(b()); break;
+      case Op::subtract_single: result = single(a) - single(b()); break;
+      case Op::multiply_single: result = single(a) * single(b()); break;
+      case Op::divide_single: result = single(a) / single(b()); break;
+      case Op::repeat: if (++slots[at->a] > limits::kLoopTurns) return at; at -= at->to; continue;
       case Op::jump: at += at->to; continue;
       // Written with < and >, so that null counts as false.
       case Op::jump_if: if (a < 0 || a > 0) at += at->to; continue;
@@ -103,9 +120,9 @@ const Instruction* interpret(const Instruction* at, double* slots, const HostAct
       case Op::end: return nullptr;
     }
     // clang-format on
-    if constexpr (kNulls) {
+    if constexpr (kRule == NotFinite::is_null) {
       if (std::isnan(a) || std::isnan(b()) || std::isnan(c())) result = kNull;
-    } else if (std::isnan(result * 0)) [[unlikely]] {
+    } else if (kRule == NotFinite::fails && std::isnan(result * 0)) [[unlikely]] {
       return at;
     }
     slots[at->to] = result;
@@ -117,18 +134,28 @@ const Instruction* interpret(const Instruction* at, double* slots, const HostAct
 double fold(Op op, double a, double b, double c) {
   std::array<double, 3> slots{a, b, c};
   const std::array<Instruction, 2> code{{{op, 0, 0, 1, 2}, {Op::end, 0, 0, 0, 0}}};
-  interpret<true>(code.data(), slots.data(), nullptr, nullptr);
+  interpret<NotFinite::is_null>(code.data(), slots.data(), nullptr, nullptr);
   return slots[0];
 }
 
 void Program::execute(State& state) const {
   const Instruction* failed =
-      interpret<false>(code.data(), state.slots.data(), actions.data(), &state);
-  if (failed != nullptr) fail_not_finite(*this, failed);
+      interpret<NotFinite::fails>(code.data(), state.slots.data(), actions.data(), &state);
+  if (failed != nullptr) fail_at_instruction(*this, failed);
+}
+
+void Program::run_from(State& state, std::size_t first, bool engine_numbers) const {
+  if (empty()) return;
+  double* slots = state.slots.data();
+  const Instruction* failed =
+      engine_numbers ? interpret<NotFinite::passes>(&code[first], slots, actions.data(), &state)
+                     : interpret<NotFinite::fails>(&code[first], slots, actions.data(), &state);
+  if (failed != nullptr) fail_at_instruction(*this, failed);
 }
 
 void Program::run_with_nulls(State& state) const {
-  if (!empty()) interpret<true>(code.data(), state.slots.data(), actions.data(), &state);
+  if (!empty())
+    interpret<NotFinite::is_null>(code.data(), state.slots.data(), actions.data(), &state);
 }
 
 }  // namespace feelbench::script

@@ -35,6 +35,8 @@ struct Program {
   }
   /// For measures: NaN stands for null, and passes through arithmetic and comparisons.
   void run_with_nulls(State& state) const;
+  /// As `run`, from that instruction on. With `engine_numbers`, a number need not stay finite.
+  void run_from(State& state, std::size_t first, bool engine_numbers) const;
 
   std::vector<Instruction> code;
   std::vector<HostAction> actions;

@@ -55,10 +55,16 @@ struct ReferenceFinder {
     for (const Node& implied : at.host->implied)
       visit({"value", implied, in, &at, &implied, false, true});
     statements(at.host->body);
+    const Script* called = at.host->called != nullptr ? at.host->called->get() : nullptr;
+    if (called != nullptr && std::ranges::count(followed, called) == 0) {
+      followed.push_back(called);
+      statements(called->statements);
+    }
   }
 
   FunctionRef<void(const Reference&)> visit;
   std::span<const Signature> signatures;
+  mutable std::vector<const Script*> followed{};
 };
 
 }  // namespace

@@ -26,6 +26,7 @@ struct Reference {
 };
 
 /// Visits every reference in the order of the text, and those of routines where they are called.
+/// A function's are visited once, at its first call.
 /// Statements that are only parsed have no slots or locals, and labels only as `signatures`
 /// declare.
 void for_each_reference(std::span<const Statement> statements,

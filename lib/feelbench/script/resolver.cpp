@@ -52,6 +52,12 @@ std::vector<Statement> Resolver::script(const std::vector<SourceText>& lines) {
   return statements;
 }
 
+void Resolver::function(std::vector<Statement>& body, std::vector<Local> locals) {
+  frames_.push_back({nullptr, std::move(locals)});
+  block(body);
+  frames_.pop_back();
+}
+
 void Resolver::expression(Node& node, const SourceText& line, Type type) {
   line_ = &line;
   frames_.push_back({nullptr});
@@ -86,7 +92,15 @@ void Resolver::statement(Statement& statement) {
     case Statement::Kind::expression:
       return resolve(statement.value);
     case Statement::Kind::leave:
+      return block(statement.body);
+    case Statement::Kind::leave_loop:
+    case Statement::Kind::next_turn:
+    case Statement::Kind::pause:
       return;
+    case Statement::Kind::loop:
+      require(statement.value, Type::number);
+      block(statement.body);
+      return block(statement.otherwise);
     case Statement::Kind::branch:
       require(statement.value, Type::number);
       if (const auto known = truth(statement.value))
@@ -106,6 +120,7 @@ void Resolver::assign(Statement& statement) {
                     target.text));
   }
   target.assigned = true;
+  target.whole = symbol.whole;
   statement.written = symbol.written;
   Node& value = statement.value;
   require(value, Type::value);
@@ -197,11 +212,10 @@ void Resolver::check_size(const Node& node, int size) const {
                             describe(node.value)));
 }
 
-const Value* Resolver::find_local(std::string_view name) const {
-  const std::vector<Value::Member>& locals = frames_.back().locals;
-  const auto found =
-      std::ranges::find(locals, name.substr(0, name.find('.')), &Value::Member::name);
-  return found == locals.end() ? nullptr : &found->value;
+const Local* Resolver::find_local(std::string_view name) const {
+  const std::vector<Local>& locals = frames_.back().locals;
+  const auto found = std::ranges::find(locals, name.substr(0, name.find('.')), &Local::name);
+  return found == locals.end() ? nullptr : &*found;
 }
 
 Symbol Resolver::name(Node& node) {
@@ -217,9 +231,10 @@ Symbol Resolver::name(Node& node) {
                                       [&](Slot slot) { return scope_.layout().is_constant(slot); });
     return symbol;
   };
-  if (const Value* local = find_local(text)) {
+  if (const Local* local = find_local(text)) {
     node.local = true;
-    return accept({*local, true}, std::min(text.find('.'), text.size()));
+    return accept({.value = local->value, .writable = true, .whole = local->whole},
+                  std::min(text.find('.'), text.size()));
   }
   // No channel's name has more parts than this.
   constexpr int kMostParts = 16;
@@ -230,7 +245,7 @@ Symbol Resolver::name(Node& node) {
     stem.text.erase(stem.text.rfind('.'));
   }
   std::vector<std::string> known;
-  for (const Value::Member& local : frames_.back().locals) known.push_back(local.name);
+  for (const Local& local : frames_.back().locals) known.push_back(local.name);
   for (std::string& other : scope_.names()) known.push_back(std::move(other));
   try {
     fail_at(node, fmt::format("unknown name '{}'{}", text, suggest(text, known)));

@@ -9,6 +9,12 @@
 
 namespace feelbench::script {
 
+struct Local {
+  std::string name;
+  Value value;
+  bool whole = false;
+};
+
 /// Gives each name of a parsed script its meaning and each node its type, and checks every call
 /// against its function's signature. All errors but those of syntax and size come from here.
 class Resolver {
@@ -17,6 +23,8 @@ class Resolver {
 
   /// Parses and resolves a script or routine, with locals of its own.
   std::vector<Statement> script(const std::vector<SourceText>& lines);
+  /// Resolves a function's body, whose arguments and results are `locals`.
+  void function(std::vector<Statement>& body, std::vector<Local> locals);
   /// Resolves an expression that must be of `type`, and sees no locals.
   void expression(Node& node, const SourceText& line, Type type);
   /// Compiles a `later` argument of the call that is being bound.
@@ -36,7 +44,7 @@ class Resolver {
   void check(const Node& node, Type type, int first) const;
   void check_size(const Node& node, int size) const;
   Symbol name(Node& node);
-  [[nodiscard]] const Value* find_local(std::string_view name) const;
+  [[nodiscard]] const Local* find_local(std::string_view name) const;
   [[nodiscard]] int widest(int a, int b, const Node& at) const;
   [[nodiscard]] int arithmetic(std::string_view operation, int left, int right,
                                const Node& at) const;
@@ -56,7 +64,7 @@ class Resolver {
   /// One script or routine being resolved.
   struct Frame {
     const std::vector<SourceText>* lines;
-    std::vector<Value::Member> locals{};
+    std::vector<Local> locals{};
   };
 
   const Scope& scope_;

@@ -10,7 +10,8 @@ Symbol symbol_of(const Channel& channel, bool owned, const SourceText& name) {
   }
   const Value value =
       channel.size == 1 ? Value::number(channel.slot) : Value::vector({channel.slot}, channel.size);
-  return {value, owned && channel.use.writable, channel.use.written, channel.use.user};
+  return {value, owned && channel.use.writable, channel.use.written, channel.use.user,
+          channel.use.whole};
 }
 
 }  // namespace

@@ -21,6 +21,7 @@ struct Symbol {
   bool writable = false;
   std::optional<Slot> written{};  ///< Set to 1 by every assignment.
   bool user = false;              ///< Named by the user, so it hides a built-in name.
+  bool whole = false;             ///< What is assigned to it loses its fraction.
 };
 
 class Assembler;
@@ -63,12 +64,15 @@ class Call {
   }
   /// Runs `lines` in place, with locals of their own, as a routine does.
   void expand(const std::vector<SourceText>& lines);
+  /// Lets tools follow the call into a function's lines.
+  void leads_to(const std::shared_ptr<const Script>& lines);
   /// Hands the call to a function that takes one label, less that label's first `skipped` bytes.
   Value forward(const Function& target, std::size_t skipped);
 
   [[nodiscard]] Layout& layout() const { return layout_; }
   [[nodiscard]] Assembler& code() const { return *code_; }
   [[nodiscard]] Place place() const;
+  [[noreturn]] void fail_at(int argument, std::string_view cause) const;
   /// The whole call, as it was written.
   [[nodiscard]] std::string text() const;
 
@@ -127,6 +131,10 @@ class Scope {
   /// For assignments to any part of `value`, in this scope or under it.
   void watch(const Value& value, const AssignmentWatcher& watcher);
 
+  /// Makes its vectors 32-bit and its angles radians, as in a game engine.
+  void use_engine_numbers() { engine_numbers_ = true; }
+
+  [[nodiscard]] bool engine_numbers() const { return engine_numbers_; }
   [[nodiscard]] const AssignmentWatcher* find_watcher(Slot slot) const;
   [[nodiscard]] std::optional<Symbol> find(const SourceText& name) const;
   [[nodiscard]] const Function* find_function(std::string_view name) const;
@@ -144,6 +152,7 @@ class Scope {
   Layout* layout_;
   const Scope* parent_ = nullptr;
   std::string owner_;
+  bool engine_numbers_ = false;
   std::map<std::string, Symbol, std::less<>> symbols_;
   std::map<std::string, Function, std::less<>> functions_;
   std::function<std::optional<Symbol>(const SourceText&)> resolver_;

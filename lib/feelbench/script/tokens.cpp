@@ -35,8 +35,8 @@ std::size_t number_length(std::string_view text) {
 }
 
 std::size_t symbol_length(const SourceText& line, int offset, std::string_view text) {
-  static constexpr std::array<std::string_view, 10> kPairs{
-      "**", "//", "<=", ">=", "==", "!=", "+=", "-=", "*=", "/="};
+  static constexpr std::array<std::string_view, 11> kPairs{
+      "->", "**", "//", "<=", ">=", "==", "!=", "+=", "-=", "*=", "/="};
   for (const std::string_view pair : kPairs) {
     if (text.starts_with(pair)) return 2;
   }

@@ -16,6 +16,7 @@ namespace feelbench::script {
 
 struct Function;
 struct HostCall;
+struct Script;
 
 /// One node of an expression.
 struct Node {
@@ -46,6 +47,7 @@ struct Node {
   bool local = false;     ///< It is a name that a `let` made.
   bool assigned = false;  ///< It is a name that its statement or call writes.
   bool constant = false;  ///< Nothing in a run can change it.
+  bool whole = false;     ///< It is a name that holds only whole numbers.
   bool selects = false;   ///< It only picks parts of its children, as `horizontal(v)` does.
   /// Its type. The slots of a name are its own; those of an operation are set with the bytecode.
   Value value{};
@@ -55,7 +57,17 @@ struct Node {
 };
 
 struct Statement {
-  enum class Kind : std::uint8_t { assign, let, expression, branch, leave };
+  enum class Kind : std::uint8_t {
+    assign,
+    let,
+    expression,
+    branch,
+    leave,       ///< `body` assigns a function's results.
+    loop,        ///< Runs `body` and then `otherwise`, while `value` holds.
+    leave_loop,  ///< `break`.
+    next_turn,   ///< `continue`, which goes on with the loop's `otherwise`.
+    pause,       ///< The function waits here until it is resumed.
+  };
 
   Kind kind = Kind::expression;
   SourceText line{};
@@ -72,7 +84,9 @@ struct HostCall {
   /// The names that the function declares that it reads or writes, in full.
   std::vector<Node> implied;
   std::vector<Statement> body;  ///< A routine's lines, resolved for this call.
-  bool bound = false;           ///< Whether the call's value and `action` are known already.
+  /// A script function's lines, which all its calls share. They are there once it is compiled.
+  const std::shared_ptr<const Script>* called = nullptr;
+  bool bound = false;  ///< Whether the call's value and `action` are known already.
   HostAction action;
 };
 

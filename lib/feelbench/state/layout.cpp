@@ -17,7 +17,7 @@ Layout::Layout(int dims) : dims_(dims) {
 
 Slot Layout::append(double initial) {
   initial_.slots.push_back(initial);
-  constant_.push_back(false);
+  uses_.push_back(Use::kept);
   return static_cast<Slot>(initial_.slots.size() - 1);
 }
 
@@ -35,18 +35,30 @@ VecSlot Layout::vec(Vec3 initial) {
   return made;
 }
 
-Slot Layout::scratch() { return append(0); }
+Slot Layout::scratch() {
+  const Slot made = append(0);
+  uses_.back() = Use::scratch;
+  return made;
+}
+
+std::vector<Slot> Layout::scratch_slots(Slot from) const {
+  std::vector<Slot> found;
+  for (Slot slot = from; slot < uses_.size(); ++slot) {
+    if (uses_[slot] == Use::scratch) found.push_back(slot);
+  }
+  return found;
+}
 
 Slot Layout::constant(double value) {
   const auto [entry, added] = constants_.try_emplace(std::bit_cast<std::uint64_t>(value));
   if (added) {
     entry->second = append(value);
-    constant_.back() = true;
+    uses_.back() = Use::constant;
   }
   return entry->second;
 }
 
-bool Layout::is_constant(Slot slot) const { return constant_[slot]; }
+bool Layout::is_constant(Slot slot) const { return uses_[slot] == Use::constant; }
 
 Block<std::byte> Layout::reserve(std::size_t count, std::size_t size, const void* initial) {
   if (block_counts_.size() < least_block_counts_.size()) {

@@ -19,6 +19,7 @@ struct ChannelUse {
   bool hashed = false;    ///< Part of the run's hash, whose set is fixed for each `format`.
   bool user = false;      ///< Named by the user, so it hides a built-in channel of that name.
   bool setting = false;   ///< Starts at a setting's value, and follows it when `set` changes that.
+  bool whole = false;     ///< What scripts assign to it loses its fraction.
   std::optional<Slot> written{};  ///< Set to 1 whenever a script assigns the channel.
 };
 
@@ -42,6 +43,8 @@ class Layout {
   VecSlot vec(Vec3 initial = {});
   /// A slot that carries nothing from one frame to the next, and so belongs to no region.
   Slot scratch();
+  /// Those that `scratch` has given, from that slot on.
+  [[nodiscard]] std::vector<Slot> scratch_slots(Slot from) const;
   Slot constant(double value);
   [[nodiscard]] bool is_constant(Slot slot) const;
 
@@ -114,7 +117,8 @@ class Layout {
   std::vector<Channel> channels_;
   std::map<std::string, std::size_t, std::less<>> channel_index_;
   std::map<std::uint64_t, Slot> constants_;
-  std::vector<bool> constant_;
+  enum class Use : std::uint8_t { kept, scratch, constant };
+  std::vector<Use> uses_;
   std::map<std::string, Region, std::less<>> regions_;
   Region* owner_ = nullptr;
   Region persistent_;

@@ -81,7 +81,7 @@ Tags World::tag(const SourceText& name) const {
 }
 
 std::optional<RayHit> World::raycast(Vec3 from, Vec3 offset, Ticks time, Tags ignored, double pixel,
-                                     Layers mask) const {
+                                     Layers mask, bool any_side) const {
   // Only across the ray, so that distances stay exact.
   const BodyShape ray{{offset.x == 0 ? kRayWidth : 0, 0, offset.z == 0 ? kRayWidth : 0},
                       0,
@@ -92,7 +92,8 @@ std::optional<RayHit> World::raycast(Vec3 from, Vec3 offset, Ticks time, Tags ig
     if ((solids_[id].tags & ignored) != 0 || (solids_[id].layers & mask) == 0) return true;
     const Obstacle obstacle = make_obstacle(solids_[id], id, ray, solids_.offset(id, time, pixel));
     const Hit hit = sweep_against(solids_, obstacle, ray, from, offset, limit);
-    if (!hit.found() || hit.inside || (obstacle.one_way && hit.normal.y <= 0)) return true;
+    if (!hit.found() || hit.inside || (obstacle.one_way && !any_side && hit.normal.y <= 0))
+      return true;
     if (std::pair(hit.fraction, id) < std::pair(best.fraction, best.shape)) best = hit;
     limit = best.fraction;
     return true;

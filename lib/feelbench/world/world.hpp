@@ -51,10 +51,11 @@ class World {
   [[nodiscard]] std::uint32_t name_of(ShapeId trigger) const { return name_of_[trigger]; }
 
   /// The first solid between `from` and `from + offset`, as solids stand at `time`. A ray passes
-  /// out of a solid that it starts in, and meets a one-way solid only from above. Never allocates.
-  /// Moving solids stand on multiples of `pixel`, unless that is 0.
+  /// out of a solid that it starts in, and meets a one-way solid only from above or `any_side`.
+  /// Moving solids stand on multiples of `pixel`, unless that is 0. Never allocates.
   [[nodiscard]] std::optional<RayHit> raycast(Vec3 from, Vec3 offset, Ticks time, Tags ignored = 0,
-                                              double pixel = 0, Layers mask = kAllLayers) const;
+                                              double pixel = 0, Layers mask = kAllLayers,
+                                              bool any_side = false) const;
 
   /// For what is worked out from the world, since a sweep builds many models on one.
   [[nodiscard]] const Cache& cache() const { return cache_; }

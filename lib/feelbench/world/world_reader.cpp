@@ -15,6 +15,16 @@ void declare_route(Fields& fields, Route& route) {
       .vector(route.velocity, between(-1e9, 1e9, "length/s"));
   fields.key("waypoints", "Moves it through these offsets from where it starts.")
       .list([&](Setting& stop) { stop.vector(route.waypoints.emplace_back(), kCoordinate); });
+  Setting times = fields.key(
+      "times",
+      "When it is at each waypoint, in place of `speed` and `wait`. After the last it starts "
+      "again, unless `repeat` is once.");
+  times.list([&](Setting& time) {
+    const double before = route.times.empty() ? 0 : route.times.back();
+    time.number(route.times.emplace_back(), between(before, 1e9, "s"));
+  });
+  times.check(route.times.empty() || route.times.size() == route.waypoints.size(),
+              "needs one time for each waypoint");
   route.speed = length_in(fields.self().context().unit, 1, 1);
   fields.key("speed", "Its speed between waypoints.")
       .number(route.speed, between(1e-9, 1e9, "length/s"));

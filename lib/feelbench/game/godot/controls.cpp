@@ -79,6 +79,15 @@ void Controls::add(GameInput input, const char* kind, const Json& control) {
   if (events_.try_emplace(input.name, kind, control).second) inputs_.push_back(std::move(input));
 }
 
+Json Controls::describe_all() const {
+  Json all = Json::list();
+  for (const GameInput& input : inputs_) {
+    const auto& [kind, control] = events_.at(input.name);
+    all.push(Json::list({input.name, kind, control, input.is_used}));
+  }
+  return all;
+}
+
 Json Controls::describe(const GamePlay::Change& change) const {
   const auto& [kind, control] = events_.at(change.input);
   return Json::list({change.frame, kind, control, change.value.x, change.value.y});

@@ -21,6 +21,8 @@ class Controls {
   [[nodiscard]] const std::vector<GameInput>& inputs() const { return inputs_; }
   /// As controls.gd takes it.
   [[nodiscard]] Json describe(const GamePlay::Change& change) const;
+  /// Each input's name, kind, action or code, and whether it is used, in the order of sending.
+  [[nodiscard]] Json describe_all() const;
 
  private:
   void add(GameInput input, const char* kind, const Json& control);

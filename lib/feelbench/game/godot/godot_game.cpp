@@ -71,11 +71,14 @@ class GodotGame final : public Game {
 
   [[nodiscard]] GameRows play(const GamePlay& play) const override {
     const GameValues changes = parameters_.changes_among(play.values);
-    for (const auto& [name, value] : changes) check_that_it_acts(name, value);
+    for (const auto& [name, value] : changes) {
+      if (!play.may_end) check_that_it_acts(name, value);
+    }
     Json job = job_for(play);
     parameters_.add_to_job(changes, job);
+    job["may_end"] = play.may_end;
     const DriverAnswer answer = jobs_.run(job, parameters_.edits(changes));
-    parameters_.check_result(changes, answer.result);
+    if (!play.may_end) parameters_.check_result(changes, answer.result);
     return read_rows(answer);
   }
 
@@ -87,6 +90,26 @@ class GodotGame final : public Game {
 
   [[nodiscard]] std::vector<GameStatement> statements() const override {
     return read_statements(jobs_.project(), holders_);
+  }
+
+  [[nodiscard]] Json anatomy(const Json& request) const override {
+    Json job = job_for(
+        {.hz = info_.hz, .fixed_hz = info_.fixed_hz, .frames = request.at("frames").integer()});
+    job["anatomy"] = request;
+    job["may_end"] = true;
+    DriverAnswer answer = jobs_.run(job);
+    Json found = std::move(answer.result["anatomy"]);
+    found["to_feet"] = list_of(to_feet_);
+    found["top_down"] = info_.top_down;
+    found["controls"] = controls_.describe_all();
+    found["watches"] = Json::list();
+    for (const Watch& watch : watches_) {
+      Json names = Json::object();
+      for (const auto& [number, name] : watch.names) names[number] = name;
+      found["watches"].push(Json::list({watch.variable.name, watch.holder, watch.member, names}));
+    }
+    found["parameters"] = parameters_.describe();
+    return found;
   }
 
  private:

@@ -69,7 +69,9 @@ Json Jobs::survey(const std::string& node, std::int64_t frames) const {
 DriverAnswer Jobs::run(const Json& job, FileEdits edits) const {
   DriverAnswer answer = run_job(project_, job, std::move(edits), settings_.timeout);
   try {
-    if (!answer.result.at("lost").members().empty()) fail_as_lost(job, answer.result);
+    const Json* may_end = job.find("may_end");
+    const bool has_rows = may_end != nullptr && may_end->flag() && !answer.rows.empty();
+    if (!answer.result.at("lost").members().empty() && !has_rows) fail_as_lost(job, answer.result);
   } catch (const Error& error) {
     throw GameOver(error.what());
   }

@@ -309,6 +309,31 @@ void Parameters::check_result(const GameValues& changes, const Json& result) con
   }
 }
 
+Json Parameters::describe() const {
+  Json all = Json::list();
+  for (std::size_t index = 0; index < all_.size(); ++index) {
+    const GameParameter& parameter = all_[index];
+    const Source& source = sources_[index];
+    if (!parameter.refusal.empty()) continue;
+    Json holders = Json::list();
+    for (const std::string& holder : source.holders) holders.push(holder);
+    all.push(Json::object({{"name", parameter.name},
+                           {"value", parameter.value},
+                           {"is_flag", parameter.type == Type::flag},
+                           {"is_whole", parameter.must_be_whole},
+                           {"is_state", parameter.is_state},
+                           {"is_formula", parameter.site.is_formula},
+                           {"in_script", parameter.site.kind == ValueSite::Kind::script},
+                           {"file", parameter.site.file},
+                           {"line", parameter.site.line},
+                           {"holders", holders},
+                           {"member", source.member},
+                           {"part", static_cast<int>(source.part)},
+                           {"setting", source.setting}}));
+  }
+  return all;
+}
+
 bool Parameters::is_doubtful(const std::string& name) const {
   return !sources_[index_of(name)].doubt.empty();
 }

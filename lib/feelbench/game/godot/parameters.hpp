@@ -31,6 +31,8 @@ class Parameters {
   /// Fails unless something differs between the snapshots of a survey without and one with a
   /// change.
   void check_snapshots(const std::string& name, const Json& before, const Json& after) const;
+  /// Each one's name, value and site, and the members of holders that take it.
+  [[nodiscard]] Json describe() const;
 
  private:
   struct Source {
