@@ -8,6 +8,7 @@
 #include "feelbench/api/services.hpp"
 #include "feelbench/base/partial_files.hpp"
 #include "feelbench/base/platform.hpp"
+#include "feelbench/game/twins.hpp"
 #include "output.hpp"
 #include "python.hpp"
 
@@ -75,6 +76,7 @@ int main(int count, char** arguments) {
   namespace platform = feelbench::platform;
   platform::prepare_output();
   feelbench::install_services();
+  feelbench::set_twin_maker(cli::make_twin);
   platform::on_stop_signals(cli::stop_cleanly);
   try {
     return cli::run_command_line(platform::program_arguments(count, arguments));

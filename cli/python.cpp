@@ -58,6 +58,16 @@ bool draw_picture(const Json& found, const std::string& picture) {
   return call_python({"plot", saved, "--out", picture, "--force"});
 }
 
+void make_twin(const Json& scenario, const std::string& file) {
+  const std::string saved = fmt::format("{}.{}.json", file, platform::process_id());
+  write_text(saved, scenario.dump());
+  const std::unique_ptr<const char, void (*)(const char*)> removal(saved.c_str(),
+                                                                   platform::remove_file);
+  call_python({"import", saved, "--out", file, "--quiet"});
+  if (std::error_code absent; !std::filesystem::exists(platform::to_path(file), absent))
+    fail({}, "the game's twin could not be made");
+}
+
 std::string check_picture_name(const std::string& name) {
   const std::string ending = extension_of(name);
   if (ending == ".png" || ending == ".svg" || ending == ".pdf") return "";

@@ -29,4 +29,7 @@ bool draw_picture(const Json& found, const std::string& picture);
 /// For CLI11's `check`: what is wrong with the name, if anything.
 std::string check_picture_name(const std::string& name);
 
+/// A `TwinMaker`.
+void make_twin(const Json& scenario, const std::string& file);
+
 }  // namespace feelbench::cli

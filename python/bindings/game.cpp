@@ -5,6 +5,7 @@
 #include "bindings.hpp"
 #include "feelbench/game/binding.hpp"
 #include "feelbench/game/names.hpp"
+#include "feelbench/game/twins.hpp"
 #include "feelbench/scenario/twin.hpp"
 
 namespace feelbench::python {
@@ -101,6 +102,13 @@ py::tuple play_until_over(const HeldGame& held, std::int64_t frames, const GameV
 }  // namespace
 
 void bind_game(py::module_& module) {
+  set_twin_maker([](const Json& scenario, const std::string& file) {
+    const py::gil_scoped_acquire acquire;
+    py::module_::import("feelbench.importing.twins").attr("cache_twin")(to_python(scenario), file);
+  });
+  module.def(
+      "twin_of", [](const Spec& spec) { return twin_of(spec); },
+      py::call_guard<py::gil_scoped_release>());
   py::class_<HeldGame>(module, "Game")
       .def_static("of", game_in)
       .def_static("folder_in", game_folder_in)

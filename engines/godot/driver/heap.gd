@@ -286,6 +286,8 @@ func _extras_of(object: Object) -> Dictionary:
 			var at: Vector2 = object.get_point_position(index)
 			var left: float = object.get_point_left_tangent(index)
 			extras._points.append([at.x, at.y, left, object.get_point_right_tangent(index)])
+	if object.has_method("get_playing_speed") and object.get_playing_speed() != 0:
+		extras._custom_speed = object.get_playing_speed() / object.speed_scale
 	for name: String in extras:
 		extras[name] = encode(extras[name])
 	return extras

@@ -6,6 +6,7 @@
 #include "feelbench/audit/excerpts.hpp"
 #include "feelbench/audit/trials.hpp"
 #include "feelbench/base/plural.hpp"
+#include "feelbench/game/twins.hpp"
 #include "feelbench/kernel/input.hpp"
 
 namespace feelbench {
@@ -107,8 +108,8 @@ void note_what_a_game_hides(AuditContext& audit) {
       "not checked in the game: camera_feedback and unstable_smoothing need a copy of the state, "
       "and a game gives only whole runs");
   audit.note(
-      "not checked in the game: hidden_clip, shadowed_transition, slope_hop, slope_speed and "
-      "camera_blocked need its clips, its transitions or its level, which rows do not hold");
+      "not checked in the game: hidden_clip, shadowed_transition and camera_blocked need its "
+      "clips, its transitions or its level, which rows do not hold");
   if (audit.game()->info().interpolates) {
     audit.note(
         "not checked in the game: judder, camera_late and screen_shiver need the drawn position, "
@@ -200,6 +201,26 @@ void examine_actors(AuditContext& audit, const std::vector<Path>& paths) {
   }
 }
 
+/// Adds the kinds that need the game's level, which only its twin has.
+void examine_twin(AuditContext& audit, Observer* onlooker) {
+  constexpr std::array kKinds{Flaw::slope_hop, Flaw::slope_speed};
+  try {
+    const AuditReport found =
+        feelbench::audit(twin_of(audit.spec()).with({{"twin.freezes", true}}), onlooker);
+    for (const auto list : {&AuditReport::findings, &AuditReport::advice, &AuditReport::accepted}) {
+      for (Finding finding : found.*list) {
+        if (std::ranges::count(kKinds, finding.kind) == 0) continue;
+        finding.place = {};
+        finding.variation += finding.variation.empty() ? "on its twin" : ", on its twin";
+        (audit.report().*list).push_back(std::move(finding));
+      }
+    }
+  } catch (const Error& error) {
+    audit.note(fmt::format("not checked in the game: slope_hop and slope_speed need its level: {}",
+                           error.what()));
+  }
+}
+
 Json findings_to_json(const std::vector<Finding>& findings) {
   Json list = Json::list();
   for (const Finding& finding : findings) {
@@ -250,6 +271,7 @@ AuditReport audit(const Spec& spec, Observer* onlooker) {
   AuditContext audit(spec, onlooker);
   if (audit.game() != nullptr) note_what_a_game_hides(audit);
   examine_actors(audit, examine_whole(audit));
+  if (audit.game() != nullptr) examine_twin(audit, onlooker);
 
   AuditReport& report = audit.report();
   for (std::vector<Finding>* list : {&report.findings, &report.advice, &report.accepted}) {

@@ -1,6 +1,7 @@
 #include "feelbench/audit/lines.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "feelbench/kernel/actor_scripts.hpp"
 #include "feelbench/machine/parts.hpp"
@@ -37,7 +38,7 @@ bool steers_the_mover(std::string_view function) {
 
 /// `around` is what the statements share: their state, their phase and their conditions.
 void add_lines(std::span<const script::Statement> statements, const Line& around,
-               std::vector<Line>& lines) {
+               std::vector<Line>& lines, std::set<const script::Script*>& followed) {
   for (const script::Statement& statement : statements) {
     Line line = around;
     line.place = statement.line.place;
@@ -48,13 +49,18 @@ void add_lines(std::span<const script::Statement> statements, const Line& around
       if (reference.reads() || !statement.operation.empty()) line.reads.push_back(node.text);
       if (reference.kind != "function") return;
       if (steers_the_mover(node.text)) line.writes.emplace_back("vel");
-      if (node.host) add_lines(node.host->body, around, lines);
+      if (!node.host) return;
+      add_lines(node.host->body, around, lines, followed);
+      const script::Script* called =
+          node.host->called != nullptr ? node.host->called->get() : nullptr;
+      if (called != nullptr && followed.insert(called).second)
+        add_lines(called->statements, around, lines, followed);
     });
     Line inner = around;
     inner.tests.insert(inner.tests.end(), line.reads.begin(), line.reads.end());
     lines.push_back(std::move(line));
-    add_lines(statement.body, inner, lines);
-    add_lines(statement.otherwise, inner, lines);
+    add_lines(statement.body, inner, lines, followed);
+    add_lines(statement.otherwise, inner, lines, followed);
   }
 }
 
@@ -62,10 +68,11 @@ std::vector<Line> lines_of(const Actor& actor) {
   const Machine::Parts& parts = actor.machine.parts();
   std::vector<Line> lines;
   const auto add = [&](const script::Program& program, StateId state, bool per_frame) {
+    std::set<const script::Script*> followed;
     Line around;
     around.per_frame = per_frame;
     around.state = state;
-    if (program.source) add_lines(program.source->statements, around, lines);
+    if (program.source) add_lines(program.source->statements, around, lines, followed);
   };
   for (StateId id = 0; id < parts.nodes.size(); ++id) {
     for (std::size_t list = 0; list < kActionLists.size(); ++list) {

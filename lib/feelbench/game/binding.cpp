@@ -227,7 +227,7 @@ void refuse_game(const Model& model, std::string_view work) {
   if (const Game* game = game_of(model)) {
     fail(Place::in(game->info().folder),
          "{} needs a copy of the state, and a real game gives only whole runs; for this, "
-         "describe its controller in a scenario, starting from a preset",
+         "make its twin with `feelbench import`",
          work);
   }
 }

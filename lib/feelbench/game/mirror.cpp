@@ -59,14 +59,7 @@ std::uint64_t copy_and_hash(const fs::path& from, const fs::path& to) {
   return hash.value();
 }
 
-fs::path mirrors_folder() {
-  const std::string chosen = platform::environment("FEELBENCH_CACHE");
-  const std::string usual = platform::cache_folder();
-  if (chosen.empty() && usual.empty())
-    fail({}, "there is no folder for the game's copy; name one in FEELBENCH_CACHE");
-  return fs::weakly_canonical(
-      fs::absolute(chosen.empty() ? to_path(usual) / "feelbench" : to_path(chosen)) / "games");
-}
+fs::path mirrors_folder() { return cache_folder_for("games"); }
 
 platform::File try_to_lock(const fs::path& path) {
   fs::create_directories(path.parent_path());
@@ -296,6 +289,15 @@ void Workspace::restore(const std::string& path) const {
   }
   fs::copy_file(original, own);
   fs::last_write_time(own, fs::last_write_time(original));
+}
+
+fs::path cache_folder_for(std::string_view kind) {
+  const std::string chosen = platform::environment("FEELBENCH_CACHE");
+  const std::string usual = platform::cache_folder();
+  if (chosen.empty() && usual.empty())
+    fail({}, "there is no folder for the game's copy; name one in FEELBENCH_CACHE");
+  return fs::weakly_canonical(
+      fs::absolute(chosen.empty() ? to_path(usual) / "feelbench" : to_path(chosen)) / kind);
 }
 
 }  // namespace feelbench

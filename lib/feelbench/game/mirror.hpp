@@ -76,4 +76,7 @@ class Workspace {
   ProjectTexts laid_;
 };
 
+/// Where feelbench keeps things of one kind, such as "games".
+std::filesystem::path cache_folder_for(std::string_view kind);
+
 }  // namespace feelbench

@@ -2,6 +2,7 @@
 
 #include "feelbench/base/plural.hpp"
 #include "feelbench/base/text.hpp"
+#include "feelbench/reach/confirmation.hpp"
 #include "feelbench/reach/reach.hpp"
 
 namespace feelbench {
@@ -77,10 +78,11 @@ void add_avoided(Lines& lines, const Json& report) {
 
 void add_goal(Lines& lines, const Json& report) {
   const std::string& actor = report.at("actor").text();
-  if (report.at("reached").flag()) {
-    lines.push_back(fmt::format(
-        "Reached in {} frames ({} s), with this input for {}:", report.at("frames").integer(),
-        rounded(report.at("seconds")), actor));
+  if (!report.at("input").is_null()) {
+    lines.push_back(fmt::format("Reached{} in {} frames ({} s), with this input for {}:",
+                                report.at("reached").flag() ? "" : " only on the twin,",
+                                report.at("frames").integer(), rounded(report.at("seconds")),
+                                actor));
     for (const Json& entry : report.at("input").items()) lines.push_back("  " + entry.dump());
     return;
   }
@@ -270,6 +272,7 @@ std::vector<std::string> describe_reach(const Json& report) {
    : report.find("ground") != nullptr ? add_map
                                       : add_comparison)(lines, report);
   add_avoided(lines, report);
+  reach::describe_confirmation(lines, report);
   return lines;
 }
 

@@ -7,7 +7,9 @@
 #include "feelbench/base/text.hpp"
 #include "feelbench/base/thread_pool.hpp"
 #include "feelbench/draw/drawing.hpp"
+#include "feelbench/game/twins.hpp"
 #include "feelbench/reach/comparison.hpp"
+#include "feelbench/reach/confirmation.hpp"
 #include "feelbench/reach/errand.hpp"
 #include "feelbench/reach/levels.hpp"
 #include "feelbench/reach/losses.hpp"
@@ -156,16 +158,21 @@ ReachAnswer answer_goal(const reach::Subject& subject, const ReachOptions& optio
 
 ReachAnswer reach_goal(const Spec& spec, const Json& request, const ReachOptions& options) {
   thread_count(options.threads);
-  const reach::Subject subject(spec, request);
-  return blaming_the_search([&] { return answer_goal(subject, options); });
+  const reach::Subject subject(with_copyable_state(spec), request);
+  ReachAnswer answer = blaming_the_search([&] { return answer_goal(subject, options); });
+  reach::confirm_goal(spec, answer);
+  return answer;
 }
 
 Json map_ground(const Spec& spec, const Spec* after, const Json& request,
                 const ReachOptions& options) {
   thread_count(options.threads);
   const Json asked = for_map(request);
-  Json report =
-      (asked.find("levels") != nullptr ? map_levels : map_level)(spec, after, asked, options);
+  const std::optional<Spec> changed =
+      after != nullptr ? std::optional(with_copyable_state(*after)) : std::nullopt;
+  Json report = (asked.find("levels") != nullptr ? map_levels : map_level)(
+      with_copyable_state(spec), changed ? &*changed : nullptr, asked, options);
+  reach::confirm_map(spec, report);
   check_marker_names(report, asked.at("markers"));
   return report;
 }
@@ -209,7 +216,7 @@ Json saved_map(const Json& report, const Spec& spec, const std::string& title) {
     Json& drawn = saved["drawings"].push(Json());
     if (entry->find("error") != nullptr) continue;
     const Json* level = entry->find("level");
-    const Setup setup = level == nullptr ? spec.bind()
+    const Setup setup = level == nullptr ? with_copyable_state(spec).bind()
                                          : reach::in_level(spec,
                                                            {.file = level->at("file").text(),
                                                             .name = level->at("name").text(),

@@ -44,6 +44,7 @@ Json timeline_of(const Subject& subject, const Route& route) {
 
 void for_each_path(Json& scenario, FunctionRef<void(Json&)> edit) {
   edit_path(scenario["clock"].find("frame_times"), edit);
+  if (Json* game = scenario.find("game")) edit_path(game->find("godot"), edit);
   if (Json* twin = scenario.find("twin")) edit_path(twin->find("project"), edit);
   if (Json* world = scenario.find("world")) {
     for (const std::string_view key : {"level", "grid"}) edit_path(world->find(key), edit);

@@ -80,7 +80,7 @@ class Edit {
     if (std::ssize(path) > limits::kNesting)
       fail(place, "the path is past the limit of {} keys", limits::kNesting);
     if (path.size() == 2 && path[0] == "params") path.erase(path.begin());
-    if (set_in_game(path)) return;
+    if (set_in_game(path) || set_in_twin(path)) return;
     if (path.size() == 1 && set_parameter(path[0])) return;
     add_section(path);
     check_names(path);
@@ -149,6 +149,25 @@ class Edit {
     }
     assign(target);
     return true;
+  }
+
+  /// A twin's parameters have their game's names, which may be paths. As there, a longer or a
+  /// shorter ending of a full name serves if it fits only one.
+  bool set_in_twin(const KeyPath& path) {
+    if (find_given(document_, "twin") == nullptr) return false;
+    const bool is_marked = path.size() > 1 && path[0] == "params";
+    const std::string name = join({path.begin() + (is_marked ? 1 : 0), path.end()}, ".");
+    Names keys;
+    add_keys(keys, find_given(document_, "params"));
+    if (!is_among(keys, name)) {
+      if (scenario_schema().at("properties").find(path[0]) != nullptr || is_among(actors_, path[0]))
+        return false;
+      std::erase_if(keys, [&](const std::string& key) {
+        return !key.ends_with("." + name) && !name.ends_with("." + key);
+      });
+      return keys.size() == 1 && set_parameter(keys[0]);
+    }
+    return set_parameter(name);
   }
 
   [[nodiscard]] Names parameters_of(const Names& actors) const {

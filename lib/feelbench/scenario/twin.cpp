@@ -38,6 +38,12 @@ void Twin::declare(Fields& scenario) {
     fields.key("node", "The player's path in it.").text(note);
     fields.key("faithful", "Whether it agreed with the engine. If not, every use warns.")
         .flag(faithful_);
+    int count = 0;
+    fields.key("untranslated", "How many parts of it end a run that gets to them.")
+        .integer(count, at_least(0));
+    fields.key("fault", "If it is not faithful, why.").text(fault_);
+    fields.key("digest", "Of its own text, so that `import` replaces no twin that was edited.")
+        .text(note);
     fields
         .key("freezes",
              "Where the game would end, or is not translated, the actor freezes and the run goes "
@@ -63,7 +69,9 @@ void Twin::allocate(Builder& builder) {
   const Actor& actor = builder.actor(actor_);
   const Layout::Owner owner(builder.layout(), actor.name);
   define_functions(builder, actor);
-  if (!faithful_) builder.warn(place_, "this twin is not faithful to its game; do not trust it");
+  if (!faithful_)
+    builder.warn(place_,
+                 "this twin is not faithful to its game" + (fault_.empty() ? "" : ": " + fault_));
   warn_of_changes(builder);
 }
 

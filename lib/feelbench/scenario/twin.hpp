@@ -49,6 +49,7 @@ class Twin final : public System {
   Place place_;
   SourceText actor_;
   SourceText project_;
+  std::string fault_;
   bool faithful_ = false;
   bool freezes_ = false;
   std::vector<std::pair<std::string, std::string>> files_;

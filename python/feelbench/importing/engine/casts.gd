@@ -1,0 +1,180 @@
+# gdlint: disable=max-public-methods,class-definitions-order
+
+
+## What RayCast and ShapeCast share. They see the level's solids, and not the player.
+class Cast:
+	var enabled := true
+	var target_position: Variant
+	var collision_mask: int = 1
+	var collide_with_bodies := true
+	var collide_with_areas := false
+	var exclude_parent := true
+	var _colliding := false
+	var _point: Variant = Vector2.ZERO if Twin.is_flat() else Vector3.ZERO
+	var _normal: Variant = Vector2.ZERO if Twin.is_flat() else Vector3.ZERO
+	var _solid := 0
+	var _fraction := 1.0
+	var _sees_player: bool = Twin.sees_player(self)
+
+	func set_collision_mask_value(number: int, value: bool) -> void:
+		var bit := 1 << (number - 1)
+		collision_mask = collision_mask | bit if value else collision_mask & ~bit
+
+	func add_exception(other: Variant) -> void:
+		if other != Twin.object("player"):
+			_colliding = Twin.gap("add_exception() is not translated")
+
+	func is_colliding() -> bool:
+		return enabled and _colliding
+
+	func get_collision_point(_index := 0) -> Variant:
+		return _point
+
+	func get_collision_normal(_index := 0) -> Variant:
+		return _normal
+
+	func get_collider(_index := 0) -> Variant:
+		return Twin.collider(_solid) if _colliding else null
+
+	func _ticks(is_physics: bool) -> bool:
+		return is_physics and enabled
+
+	func _tick(_delta: float) -> void:
+		_do_cast()
+
+	func _do_cast() -> void:
+		var from: Variant = global_position
+		var line: Variant = global_transform.basis_xform(target_position)
+		if collide_with_areas and collision_mask & Twin.fact("area_layers") != 0:
+			_colliding = Twin.gap("a cast that meets Areas is not translated")
+		elif _sees_player:
+			_colliding = Twin.gap("a cast that can meet the player is not translated")
+		elif collide_with_bodies:
+			var met: Variant = _sweep(from._turned(), line._turned())
+			_colliding = met.hit
+			_fraction = maxf(met.distance, 0.0) / line.length() if line else 0.0
+			if met.hit:
+				_point = met.point._turned()
+				_normal = met.normal._turned()
+				_solid = met.solid
+
+
+class RayCast:
+	var hit_from_inside := false
+
+	func force_raycast_update() -> void:
+		_do_cast()
+
+	func _sweep(from: Variant, line: Variant) -> Variant:
+		return PhysicsDirectSpaceState._ray(from, line, collision_mask, hit_from_inside)
+
+
+class ShapeCast:
+	var shape: Variant
+	var margin := 0.0
+
+	func force_shapecast_update() -> void:
+		_do_cast()
+
+	func get_collision_count() -> int:
+		return int(is_colliding())
+
+	func get_closest_collision_safe_fraction() -> float:
+		return _fraction
+
+	func get_closest_collision_unsafe_fraction() -> float:
+		return _fraction
+
+	func _sweep(from: Variant, line: Variant) -> Variant:
+		var size: Variant = shape._size() * _size_factor()
+		var radius: float = size.x / 2.0 + margin
+		var height: float = size.y + 2.0 * margin
+		if shape._is_box():
+			var inside: Variant = Twin.cast("overlap_box", from, size, collision_mask)
+			return inside if inside.hit else Twin.cast("box_cast", from, size, line, collision_mask)
+		if not shape._is_round():
+			return Twin.gap("a cast of this shape is not translated")
+		var inside: Variant = Twin.cast("overlap_capsule", from, radius, height, collision_mask)
+		if inside.hit:
+			return inside
+		return Twin.cast("capsule_cast", from, radius, height, line, collision_mask)
+
+
+class SpringArm3D:
+	var spring_length := 1.0
+	var collision_mask: int = 1
+	var margin := 0.01
+	var shape: Variant = null
+	var _length := 0.0
+
+	func get_hit_length() -> float:
+		return _length
+
+	func _ticks(is_physics: bool) -> bool:
+		return is_physics
+
+	func _tick(_delta: float) -> void:
+		_length = Twin.gap("the length of a SpringArm3D is not translated")
+		for child: Node in get_children():
+			if Twin.is_a(child, "Node3D"):
+				child._position = Twin.gap("the place of a SpringArm3D's child is not translated")
+
+
+class PhysicsRayQueryParameters:
+	var from: Variant
+	var to: Variant
+	var collision_mask: int = -1
+	var exclude: Variant = null
+	var collide_with_areas := false
+	var collide_with_bodies := true
+	var hit_from_inside := false
+
+	static func create(start: Variant, end: Variant, mask := -1, left_out: Variant = null) -> Variant:
+		var kind := "PhysicsRayQueryParameters2D" if Twin.is_flat() else "PhysicsRayQueryParameters3D"
+		var made: Variant = Twin.new(kind)
+		made.from = start
+		made.to = end
+		made.collision_mask = mask
+		made.exclude = left_out
+		return made
+
+
+class PhysicsDirectSpaceState:
+	const IS_SINGLETON := true
+
+	var direct_space_state: Variant:
+		get:
+			return self
+	var space: Variant:
+		get:
+			return self
+
+	func get_space() -> Variant:
+		return self
+
+	func get_direct_space_state() -> Variant:
+		return self
+
+	func _ray(from: Variant, line: Variant, mask: int, from_inside: bool) -> Variant:
+		if from_inside:
+			var inside: Variant = Twin.cast("overlap_circle", from, 0.000001, mask)
+			if inside.hit:
+				inside.point = from
+				inside.normal *= 0.0
+				return inside
+		return Twin.cast("line_cast", from, line, mask)
+
+	func intersect_ray(query: Variant) -> Variant:
+		if query.collide_with_areas and query.collision_mask & Twin.fact("area_layers") != 0:
+			return Twin.gap("a cast that meets Areas is not translated")
+		var line: Variant = (query.to - query.from)._turned()
+		var met: Variant = _ray(query.from._turned(), line, query.collision_mask, query.hit_from_inside)
+		if not met.hit or not query.collide_with_bodies:
+			return {}
+		var collider: Variant = Twin.collider(met.solid)
+		return {"position": met.point._turned(), "normal": met.normal._turned(), "collider": collider}
+
+
+class PhysicsServer:
+	static func space_get_direct_state(space: Variant) -> Variant:
+		return space
