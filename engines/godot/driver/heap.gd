@@ -323,11 +323,13 @@ func _describe_track(animation: Animation, track: int) -> Dictionary:
 		return described
 	elif type == Animation.TYPE_VALUE and animation.value_track_get_update_mode(track) == 1:
 		described.kind = "steps"
+	elif type == Animation.TYPE_BEZIER:
+		described.kind = "bezier"
 	elif type == Animation.TYPE_VALUE or type in PLACING:
-		described.kind = ["holds", "blends", "other", "other", "other"][
+		described.kind = ["holds", "blends", "cubic", "other", "other"][
 			animation.track_get_interpolation_type(track)
 		]
-	described.wraps = animation.track_get_interpolation_loop_wrap(track)
+	described.wraps = type != Animation.TYPE_BEZIER and animation.track_get_interpolation_loop_wrap(track)
 	for key: int in mini(animation.track_get_key_count(track), LONGEST_LIST + 1):
 		var value: Variant = animation.track_get_key_value(track, key)
 		var time: float = animation.track_get_key_time(track, key)

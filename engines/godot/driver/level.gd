@@ -19,6 +19,8 @@ var _space: Object
 var _player: Node
 var _ids: Dictionary
 var _known: Dictionary = {}
+## The owners of the bodies that the first physics step meets.
+var _early: Dictionary = {}
 ## Each is [the node or the body's RID, its entry in `colliders`, its last place].
 var _watched: Array[Array] = []
 
@@ -33,13 +35,12 @@ func _init(player: Node, ids: Dictionary) -> void:
 		_known[node.get_rid()] = true
 		if _world_of(node) == _world_of(player) and ids.has(node.get_instance_id()):
 			_add_node(node)
+	_search_all(_note_early)
 
 
 ## Tile maps, grid maps, CSG and bodies that were made since, which only a query can find.
 func find_the_rest() -> void:
-	_space = _world_of(_player).direct_space_state
-	var far: float = FAR if _flat else FAR_3D
-	_search(AABB(-Vector3.ONE * far, Vector3.ONE * 2 * far))
+	_search_all(_add_body)
 
 
 func watch(frame: int) -> void:
@@ -141,7 +142,17 @@ func _query(region: AABB, left_out: Array[RID]) -> Array:
 	return _space.intersect_shape(query, CROWDED)
 
 
-func _search(region: AABB) -> void:
+func _search_all(visit: Callable) -> void:
+	_space = _world_of(_player).direct_space_state
+	var far: float = FAR if _flat else FAR_3D
+	_search(AABB(-Vector3.ONE * far, Vector3.ONE * 2 * far), visit)
+
+
+func _note_early(_body: RID, owner: Object) -> void:
+	_early[owner] = true
+
+
+func _search(region: AABB, visit: Callable) -> void:
 	var found: Array[RID] = []
 	var hits: Array = _query(region, found)
 	var is_jolt: bool = not _flat and "Jolt" in _space.get_class()
@@ -149,13 +160,13 @@ func _search(region: AABB) -> void:
 		var half: Vector3 = region.size / 2
 		for corner: int in 4 if _flat else 8:
 			var offset := Vector3(corner & 1, (corner >> 1) & 1, corner >> 2)
-			_search(AABB(region.position + half * offset, half))
+			_search(AABB(region.position + half * offset, half), visit)
 		return
 	while not hits.is_empty():
 		for hit: Dictionary in hits:
 			if not found.has(hit.rid):
 				found.append(hit.rid)
-				_add_body(hit.rid, hit.collider)
+				visit.call(hit.rid, hit.collider)
 		hits = _query(region, found) if hits.size() == CROWDED else []
 
 
@@ -171,6 +182,7 @@ func _add_body(body: RID, owner: Object) -> void:
 		"shapes": [],
 		"path": [],
 		"matters": true,
+		"is_late": not _early.has(owner),
 		"mode": _server.body_get_mode(body),
 		"conveys": not _server.body_get_state(body, 1).is_zero_approx(),
 	}

@@ -197,6 +197,14 @@ Layers Collider::assigned_layers(const State& state) const {
   return layers_in(state[layers_], settings_.place);
 }
 
+void Collider::forget_undone_changes(State& state) const {
+  if (!assigned(state)) return;
+  const QueryFilter now = assigned_filter(state);
+  if (now.body == start_.body && now.ignored == start_.ignored && now.mask == start_.mask &&
+      assigned_layers(state) == settings_.layers)
+    state[assigned_] = 0;
+}
+
 QueryFilter Collider::assigned_filter(const State& state) const {
   QueryFilter filter{.mask = layers_in(state[mask_], settings_.place)};
   if (sizes_ > 0) {

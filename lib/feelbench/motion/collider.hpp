@@ -89,6 +89,8 @@ class Collider {
   }
   /// Whether a script has ever changed its size, its layers or what it ignores.
   [[nodiscard]] bool assigned(const State& state) const { return state.flag(assigned_); }
+  /// If scripts have put all of those back, it is as if they had never changed them.
+  void forget_undone_changes(State& state) const;
   [[nodiscard]] Layers layers(const State& state) const {
     return state.flag(assigned_) ? assigned_layers(state) : settings_.layers;
   }

@@ -12,6 +12,7 @@
 #include "feelbench/base/text.hpp"
 #include "feelbench/kernel/builder.hpp"
 #include "feelbench/kernel/input.hpp"
+#include "feelbench/motion/collider.hpp"
 
 namespace feelbench {
 
@@ -68,6 +69,7 @@ void Twin::allocate(Builder& builder) {
   if (actor_.text.empty()) return;
   const Actor& actor = builder.actor(actor_);
   const Layout::Owner owner(builder.layout(), actor.name);
+  collider_ = actor.components.find<Collider>();
   define_functions(builder, actor);
   if (!faithful_)
     builder.warn(place_,
@@ -137,10 +139,12 @@ void Twin::link(Builder& builder) {
 }
 
 SystemTraits Twin::traits() const {
-  return {.stage = presses_.empty() ? Stage::none : Stage::simulation};
+  return {.stage = actor_.text.empty() ? Stage::none : Stage::simulation};
 }
 
 void Twin::before_actors(State& state) const {
+  // Most twins change their body for one step only, and a changed body is slower to move.
+  collider_->forget_undone_changes(state);
   for (const Press& press : presses_) {
     const double strength = std::clamp(press.sign * state[press.from], 0.0, 1.0);
     if (strength == state[press.last]) continue;

@@ -8,6 +8,7 @@
 
 namespace feelbench {
 
+class Collider;
 struct Actor;
 struct InputChannel;
 
@@ -53,6 +54,7 @@ class Twin final : public System {
   bool faithful_ = false;
   bool freezes_ = false;
   std::vector<std::pair<std::string, std::string>> files_;
+  const Collider* collider_ = nullptr;
   std::vector<Press> presses_;
   std::vector<SourceText> idle_inputs_;
 };

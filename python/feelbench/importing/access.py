@@ -143,7 +143,7 @@ class Access(Writer, ABC):
             return of_python(int(self.heap.classes[declarer]["constants"][name]))
         if isinstance(held, EngineName) and name[:1].isupper() and not name.isupper():
             return owner
-        return (self.gap if type_name else self.error)(f"{type_name or 'null'}.{name} is not translated")
+        return (self.gap if type_name and name not in "xyzw" else self.error)(f"{type_name or 'null'}.{name} is not translated")
 
     def set(self, owner: Value, name: str, value: Value) -> Value:
         value = value if owner.is_plain else self.pin(value)

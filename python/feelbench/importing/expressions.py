@@ -62,7 +62,7 @@ class Expressions(Access, ABC):
         for index, node in enumerate(nodes):
             value = self.evaluate(node)
             calls = (x for later in nodes[index + 1 :] for x in later.walk() if x.kind == "call")
-            is_exposed = node.kind != "name" and self.frame.file and any(calls)
+            is_exposed = self.frame.file and node.kind != "name" and any(calls)
             values.append(self.pin(value) if is_exposed else value)
         return values
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from feelbench.importing import members, signals, syntax, terms
-from feelbench.importing.level import Level
+from feelbench.importing.level import LATE, Level
 from feelbench.importing.objects import Object, Signal
 from feelbench.importing.program import Instance, Phase, Program
 from feelbench.importing.statements import untranslated_signal
@@ -17,6 +17,7 @@ from feelbench.importing.values import Cell, Value, of_atom, of_python, of_term
 from feelbench.importing.writer import Writer
 
 _YES, _NO = of_python(True), of_python(False)
+_IGNORES_LATE = f"body.ignores.{LATE}"
 _EVENT_CLASSES = {
     "action": "InputEventAction",
     "key": "InputEventKey",
@@ -109,6 +110,21 @@ class Loop:
             if node.script or node.children:
                 with w.within(node):
                     signals.emit(w, Signal(node, "ready"), [])
+        if self.program.derived is not None:
+            place = self.heap.place_of(self.heap.player)
+            w.run(self.program.instance("stage", lambda: Instance("set_stage", place, "play", self._set_stage)))
+
+    def _assign_native(self, w: Writer, name: str, value: Value) -> None:
+        w.call(self._singleton(w, "Twin"), "assign", of_atom(name), value)
+
+    def _set_stage(self, w: Writer) -> None:
+        if self.level.has_late_solids:
+            self._assign_native(w, _IGNORES_LATE, _YES)
+        # A node that start-up has set free of the player did so wherever the player started.
+        player = self.heap.player
+        for node in player.descendants() if not self.heap.anatomy["words"].isdisjoint(("top_level", "set_as_top_level")) else ():
+            if node is not player and self.heap.is_a(node, "Spatial") and self.heap.plain(node, "top_level"):
+                w.engine(node, "_follow_start", of_atom(player))
 
     @staticmethod
     def _construct(w: Writer, holder: Object) -> None:
@@ -183,6 +199,9 @@ class Loop:
             elif self.heap.is_a(part.node, "Spatial"):
                 w.engine(part.node, "_do_stay_put")
         self._step(w, delta, is_physics=True)
+        if self.level.has_late_solids:
+            is_first = terms.var(self.program.native(_IGNORES_LATE))
+            w.when(is_first, partial(self._assign_native, w, _IGNORES_LATE, _NO))
         for overlap in self._overlaps:
             w.place = self.heap.place_of(overlap.given["area"].atom)
             w.engine(overlap, "_do_sense")
@@ -219,7 +238,7 @@ class Loop:
         due = []
         # The engine lists the nodes that process before it runs any.
         for node in nodes:
-            ticks = members.in_stand_in(members.stand_in_classes(w, node.class_name), "_tick")
+            ticks = members.in_stand_in(w.heap.stand_in_classes(node.class_name), "_tick")
             runs = _has(w, node, f"_{kind}process")
             if ticks or runs or heap.is_a(node, "RemoteTransform"):
                 listed = w.truth(w.engine(node, "_ticks", flag)) if ticks else terms.FALSE

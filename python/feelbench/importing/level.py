@@ -17,6 +17,9 @@ from feelbench.importing.terms import Gap
 from feelbench.importing.values import Value, of_atom, of_members, of_numbers, of_python
 
 MOST_TAGS = 60
+CRUSHING = "being crushed by a moving solid is not translated"
+LATE = "late"
+"""The tag of solids that the engine makes only after its first physics step, as for tiles."""
 
 
 @dataclass
@@ -63,9 +66,10 @@ class Level:
         self.refusals: list[Gap] = []
         """Each rules out a faithful twin."""
         self.body: Json = {}
+        self.has_late_solids = False
         self._names: set[str] = set()
         anatomy: Any = heap.anatomy
-        anatomy.update(slack=["float", self.slack], solids_move=False, body_is_round=False)
+        anatomy.update(slack=["float", self.slack], solids_move=False, crushing=CRUSHING, body_is_round=False)
         for node in heap.player.ancestors():
             node.given["_holds_player"], node.collides = of_python(True), True
         heap.player.given["_is_player"] = of_python(True)
@@ -206,6 +210,8 @@ class Level:
             made = [{**outline, **route} for shape in shapes for outline in self._outlines(shape, part, is_area)]
             for each in made:
                 each["name"] = label if is_area else part.name
+                if collider.get("is_late"):
+                    each["tags"], self.has_late_solids = [LATE], True
                 if not is_area and collider["layers"] != 1:
                     each["collision_layer"] = _layers(collider["layers"])
             if is_node and node is not owner:

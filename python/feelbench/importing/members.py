@@ -32,10 +32,6 @@ class Member:
         return Frame(owner, self.script, self.source.file if self.script else "")
 
 
-def stand_in_classes(w: Writer, class_name: str) -> list[syntax.Class]:
-    return [each for name in w.heap.lineage(class_name) for each in stand_ins_for(name)]
-
-
 def in_stand_in(classes: Sequence[syntax.Class], name: str) -> Member | None:
     for source in classes:
         declared = source.variables.get(name) or source.functions.get(name)
@@ -60,7 +56,7 @@ def find(w: Writer, holder: Object, name: str) -> Member | Gap | None:
     own = in_scripts(w, list(holder.scripts()), name) if w.frame.file else None
     if isinstance(own, Member):
         return own
-    found = in_stand_in(stand_in_classes(w, holder.class_name), name)
+    found = in_stand_in(w.heap.stand_in_classes(holder.class_name), name)
     return found or (None if is_engines(w, holder, name) else own)
 
 
@@ -250,7 +246,7 @@ def call_engine(w: Writer, holder: Object, name: str, args: Sequence[Value]) -> 
     verb, _, rest = name.partition("_")
     with w.within("accessor", Frame(NULL)):
         for property_ in (rest, rest.removesuffix("_enabled"), rest.removeprefix("as_"), name):
-            found = in_stand_in(stand_in_classes(w, holder.class_name), property_)
+            found = in_stand_in(w.heap.stand_in_classes(holder.class_name), property_)
             is_property = w.heap.declarer(holder.class_name, "properties", property_) or property_ in ("name", "owner")
             if is_property or (found and isinstance(found.declared, syntax.Variable)):
                 if verb in ("get", "is") and not args:
@@ -327,7 +323,7 @@ def create(w: Writer, class_name: str, script: Object | None, args: Sequence[Val
         constructor = in_scripts(w, list(made.scripts()), "_init")
         if isinstance(constructor, Member):
             run(w, of_atom(made), constructor, args)
-        elif in_stand_in(stand_in_classes(w, class_name), "_renew") and not made.in_snapshot:
+        elif in_stand_in(w.heap.stand_in_classes(class_name), "_renew") and not made.in_snapshot:
             w.engine(made, "_renew", *args)
     return of_atom(made)
 

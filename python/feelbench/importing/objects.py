@@ -50,6 +50,7 @@ def without_dims(class_name: str) -> str:
     return class_name if is_own else class_name.replace("2D", "").replace("3D", "")
 
 
+@functools.cache
 def stand_ins_for(class_name: str) -> list[syntax.Class]:
     plain = without_dims(class_name)
     names = dict.fromkeys([class_name, plain, _SHARED_PARTS.get(plain, "")])
@@ -157,6 +158,7 @@ class Heap:
         self.anatomy = anatomy
         self.classes: Mapping[str, Any] = anatomy["classes"]
         self._texts = texts
+        self._lineages: dict[str, list[str]] = {}
         self.objects = [
             Object(data["class"], data.get("name", ""), data) for data in anatomy["objects"]
         ]
@@ -223,10 +225,15 @@ class Heap:
             return encoded
         return encoded[1] if len(encoded) == 2 else encoded[1:]
 
-    def lineage(self, class_name: str) -> Iterator[str]:
-        while class_name:
-            yield class_name
-            class_name = self.classes.get(class_name, {}).get("parent", "")
+    def lineage(self, class_name: str) -> list[str]:
+        """An engine class, and those that it extends."""
+        if class_name not in self._lineages:
+            parent = self.classes.get(class_name, {}).get("parent", "")
+            self._lineages[class_name] = [class_name, *(self.lineage(parent) if parent else ())]
+        return self._lineages[class_name]
+
+    def stand_in_classes(self, class_name: str) -> list[syntax.Class]:
+        return [each for name in self.lineage(class_name) for each in stand_ins_for(name)]
 
     def is_a(self, node: Object, class_name: str) -> bool:
         """Without "2D" or "3D", either fits."""

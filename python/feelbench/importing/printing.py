@@ -21,7 +21,7 @@ _BUILT_IN = (
 )
 _FUNCTIONS = (
     "abs sign min max clamp floor ceil round trunc fmod div float32 bit_and bit_or bit_xor shift_left shift_right sqrt pow exp log sin "
-    "cos tan asin acos atan2 lerp move_toward vec length normalize dot cross happened pressed released in_state raise place overlaps "
+    "cos tan asin acos atan2 lerp move_toward vec length normalize dot cross happened pressed released in_state raise place overlaps test_move "
     "shape_meets move_and_slide move_and_collide slide_count slide_collision line_cast box_cast capsule_cast overlap_box "
     "overlap_capsule overlap_circle game_over untranslated"
 )

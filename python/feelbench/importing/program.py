@@ -123,6 +123,8 @@ class Program:
         self.natives: dict[str, Var] = {}
         self.claimed: set[Object] = set()
         """The snapshot's objects for which a `new()` of start-up has been found."""
+        self.constant_calls: dict[Hashable, tuple[Value, dict[Watched, int]]] = {}
+        """The stand-in's calls that came to a constant, and the versions that that rests on."""
         self.singletons: dict[str, Object] = {}
         self.cells: list[Cell] = []
         self.lines: dict[Place, None] = {}
@@ -242,6 +244,7 @@ class Program:
         self._write(self, instance)
 
     def changed(self, watched: Watched) -> None:
+        watched.version += 1
         for reader in watched.readers:
             if reader not in self._queued:
                 self._queued.add(reader)

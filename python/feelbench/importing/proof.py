@@ -12,6 +12,7 @@ import numpy as np
 
 from feelbench import _core
 from feelbench.errors import Error
+from feelbench.importing.level import CRUSHING
 from feelbench.importing.outlines import Floats, Json
 
 TOLERANCES = {2: 0.25, 3: 0.01}
@@ -177,6 +178,6 @@ class Proof:
             self.play_twin(trial, freezes=False)
         except Error as error:
             cause = str(error).rpartition(" (frame")[0]
-            is_expected = cause.endswith("about to end") or (how == UNTRANSLATED and trial.position is not None)
+            is_expected = cause.endswith(("about to end", CRUSHING)) or (how == UNTRANSLATED and trial.position is not None)
             return None if is_expected else Parting(trial, twin_rows, "", cause=cause if how == UNTRANSLATED else f"the twin alone ends: {cause}")
         return None

@@ -69,6 +69,13 @@ class Statements(Expressions):
         """What follows the present statement in its function."""
 
     def invoke(self, function: Function, frame: Frame, args: Sequence[Value]) -> Value:
+        given = (frame.owner, *args)
+        if frame.file or not all(each.is_plain and each.is_fixed for each in given):
+            return self._invoke(function, frame, args)
+        key = (function, self.phase, *((x.kinds, x.atoms, *x.parts.values()) for x in given))
+        return self.unless_known(key, lambda: self._invoke(function, frame, args))
+
+    def _invoke(self, function: Function, frame: Frame, args: Sequence[Value]) -> Value:
         frame = replace(frame, function=function, names=dict(frame.names))
         least = sum(argument.value is None for argument in function.arguments)
         if not least <= len(args) <= len(function.arguments):
@@ -416,7 +423,7 @@ def _resumed(rest: Sequence[Node]) -> list[Node]:
 def untranslated_signal(w: Writer, signal: Signal) -> terms.Gap | None:
     """For one of the engine's signals that the stand-in never emits."""
     declarer = w.heap.declarer(signal.source.class_name, "signals", signal.name)
-    if not declarer or members.in_stand_in(members.stand_in_classes(w, signal.source.class_name), signal.name):
+    if not declarer or members.in_stand_in(w.heap.stand_in_classes(signal.source.class_name), signal.name):
         return None
     return terms.Gap(w.place, f"the signal {declarer}.{signal.name} is not translated")
 

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 import operator
+from array import array
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
-
-import numpy as np
 
 Scope = Literal["local", "kept", "shared", "native", "parameter"]
 """A function's own; kept between frames; one frame's; feelbench's own; a tunable value."""
@@ -91,8 +90,7 @@ class Term:
 
 
 def single(number: float) -> float:
-    with np.errstate(over="ignore"):
-        return float(np.float32(number))
+    return array("f", [number])[0]
 
 
 def const(*parts: float) -> Term:

@@ -6,6 +6,7 @@ callable or a signal. Each atom that can occur is known at import, and the twin 
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -36,6 +37,12 @@ def shape_of(kind: str) -> str:
     return "float" if kind in NUMBERS else kind.removesuffix("i")
 
 
+@functools.cache
+def _shapes_of(kinds: frozenset[str]) -> list[str]:
+    return sorted(set(map(shape_of, kinds)))
+
+
+@functools.cache
 def parts_of(kind: str) -> dict[str, int]:
     """The names and sizes of the terms that make up a value of that kind."""
     if kind not in RECORDS:
@@ -63,7 +70,7 @@ class Value:
 
     @property
     def shapes(self) -> list[str]:
-        return sorted(set(map(shape_of, self.kinds)))
+        return _shapes_of(self.kinds)
 
     @property
     def is_plain(self) -> bool:
@@ -179,6 +186,7 @@ class Watched:
 
     def __init__(self) -> None:
         self.readers: dict[Any, None] = {}
+        self.version = 0
 
 
 class Cell(Watched):
@@ -227,9 +235,6 @@ class Cell(Watched):
             changed |= name != TAG and new != known
             self._fixed[name] = new
         return changed
-
-    def vary(self) -> None:
-        self._fixed = {name: [None] * len(axes) for name, axes in self._fixed.items()}
 
     @property
     def all_atoms(self) -> tuple[Hashable, ...]:

@@ -43,9 +43,11 @@ class Writer(ABC):
         self.path: tuple[Hashable, ...] = ()
         """The calls and the turns of loops that have been written out to get here."""
         self.known: dict[Cell, Value] = {}
-        """Locals that hold a constant at this point."""
+        """What is known of locals at this point: a constant, or one type."""
         self.expected: Cell | None = None
         """The member that is about to be assigned."""
+        self._seen: dict[Watched, int] = {}
+        self._allocations = 0
 
     @abstractmethod
     def evaluate(self, node: Node) -> Value: ...
@@ -71,6 +73,23 @@ class Writer(ABC):
 
     def watch(self, watched: Watched) -> None:
         watched.readers[self.instance] = None
+        self._seen.setdefault(watched, watched.version)
+
+    def unless_known(self, key: Hashable, work: Callable[[], Value]) -> Value:
+        """Spares work that has come to a constant before, such as a fixed node's transform."""
+        value, seen = self.program.constant_calls.get(key, (None, {}))
+        if value is None or any(each.version != version for each, version in seen.items()):
+            outer, self._seen = self._seen, {}
+            before = (len(self.block), self._allocations)
+            value = work()
+            seen, self._seen = self._seen, outer
+            is_constant = value.is_plain and value.is_fixed and not value.gap
+            if is_constant and before == (len(self.block), self._allocations):
+                self.program.constant_calls[key] = (value, seen)
+        for each, version in seen.items():
+            each.readers[self.instance] = None
+            self._seen.setdefault(each, version)
+        return value
 
     def gap(self, cause: str) -> Value:
         return of_atom(Gap(self.place, cause))
@@ -92,6 +111,7 @@ class Writer(ABC):
         if key not in made:
             made[key] = make()
         found: T = made[key]
+        self._allocations += not (isinstance(found, Cell) and found.scope == "local")
         return found
 
     @contextmanager
@@ -208,8 +228,10 @@ class Writer(ABC):
             if term != terms.var(target):
                 self.emit(Step("assign", self.place, [term, index] if index else [term], [target]))
         self.known.pop(cell, None)
-        if cell.scope == "local" and value.is_fixed and value.is_plain and not value.gap:
-            self.known[cell] = self.convert(value, cell.declared)
+        value, held = self.convert(value, cell.declared), cell.value()
+        if cell.scope == "local" and value.is_plain and not value.gap and held is not None:
+            parts = {name: term if term.is_fixed else held.parts[name] for name, term in value.parts.items()}
+            self.known[cell] = Value(value.kinds, value.atoms, parts)
 
     def when(self, condition: Term, then: Callable[[], Value | None]) -> None:
         self.branch([(condition, then), (terms.TRUE, lambda: None)], is_exclusive=False)

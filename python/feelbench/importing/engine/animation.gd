@@ -203,27 +203,70 @@ class AnimationPlayer:
 			Twin.set_path(track.target, track.property, unknown)
 			return
 		var wraps: bool = track.wraps and of.loop_mode == Animation.LOOP_LINEAR
-		var last: Array = keys[-1] if wraps else keys[0]
-		var since: float = last[0] - of.length
-		var value: Variant = last[1]
-		var is_due: bool = track.kind != "steps" or has_jumped
+		var blends: bool = track.kind != "steps" and track.kind != "holds"
+		var value: Variant = _value_of(track, keys[-1] if wraps else keys[0])
+		var is_due: bool = track.kind != "steps" or (has_jumped and (wraps or to > keys[0][0] - 0.00001))
+		var index := 0
+		if wraps and blends and to < keys[0][0]:
+			value = _blend(of, track, -1, to)
 		for key: Array in keys:
 			if to > key[0] - 0.00001:
-				value = key[1]
-			elif to >= since and track.kind == "blends":
-				value = _blend(last, key, (to - since) / (key[0] - since))
+				var is_last: bool = index == keys.size() - 1
+				if not blends or (is_last and not wraps):
+					value = _value_of(track, key)
+				elif to < _time_of(of, track, index + 1):
+					value = _blend(of, track, index, to)
 			is_due = is_due or _passes(of, key[0], from, to, false)
-			last = key
-			since = key[0]
-		if wraps and to > since and track.kind == "blends":
-			value = _blend(last, keys[0], (to - since) / (keys[0][0] + of.length - since))
+			index += 1
 		if is_due:
 			Twin.set_path(track.target, track.property, value)
 
-	func _blend(from: Array, to: Array, share: float) -> Variant:
+	func _value_of(track: Dictionary, key: Array) -> Variant:
+		return key[1][0] if track.kind == "bezier" else key[1]
+
+	## Past either end, a looping track goes round, and another repeats its end.
+	func _key_at(of: Dictionary, track: Dictionary, index: int) -> Array:
+		var count: int = track["keys"].size()
+		var wraps: bool = track.wraps and of.loop_mode == Animation.LOOP_LINEAR
+		return track["keys"][posmod(index, count) if wraps else clampi(index, 0, count - 1)]
+
+	func _time_of(of: Dictionary, track: Dictionary, index: int) -> float:
+		var wraps: bool = track.wraps and of.loop_mode == Animation.LOOP_LINEAR
+		var rounds := floorf(float(index) / track["keys"].size()) if wraps else 0.0
+		return _key_at(of, track, index)[0] + rounds * of.length
+
+	func _blend(of: Dictionary, track: Dictionary, index: int, time: float) -> Variant:
+		var from: Array = _key_at(of, track, index)
+		var to: Array = _key_at(of, track, index + 1)
+		var start := _time_of(of, track, index)
+		var span := _time_of(of, track, index + 1) - start
+		if track.kind == "bezier":
+			var along := _do_bezier_share(from[1][3] / span, 1.0 + to[1][1] / span, (time - start) / span)
+			var out: float = from[1][0] + from[1][4]
+			return bezier_interpolate(from[1][0], out, to[1][0] + to[1][2], to[1][0], along)
+		var share := (time - start) / span if from[2] == 1.0 else ease((time - start) / span, from[2])
 		if Twin.kind(from[1]) == "" or Twin.is_flag(from[1]):
 			return from[1] if share < 0.5 else to[1]
-		return lerp(from[1], to[1], share if from[2] == 1.0 else ease(share, from[2]))
+		if track.kind == "blends" or Twin.kind(from[1]) == "Quaternion":
+			return lerp(from[1], to[1], share)
+		var before := (_time_of(of, track, index - 1) - start) / span
+		var after := (_time_of(of, track, index + 2) - start) / span
+		var middle: Variant = lerp(from[1], to[1], share)
+		var lead := (share - before) / -before if before != 0.0 else 0.0
+		var tail := (share - 1.0) / (after - 1.0) if after != 1.0 else 1.0
+		var early: Variant = lerp(_key_at(of, track, index - 1)[1], from[1], lead)
+		var late: Variant = lerp(to[1], _key_at(of, track, index + 2)[1], tail)
+		var first: Variant = lerp(early, middle, (share - before) / (1.0 - before))
+		return lerp(first, lerp(middle, late, share / after), share)
+
+	## How far along a curve from 0 to 1, with those two handles, it comes to `wanted`.
+	func _do_bezier_share(out: float, into: float, wanted: float) -> float:
+		var share := 0.5
+		var step := 0.25
+		while step > 0.00001:
+			share += step if bezier_interpolate(0.0, out, into, 1.0, share) < wanted else -step
+			step /= 2.0
+		return share
 
 
 class SpriteFrames:

@@ -323,6 +323,9 @@ class CharacterBody:
 		var has_met: bool = Twin.run("move_and_slide")
 		if pace != 0.0:
 			velocity = Twin.native("vel")._turned() / pace
+		if Twin.fact("solids_move") and (is_on_ceiling() or is_on_wall()):
+			if Twin.run("test_move", _to_feet * 0.0):
+				Twin.refuse(Twin.fact("crushing"))
 		_shift_body(-offset)
 		_note_normals()
 		_last_travel = (Twin.native("pos") - start)._turned()

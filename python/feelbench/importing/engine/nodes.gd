@@ -213,9 +213,9 @@ class Spatial:
 				_position = _to_parent(value)
 	var global_transform: Variant:
 		get:
-			var made: Variant = transform if _above() == null else _above().global_transform * transform
-			made.origin = global_position
-			return made
+			var own: Variant = _placed_at(_to_feet * 0.0 if _is_player else _position)
+			var made: Variant = own if _above() == null else _above().global_transform * own
+			return made._moved_to(global_position) if _is_player else made
 		set(value):
 			_turn_to(value if _above() == null else _above().global_transform.affine_inverse() * value)
 			global_position = value.origin
@@ -248,6 +248,9 @@ class Spatial:
 
 	func get_world_3d() -> Variant:
 		return PhysicsDirectSpaceState
+
+	func _follow_start(player: Variant) -> void:
+		_position += player.global_position - player._first_place
 
 	## For a tile map, a grid map or CSG.
 	func _do_stay_put() -> void:
@@ -295,11 +298,14 @@ class Node2D:
 			scale = value if _above() == null else value / _above().global_scale
 	var transform: Transform2D:
 		get:
-			var turned := Transform2D(_rotation, position)
-			return Transform2D(turned.x * _scale.x, turned.y * _scale.y, turned.origin)
+			return _placed_at(position)
 		set(value):
 			_turn_to(value)
 			position = value.origin
+
+	func _placed_at(point: Vector2) -> Transform2D:
+		var turned := Transform2D(_rotation, point)
+		return Transform2D(turned.x * _scale.x, turned.y * _scale.y, point)
 
 	func _not_zero(factor: float) -> float:
 		return 0.00001 if is_zero_approx(factor) else factor
@@ -385,6 +391,9 @@ class Node3D:
 			return global_rotation * (180.0 / PI)
 		set(value):
 			global_rotation = value * (PI / 180.0)
+
+	func _placed_at(point: Vector3) -> Transform3D:
+		return Transform3D(_basis, point)
 
 	func _turn_to(placed: Transform3D) -> void:
 		basis = placed.basis

@@ -44,6 +44,9 @@ class Transform2D:
 	func _times_transform2d(other: Transform2D) -> Transform2D:
 		return Transform2D(basis_xform(other.x), basis_xform(other.y), self * other.origin)
 
+	func _moved_to(point: Vector2) -> Transform2D:
+		return Transform2D(x, y, point)
+
 	func _columns() -> Variant:
 		return self
 
@@ -181,6 +184,9 @@ class Transform3D:
 
 	func _times_transform3d(other: Transform3D) -> Transform3D:
 		return Transform3D(basis * other.basis, self * other.origin)
+
+	func _moved_to(point: Vector3) -> Transform3D:
+		return Transform3D(basis, point)
 
 	func _columns() -> Variant:
 		return basis
