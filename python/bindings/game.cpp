@@ -53,7 +53,10 @@ py::dict as_bytes(const std::map<std::string, std::string>& files) {
 
 py::object describe_game(const HeldGame& held) {
   const GameInfo& info = held.game->info();
-  return to_python(Json::object({{"engine", info.engine},
+  const CameraView view = info.view.value_or(CameraView{});
+  const auto listed = [](Vec3 v) { return Json::list({v.x, v.y, v.z}); };
+  const Json seen = Json::object({{"size", listed(view.half * 2)}, {"is_perspective", view.spread > 0}, {"forward", listed(view.axes.look)}});
+  return to_python(Json::object({{"view", info.view ? seen : Json()}, {"engine", info.engine},
                                  {"actor", held.settings.actor},
                                  {"alone", held.settings.alone || held.settings.arena},
                                  {"arena", held.settings.arena},
@@ -72,7 +75,8 @@ std::string anatomy_of(const HeldGame& held, py::handle request) {
 
 using InputChange = std::tuple<std::int64_t, std::string, double, double>;
 
-/// Each row's position, velocity, camera and variables, until the game ends; and the texts.
+/// Each row's position, velocity, eye, line of sight and variables, until the game ends; and the
+/// texts.
 py::tuple play_until_over(const HeldGame& held, std::int64_t frames, const GameValues& values,
                           const std::vector<InputChange>& input,
                           const std::optional<std::array<double, 3>>& position) {
@@ -92,7 +96,7 @@ py::tuple play_until_over(const HeldGame& held, std::int64_t frames, const GameV
   std::vector<std::vector<double>> rows;
   for (const GameRow& row : played.rows) {
     std::vector<double>& flat = rows.emplace_back();
-    for (const Vec3 part : {row.pos, row.vel, row.view ? row.view->eye : Vec3{}})
+    for (const Vec3 part : {row.pos, row.vel, row.view ? row.view->eye : Vec3{}, row.view ? row.view->axes.look : Vec3{}})
       flat.insert(flat.end(), {part.x, part.y, part.z});
     flat.insert(flat.end(), row.variables.begin(), row.variables.end());
   }
@@ -109,6 +113,9 @@ void bind_game(py::module_& module) {
   module.def(
       "twin_of", [](const Spec& spec) { return twin_of(spec); },
       py::call_guard<py::gil_scoped_release>());
+  module.def("game_scenario_with", [](const Spec& spec, py::handle timeline) {
+    return to_python(game_scenario_with(spec, to_json(timeline, {}), 0));
+  });
   py::class_<HeldGame>(module, "Game")
       .def_static("of", game_in)
       .def_static("folder_in", game_folder_in)

@@ -10,6 +10,7 @@ from feelbench._core import __version__
 from feelbench.auditing import Audit, Finding, Window, audit, window
 from feelbench.errors import Error, MissingExtraError, ScenarioWarning, UnknownNameError
 from feelbench.exporting import export
+from feelbench.importing.twins import Twin, import_game
 from feelbench.model.batch import Batch
 from feelbench.model.run import Expectation, Run
 from feelbench.model.scenario import Parameter, Scenario, load
@@ -50,12 +51,14 @@ __all__ = [
     "SweepTable",
     "Trace",
     "Tuning",
+    "Twin",
     "UnknownNameError",
     "Window",
     "__version__",
     "audit",
     "export",
     "fit",
+    "import_game",
     "interact",
     "load",
     "paths",

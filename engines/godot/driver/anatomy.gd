@@ -2,7 +2,7 @@ extends RefCounted
 ## All that a twin is made from: the objects as start-up leaves them, and then the level.
 
 const Heap := preload("heap.gd")
-const Level := preload("level.gd")
+const FeelbenchLevel := preload("level.gd")
 
 ## Tile maps and CSG make their shapes in the first frames.
 const SETTLING_FRAMES := 3
@@ -12,7 +12,7 @@ const QUIET_SECONDS := 8
 var report: Dictionary
 
 var _player: Node
-var _level: Level
+var _level: FeelbenchLevel
 var _hz: int
 
 
@@ -45,6 +45,9 @@ func _init(player: Node, holders: Dictionary, autoloads: Array, job: Dictionary)
 		"stretch": heap.encode(tree.root.get_final_transform().get_scale()),
 		"engine_3d": ProjectSettings.get_setting("physics/3d/physics_engine"),
 	}
+	var camera: Camera2D = player.get_viewport().get_camera_2d()
+	if camera != null:
+		report.camera_place = [camera.global_position.x, camera.global_position.y]
 	for name: String in holders:
 		report.holders[name] = heap.id_of(holders[name])
 	for autoload: Node in autoloads:
@@ -65,7 +68,7 @@ func _init(player: Node, holders: Dictionary, autoloads: Array, job: Dictionary)
 	for action: StringName in InputMap.get_actions():
 		report.actions[action] = _describe_action(action)
 	heap.finish()
-	_level = Level.new(player, heap.ids)
+	_level = FeelbenchLevel.new(player, heap.ids)
 	report.level = _level.colliders
 	report.own_shapes = _level.own_shapes
 	# What moves from now on does so by itself.

@@ -6,6 +6,8 @@ const CROWDED := 1000
 const FAR := 1.0e6
 const FAR_3D := 8000.0
 const SMALLEST_REGION := 8.0
+## A query finds only those triangles of a mesh that face its centre.
+const VIEWPOINTS := [Vector3.ZERO, Vector3(900, 1700, 1300), Vector3(-1300, -900, -1700)]
 
 ## Each has its `owner`, `place` and `shapes`, and the `path` of its later places.
 var colliders: Array[Dictionary] = []
@@ -145,7 +147,8 @@ func _query(region: AABB, left_out: Array[RID]) -> Array:
 func _search_all(visit: Callable) -> void:
 	_space = _world_of(_player).direct_space_state
 	var far: float = FAR if _flat else FAR_3D
-	_search(AABB(-Vector3.ONE * far, Vector3.ONE * 2 * far), visit)
+	for centre: Vector3 in [Vector3.ZERO] if _flat else VIEWPOINTS:
+		_search(AABB(centre - Vector3.ONE * far, Vector3.ONE * 2 * far), visit)
 
 
 func _note_early(_body: RID, owner: Object) -> void:

@@ -5,8 +5,8 @@ extends SceneTree
 ## input means that `job.json` is in the folder named after `--`. The answer goes to `result.json`
 ## and `rows.bin` there, and is announced by another `DONE`.
 
-const Play := preload("play.gd")
-const Reset := preload("reset.gd")
+const FeelbenchPlay := preload("play.gd")
+const FeelbenchReset := preload("reset.gd")
 const Starter := preload("starter.gd")
 
 const BEAT := "@feelbench frame"
@@ -14,14 +14,14 @@ const DONE := "@feelbench done"
 const BEAT_MSEC := 200
 
 var _folder: String = OS.get_cmdline_user_args()[0]
-var _reset: Reset
+var _reset: FeelbenchReset
 var _job: Dictionary
-var _play: Play
+var _play: FeelbenchPlay
 var _last_beat: int = 0
 
 
 func _initialize() -> void:
-	_reset = Reset.new(self)
+	_reset = FeelbenchReset.new(self)
 
 
 func _process(_delta: float) -> bool:
@@ -49,7 +49,7 @@ func _end_frame() -> void:
 	elif (Engine.get_process_frames() + 1) % int(_job.period) == 0:
 		# The frames between two jobs let the engine forget the last one's input and bodies.
 		_reset.new_worlds()
-		_play = Play.new(self, _job, _reset.autoloads)
+		_play = FeelbenchPlay.new(self, _job, _reset.autoloads)
 		root.add_child(Starter.new(_begin))
 
 
@@ -73,7 +73,7 @@ func _take_job() -> void:
 func _report() -> void:
 	if _play.is_over():
 		# A game's scripts may fail as they are taken apart, which says nothing about the run.
-		var ended: Play = _play
+		var ended: FeelbenchPlay = _play
 		ended.rows.stop()
 		var is_unruly: bool = _job.unruly.any(ResourceLoader.has_cached)
 		_answer(not is_unruly and not FeelbenchHooks.leaves_threads())

@@ -1,13 +1,13 @@
 extends RefCounted
 ## One run of a scene, from its loading to its last row.
 
-const Anatomy := preload("anatomy.gd")
+const FeelbenchAnatomy := preload("anatomy.gd")
 const Autoloads := preload("autoloads.gd")
-const Controls := preload("controls.gd")
+const FeelbenchControls := preload("controls.gd")
 const Holders := preload("holders.gd")
 const Rows := preload("rows.gd")
-const Stage := preload("stage.gd")
-const Survey := preload("survey.gd")
+const FeelbenchStage := preload("stage.gd")
+const FeelbenchSurvey := preload("survey.gd")
 
 ## In seconds: a countdown or a title card, behind which a level starts paused.
 const LONGEST_OPENING := 10
@@ -19,10 +19,10 @@ var _tree: SceneTree
 var _job: Dictionary
 var _autoloads: Autoloads
 var _scene: Node
-var _stage: Stage
-var _controls: Controls
-var _survey: Survey
-var _anatomy: Anatomy
+var _stage: FeelbenchStage
+var _controls: FeelbenchControls
+var _survey: FeelbenchSurvey
+var _anatomy: FeelbenchAnatomy
 var _lost: Dictionary
 ## The frames before the first row, while the game had yet to make its player or to unpause.
 var _waited: int = 0
@@ -32,7 +32,7 @@ func _init(tree: SceneTree, job: Dictionary, autoloads: Autoloads) -> void:
 	_tree = tree
 	_job = job
 	_autoloads = autoloads
-	_controls = Controls.new(tree, job.input)
+	_controls = FeelbenchControls.new(tree, job.input)
 	_controls.centre_pointer()
 
 
@@ -45,7 +45,7 @@ func begin() -> void:
 		lose("scene")
 		return
 	_scene = packed.instantiate()
-	_stage = Stage.new(_tree, _scene, _job)
+	_stage = FeelbenchStage.new(_tree, _scene, _job)
 	# The child that was added last enters the tree last, before any of the scene is ready.
 	var herald := Node.new()
 	herald.tree_entered.connect(_autoloads.make_ready.bind(_tree.root))
@@ -118,14 +118,14 @@ func _start_or_wait() -> void:
 	if _stage.player != null:
 		holders = Holders.find(_stage.player, _autoloads.nodes())
 	if _job.survey and has_scene:
-		_survey = Survey.new(_scene, _stage.player, holders)
+		_survey = FeelbenchSurvey.new(_scene, _stage.player, holders)
 	if has_scene and _stage.player == null and not _job.node.is_empty():
 		lose("node")
 	elif _scene_goes_on() and _job.node.is_empty():
 		_controls.send(0)
 	elif _lost.is_empty():
 		if _job.has("anatomy"):
-			_anatomy = Anatomy.new(_stage.player, holders, _autoloads.nodes(), _job)
+			_anatomy = FeelbenchAnatomy.new(_stage.player, holders, _autoloads.nodes(), _job)
 		rows.follow(_stage.player, holders, _job)
 		_take_row()
 

@@ -135,6 +135,7 @@ Sweep::Sweep(const Spec& spec, const SweepSettings& settings)
   try_values();
   check_effects();
   choose_columns(measures_of(spec, settings));
+  choose_twin();
 }
 
 void Sweep::try_values() {
@@ -230,11 +231,12 @@ std::string Sweep::header() const {
   return line;
 }
 
-SweepRow Sweep::perform(std::int64_t run, const std::atomic<bool>& cancelled) const {
+SweepRow Sweep::perform(const Spec& spec, std::int64_t run,
+                        const std::atomic<bool>& cancelled) const {
   SweepRow row{plan_.values(run), std::vector<double>(measures_.size(), kNull), false, {}};
   CancelCheck watch(cancelled);
   try {
-    const Setup setup = spec_.bind(row.values);
+    const Setup setup = spec.bind(row.values);
     const RunResult result = work_of(*setup.model) > kWorkPerBatch ? feelbench::run(setup, {&watch})
                                                                    : feelbench::run(setup);
     for (const MeasureResult& measure : result.measures) {

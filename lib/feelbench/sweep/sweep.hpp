@@ -32,7 +32,7 @@ class Sweep {
   [[nodiscard]] const SweepPlan& plan() const { return plan_; }
   /// Of all that the rows depend on besides their own values.
   [[nodiscard]] Fingerprint fingerprint() const;
-  /// About varied values that some actors do not see.
+  /// About varied values that some actors do not see, and the use of a twin.
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   /// The varied names, the measures, `passed` and `error`.
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
@@ -54,9 +54,14 @@ class Sweep {
   void try_values();
   void check_effects();
   void choose_columns(const std::vector<std::string>& patterns);
+  void choose_twin();
+  /// On the twin, unless there is none or the run fails there.
   [[nodiscard]] SweepRow perform(std::int64_t run, const std::atomic<bool>& cancelled) const;
+  [[nodiscard]] SweepRow perform(const Spec& spec, std::int64_t run,
+                                 const std::atomic<bool>& cancelled) const;
 
   Spec spec_;
+  std::optional<Spec> twin_;  ///< Of its game, if that gives the same rows.
   SweepPlan plan_;
   std::vector<std::string> measures_;
   std::map<std::string, std::size_t, std::less<>> measure_index_;

@@ -1,8 +1,7 @@
-"""The twin as a scenario, and as the text of its file."""
+"""The twin as a scenario."""
 
 from __future__ import annotations
 
-import json
 import math
 import os
 from collections.abc import Mapping
@@ -11,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from feelbench import _core
+from feelbench.importing import cameras
 from feelbench.importing.outlines import Json, plain, turned
 from feelbench.importing.translation import Translation
 
 _MOVER_FLAGS = {"floor_stop_on_slope": True, "floor_block_on_wall": True, "floor_constant_speed": False, "slide_on_ceiling": True}
 _SOURCES = (".gd", ".tscn", ".scn", ".tres", ".res", ".glb", ".gltf", ".obj", ".blend", ".fbx", ".dae", ".ldtk", ".tmx")
-_WIDTH = 100
 
 
 def _parameters(translation: Translation) -> Json:
@@ -34,6 +33,8 @@ def _mover(translation: Translation) -> Json:
     if not heap.is_a(player, "PhysicsBody"):
         return {"model": "translate"}
     made: Json = {"model": "godot"}
+    if heap.dims == 2:
+        made.update(exact=True, **translation.level.pose)
     if heap.dims == 3 and "Jolt" in heap.anatomy["engine_3d"]:
         made["physics_engine"] = "jolt"
     margins = [shape["one_way"] for each in heap.anatomy["level"] for shape in each["shapes"] if "one_way" in shape]
@@ -83,6 +84,7 @@ def scenario_of(translation: Translation, facts: Mapping[str, Any], folder: str,
     heap, level = translation.heap, translation.level
     files = sorted(each.removeprefix("res://") for each in heap.anatomy["files"] if each.endswith(_SOURCES))
     idle = [name for name, _, _, is_used in heap.anatomy["controls"] if is_used and name not in translation.inputs]
+    camera = cameras.camera_of(heap, facts, start)
     actor: Json = {"position": start[: heap.dims]}
     if any(velocity := heap.plain(heap.player, "velocity", [0, 0]) if heap.is_a(heap.player, "CharacterBody") else [0]):
         actor["velocity"] = plain(turned(np.array(velocity)))
@@ -96,6 +98,7 @@ def scenario_of(translation: Translation, facts: Mapping[str, Any], folder: str,
         "clock": {"hz": facts["hz"], "fixed_hz": facts["hz"], "seconds": 2},
         "params": _parameters(translation),
         "actors": {facts["actor"]: actor},
+        **({"cameras": {cameras.NAME: camera}} if camera else {}),
         "twin": {
             "actor": facts["actor"],
             "project": os.path.abspath(folder),
@@ -108,16 +111,3 @@ def scenario_of(translation: Translation, facts: Mapping[str, Any], folder: str,
         },
         "world": {"solids": level.solids, "triggers": level.triggers},
     }
-
-
-def text_of(value: Any, indent: str = "", is_one_line: bool = False) -> str:
-    """JSON with a line for each line of script and for each solid."""
-    short = json.dumps(value, ensure_ascii=False)
-    if is_one_line or len(short) + len(indent) <= _WIDTH or not isinstance(value, dict | list):
-        return short
-    inner = indent + "  "
-    if isinstance(value, list):
-        lines = [text_of(item, inner, is_one_line=True) for item in value]
-    else:
-        lines = [f"{json.dumps(key, ensure_ascii=False)}: {text_of(item, inner)}" for key, item in value.items()]
-    return f"{short[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{short[-1]}"

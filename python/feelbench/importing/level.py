@@ -66,6 +66,8 @@ class Level:
         self.refusals: list[Gap] = []
         """Each rules out a faithful twin."""
         self.body: Json = {}
+        self.pose: Json = {}
+        """The mover's settings for a 2D shape that is stretched or turned."""
         self.has_late_solids = False
         self._names: set[str] = set()
         anatomy: Any = heap.anatomy
@@ -161,6 +163,11 @@ class Level:
                 offset = turned((low + high) / 2 - origin) - np.eye(self.dims)[1] * size[1] / 2 - self.to_feet
                 offset[np.abs(offset) < self.slack] = 0
                 parts.append({**outlines.body_part(shape), **({"offset": plain(offset)} if offset.any() else {})})
+        is_posable = self.dims == 2 and len(parts) == len(used) == 1
+        if is_posable and (pose := outlines.pose_of(next(iter(used.values()))[0])):
+            self.pose = pose
+            parts[0].pop("convex")
+            parts[0]["box"] = plain(size)
         if len(parts) > 8:
             self._refuse(player, "a body of more than 8 shapes is not translated")
         self.body = parts[0] if len(parts) == 1 else {"shapes": parts[:8]} if parts else {}
@@ -171,6 +178,10 @@ class Level:
         count = len(used) if len(parts) == len(used) else -1
         for node, shapes in found.items():
             fits = bool(parts) and outlines.body_part(shapes[0]).keys() <= parts[0].keys()
+            has_sizes = shapes[0].kind in outlines.POSED and "convex" not in self.body
+            is_as_drawn = node in used and np.allclose(shapes[0].basis / shapes[0].scale, np.eye(self.dims))
+            node.given["_can_pose"] = of_python(is_posable and len(shapes) == 1 and bool(has_sizes or is_as_drawn))
+            fits = fits and not self.pose
             node.given["_fits_body"] = of_python(fits and len(shapes) == 1 and ("convex" not in parts[0] or node in used))
         anatomy: Any = self.heap.anatomy
         anatomy["body_is_round"] = "capsule" in self.body

@@ -19,6 +19,8 @@ _KINDS = {
     2: ("boundary", "ray", "segment", "ball", "box", "capsule", "convex", "concave"),
     3: ("boundary", "ray", "ball", "box", "capsule", "cylinder", "convex", "concave", "heights"),
 }
+POSED = ("box", "ball", "capsule")
+"""The kinds of 2D shape that the mover can stretch and turn."""
 _MOST_HULL_POINTS = 256
 _FAR = {2: 1e5, 3: 2e3}
 """How far an endless floor is taken to reach."""
@@ -200,6 +202,21 @@ def hull_of(points: Floats) -> list[Json]:
 
 def box_of(a: Floats, b: Floats) -> Json:
     return {"box": {"min": plain(np.minimum(a, b)), "max": plain(np.maximum(a, b))}}
+
+
+def pose_of(shape: Shape) -> Json:
+    """The mover's settings for a 2D shape, if no plain body has that outline."""
+    is_skewed = abs(shape.basis[:, 0] @ shape.basis[:, 1]) > 1e-5
+    if shape.kind not in POSED or is_skewed or "convex" not in body_part(shape):
+        return {}
+    own = np.ptp(shape.own_points(), axis=0)
+    width, height = plain(own * shape.scale)
+    return {
+        "shape_width": width,
+        "shape_height": height,
+        "cap_height": 0 if shape.kind == "box" else plain(own[0] / 2 * shape.scale[1]),
+        "shape_angle": plain(math.degrees(math.atan2(*shape.basis[:, 1]))),
+    }
 
 
 def body_part(shape: Shape) -> Json:

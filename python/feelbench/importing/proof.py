@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
 from feelbench import _core
 from feelbench.errors import Error
+from feelbench.importing import cameras
 from feelbench.importing.level import CRUSHING
 from feelbench.importing.outlines import Floats, Json
+from feelbench.model.trace import Trace
 
 TOLERANCES = {2: 0.25, 3: 0.01}
 NUDGES = {2: 0.004, 3: 0.00004}
@@ -21,6 +22,9 @@ NUDGES = {2: 0.004, 3: 0.00004}
 SECONDS = 4
 GAME_OVER, UNTRANSLATED = 1, 2
 _ENDING_SLACK = 3
+_CAMERA_SLACK = 4
+"""In tolerances, since a camera may snap to whole pixels."""
+_LEAST_TURN = 1e-3
 
 Change = tuple[int, str, float, float]
 
@@ -59,6 +63,7 @@ class Verdict:
     trials: int = 0
     partings: list[Parting] = field(default_factory=list)
     same_states: bool = True
+    same_camera: bool = True
 
 
 def random_input(seed: int, inputs: Sequence[str], frames: int, hz: float) -> list[Change]:
@@ -94,17 +99,16 @@ class Proof:
         self.tolerance = TOLERANCES[self._dims]
         self._spec = _core.Spec.from_document(twin, "twin.json", {})
         self._axes = [f"{self._actor}.pos.{axis}" for axis in "xyz"[: self._dims]]
+        self._eye = [f"{cameras.NAME}.pos.{axis}" for axis in "xyz"[: self._dims]] if "cameras" in twin else []
         self._has_states = "states" in twin["actors"][self._actor]["machine"]
 
-    def play_twin(self, trial: Trial, freezes: bool = True) -> Mapping[str, Any]:
-        from feelbench.model.trace import Trace
-
+    def play_twin(self, trial: Trial, freezes: bool = True) -> Trace:
         actor = f"actors.{self._actor}"
         values = {**trial.values, "twin.freezes": freezes, "clock.frames": trial.frames, f"{actor}.input": trial.timeline()}
         if trial.position:
             values[f"{actor}.position"] = trial.position
-        channels = [*self._axes, *(f"{self._actor}.{name}" for name in ("stopped", "state", "grounded"))]
-        return Trace(self._spec.bind(values).record(channels, 1))  # type: ignore[return-value]
+        channels = [*self._axes, *self._eye, *(f"{self._actor}.{name}" for name in ("stopped", "state", "grounded"))]
+        return Trace(self._spec.bind(values).record(channels, 1))
 
     def play_game(self, trial: Trial, nudge: Sequence[float] | None = None) -> tuple[Floats, list[str]]:
         position = trial.position if nudge is None else list(np.add(trial.position or self._start, nudge))
@@ -156,12 +160,21 @@ class Proof:
             count = len(apart)
         elif parting is None and self._has_states:
             verdict.same_states &= self._states_in(rows, texts)[1:count] == list(trace[f"{self._actor}.state"])[1:count]
+        if self._eye and parting is None and trial.position is None:
+            verdict.same_camera &= self._sees_the_same(rows[:count], trace)
         verdict.worst = max(verdict.worst, float(np.nanmax(apart[:count], initial=0)))
         verdict.frames += count
         verdict.trials += 1
 
+    def _sees_the_same(self, rows: Floats, trace: Trace) -> bool:
+        eye = np.stack([trace[axis] for axis in self._eye], axis=1)[: len(rows)]
+        apart = np.linalg.norm(eye - rows[:, 6 : 6 + self._dims], axis=1)
+        turn = np.abs(rows[:, 9:12] - rows[:1, 9:12])
+        is_near = apart.max(initial=0) <= _CAMERA_SLACK * self.tolerance
+        return bool(is_near and turn.max(initial=0) < _LEAST_TURN)
+
     def _states_in(self, rows: Floats, texts: list[str]) -> list[str]:
-        column = 9
+        column = 12
         for name, size in self._game.variables():
             if name == "state":
                 break

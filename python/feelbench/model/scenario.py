@@ -117,6 +117,14 @@ class Scenario:
         core = _core.Game.of(self._spec)
         return None if core is None else Game(core)
 
+    @cached_property
+    def _twin(self) -> Scenario:
+        """With its game's twin in the place of the game, or itself if it has no game."""
+        if not self.plays_game:
+            return self
+        spec = _core.twin_of(self._spec)
+        return Scenario(_Recipe(self.name, spec.document()), spec)
+
     @property
     def warnings(self) -> list[str]:
         return self._setup.warnings()

@@ -122,10 +122,7 @@ class Page:
         if self._session.game is None:
             return ""
         if self._tabs.value == "Machine":
-            return (
-                "The game's own scripts move its player, so it has no machine to edit. Nor can it"
-                " be driven live: that needs a copy of the state, and a game gives only whole runs."
-            )
+            return "The game's own scripts move its player, so it has no machine to edit."
         if self._tabs.value == "Source" and self._session.workspace.is_project:
             return "A project's folder has no scenario to edit. `feelbench init` writes some."
         return ""

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
+from feelbench import _core
 from feelbench.model.scenario import Scenario
 from feelbench.model.simulation import Simulation
 from feelbench.studio.outline import Object
@@ -13,8 +14,15 @@ from feelbench.studio.outline import Object
 MOST_FRAMES = 36_000
 
 
+def _pressed_by_common_inputs(scenario: Scenario) -> set[str]:
+    """The actions of a twin that `move` and `jump` stand for."""
+    presses = (scenario.to_dict().get("twin") or {}).get("presses", {})
+    common = [name for name in presses if name == "jump" or name.lstrip("-").startswith("move.")]
+    return {action for name in common for action in presses[name]}
+
+
 class Performance:
-    """One actor under a player's control.
+    """One actor under a player's control. A real game is played on its twin.
 
     The simulation is always the one that `changes` give. After anything but plain input it is made
     again from them and brought up to the present, so what is kept replays as it was seen.
@@ -22,8 +30,9 @@ class Performance:
 
     def __init__(self, scenario: Scenario, actor: str) -> None:
         self.actor = actor
-        entry = next(each for each in scenario.scene["actors"] if each["name"] == actor)
-        self.inputs: list[Object] = entry["inputs"]
+        entry = next(each for each in scenario._twin.scene["actors"] if each["name"] == actor)
+        pressed = _pressed_by_common_inputs(scenario._twin)
+        self.inputs: list[Object] = [each for each in entry["inputs"] if each["name"] not in pressed]
         #: The latest value of each parameter that has been changed while playing.
         self.params: dict[str, float] = {}
         self._held: Object = {
@@ -78,6 +87,13 @@ class Performance:
         ]
         return [change for change in kept if len(change) > 1]
 
+    def kept_input(self, *, with_params: bool) -> list[Object]:
+        """The same, as the scenario takes it: a game has its own actions, and no `set`."""
+        if not self._scenario.plays_game:
+            return self.input(with_params=with_params)
+        played = _core.game_scenario_with(self._scenario._spec, self.input(with_params=False))
+        return list(played["actors"][self.actor]["input"])
+
     def _with(self, values: Object) -> list[Object]:
         *earlier, last = self.changes
         if last["frame"] == self.frame:
@@ -89,7 +105,7 @@ class Performance:
         played[f"actors.{self.actor}.recorded_input"] = None
         # What judges a whole run may ask for presses that have not been made yet.
         judges = dict.fromkeys({"windows", "measures", "expect"} & scenario.to_dict().keys())
-        return Simulation(scenario, played | judges)
+        return Simulation(scenario._twin, played | judges)
 
     def _resume(self, scenario: Scenario, changes: list[Object]) -> None:
         simulation = self._start(scenario, changes)

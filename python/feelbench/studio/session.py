@@ -262,7 +262,7 @@ class Session:
         if played is None:
             return
         if keep_input:
-            changes = played.input(with_params=not keep_sliders)
+            changes = played.kept_input(with_params=not keep_sliders)
             text = sources.with_input(self.workspace, played.actor, changes, played.frame)
             self.workspace.edit({self.workspace.scenario: text}, "play")
         if keep_sliders:

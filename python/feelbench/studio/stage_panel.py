@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import math
 from contextlib import suppress
 
@@ -103,6 +104,9 @@ class StagePanel:
     async def _start(self) -> None:
         await self._hub.until_settled()
         with self._hub.changing() as session:
+            if (run := session.run) is not None and session.game is not None:
+                ui.notify("Driving the game's twin. The first takes a while.", position="top")
+                await asyncio.to_thread(lambda: run.scenario._twin)
             self._begin(session.start_playing(), paused=False)
 
     def _offer_unfinished(self) -> None:

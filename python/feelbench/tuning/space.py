@@ -140,6 +140,12 @@ class Space:
         part._take({self.axes[index]: self._owners[index] for index in indices})
         return part
 
+    def of_twins(self) -> Space:
+        """The same values, for the twins of the scenarios' games."""
+        same = copy.copy(self)
+        same._owners = [[each._twin for each in owners] for owners in self._owners]
+        return same
+
     def stretch(self, values: Array) -> Array:
         """Even steps near zero and even ratios far from it, so that generous bounds cost little."""
         return np.asarray(np.arcsinh(2 * values / self.scale))

@@ -15,6 +15,7 @@ from feelbench.model.run import Run
 from feelbench.model.scenario import Scenario, Source, load
 from feelbench.tuning.frugal import FrugalSearch
 from feelbench.tuning.game_values import game_changes
+from feelbench.tuning.on_twins import solve_on_twins
 from feelbench.tuning.rounding import shortest
 from feelbench.tuning.search import Search, has_stalled, usual_budget
 from feelbench.tuning.space import Array, Free, Space
@@ -206,9 +207,11 @@ def tune(
     trials = Trials(scenarios, wanted, threads, progress, remember=frugal)
     budget = usual_budget(scenarios) if budget is None else budget
     problem = _Problem(space, trials, seed, budget, frugal, thorough=not is_slow)
-    values, *_ = problem.solve(wanted)
-    if is_slow:
-        values = shortest(values, space, scenarios, wanted, trials)
+    values = solve_on_twins(scenarios, space, wanted, trials, budget) if is_slow else None
+    if values is None:
+        values, *_ = problem.solve(wanted)
+        if is_slow:
+            values = shortest(values, space, scenarios, wanted, trials)
     runs = [each.run(space.named(values, each)) for each in scenarios]
     results = [runs[each.scenario].measures[each.measure] for each in wanted]
     met = all(map(Target.is_met, wanted, results))

@@ -2,6 +2,7 @@
 
 #include "feelbench/kernel/builder.hpp"
 #include "feelbench/motion/engine_note.hpp"
+#include "feelbench/motion/godot/exact_motion_test.hpp"
 #include "feelbench/motion/godot/jolt.hpp"
 #include "feelbench/motion/godot/motion_test.hpp"
 #include "feelbench/motion/godot/plain_motion_test.hpp"
@@ -11,6 +12,7 @@ namespace feelbench {
 namespace {
 
 using godot::AnyUp;
+using godot::ExactMotionTest;
 using godot::FloorMoveCache;
 using godot::GodotPhysicsTest;
 using godot::JoltTest;
@@ -78,6 +80,14 @@ SlideStart start_of(const MoveContext& context, Vec3 last_floor) {
           last_floor};
 }
 
+/// It needs a deep stack, which other moves should not pay for.
+template <class Use>
+[[gnu::noinline]] void slide_exactly(const GodotSettings& settings, MoveContext& context, Vec3 last_floor, const Use& use) {
+  ExactMotionTest sweep(settings, context);
+  Slide<ExactMotionTest, AnyUp> slide(settings, sweep, context.contacts, start_of(context, last_floor));
+  use(slide);
+}
+
 /// Calls `use` with a slide for the settings' engine and up direction.
 template <class Use>
 void with_slide(const GodotSettings& settings, MoveContext& context, Vec3 last_floor,
@@ -89,6 +99,8 @@ void with_slide(const GodotSettings& settings, MoveContext& context, Vec3 last_f
   };
   if (settings.common) [[likely]] {
     with.template operator()<GodotPhysicsTest, UpIsY>();
+  } else if (settings.exact) {
+    slide_exactly(settings, context, last_floor, use);
   } else if (settings.physics_engine == GodotSettings::Engine::jolt) {
     with.template operator()<JoltTest, AnyUp>();
   } else {
@@ -118,8 +130,10 @@ Vec3 ride_platforms(const GodotSettings& settings, MoveContext& context) {
     queries.leave_out(kNoShape);
   }
   // Recovery copes with a slow solid, as in Godot. A fast one would pass through the body.
+  if (!settings.exact) {
   take_shoves(context, 0, 0.5 * queries.body().girth(),
               [&](Vec3 by) { glide(queries, context.feet, by, settings.safe_margin); });
+  }
   context.carrier = kNoShape;
   const bool moved = shift != Vec3{} && queries.time() != context.since;
   return moved ? shift / to_seconds(queries.time() - context.since) : Vec3{};
@@ -196,6 +210,7 @@ Contact GodotMover::go_straight(State& state, MoveContext& context, Vec3 offset)
     return met && sweep.stopped() ? sweep.deepest() : Contact{};
   };
   return tunables_.with_current(state, [&](const GodotSettings& settings) {
+    if (settings.exact) return go(ExactMotionTest(settings, context));
     const bool on_jolt = settings.physics_engine == GodotSettings::Engine::jolt;
     return on_jolt ? go(JoltTest(settings, context)) : go(GodotPhysicsTest(settings, context));
   });
@@ -205,8 +220,8 @@ void GodotMover::move_with(const GodotSettings& settings, State& state,
                            MoveContext& context) const {
   const Survey near = survey(settings, context);
   Contacts& contacts = context.contacts;
-  // The survey looks only along -y for a floor to snap to.
-  if (near.solids == 0 && contacts.count == 0 && !settings.turned) {
+  // The survey looks only along -y for a floor to snap to, and only with the upright body.
+  if (near.solids == 0 && contacts.count == 0 && !settings.outreaches) {
     context.feet += context.vel * context.dt;
     return;
   }

@@ -70,10 +70,11 @@ inline Bracket bracket_hit(Bracket found, double fraction, double span, double g
 /// What a motion test leaves.
 struct MotionResult {
   /// Drops travel across the motion, if both it and the deepest contact are slight.
-  void straighten(Vec3 motion, double span, double margin, const Bracket& found, double deepest) {
+  void straighten(Vec3 motion, double span, double margin, const Bracket& found, double deepest,
+ double most_dropped = kMostDropped) {
     const double usual = margin + 0.001 + span * (found.unsafe - found.safe);
     if (deepest > usual) return;
-    const double slight = std::min(usual, kMostDropped * margin + 0.001);
+    const double slight = std::min(usual, most_dropped * margin + 0.001);
     const Vec3 straight = span > kEpsilon ? motion * (dot(travel, motion) / (span * span)) : Vec3{};
     if (length_squared(travel - straight) >= slight * slight) return;
     travel = straight;

@@ -3,6 +3,21 @@
 #include "feelbench/geometry/narrow_phase.hpp"
 
 namespace feelbench {
+namespace {
+
+void declare_pose(Fields& mover, Tunables<GodotSettings>& tunables) {
+  tunables.number(mover, "shape_width",
+                  "Unless 0, the body's first shape is stretched to this. Negative mirrors it.",
+                  &GodotSettings::shape_width, between(-1e9, 1e9, "length"));
+  tunables.number(mover, "shape_height", "The height that it is stretched to.",
+                  &GodotSettings::shape_height, between(0, 1e9, "length"));
+  tunables.number(mover, "cap_height", "Above 0, its two ends are half ellipses of this height.",
+                  &GodotSettings::cap_height, between(0, 1e9, "length"));
+  tunables.number(mover, "shape_angle", "How far it is then turned anticlockwise.",
+                  &GodotSettings::shape_angle, between(-360, 360, "deg"));
+}
+
+}  // namespace
 
 void GodotSettings::declare(Fields& mover, Tunables<GodotSettings>& tunables) {
   GodotSettings& usual = tunables.declared;
@@ -46,6 +61,10 @@ void GodotSettings::declare(Fields& mover, Tunables<GodotSettings>& tunables) {
   tunables.number(mover, "one_way_margin",
                   "A one-way solid lifts it out from this deep. 1 where the unit is px.",
                   &GodotSettings::one_way_margin, between(0, 1e6, "length"));
+  Setting exact = mover.key("exact", "In 2D, keeps Godot's faults too, and is slower.");
+  exact.flag(usual.exact);
+  exact.check(mover.dims() == 2 || !usual.exact, "only a 2D mover can be exact");
+  if (usual.exact) declare_pose(mover, tunables);
   usual.derive();
 }
 
@@ -60,8 +79,10 @@ void GodotSettings::derive() {
   blocks_on_wall = floor_block_on_wall != 0;
   constant_speed = floor_constant_speed != 0;
   turned = up_direction != kUp;
-  common = !turned && physics_engine == Engine::godot_physics;
-  strides = common && !floating;
+  const bool usual = !turned && physics_engine == Engine::godot_physics;
+  common = usual && !exact;
+  strides = usual && !floating && shape_width == 0;
+  outreaches = turned || shape_width != 0;
 }
 
 }  // namespace feelbench

@@ -32,8 +32,13 @@ struct GodotSettings {
   double slide_on_ceiling = 1;
   double platform_on_leave = 0;
   double one_way_margin = 0.0125;
+  double shape_width = 0;
+  double shape_height = 0;
+  double cap_height = 0;
+  double shape_angle = 0;
   Vec3 up_direction{0, 1, 0};  ///< Of unit length, once derived.
   Engine physics_engine = Engine::godot_physics;
+  bool exact = false;
   double metre = 1;                                 ///< Jolt's own lengths are in metres.
   const godot::jolt::Rounding* rounding = nullptr;  ///< On Jolt.
 
@@ -42,8 +47,9 @@ struct GodotSettings {
   double afloat_head_on_from = 0;  ///< Likewise, with the allowance that the floating mode adds.
   bool floating = false;
   bool turned = false;  ///< Whether up is other than +y.
-  bool common = true;   ///< Whether up is +y, on Godot Physics.
+  bool common = true;   ///< Whether up is +y, on Godot Physics, and not `exact`.
   bool strides = true;  ///< Whether a move over a level floor can take the short way.
+  bool outreaches = false;  ///< Whether it can meet solids that a survey does not find.
   // The flags that every slide asks for, which are quicker to test like this.
   bool stops_on_slope = true;
   bool blocks_on_wall = true;

@@ -57,6 +57,8 @@ class Collision:
 	var _first_columns: Variant
 	## Whether feelbench's body has this kind of outline.
 	var _fits_body: Variant
+	## Whether the mover can stretch and turn it.
+	var _can_pose: Variant
 	var _was_on: Variant
 
 	func _is_on() -> bool:
@@ -98,6 +100,24 @@ class Collision:
 		if not Twin.is_flat() and _parts(now.z, _first_columns.z):
 			return true
 		return _parts(now.x, _first_columns.x) or _parts(now.y, _first_columns.y)
+
+	## The mover's four settings for its shape, which are 0 while the plain body serves.
+	func _pose() -> Quaternion:
+		var has_caps: bool = shape != null and shape._is_round()
+		var factor: Vector2 = _size_factor()
+		if _fits_body and not _has_turned() and not (has_caps and factor.x != factor.y):
+			return Quaternion(0, 0, 0, 0)
+		var now: Transform2D = global_transform
+		if absf(now.x.dot(now.y)) > 0.0001:
+			Twin.refuse("a collision shape that is skewed is not translated")
+		var own: Vector2 = shape._size() if shape != null and shape._has_sizes() else _own_size
+		var width: float = own.x * now.x.length()
+		return Quaternion(
+			width if _is_symmetric else width * signf(now.determinant()),
+			own.y * now.y.length(),
+			own.x * now.y.length() / 2.0 if has_caps else 0.0,
+			rad_to_deg(atan2(now.y.x, now.y.y))
+		)
 
 	func _parts(now: Variant, first: Variant) -> bool:
 		var along: float = now.normalized().dot(first)
@@ -165,14 +185,19 @@ class PhysicsBody:
 	func _do_fit_body() -> Variant:
 		var offset: Variant = _to_feet * 0.0
 		var size: Variant = _body_size
+		var pose := Quaternion(0, 0, 0, 0)
 		var count := 0
 		for shape: Variant in _shapes:
 			if shape._is_on():
 				count += 1
-				if shape._has_turned():
+				if shape._can_pose:
+					pose = shape._pose()
+				elif shape._has_turned():
 					Twin.refuse("a collision shape that turns is not translated")
 				if _is_one_shape:
 					size = shape._size()
+					if Twin.fact("body_is_round"):
+						size.y = maxf(size.y, size.x)
 					offset = _offset_of(shape, size)
 				elif shape._has_changed() or not shape._was_on:
 					Twin.refuse("a change in a body of several shapes is not translated")
@@ -182,12 +207,17 @@ class PhysicsBody:
 		Twin.configure("body.collision_mask", collision_mask, 0.5)
 		if _is_one_shape:
 			_resize_body(size)
+		if _is_one_shape and Twin.is_flat():
+			Twin.configure("mover.shape_width", pose.x, 0.00001)
+			Twin.configure("mover.shape_height", pose.y, 0.00001)
+			Twin.configure("mover.cap_height", pose.z, 0.00001)
+			Twin.configure("mover.shape_angle", pose.w, 0.00001)
 		if Twin.is_fixed(offset) and offset.length() < Twin.fact("slack"):
 			return offset * 0.0
 		return offset
 
 	func _offset_of(shape: Variant, size: Variant) -> Variant:
-		if not shape._fits_body:
+		if not (shape._fits_body or shape._can_pose):
 			Twin.refuse("a change to another kind of collision shape is not translated")
 		var feet: Variant = shape._centre()._turned()
 		feet.y -= size.y / 2.0
@@ -323,7 +353,7 @@ class CharacterBody:
 		var has_met: bool = Twin.run("move_and_slide")
 		if pace != 0.0:
 			velocity = Twin.native("vel")._turned() / pace
-		if Twin.fact("solids_move") and (is_on_ceiling() or is_on_wall()):
+		if Twin.fact("solids_move") and not Twin.is_flat() and (is_on_ceiling() or is_on_wall()):
 			if Twin.run("test_move", _to_feet * 0.0):
 				Twin.refuse(Twin.fact("crushing"))
 		_shift_body(-offset)
