@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
 from feelbench import _core
 from feelbench.importing import cameras
 from feelbench.importing.outlines import Json, plain, turned
+from feelbench.importing.proof import states_in
 from feelbench.importing.translation import Translation
 
 _MOVER_FLAGS = {"floor_stop_on_slope": True, "floor_block_on_wall": True, "floor_constant_speed": False, "slide_on_ceiling": True}
@@ -58,11 +57,11 @@ def _mover(translation: Translation) -> Json:
     return made
 
 
-def _machine(translation: Translation) -> Json:
+def _machine(translation: Translation, first_state: str) -> Json:
     made = dict(translation.machine)
     if translation.states:
         names = list(translation.states)
-        made["initial"] = translation.first_state or "_none"
+        made["initial"] = first_state if first_state in names else "_none"
         made["states"] = {name: {} for name in dict.fromkeys([made["initial"], *names])}
         made["transitions"] = [{"on": name, "to": name, "internal": True} for name in names]
     return made
@@ -80,7 +79,10 @@ def _key_presses(translation: Translation) -> dict[str, list[str]]:
     return presses
 
 
-def scenario_of(translation: Translation, facts: Mapping[str, Any], folder: str, start: list[float]) -> Json:
+def scenario_of(translation: Translation, game: _core.Game) -> Json:
+    facts, folder = game.describe(), game.folder()
+    (start,), texts = game.play_until_over(0, {}, [], None)
+    first_state = "".join(states_in(game, np.array([start]), texts)) if translation.states else ""
     heap, level = translation.heap, translation.level
     files = sorted(each.removeprefix("res://") for each in heap.anatomy["files"] if each.endswith(_SOURCES))
     idle = [name for name, _, _, is_used in heap.anatomy["controls"] if is_used and name not in translation.inputs]
@@ -90,7 +92,7 @@ def scenario_of(translation: Translation, facts: Mapping[str, Any], folder: str,
         actor["velocity"] = plain(turned(np.array(velocity)))
     if level.body:
         actor["body"] = level.body
-    actor.update(mover=_mover(translation), machine=_machine(translation), script=translation.script)
+    actor.update(mover=_mover(translation), machine=_machine(translation, first_state), script=translation.script)
     return {
         "description": f"The twin of {facts['node']} in {facts['scene']}.",
         "dims": heap.dims,

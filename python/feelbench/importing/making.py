@@ -116,12 +116,11 @@ def make_twin(scenario: Source) -> tuple[Json, Json]:
     facts = game.describe()
     texts = {file: data.decode(errors="replace") for file, data in game.files().items()}
     anatomy = _anatomy_of(game, texts, facts["hz"])
-    start = game.play_until_over(0, {}, [], None)[0][0]
     wanted = _named_channels(loaded, facts["actor"])
     # A state that is only for show may hang on what is dropped, and is then better left out.
     for shows_state in (True, False):
         translation = Translation(anatomy, texts, facts["actor"], wanted, shows_state)
-        twin = document.scenario_of(translation, facts, game.folder(), start)
+        twin = document.scenario_of(translation, game)
         refusals = _refusals(translation)
         verdict = Verdict() if refusals else prove(game, translation, twin)
         if verdict.same_states or verdict.partings:

@@ -94,9 +94,11 @@ class Printer:
         self._actor = actor
         self._parameters = set(parameters)
         self._globals = Names([*_KEYWORDS.split(), *_BUILT_IN.split(), actor])
+        # A parameter such as `aim.x` would hide that part of a variable called `aim`.
+        self._globals.taken.update(name.rpartition(".")[0] for name in self._parameters if name.endswith((".x", ".y", ".z")))
         self._names: dict[Hashable, str] = {var: self._globals.new(name) for var, name in channels.items()}
         self._hidden = set(self._names.values())
-        self._globals.taken.update(name.split(".")[0] if "." not in name else name for name in self._parameters)
+        self._globals.taken.update(self._parameters)
         self._functions = Names([*_KEYWORDS.split(), *_FUNCTIONS.split()])
         self._locals = self._globals
         self._constants: dict[str, str] = {}
@@ -160,7 +162,7 @@ class Printer:
             text = f"{op}({', '.join(map(self.term, args))})"
         return f"({text})" if rank < least_rank else text
 
-    def script(self, routines: list[Routine], first_lines: Iterable[str] = ()) -> list[str]:
+    def script(self, routines: list[Routine]) -> list[str]:
         """Names that outlast a call are settled first, so that no local can take one."""
         for step in (step for routine in routines for step in walk(routine.body)):
             for term in (each for whole in step.terms for each in whole.walk()):
@@ -172,7 +174,7 @@ class Printer:
         declared = [self._declaration(var) for var in list(self._vars)]
         functions = [line for routine in routines for line in self._function(routine)]
         constants = [f"const {name} = {value}" for name, value in self._constants.items()]
-        return ["use engine_numbers", "", *constants, *[""] * bool(constants), *declared, *functions, *first_lines]
+        return ["use engine_numbers", "", *constants, *[""] * bool(constants), *declared, *functions]
 
     def _declaration(self, var: Var) -> str:
         zero = terms.zeros(var.size)

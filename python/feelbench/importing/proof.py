@@ -22,9 +22,12 @@ NUDGES = {2: 0.004, 3: 0.00004}
 SECONDS = 4
 GAME_OVER, UNTRANSLATED = 1, 2
 _ENDING_SLACK = 3
+_FIRST_VARIABLE = 12
+"""A row of the game's starts with its position, velocity, eye and line of sight."""
 _CAMERA_SLACK = 4
 """In tolerances, since a camera may snap to whole pixels."""
 _LEAST_TURN = 1e-3
+_SHARE_OF_VIEWS = 0.75
 
 Change = tuple[int, str, float, float]
 
@@ -63,7 +66,13 @@ class Verdict:
     trials: int = 0
     partings: list[Parting] = field(default_factory=list)
     same_states: bool = True
-    same_camera: bool = True
+    views: list[bool] = field(default_factory=list)
+    """For each trial that tried the camera, whether it was the game's."""
+
+    @property
+    def same_camera(self) -> bool:
+        """A shake, or slow motion at a death, may part the two now and then."""
+        return sum(self.views) >= _SHARE_OF_VIEWS * len(self.views)
 
 
 def random_input(seed: int, inputs: Sequence[str], frames: int, hz: float) -> list[Change]:
@@ -87,6 +96,16 @@ def random_input(seed: int, inputs: Sequence[str], frames: int, hz: float) -> li
             time += length / share + 3 / hz
     order = {name: index for index, name in enumerate(inputs)}
     return sorted((each for each in changes if each[0] < frames), key=lambda each: (each[0], order[each[1]]))
+
+
+def states_in(game: _core.Game, rows: Floats, texts: list[str]) -> list[str]:
+    """The player's state in each row; none if it has no states."""
+    column = _FIRST_VARIABLE
+    for name, size in game.variables():
+        if name == "state":
+            return [texts[int(index)] for index in rows[:, column]]
+        column += max(size, 1)
+    return []
 
 
 class Proof:
@@ -159,27 +178,20 @@ class Proof:
             verdict.partings.append(parting)
             count = len(apart)
         elif parting is None and self._has_states:
-            verdict.same_states &= self._states_in(rows, texts)[1:count] == list(trace[f"{self._actor}.state"])[1:count]
+            verdict.same_states &= states_in(self._game, rows, texts)[1:count] == list(trace[f"{self._actor}.state"])[1:count]
         if self._eye and parting is None and trial.position is None:
-            verdict.same_camera &= self._sees_the_same(rows[:count], trace)
+            verdict.views.append(self._sees_the_same(rows[1:count], trace))
         verdict.worst = max(verdict.worst, float(np.nanmax(apart[:count], initial=0)))
         verdict.frames += count
         verdict.trials += 1
 
     def _sees_the_same(self, rows: Floats, trace: Trace) -> bool:
-        eye = np.stack([trace[axis] for axis in self._eye], axis=1)[: len(rows)]
+        """From the second row on, since a Camera2D has not moved the view by the first."""
+        eye = np.stack([trace[axis] for axis in self._eye], axis=1)[1 : len(rows) + 1]
         apart = np.linalg.norm(eye - rows[:, 6 : 6 + self._dims], axis=1)
         turn = np.abs(rows[:, 9:12] - rows[:1, 9:12])
         is_near = apart.max(initial=0) <= _CAMERA_SLACK * self.tolerance
         return bool(is_near and turn.max(initial=0) < _LEAST_TURN)
-
-    def _states_in(self, rows: Floats, texts: list[str]) -> list[str]:
-        column = 12
-        for name, size in self._game.variables():
-            if name == "state":
-                break
-            column += max(size, 1)
-        return [texts[int(index)] for index in rows[:, column]]
 
     def _ending(self, trial: Trial, game_rows: int, twin_rows: int, how: int) -> Parting | None:
         """Where one of the two has ended its run, and the other has not."""

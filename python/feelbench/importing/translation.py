@@ -69,7 +69,6 @@ class Translation:
             """What may end the game unnoticed."""
             self.states: dict[str, Term] = {}
             """By name, the condition for each."""
-            self.first_state = ""
             self._channels = self._find_channels()
             if shows_state and loop.state is not None:
                 self._find_states(loop)
@@ -99,9 +98,8 @@ class Translation:
             return {_state_name(plain.atom): is_it for is_it, plain in value.cases() if plain.atom and not plain.kinds}
 
         found = {name: holds for name, holds in states_of(value).items() if holds != terms.FALSE}
-        first = [name for name, holds in states_of(loop.state.initial[0]).items() if holds == terms.TRUE] if loop.state.initial else []
         if found and all(name and spelled(name) == name and "." not in name for name in found):
-            self.states, self.first_state = found, first[0] if first else ""
+            self.states = found
 
     def _take_parameters(self, start: Routine) -> None:
         """A variable that starts at a parameter's value is given that first."""

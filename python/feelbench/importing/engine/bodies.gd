@@ -175,6 +175,9 @@ class PhysicsBody:
 	func get_gravity() -> Variant:
 		if Twin.fact("areas_change_gravity"):
 			return Twin.gap("an Area that changes gravity is not translated")
+		# The server works it out in its first step.
+		if Twin.native("time") < 1.5 * Twin.native("dt") and Engine._in_physics:
+			return _to_feet * 0.0
 		if Twin.is_flat():
 			var down: Vector2 = Twin.setting("physics/2d/default_gravity_vector")
 			return down * Twin.setting("physics/2d/default_gravity")
@@ -334,8 +337,7 @@ class CharacterBody:
 
 	func get_slide_collision(index: int) -> Variant:
 		var met: Variant = Twin.cast("slide_collision", index)
-		var unknown: Variant = Twin.gap("the travel of one slide is not translated")
-		return _collision(met, unknown, unknown) if met.hit else null
+		return _collision(met, null, null) if met.hit else null
 
 	func get_last_slide_collision() -> Variant:
 		return get_slide_collision(get_slide_collision_count() - 1)
@@ -416,10 +418,13 @@ class KinematicCollision:
 		return Twin.collider(_cast.solid)
 
 	func get_travel() -> Variant:
-		return _travel
+		return _known(_travel)
 
 	func get_remainder() -> Variant:
-		return _remainder
+		return _known(_remainder)
+
+	func _known(motion: Variant) -> Variant:
+		return Twin.gap("the travel of one slide is not translated") if motion == null else motion
 
 	func get_collision_count() -> int:
 		return 1
