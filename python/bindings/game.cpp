@@ -55,8 +55,11 @@ py::object describe_game(const HeldGame& held) {
   const GameInfo& info = held.game->info();
   const CameraView view = info.view.value_or(CameraView{});
   const auto listed = [](Vec3 v) { return Json::list({v.x, v.y, v.z}); };
-  const Json seen = Json::object({{"size", listed(view.half * 2)}, {"is_perspective", view.spread > 0}, {"forward", listed(view.axes.look)}});
-  return to_python(Json::object({{"view", info.view ? seen : Json()}, {"engine", info.engine},
+  const Json seen = Json::object({{"size", listed(view.half * 2)},
+                                  {"is_perspective", view.spread > 0},
+                                  {"forward", listed(view.axes.look)}});
+  return to_python(Json::object({{"view", info.view ? seen : Json()},
+                                 {"engine", info.engine},
                                  {"actor", held.settings.actor},
                                  {"alone", held.settings.alone || held.settings.arena},
                                  {"arena", held.settings.arena},
@@ -96,7 +99,8 @@ py::tuple play_until_over(const HeldGame& held, std::int64_t frames, const GameV
   std::vector<std::vector<double>> rows;
   for (const GameRow& row : played.rows) {
     std::vector<double>& flat = rows.emplace_back();
-    for (const Vec3 part : {row.pos, row.vel, row.view ? row.view->eye : Vec3{}, row.view ? row.view->axes.look : Vec3{}})
+    for (const Vec3 part : {row.pos, row.vel, row.view ? row.view->eye : Vec3{},
+                            row.view ? row.view->axes.look : Vec3{}})
       flat.insert(flat.end(), {part.x, part.y, part.z});
     flat.insert(flat.end(), row.variables.begin(), row.variables.end());
   }

@@ -322,8 +322,6 @@ def test_what_needs_a_copy_of_the_state_says_so(unlucky):
     scenario = load(unlucky)
     with pytest.raises(fb.Error, match="needs a copy of the state"):
         fb.Simulation(scenario)
-    with pytest.raises(fb.Error, match="needs a copy of the state"):
-        fb.reach(scenario, goal="hero.pos.x > 5")
 
 
 def test_a_sweep_is_not_resumed_on_a_game_that_has_changed(cli, tmp_path):

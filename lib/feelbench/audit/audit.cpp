@@ -105,8 +105,8 @@ void note_what_a_game_hides(AuditContext& audit) {
   if (audit.settings().jitter > 0 || audit.hitch() > 0)
     audit.note("not run with jitter or a long frame: a game's frames are steady");
   audit.note(
-      "not checked in the game: camera_feedback and unstable_smoothing need a copy of the state, "
-      "and a game gives only whole runs");
+      "not checked in the game: camera_feedback needs a copy of the state, and a game gives only "
+      "whole runs");
   audit.note(
       "not checked in the game: hidden_clip, shadowed_transition and camera_blocked need its "
       "clips, its transitions or its level, which rows do not hold");
@@ -201,9 +201,9 @@ void examine_actors(AuditContext& audit, const std::vector<Path>& paths) {
   }
 }
 
-/// Adds the kinds that need the game's level, which only its twin has.
+/// Adds the kinds that need the game's level or a copy of its state, which only its twin has.
 void examine_twin(AuditContext& audit, Observer* onlooker) {
-  constexpr std::array kKinds{Flaw::slope_hop, Flaw::slope_speed};
+  constexpr std::array kKinds{Flaw::unstable_smoothing, Flaw::slope_hop, Flaw::slope_speed};
   try {
     const AuditReport found =
         feelbench::audit(twin_of(audit.spec()).with({{"twin.freezes", true}}), onlooker);
@@ -216,8 +216,9 @@ void examine_twin(AuditContext& audit, Observer* onlooker) {
       }
     }
   } catch (const Error& error) {
-    audit.note(fmt::format("not checked in the game: slope_hop and slope_speed need its level: {}",
-                           error.what()));
+    audit.note(fmt::format(
+        "not checked in the game: unstable_smoothing, slope_hop and slope_speed need its twin: {}",
+        error.what()));
   }
 }
 

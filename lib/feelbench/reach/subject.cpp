@@ -5,7 +5,6 @@
 
 #include "feelbench/base/limits.hpp"
 #include "feelbench/base/text.hpp"
-#include "feelbench/game/binding.hpp"
 #include "feelbench/geometry/track.hpp"
 #include "feelbench/kernel/live_input.hpp"
 #include "feelbench/kernel/step.hpp"
@@ -139,7 +138,6 @@ Subject::Subject(const Spec& spec, const Json& request)
   for (const std::string_view key : {"expect", "windows", "trace"}) document.erase(key);
   document["reach"] = Json::list({request.is_text() ? Json::object({{"goal", request}}) : request});
   const Setup written = Spec::from_json(document, spec.name(), files).bind();
-  refuse_game(*written.model, "a search");
   const Goal& asked = written.model->system<Measures>().goals[0];
   const Actor& player = choose_actor(*written.model, asked);
   const SlotUses written_uses(written, player, asked);

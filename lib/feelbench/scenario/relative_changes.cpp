@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "feelbench/base/text.hpp"
+#include "feelbench/kernel/model.hpp"
+#include "feelbench/settings/document.hpp"
 
 namespace feelbench {
 namespace {
@@ -35,6 +37,11 @@ Json value_after(const Spec& spec, const std::string& name, char operation, cons
     fail(place, "{}{}= cannot take {}", name, operation, amount.dump());
   std::vector<Json> values;
   find_replaced(spec.with({{name, kProbe}}).document(), &spec.document(), values);
+  if (!values.empty() && values[0].is_null() && find_given(spec.document(), "game") != nullptr) {
+    // A game's values are in its own files.
+    const Setup setup = spec.bind();
+    if (const Parameter* own = setup.model->find_parameter(name)) values = {Json(own->value)};
+  }
   if (values.empty() || !(values[0].is_number() || values[0].is_text()))
     fail(place, "the scenario gives '{0}' no number to change; write {0}=VALUE", name);
   if (std::count(values.begin(), values.end(), values[0]) != std::ssize(values))

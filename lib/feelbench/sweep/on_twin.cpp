@@ -26,7 +26,8 @@ bool rows_agree(const std::vector<SweepRow>& in_game, const std::vector<SweepRow
     const auto agree = [&](const SweepRow& game, const SweepRow& twin) {
       const double a = game.measures[column];
       const double b = twin.measures[column];
-      return game.passed == twin.passed && (std::isnan(a) ? std::isnan(b) : std::abs(a - b) <= leeway);
+      return game.passed == twin.passed &&
+             (std::isnan(a) ? std::isnan(b) : std::abs(a - b) <= leeway);
     };
     if (!std::ranges::equal(in_game, in_twin, agree)) return false;
   }

@@ -13,8 +13,8 @@ constexpr double kPastTheHit = 0.3;
 
 /// Godot's search for the hit, given the `earliest` that it can be.
 Bracket probe(const Figure& own, Vec3 motion, const Figure& other, double earliest) {
-  const bool is_known =
-      (!own.is_round() && !other.is_round()) || way_apart(own, motion * (earliest + 1e-9), 0, other);
+  const bool is_known = (!own.is_round() && !other.is_round()) ||
+                        way_apart(own, motion * (earliest + 1e-9), 0, other);
   if (is_known) return probe_for(earliest);
   Bracket found{0, 1};
   double share = 0.5;
@@ -43,16 +43,16 @@ void ExactMotionTest::each_pair(Vec3 feet, Vec3 motion, const Visit& visit) {
   const std::span<const ShapeId> passed(passed_.data(), passed_count_);
   // Godot meets moving solids last, and the last push counts most.
   for (const bool moving : {false, true}) {
-  if (moving && !queries_.any_moves()) return;
-  queries_.each(area, [&](const Obstacle& obstacle) {
-    const ShapeId id = obstacle.shape;
-    if (obstacle.moves != moving) return;
-    if (obstacle.one_way && std::ranges::find(passed, id) != passed.end()) return;
-    Figure own =
-        own_part_of(id) == 0 ? first_ : figure_of(queries_.own_part(id), {}, own_room_.corners);
-    own.origin += feet;
-    visit(obstacle, own, figure_of(queries_, id, other_room_.corners));
-  });
+    if (moving && !queries_.any_moves()) return;
+    queries_.each(area, [&](const Obstacle& obstacle) {
+      const ShapeId id = obstacle.shape;
+      if (obstacle.moves != moving) return;
+      if (obstacle.one_way && std::ranges::find(passed, id) != passed.end()) return;
+      Figure own =
+          own_part_of(id) == 0 ? first_ : figure_of(queries_.own_part(id), {}, own_room_.corners);
+      own.origin += feet;
+      visit(obstacle, own, figure_of(queries_, id, other_room_.corners));
+    });
   }
 }
 

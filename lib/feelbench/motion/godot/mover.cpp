@@ -82,9 +82,11 @@ SlideStart start_of(const MoveContext& context, Vec3 last_floor) {
 
 /// It needs a deep stack, which other moves should not pay for.
 template <class Use>
-[[gnu::noinline]] void slide_exactly(const GodotSettings& settings, MoveContext& context, Vec3 last_floor, const Use& use) {
+[[gnu::noinline]] void slide_exactly(const GodotSettings& settings, MoveContext& context,
+                                     Vec3 last_floor, const Use& use) {
   ExactMotionTest sweep(settings, context);
-  Slide<ExactMotionTest, AnyUp> slide(settings, sweep, context.contacts, start_of(context, last_floor));
+  Slide<ExactMotionTest, AnyUp> slide(settings, sweep, context.contacts,
+                                      start_of(context, last_floor));
   use(slide);
 }
 
@@ -131,8 +133,8 @@ Vec3 ride_platforms(const GodotSettings& settings, MoveContext& context) {
   }
   // Recovery copes with a slow solid, as in Godot. A fast one would pass through the body.
   if (!settings.exact) {
-  take_shoves(context, 0, 0.5 * queries.body().girth(),
-              [&](Vec3 by) { glide(queries, context.feet, by, settings.safe_margin); });
+    take_shoves(context, 0, 0.5 * queries.body().girth(),
+                [&](Vec3 by) { glide(queries, context.feet, by, settings.safe_margin); });
   }
   context.carrier = kNoShape;
   const bool moved = shift != Vec3{} && queries.time() != context.since;

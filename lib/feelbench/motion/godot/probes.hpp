@@ -71,7 +71,7 @@ inline Bracket bracket_hit(Bracket found, double fraction, double span, double g
 struct MotionResult {
   /// Drops travel across the motion, if both it and the deepest contact are slight.
   void straighten(Vec3 motion, double span, double margin, const Bracket& found, double deepest,
- double most_dropped = kMostDropped) {
+                  double most_dropped = kMostDropped) {
     const double usual = margin + 0.001 + span * (found.unsafe - found.safe);
     if (deepest > usual) return;
     const double slight = std::min(usual, most_dropped * margin + 0.001);

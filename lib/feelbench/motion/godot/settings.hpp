@@ -46,9 +46,9 @@ struct GodotSettings {
   double head_on_from = 0;         ///< The cosine of `wall_min_slide_angle`.
   double afloat_head_on_from = 0;  ///< Likewise, with the allowance that the floating mode adds.
   bool floating = false;
-  bool turned = false;  ///< Whether up is other than +y.
-  bool common = true;   ///< Whether up is +y, on Godot Physics, and not `exact`.
-  bool strides = true;  ///< Whether a move over a level floor can take the short way.
+  bool turned = false;      ///< Whether up is other than +y.
+  bool common = true;       ///< Whether up is +y, on Godot Physics, and not `exact`.
+  bool strides = true;      ///< Whether a move over a level floor can take the short way.
   bool outreaches = false;  ///< Whether it can meet solids that a survey does not find.
   // The flags that every slide asks for, which are quicker to test like this.
   bool stops_on_slope = true;

@@ -173,7 +173,8 @@ class Slide {
     const Vec3 travel = sweep_.travel;
     if (length_squared(travel) <= margin * margin) return;
     const double most = kMostDropped * margin;
-    const bool was_sunk = !kOnlyFloor && length_squared(up_.level(travel)) > most * most && !settings_.exact;
+    const bool was_sunk =
+        !kOnlyFloor && length_squared(up_.level(travel)) > most * most && !settings_.exact;
     feet_ = was_sunk ? feet_ + travel : up_.raised(feet_, up_.height(travel));
   }
 
