@@ -42,8 +42,9 @@ std::string cached_twin(const GameInfo& game, const std::string& actor) {
   Hasher key;
   key.add(game.fingerprint);
   key.add(bare.dump());
+  key.add(FEELBENCH_VERSION);
   key.add(scenario_schema().dump());
-  const std::filesystem::path folder = cache_folder_for("twins");
+  const std::filesystem::path folder = cache_folder() / "twins";
   const std::filesystem::path file = folder / fmt::format("{:016x}.json", key.value());
   if (!std::filesystem::exists(file)) {
     if (!twin_maker())
