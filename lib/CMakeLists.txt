@@ -23,7 +23,7 @@ set(private_libraries Eigen3::Eigen nlohmann_json::nlohmann_json pugixml::pugixm
                       TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader ${FEELBENCH_ZSTD} ${CMAKE_DL_LIBS})
 target_link_libraries(feelbench PUBLIC "$<BUILD_INTERFACE:fmt::fmt;Threads::Threads>"
                                 PRIVATE "$<BUILD_INTERFACE:${private_libraries}>")
-set_property(SOURCE feelbench/api/version.cpp feelbench/sweep/fingerprint.cpp
+set_property(SOURCE feelbench/api/version.cpp feelbench/game/twins.cpp feelbench/sweep/fingerprint.cpp
              PROPERTY COMPILE_DEFINITIONS FEELBENCH_VERSION="${PROJECT_VERSION}")
 feelbench_use_unity(feelbench)
 # The system's headers define macros, such as `near`, that must not reach other files.

@@ -19,9 +19,9 @@ std::vector<std::string> recordings_in(const std::string& engine) {
 }
 
 struct Replay {
-  explicit Replay(const std::string& name)
+  explicit Replay(const std::string& name, const std::vector<Override>& changes = {})
       : path(std::string(kRecordings) + name),
-        played(Spec::load(path + ".json")),
+        played(Spec::load(path + ".json").with(changes)),
         recorded(Table::parse(read_text(path + ".csv"), path, {"tick"})) {}
 
   /// The largest distance between a simulated vector and the recorded columns PREFIX + axis.
@@ -108,6 +108,15 @@ TEST(Recordings, TheGodotMoverStaysWithinAQuarterPixelOrACentimetreOfGodot) {
     // Godot itself does not repeat this one more closely when the start is nudged.
     EXPECT_LE(replay.deviation("hero.pos", ""), name == "godot/3d_steep_60" ? 0.05 : usual) << name;
     EXPECT_LE(replay.deviation("hero.vel", "v"), usual) << name;
+    EXPECT_EQ(replay.played.column("hero.grounded"), replay.column("grounded")) << name;
+  }
+}
+
+TEST(Recordings, TheExactGodotMoverStaysWithinATenthOfAPixelOfGodot) {
+  for (const std::string& name : recordings_in("godot")) {
+    if (!name.starts_with("godot/2d")) continue;
+    const Replay replay(name, {{"actors.hero.mover.exact", true}});
+    EXPECT_LE(replay.deviation("hero.pos", ""), 0.1) << name;
     EXPECT_EQ(replay.played.column("hero.grounded"), replay.column("grounded")) << name;
   }
 }

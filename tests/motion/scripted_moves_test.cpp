@@ -24,6 +24,19 @@ TEST(ScriptedMoves, OneAtTheEndOfAScriptIsTheMoversOwn) {
   });
 }
 
+TEST(ScriptedMoves, ASolidKeepsToItsTimesAndIsFoundByAShape) {
+  Stage stage;
+  Json& lift = stage.add(stage.slab(20, 0, 30, 2));
+  lift["name"] = "lift";
+  lift["waypoints"] = Json::parse("[[0, 10], [0, 10], [0, 0]]", "test");
+  lift["times"] = Json::parse("[0.1, 0.2, 0.5]", "test");
+  stage.give("vars", R"({"met": 0})");
+  const std::vector<double> met =
+      stage.play(40, {"met = shape_meets(lift, vec(25, 12.9), vec(2, 2))"}).column("hero.met");
+  for (std::size_t row = 0; row < met.size(); ++row)
+    EXPECT_EQ(met[row], row % 30 >= 6 && row % 30 <= 12) << row;
+}
+
 TEST(ScriptedMoves, TheNextLineReadsTheResult) {
   for_each_mover([](Stage& stage) {
     stage.start.y = 5;

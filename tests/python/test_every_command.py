@@ -20,7 +20,7 @@ NAMES = sorted(
     {path.relative_to(SCENARIOS).as_posix() for path in SCENARIOS.rglob("*.json")} - ONLY_EXTENDED
 )
 IN_PYTHON = {path.stem for path in Path(commands.__file__).parent.glob("[a-z]*.py")}
-TAKE_NO_SCENARIO = {"init", "level", "new", "schema"}
+TAKE_NO_SCENARIO = {"import", "init", "level", "new", "schema"}
 
 # Each command's arguments, in which a Subject's attributes stand in braces.
 LINES = {

@@ -39,7 +39,7 @@ func _physics_process(delta):
 		velocity += get_gravity() * delta
 	if Input.is_action_just_pressed("jump") and is_on_floor():
 		velocity.y = 4.5
-	var direction := (transform.basis * Vector3(Input.get_axis("left", "right"), 0, -0.5)).normalized()
+	var direction := (basis * Vector3(Input.get_axis("left", "right"), 0, -0.5)).normalized()
 	velocity.x = direction.x * 5
 	velocity.z = direction.z * 5
 	move_and_slide()
@@ -65,7 +65,8 @@ func dash():
 	state = Mode.DASH
 	await get_tree().create_timer(0.21).timeout
 	state = Mode.STUNNED
-	await create_tween().tween_property(self, "boost", 0.3, 0.26).set_trans(Tween.TRANS_SINE).finished
+	var tween := create_tween().set_trans(Tween.TRANS_SINE)
+	await tween.tween_property(self, "boost", 0.3, 0.26).finished
 	state = Mode.WALK
 func _physics_process(delta):
 	recent.pop_front()
@@ -183,7 +184,9 @@ def test_waits_timers_tweens_signals_and_the_camera_come_along(project):
     assert {"WALK", "DASH", "STUNNED"} == set(in_twin["hero.state"])
     assert np.abs(in_twin["camera.pos"] - in_game["camera.pos"])[1:].max() < 0.01
     assert any("$Sprite.flip_h" in each["message"] for each in twin.report["dropped"])
-    assert any(line.endswith("# waiter.gd:31") for line in twin.document["actors"]["hero"]["script"])
+    assert any(
+        line.endswith("# waiter.gd:32") for line in twin.document["actors"]["hero"]["script"]
+    )
 
 
 def test_what_is_not_translated_is_named_and_no_guess_is_made(project, cli, tmp_path):
@@ -241,7 +244,9 @@ def test_tune_searches_on_the_twin_and_the_engine_plays_the_answer(project):
 def test_a_long_sweep_runs_on_the_twin(project):
     scenario = fb.load(document(project, input=RUN_AND_JUMP, frames=60, game={"alone": True}))
     with pytest.warns(fb.ScenarioWarning, match="twin; the engine has confirmed 12"):
-        table = fb.sweep(scenario, {"JUMP_VELOCITY": "-350:-250:101"}, measures=["hero.jump_height"])
+        table = fb.sweep(
+            scenario, {"JUMP_VELOCITY": "-350:-250:101"}, measures=["hero.jump_height"]
+        )
 
     height = scenario.run({"JUMP_VELOCITY": -307}).measures["hero.jump_height"]
     assert table["hero.jump_height"][43] == pytest.approx(height, abs=0.1)

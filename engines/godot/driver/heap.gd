@@ -329,7 +329,9 @@ func _describe_track(animation: Animation, track: int) -> Dictionary:
 		described.kind = ["holds", "blends", "cubic", "other", "other"][
 			animation.track_get_interpolation_type(track)
 		]
-	described.wraps = type != Animation.TYPE_BEZIER and animation.track_get_interpolation_loop_wrap(track)
+	described.wraps = (
+		type != Animation.TYPE_BEZIER and animation.track_get_interpolation_loop_wrap(track)
+	)
 	for key: int in mini(animation.track_get_key_count(track), LONGEST_LIST + 1):
 		var value: Variant = animation.track_get_key_value(track, key)
 		var time: float = animation.track_get_key_time(track, key)

@@ -221,7 +221,10 @@ func _note_one_way(
 	var inside: Vector2 = map.to_local(middle) - map.map_to_local(cell)
 	var tiles: TileSet = map.tile_set
 	for physics: int in tiles.get_physics_layers_count() if tile != null else 0:
-		if tiles.get_physics_layer_collision_layer(physics) != _server.body_get_collision_layer(body):
+		if (
+			tiles.get_physics_layer_collision_layer(physics)
+			!= _server.body_get_collision_layer(body)
+		):
 			continue
 		var count: int = tile.get_collision_polygons_count(physics)
 		for index: int in count:

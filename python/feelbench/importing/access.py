@@ -7,7 +7,16 @@ import posixpath
 from abc import ABC
 from collections.abc import Sequence
 
-from feelbench.importing import containers, intrinsics, members, operators, signals, syntax, terms, tree_methods
+from feelbench.importing import (
+    containers,
+    intrinsics,
+    members,
+    operators,
+    signals,
+    syntax,
+    terms,
+    tree_methods,
+)
 from feelbench.importing.members import Member
 from feelbench.importing.objects import EngineName, Method, Object, Signal, stand_ins, stand_ins_for
 from feelbench.importing.terms import Gap, Term
@@ -25,7 +34,14 @@ from feelbench.importing.values import (
 )
 from feelbench.importing.writer import Writer
 
-_CONSTANTS = {"PI": math.pi, "TAU": math.tau, "INF": math.inf, "NAN": math.nan, "OK": 0, "FAILED": 1}
+_CONSTANTS = {
+    "PI": math.pi,
+    "TAU": math.tau,
+    "INF": math.inf,
+    "NAN": math.nan,
+    "OK": 0,
+    "FAILED": 1,
+}
 _TYPES = (*KINDS, *operators.TEXTS, "Array", "Dictionary", "Callable", "Signal")
 
 
@@ -57,10 +73,18 @@ class Access(Writer, ABC):
             return terms.compare("!=", value.term, terms.zeros(value.term.size))
         if isinstance(held, Object) and held.is_container:
             return self.truth(self.call(value, "size"))
-        return tree_methods.is_alive(self, held) if isinstance(held, Object) else terms.const(bool(held))
+        return (
+            tree_methods.is_alive(self, held)
+            if isinstance(held, Object)
+            else terms.const(bool(held))
+        )
 
     def _singleton(self, name: str) -> Object | None:
-        if name not in self.program.singletons and name in stand_ins() and "IS_SINGLETON" in stand_ins()[name].variables:
+        if (
+            name not in self.program.singletons
+            and name in stand_ins()
+            and "IS_SINGLETON" in stand_ins()[name].variables
+        ):
             self.program.singletons[name] = Object(name, name, {})
         return self.program.singletons.get(name)
 
@@ -72,7 +96,11 @@ class Access(Writer, ABC):
         while outer is not None:
             holders, outer = [*holders, outer], outer.outer
         for holder in holders:
-            found = members.find(self, holder, name) if not holder.is_script else members.in_scripts(self, list(holder.scripts()), name)
+            found = (
+                members.find(self, holder, name)
+                if not holder.is_script
+                else members.in_scripts(self, list(holder.scripts()), name)
+            )
             if isinstance(found, Member):
                 return of_atom(holder), isinstance(found.declared, syntax.Function)
             class_name = holder.data["native"] if holder.is_script else holder.class_name
@@ -82,7 +110,15 @@ class Access(Writer, ABC):
             return owner, True
         if owner.kinds and (name in RECORDS.get(owner.kind, "xyz")):
             return owner, False
-        if not self.frame.file and not holders and (found := members.in_stand_in(_classes_of(owner.kind or getattr(owner.atom, "name", "")), name)):
+        if (
+            not self.frame.file
+            and not holders
+            and (
+                found := members.in_stand_in(
+                    _classes_of(owner.kind or getattr(owner.atom, "name", "")), name
+                )
+            )
+        ):
             return owner, isinstance(found.declared, syntax.Function)
         return None
 
@@ -122,7 +158,9 @@ class Access(Writer, ABC):
     def _get(self, owner: Value, name: str) -> Value:
         held, kind = owner.atom, owner.kind
         if kind in VECTORS and name in tuple("xyz"[: VECTORS[kind]]):
-            return of_term("int" if kind.endswith("i") else "float", terms.part(owner.term, "xyz".index(name)))
+            return of_term(
+                "int" if kind.endswith("i") else "float", terms.part(owner.term, "xyz".index(name))
+            )
         if name in RECORDS.get(kind, ()):
             return owner.member(name)
         if isinstance(held, Object):
@@ -138,12 +176,16 @@ class Access(Writer, ABC):
                 return self.invoke(variable.getter, found.frame(owner), [])
             assert variable.value is not None
             with self.within(variable, found.frame(owner)):
-                return self.convert(self.evaluate(variable.value), type_name if type_name.endswith("i") else "")
+                return self.convert(
+                    self.evaluate(variable.value), type_name if type_name.endswith("i") else ""
+                )
         if declarer := self.heap.declarer(type_name, "constants", name):
             return of_python(int(self.heap.classes[declarer]["constants"][name]))
         if isinstance(held, EngineName) and name[:1].isupper() and not name.isupper():
             return owner
-        return (self.gap if type_name and name not in "xyzw" else self.error)(f"{type_name or 'null'}.{name} is not translated")
+        return (self.gap if type_name and name not in "xyzw" else self.error)(
+            f"{type_name or 'null'}.{name} is not translated"
+        )
 
     def set(self, owner: Value, name: str, value: Value) -> Value:
         value = value if owner.is_plain else self.pin(value)
@@ -162,7 +204,9 @@ class Access(Writer, ABC):
             value = self.convert(value, RECORDS[kind][name])
             if value.kind != RECORDS[kind][name]:
                 return value if value.gap else self.gap(f"this {kind}.{name} is not translated")
-            return of_members(kind, (value if each == name else owner.member(each) for each in RECORDS[kind]))
+            return of_members(
+                kind, (value if each == name else owner.member(each) for each in RECORDS[kind])
+            )
         if kind:
             return self.gap(f"assigning {kind}.{name} is not translated")
         if isinstance(held, Object) and held.class_name == "Dictionary":
@@ -175,7 +219,7 @@ class Access(Writer, ABC):
         if isinstance(key.atom, str):
             return key.atom
         names = list(RECORDS.get(owner.kind, "xyz"))
-        return names[int(key.constant)] if key.constant in range(len(names)) and owner.kinds else None
+        return dict[float | None, str](enumerate(names)).get(key.constant) if owner.kinds else None
 
     def item(self, owner: Value, key: Value, value: Value | None = None) -> Value:
         """Gives an item or, with `value`, assigns it and gives the owner."""
@@ -190,7 +234,9 @@ class Access(Writer, ABC):
 
         def by_name(box: Value, name: str | None) -> Value:
             if name is None:
-                return (self.error if box.atom is None else self.gap)("this index is not translated")
+                return (self.error if box.atom is None else self.gap)(
+                    "this index is not translated"
+                )
             return self.get(box, name) if value is None else self.set(box, name, value)
 
         found = self.dispatch(owner, on_plain)
@@ -213,7 +259,11 @@ class Access(Writer, ABC):
         if held == EngineName("Twin"):
             return intrinsics.call(self, name, args)
         if held is None:
-            return of_python(name == "is_null") if name in ("is_valid", "is_null") else self.error(f"{name}() is called on null")
+            return (
+                of_python(name == "is_null")
+                if name in ("is_valid", "is_null")
+                else self.error(f"{name}() is called on null")
+            )
         type_name = held.name if isinstance(held, EngineName) else owner.kind
         if name == "new" and type_name in self.heap.classes:
             return members.create(self, type_name, None, args)
@@ -236,7 +286,9 @@ class Access(Writer, ABC):
             return containers.refuse_method(self, holder, name)
         if isinstance(found, Gap):
             return self.refuse(found) if self.heap.player in holder.ancestors() else of_atom(found)
-        return tree_methods.call(self, holder, name, args) or members.call_engine(self, holder, name, args)
+        return tree_methods.call(self, holder, name, args) or members.call_engine(
+            self, holder, name, args
+        )
 
     def call_named(self, name: str, args: Sequence[Value]) -> Value:
         """A call with nothing before its name."""
@@ -248,7 +300,13 @@ class Access(Writer, ABC):
         if name == "Callable" and len(args) == 2:
             return self.dispatch_all(args, lambda on, method: of_atom(Method(on.atom, method.atom)))
         if name in ("Array", "Dictionary", "Callable") or name.startswith("Packed"):
-            return args[0] if args else NULL if name[0] == "C" else containers.literal(self, [] if name[0] == "D" else None, [])
+            return (
+                args[0]
+                if args
+                else NULL
+                if name[0] == "C"
+                else containers.literal(self, [] if name[0] == "D" else None, [])
+            )
         if name in _TYPES and name != "Signal":
             return operators.construct(self, name, args)
         if name == "str":
@@ -272,6 +330,12 @@ class Access(Writer, ABC):
 
     def _load(self, path: str) -> Value:
         if "://" not in path:
-            path = "res://" + posixpath.normpath(posixpath.join(posixpath.dirname(self.frame.file), path))
+            path = "res://" + posixpath.normpath(
+                posixpath.join(posixpath.dirname(self.frame.file), path)
+            )
         index = self.heap.anatomy["resources"].get(path)
-        return self.gap(f"loading {path} is not translated") if index is None else of_atom(self.heap.objects[index])
+        return (
+            self.gap(f"loading {path} is not translated")
+            if index is None
+            else of_atom(self.heap.objects[index])
+        )

@@ -36,7 +36,9 @@ def _following_2d(heap: Heap, node: Object, feet: Floats) -> Json:
             each["name"]
             for each in heap.anatomy["parameters"]
             if each["member"] == "position_smoothing_speed"
-            and any(heap.objects[heap.anatomy["holders"][holder]] is node for holder in each["holders"])
+            and any(
+                heap.objects[heap.anatomy["holders"][holder]] is node for holder in each["holders"]
+            )
         )
         speed = next(named, plain(heap.plain(node, "position_smoothing_speed")))
         made["smoothing"] = {"model": "godot", "speed": speed}

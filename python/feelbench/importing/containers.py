@@ -24,10 +24,15 @@ _YES, _NO = of_python(True), of_python(False)
 def _key_of(value: Value) -> Hashable:
     """A `Gap` or a `Term` if the key is not known at import."""
     if not value.kinds:
-        return value.atom
+        atom: Hashable = value.atom
+        return atom
     if not value.term.is_const:
         return value.term
-    return int(value.term.value[0]) if value.term.size == 1 and value.term.value[0].is_integer() else value.term.value
+    return (
+        int(value.term.value[0])
+        if value.term.size == 1 and value.term.value[0].is_integer()
+        else value.term.value
+    )
 
 
 def _value_of(key: Hashable) -> Value:
@@ -50,7 +55,9 @@ def keys_of(w: Writer, box: Object) -> list[Hashable]:
             cell = box.cells[key] = w.program.snapshot_cell(box, str(index), title, item, w.place)
             first = cell.initial[0]
             if isinstance(key, str) and first.kind == "int" and box.name[:1].isupper():
-                box.cells[key] = w.program.new_cell(title, of_term("int", replace(first.term, label=title)))
+                box.cells[key] = w.program.new_cell(
+                    title, of_term("int", replace(first.term, label=title))
+                )
                 box.cells[key].in_snapshot = True
     return box.keys
 
@@ -59,7 +66,9 @@ def _presence(w: Writer, box: Object, key: Hashable) -> Cell:
     """Whether a dictionary has that key."""
     if ("has", key) not in box.cells:
         is_new = key not in box.cells
-        cell = box.cells["has", key] = w.program.new_cell(f"{box.name}.has_{key}", _NO if is_new else _YES)
+        cell = box.cells["has", key] = w.program.new_cell(
+            f"{box.name}.has_{key}", _NO if is_new else _YES
+        )
         cell.in_snapshot = box.in_snapshot
         if is_new:
             box.cells[key] = w.program.new_cell(f"{box.name}.{key}")
@@ -86,7 +95,9 @@ def _spoil(w: Writer, box: Object, gap: Gap) -> Value:
 def literal(w: Writer, keys: Sequence[Value] | None, items: Sequence[Value]) -> Value:
     """With no keys, an array. All that one place in the code makes count as one container."""
     known = list(range(len(items))) if keys is None else [_key_of(key) for key in keys]
-    if not all(key.is_plain and key.is_fixed and not key.gap for key in keys or ()) or any(isinstance(key, Term) for key in known):
+    if not all(key.is_plain and key.is_fixed and not key.gap for key in keys or ()) or any(
+        isinstance(key, Term) for key in known
+    ):
         return w.gap("a dictionary whose keys are worked out in play is not translated")
 
     def make() -> Object:
@@ -119,7 +130,10 @@ def copy_items(w: Writer, source: Object, target: Object) -> None:
 def assign_cell(w: Writer, cell: Cell, value: Value) -> None:
     w.store(cell, value)
     old = cell.initial[0].atom if cell.in_snapshot and w.phase != "play" else None
-    if all(isinstance(each, Object) and each.is_container for each in (old, value.atom)) and not value.atom.in_snapshot:
+    if (
+        all(isinstance(each, Object) and each.is_container for each in (old, value.atom))
+        and not value.atom.in_snapshot
+    ):
         assert old is not None
         copy_items(w, value.atom, old)
 
@@ -275,7 +289,9 @@ def call(w: Writer, box: Object, name: str, args: Sequence[Value]) -> Value | No
         return _for_key(w, box, args[0], lambda _: _YES, lambda: _NO)
     if name == "has":
         wanted = w.pin(args[0])
-        return of_truth(terms.any_of(*(operators.equal(wanted, w.read(cell)) for _, _, cell in entries(w, box))))
+        return of_truth(
+            terms.any_of(*(operators.equal(wanted, w.read(cell)) for _, _, cell in entries(w, box)))
+        )
     if name in ("keys", "values", "duplicate"):
         return _listed(w, box, name)
     if name in ("erase", "clear") and is_table:
@@ -288,5 +304,10 @@ def call(w: Writer, box: Object, name: str, args: Sequence[Value]) -> Value | No
 
 def refuse_method(w: Writer, box: Object, name: str) -> Value:
     gap = Gap(w.place, f"{box.class_name}.{name}() is not translated")
-    changes = name.startswith(("sort", "merge", "get_or")) or name in ("shuffle", "reverse", "fill", "set")
+    changes = name.startswith(("sort", "merge", "get_or")) or name in (
+        "shuffle",
+        "reverse",
+        "fill",
+        "set",
+    )
     return _spoil(w, box, gap) if changes else of_atom(gap)

@@ -13,7 +13,9 @@ from feelbench.importing.values import KINDS, NULL, Value, of_atom, of_python, o
 
 def _names_in(function: Function) -> set[str]:
     inner = [node.value for node in function.nodes if node.kind == "lambda"]
-    return {node.text for node in function.nodes if node.kind == "name"}.union(*map(_names_in, inner))
+    return {node.text for node in function.nodes if node.kind == "name"}.union(
+        *map(_names_in, inner)
+    )
 
 
 class Expressions(Access, ABC):
@@ -30,7 +32,10 @@ class Expressions(Access, ABC):
             return self._logical(node)
         if kind == "choice":
             condition = self.truth(self.evaluate(parts[1]))
-            arms = [(condition, lambda: self.evaluate(parts[0])), (terms.TRUE, lambda: self.evaluate(parts[2]))]
+            arms = [
+                (condition, lambda: self.evaluate(parts[0])),
+                (terms.TRUE, lambda: self.evaluate(parts[2])),
+            ]
             return self.branch(arms)
         with self.within(node):
             return self._call_node(node) if kind == "call" else self._operation(node)
@@ -76,14 +81,23 @@ class Expressions(Access, ABC):
         is_enum = getattr(wanted.atom, "class_name", "") == "Dictionary"
         if kind == "is":
             return operators.is_instance(self, value, wanted)
-        if is_enum or value.kinds or type_name in ("Array", "Dictionary", "Variant") or type_name.startswith("Packed"):
+        if (
+            is_enum
+            or value.kinds
+            or type_name in ("Array", "Dictionary", "Variant")
+            or type_name.startswith("Packed")
+        ):
             return value
 
         def cast(plain: Value) -> Value:
             fits = operators.is_instance(self, plain, wanted)
             return plain if fits.gap or fits.constant else NULL
 
-        cases = [] if value.gap else [cast(plain) is plain for _, plain in value.cases() if plain.atom is not None]
+        cases = (
+            []
+            if value.gap
+            else [cast(plain) is plain for _, plain in value.cases() if plain.atom is not None]
+        )
         return value if all(cases) else self.dispatch(value, cast)
 
     def _logical(self, node: Node) -> Value:
@@ -108,7 +122,9 @@ class Expressions(Access, ABC):
 
     def _closure(self, function: Function) -> Value:
         frame = self.frame
-        closure = self.once("closure", lambda: Closure(function, frame.owner, frame.script, frame.file))
+        closure = self.once(
+            "closure", lambda: Closure(function, frame.owner, frame.script, frame.file)
+        )
         for name in sorted(_names_in(function) & frame.names.keys()):
             if name not in closure.captured:
                 closure.captured[name] = self.program.new_cell(name)
@@ -117,9 +133,18 @@ class Expressions(Access, ABC):
 
     def _call_node(self, node: Node) -> Value:
         callee, *given = node.parts
-        if callee.kind == "name" and callee.text in ("assert", "print", "push_warning", "push_error"):
+        if callee.kind == "name" and callee.text in (
+            "assert",
+            "print",
+            "push_warning",
+            "push_error",
+        ):
             return NULL
-        if callee.kind == "attribute" and callee.parts[0].text == "super" and callee.parts[0].kind == "name":
+        if (
+            callee.kind == "attribute"
+            and callee.parts[0].text == "super"
+            and callee.parts[0].kind == "name"
+        ):
             return self.call_super(callee.text, self._in_order(given))
         if callee.kind == "attribute":
             expected, self.expected = self.expected, None

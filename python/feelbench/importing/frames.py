@@ -25,7 +25,16 @@ _EVENT_CLASSES = {
     "joy_button": "InputEventJoypadButton",
 }
 _HANDLERS = ("_input", "_unhandled_key_input", "_unhandled_input")
-_EMITTERS = ("AnimationMixer", "AudioStreamPlayer", "VisibleOnScreenNotifier", "NavigationAgent", "CPUParticles", "GPUParticles", "Area", "VideoStreamPlayer")
+_EMITTERS = (
+    "AnimationMixer",
+    "AudioStreamPlayer",
+    "VisibleOnScreenNotifier",
+    "NavigationAgent",
+    "CPUParticles",
+    "GPUParticles",
+    "Area",
+    "VideoStreamPlayer",
+)
 """Classes that emit signals in play, with no pointer over them."""
 
 
@@ -68,7 +77,9 @@ class Loop:
         self._is_delivered = program.new_cell("input_is_delivered", _NO)
         self._event_objects: dict[str, Object] = {}
         for owner, nodes in level.shapes.items():
-            owner.given["_shapes"] = of_atom(program.constant_list("shapes", [of_atom(each) for each in nodes]))
+            owner.given["_shapes"] = of_atom(
+                program.constant_list("shapes", [of_atom(each) for each in nodes])
+            )
         self._overlaps = self._find_overlaps()
 
     def _root(self, name: str, phase: Phase, build: Callable[[Writer], None]) -> Routine:
@@ -86,7 +97,12 @@ class Loop:
         return roots
 
     def _start(self, w: Writer) -> None:
-        def each(holders: Sequence[Object], phase: Phase, name: str, build: Callable[[Writer, Object], None]) -> None:
+        def each(
+            holders: Sequence[Object],
+            phase: Phase,
+            name: str,
+            build: Callable[..., None],
+        ) -> None:
             for holder in holders:
                 title = members.title_of(w, holder, name)
                 source = self.heap.source_of(next(holder.scripts()))
@@ -97,7 +113,12 @@ class Loop:
         scripts = [each for each in self.heap.objects if each.is_script]
         scripted = [each for each in self.heap.objects if each.script and not each.is_script]
         scripted.sort(key=lambda each: each.parent is not None)
-        each(scripts, "construct", "constants", lambda w, holder: members.initialize(w, holder, False))
+        each(
+            scripts,
+            "construct",
+            "constants",
+            lambda w, holder: members.initialize(w, holder, False),
+        )
         each(scripted, "construct", "construct", self._construct)
         each(scripted, "start", "scene_values", self._set_by_scene)
         for node in self.heap.nodes:
@@ -105,14 +126,23 @@ class Loop:
             signals.emit(w, Signal(node, "tree_entered"), []) if node.script else None
         for node in _in_ready_order(self.heap.root):
             if node.script:
-                each([node], "start", "onready", lambda w, holder: members.initialize(w, holder, True))
+                each(
+                    [node],
+                    "start",
+                    "onready",
+                    lambda w, holder: members.initialize(w, holder, True),
+                )
                 _notify(w, node, "_ready")
             if node.script or node.children:
                 with w.within(node):
                     signals.emit(w, Signal(node, "ready"), [])
         if self.program.derived is not None:
             place = self.heap.place_of(self.heap.player)
-            w.run(self.program.instance("stage", lambda: Instance("set_stage", place, "play", self._set_stage)))
+            w.run(
+                self.program.instance(
+                    "stage", lambda: Instance("set_stage", place, "play", self._set_stage)
+                )
+            )
 
     def _assign_native(self, w: Writer, name: str, value: Value) -> None:
         w.call(self._singleton(w, "Twin"), "assign", of_atom(name), value)
@@ -122,8 +152,16 @@ class Loop:
             self._assign_native(w, _IGNORES_LATE, _YES)
         # A node that start-up has set free of the player did so wherever the player started.
         player = self.heap.player
-        for node in player.descendants() if not self.heap.anatomy["words"].isdisjoint(("top_level", "set_as_top_level")) else ():
-            if node is not player and self.heap.is_a(node, "Spatial") and self.heap.plain(node, "top_level"):
+        for node in (
+            player.descendants()
+            if not self.heap.anatomy["words"].isdisjoint(("top_level", "set_as_top_level"))
+            else ()
+        ):
+            if (
+                node is not player
+                and self.heap.is_a(node, "Spatial")
+                and self.heap.plain(node, "top_level")
+            ):
                 w.engine(node, "_follow_start", of_atom(player))
 
     @staticmethod
@@ -138,7 +176,12 @@ class Loop:
             for name in holder.data["variables"]:
                 member = members.find(w, holder, name)
                 declared = member.declared if isinstance(member, members.Member) else None
-                if isinstance(member, members.Member) and isinstance(declared, syntax.Variable) and declared.setter and members.is_set_by_scene(w, holder, member):
+                if (
+                    isinstance(member, members.Member)
+                    and isinstance(declared, syntax.Variable)
+                    and declared.setter
+                    and members.is_set_by_scene(w, holder, member)
+                ):
                     members.put(w, holder, name, w.program.given_value(holder, name))
 
     def _find_overlaps(self) -> list[Object]:
@@ -153,12 +196,29 @@ class Loop:
                 for area, other in pairs:
                     layers = heap.plain(other, "collision_layer")
                     if layers is None:
-                        layers = sum({1 << n - 1 for made in part.shapes.values() for each in made for n in each.get("collision_layer", [1])})
-                    is_changeable = heap.anatomy["layers_change"] and heap.is_a(other, "CollisionObject")
-                    if not (heap.plain(area, "collision_mask") & layers or is_changeable) or not any(part.shapes.values()):
+                        layers = sum(
+                            {
+                                1 << n - 1
+                                for made in part.shapes.values()
+                                for each in made
+                                for n in each.get("collision_layer", [1])
+                            }
+                        )
+                    is_changeable = heap.anatomy["layers_change"] and heap.is_a(
+                        other, "CollisionObject"
+                    )
+                    if not (
+                        heap.plain(area, "collision_mask") & layers or is_changeable
+                    ) or not any(part.shapes.values()):
                         continue
                     made = Object("Overlap", members.path_title(heap, area) + "." + other.name)
-                    given = {"area": area, "other": other, "own": own, "far": far, "solids": part.name if is_solid else None}
+                    given = {
+                        "area": area,
+                        "other": other,
+                        "own": own,
+                        "far": far,
+                        "solids": part.name if is_solid else None,
+                    }
                     made.given = {name: of_atom(value) for name, value in given.items()}
                     found.append(made)
                     watched.setdefault(area, []).append(of_atom(made))
@@ -179,7 +239,9 @@ class Loop:
             w.set(engine, "_frame_scale", w.get(engine, "time_scale"))
             w.set(engine, "_in_physics", _NO)
             place = self.heap.place_of(self.heap.player)
-            self.events = self.program.instance("events", lambda: Instance("deliver_input", place, "play", self._deliver_input))
+            self.events = self.program.instance(
+                "events", lambda: Instance("deliver_input", place, "play", self._deliver_input)
+            )
             w.run(self.events)
 
         w.when(terms.negation(w.truth(w.read(self._is_delivered))), begin_frame)
@@ -211,8 +273,14 @@ class Loop:
 
     def _guard(self, w: Writer, trigger: str, gap: terms.Gap, after: float) -> None:
         w.place = gap.place
-        is_late = terms.compare(">", terms.var(self.program.native("time")), terms.const(after)) if after else terms.TRUE
-        is_there = w.truth(w.call(self._singleton(w, "Twin"), "run", of_atom("overlaps"), of_atom(trigger)))
+        is_late = (
+            terms.compare(">", terms.var(self.program.native("time")), terms.const(after))
+            if after
+            else terms.TRUE
+        )
+        is_there = w.truth(
+            w.call(self._singleton(w, "Twin"), "run", of_atom("overlaps"), of_atom(trigger))
+        )
         w.when(terms.all_of(is_there, is_late), lambda: w.refuse(gap))
 
     def _process(self, w: Writer) -> None:
@@ -234,17 +302,19 @@ class Loop:
         w.watch(self.program.made)
         made = list(self.program.made.entries)
         timers = [each for each in made if isinstance(each, Object) and each.class_name == "Timer"]
-        nodes = sorted([*heap.nodes, *timers], key=lambda node: heap.plain(node, f"process_{kind}priority", 0))
+        nodes = sorted(
+            [*heap.nodes, *timers], key=lambda node: heap.plain(node, f"process_{kind}priority", 0)
+        )
         due = []
         # The engine lists the nodes that process before it runs any.
         for node in nodes:
-            ticks = members.in_stand_in(w.heap.stand_in_classes(node.class_name), "_tick")
+            ticks = bool(members.in_stand_in(heap.stand_in_classes(node.class_name), "_tick"))
             runs = _has(w, node, f"_{kind}process")
             if ticks or runs or heap.is_a(node, "RemoteTransform"):
                 listed = w.truth(w.engine(node, "_ticks", flag)) if ticks else terms.FALSE
                 if runs:
                     listed = terms.any_of(listed, w.truth(w.engine_get(node, f"_{kind}processing")))
-                due.append((node, w.pin_term(listed), bool(ticks), runs))
+                due.append((node, w.pin_term(listed), ticks, runs))
         for node, listed, ticks, runs in due:
             w.place = heap.place_of(node) if node.parent else w.place
             with w.within(node):
@@ -254,18 +324,26 @@ class Loop:
             w.place = heap.place_of(node)
             w.engine(node, "_follow")
         w.place = heap.place_of(heap.player)
-        flush = partial(w.subroutine, "flush", "run_deferred_calls", w.place, signals.flush_deferred)
+        flush = partial(
+            w.subroutine, "flush", "run_deferred_calls", w.place, signals.flush_deferred
+        )
         flush()
         for class_name in ("SceneTreeTimer", "Tween"):
-            things = [each for each in made if isinstance(each, Object) and each.class_name == class_name]
-            for thing, count in [(each, w.pin(w.engine(each, "_count_due", flag))) for each in things]:
+            things = [
+                each for each in made if isinstance(each, Object) and each.class_name == class_name
+            ]
+            for thing, count in [
+                (each, w.pin(w.engine(each, "_count_due", flag))) for each in things
+            ]:
                 w.place = thing.made_at or w.place
                 w.when(w.truth(count), partial(w.engine, thing, "_do_run", count, delta))
         w.place = heap.place_of(heap.player)
         flush()
 
     @staticmethod
-    def _run_node(w: Writer, node: Object, delta: Value, flag: Value, ticks: bool, runs: bool) -> None:
+    def _run_node(
+        w: Writer, node: Object, delta: Value, flag: Value, ticks: bool, runs: bool
+    ) -> None:
         kind = "physics_" if flag.constant else ""
         if ticks:
             w.when(w.truth(w.engine(node, "_ticks", flag)), lambda: w.engine(node, "_tick", delta))
@@ -282,23 +360,34 @@ class Loop:
         for signal in list(self.program.signals.entries):
             assert isinstance(signal, Signal)
             declarer = self.heap.declarer(signal.source.class_name, "signals", signal.name)
-            if declarer.replace("2D", "").replace("3D", "") not in _EMITTERS or not signal.source.parent:
+            if (
+                declarer.replace("2D", "").replace("3D", "") not in _EMITTERS
+                or not signal.source.parent
+            ):
                 continue
             w.place = self.heap.place_of(signal.source)
             if gap := untranslated_signal(w, signal):
                 with w.within(signal):
-                    may_come = terms.all_of(w.truth(w.engine(signal.source, "can_process")), terms.gap(gap))
+                    may_come = terms.all_of(
+                        w.truth(w.engine(signal.source, "can_process")), terms.gap(gap)
+                    )
                     w.when(may_come, partial(signals.emit, w, signal, [of_atom(gap)], True))
 
     def _event(self, w: Writer, class_name: str) -> Object:
         if class_name not in self._event_objects:
-            self._event_objects[class_name] = Object(class_name, "event" if class_name == "InputEventAction" else class_name)
+            self._event_objects[class_name] = Object(
+                class_name, "event" if class_name == "InputEventAction" else class_name
+            )
         return self._event_objects[class_name]
 
     def _deliver_input(self, w: Writer) -> None:
         def send(class_name: str, action: str, strength: Value, code: int) -> None:
             event = of_atom(self._event(w, class_name))
-            for name, value in (("action", of_atom(action)), ("strength", strength), ("_code", of_python(code))):
+            for name, value in (
+                ("action", of_atom(action)),
+                ("strength", strength),
+                ("_code", of_python(code)),
+            ):
                 w.set(event, name, value)
                 event.atom.cells[False, name].scope = "shared"
             w.run(self._dispatcher(), [event])
@@ -306,7 +395,12 @@ class Loop:
         def deliver(name: str, kind: str, control: str | int, strength: Value) -> None:
             w.store(self.held[name], strength)
             is_action = isinstance(control, str)
-            send(_EVENT_CLASSES[kind], str(control) if is_action else "", strength, 0 if is_action else int(control))
+            send(
+                _EVENT_CLASSES[kind],
+                str(control) if is_action else "",
+                strength,
+                0 if is_action else int(control),
+            )
 
         for name, kind, control, is_used in self.heap.anatomy["controls"]:
             if is_used and kind in _EVENT_CLASSES:
@@ -327,13 +421,21 @@ class Loop:
             self.heap.root.cells[False, "_is_handled"].scope = "shared"
             key = of_atom(self._event(w, "InputEventKey"))
             for handler in _HANDLERS:
-                is_for_it = terms.compare("==", event.tag, key.tag) if "key" in handler else terms.TRUE
+                is_for_it = (
+                    terms.compare("==", event.tag, key.tag) if "key" in handler else terms.TRUE
+                )
                 for node in reversed(self.heap.nodes):
                     if node.script and _has(w, node, handler):
-                        takes = [w.truth(w.engine(node, "can_process")), w.truth(w.engine_get(node, f"_takes{handler}"))]
+                        takes = [
+                            w.truth(w.engine(node, "can_process")),
+                            w.truth(w.engine_get(node, f"_takes{handler}")),
+                        ]
                         is_open = terms.negation(w.truth(w.get(root, "_is_handled")))
                         given = key if "key" in handler else event
-                        w.when(terms.all_of(is_for_it, is_open, *takes), partial(_notify, w, node, handler, given))
+                        w.when(
+                            terms.all_of(is_for_it, is_open, *takes),
+                            partial(_notify, w, node, handler, given),
+                        )
 
         def make() -> Instance:
             made = Instance("send_event", self.heap.place_of(self.heap.player), "play", build)

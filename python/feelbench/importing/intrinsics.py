@@ -25,7 +25,14 @@ from feelbench.importing.values import (
 from feelbench.importing.writer import Writer
 
 _KEEPS_WHOLE = ("abs", "sign", "min", "max", "clamp")
-_NATIVE_KINDS = {"grounded": "bool", "on_wall": "bool", "on_ceiling": "bool", "dt": "float", "frame": "int", "time": "float"}
+_NATIVE_KINDS = {
+    "grounded": "bool",
+    "on_wall": "bool",
+    "on_ceiling": "bool",
+    "dt": "float",
+    "frame": "int",
+    "time": "float",
+}
 MOVES = ("move_and_slide", "move_and_collide", "place")
 """Native functions that change the body."""
 
@@ -59,13 +66,18 @@ def _term_of(value: Value) -> Term:
 
 def _assign(w: Writer, name: Value, value: Value) -> None:
     if w.phase == "play":
-        target = w.program.native(name.atom, _term_of(value if value.kinds else _native(w, name)).size)
+        target = w.program.native(
+            name.atom, _term_of(value if value.kinds else _native(w, name)).size
+        )
         w.emit(Step("assign", w.place, [_term_of(value)], [target]))
 
 
 def _configure(w: Writer, name: Value, value: Value, tolerance: Value) -> None:
     """Changes a setting of the body or the mover, which has what never changes from the start."""
-    if value.gap or all(each.scope == "parameter" for each in value.term.vars()) and not any(each.op == "gap" for each in value.term.walk()):
+    if value.gap or (
+        all(each.scope == "parameter" for each in value.term.vars())
+        and not any(each.op == "gap" for each in value.term.walk())
+    ):
         return _assign(w, name, value) if value.gap else None
     value = w.pin(value)
     now = terms.var(w.program.native(name.atom, value.term.size))
@@ -77,10 +89,16 @@ def _run(w: Writer, name: Value, *args: Value) -> Value:
     """Calls one of feelbench's functions that gives a number, or nothing."""
     if w.phase != "play" and name.atom in MOVES:
         return w.gap("a move during start-up is not translated")
-    given = [terms.Term("text", value=x.atom) if isinstance(x.atom, str) else _term_of(x) for x in args]
+    given = [
+        terms.Term("text", value=x.atom) if isinstance(x.atom, str) else _term_of(x) for x in args
+    ]
     result = [] if name.atom == "place" else [Var("", 1)]
     w.emit(Step("native", w.place, given, result, text=name.atom))
-    return of_term("int" if name.atom == "slide_count" else "bool", terms.var(result[0])) if result else NULL
+    return (
+        of_term("int" if name.atom == "slide_count" else "bool", terms.var(result[0]))
+        if result
+        else NULL
+    )
 
 
 def _cast(w: Writer, name: Value, *args: Value) -> Value:
@@ -102,7 +120,9 @@ def _input(w: Writer, form: Value, kind: Value, control: Value) -> Value:
         if described == [kind.atom, code] and w.phase == "play":
             size = 2 if kind.atom.startswith("mouse") and code == "" else 1
             read = terms.var(w.program.native(form.atom.format(name), size))
-            return of_term("Vector2" if size == 2 else "float" if "." in form.atom else "bool", read)
+            return of_term(
+                "Vector2" if size == 2 else "float" if "." in form.atom else "bool", read
+            )
     return of_python(0.0)
 
 
@@ -130,7 +150,13 @@ def _collider(w: Writer, number: Value) -> Value:
     """The node that owns the solid of that number."""
     at = w.pin(number).term
     arms = [
-        (terms.all_of(terms.compare(">=", at, terms.const(first)), terms.compare("<=", at, terms.const(last))), partial(of_atom, owner))
+        (
+            terms.all_of(
+                terms.compare(">=", at, terms.const(first)),
+                terms.compare("<=", at, terms.const(last)),
+            ),
+            partial(of_atom, owner),
+        )
         for owner, first, last in w.heap.owners
     ]
     if len(arms) > 1000:
@@ -148,7 +174,13 @@ def _fact(w: Writer, name: Value) -> Value:
 
 def _action(w: Writer, name: Value, fact: Value) -> Value:
     action = w.heap.anatomy["actions"].get(name.atom)
-    return of_python(action is not None if fact.atom == "exists" else float(action["deadzone"]) if action else 0.0)
+    return of_python(
+        action is not None
+        if fact.atom == "exists"
+        else float(action["deadzone"])
+        if action
+        else 0.0
+    )
 
 
 def _call_with(w: Writer, node: Value, how: Value, name: Value, args: Value) -> Value:
@@ -167,13 +199,17 @@ def _is_read(w: Writer, node: Value, path: Value) -> Value:
     holder, name = node.atom, path.atom.split(":")[0]
     w.watch(holder)
     with w.as_script():
-        return of_python(members.find(w, holder, name) is not None or ("property", name) in holder.cells)
+        return of_python(
+            members.find(w, holder, name) is not None or ("property", name) in holder.cells
+        )
 
 
 def _sees_player(w: Writer, cast: Value) -> Value:
     """For a cast that is the level's."""
     node, heap = cast.atom, w.heap
-    on_its_layers = heap.plain(node, "collision_mask", 0) & heap.plain(heap.player, "collision_layer", 0)
+    on_its_layers = heap.plain(node, "collision_mask", 0) & heap.plain(
+        heap.player, "collision_layer", 0
+    )
     is_own = heap.player in node.ancestors()
     return of_python(bool(on_its_layers) and not is_own)
 
@@ -207,7 +243,9 @@ _PLAIN: dict[str, Callable[..., Value | None]] = {
     "gap": lambda w, cause: w.gap(cause.atom),
     "refuse": lambda w, cause: w.refuse(cause.atom),
     "forget_listeners": lambda w, of, name: signals.forget_listeners(w, of.atom, name.atom),
-    "is_alive": lambda w, x: of_truth(tree_methods.is_alive(w, x.atom) if isinstance(x.atom, Object) else terms.FALSE),
+    "is_alive": lambda w, x: of_truth(
+        tree_methods.is_alive(w, x.atom) if isinstance(x.atom, Object) else terms.FALSE
+    ),
     "is_starting": lambda w: of_python(w.phase != "play"),
     "is_flat": lambda w: of_python(w.heap.dims == 2),
     "get_path": lambda w, owner, path: tree_methods.get_path(w, owner, path.atom),
@@ -221,7 +259,9 @@ _WHOLE: dict[str, Callable[..., Value | None]] = {
     "cast": _cast,
     "text": operators.as_text,
     "is_fixed": lambda w, value: of_python(value.is_plain and value.is_fixed and not value.gap),
-    "set_path": lambda w, owner, path, value: w.dispatch(path, lambda plain: tree_methods.set_path(w, owner, plain.atom, value)),
+    "set_path": lambda w, owner, path, value: w.dispatch(
+        path, lambda plain: tree_methods.set_path(w, owner, plain.atom, value)
+    ),
 }
 
 

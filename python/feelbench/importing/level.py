@@ -71,7 +71,9 @@ class Level:
         self.has_late_solids = False
         self._names: set[str] = set()
         anatomy: Any = heap.anatomy
-        anatomy.update(slack=["float", self.slack], solids_move=False, crushing=CRUSHING, body_is_round=False)
+        anatomy.update(
+            slack=["float", self.slack], solids_move=False, crushing=CRUSHING, body_is_round=False
+        )
         for node in heap.player.ancestors():
             node.given["_holds_player"], node.collides = of_python(True), True
         heap.player.given["_is_player"] = of_python(True)
@@ -83,8 +85,13 @@ class Level:
             self._add(collider)
         areas = [part.node for part in self.areas]
         layers = [heap.plain(node, "collision_layer") for node in areas]
-        anatomy["area_layers"] = ["int", int(np.bitwise_or.reduce(np.array([0, *layers], dtype=np.int64)))]
-        anatomy["areas_change_gravity"] = any(heap.plain(node, "gravity_space_override") for node in areas)
+        anatomy["area_layers"] = [
+            "int",
+            int(np.bitwise_or.reduce(np.array([0, *layers], dtype=np.int64))),
+        ]
+        anatomy["areas_change_gravity"] = any(
+            heap.plain(node, "gravity_space_override") for node in areas
+        )
 
     def _refuse(self, node: Object, cause: str) -> None:
         self.refusals.append(Gap(self.heap.place_of(node), f"{self.heap.path_of(node)}: {cause}"))
@@ -102,7 +109,9 @@ class Level:
             index = described.get("node")
             shape = Shape(described, matrix_of(collider["place"]) @ matrix_of(described["place"]))
             if len(shape.own_points()):
-                found.setdefault(owner if index is None else self.heap.objects[index], []).append(shape)
+                found.setdefault(owner if index is None else self.heap.objects[index], []).append(
+                    shape
+                )
         return found
 
     def _describe(self, node: Object, shapes: list[Shape], origin: Floats) -> None:
@@ -114,18 +123,26 @@ class Level:
         columns[np.abs(columns) < 1e-6] = 0
         mirrored = (own - centre) * ([-1, 1] if self.dims == 2 else [-1, 1, -1])
         is_symmetric = first.kind in ("box", "ball", "capsule", "cylinder") or (
-            len(own) < 500 and np.abs(mirrored[:, None] - (own - centre)).max(axis=2).min(axis=1).max() < 10 * self.slack
+            len(own) < 500
+            and np.abs(mirrored[:, None] - (own - centre)).max(axis=2).min(axis=1).max()
+            < 10 * self.slack
         )
         axes = [_vector(column) for column in columns.T]
         is_ball = first.kind == "ball"
-        node.collides = self.heap.player is node.parent or not self.heap.is_a(node.parent or node, "Area")
+        node.collides = self.heap.player is node.parent or not self.heap.is_a(
+            node.parent or node, "Area"
+        )
         node.given.update(
             _own_centre=_vector(np.where(np.abs(centre) < 1e-6, 0, centre)),
             _own_size=_vector(size),
             _is_symmetric=of_python(bool(is_symmetric)),
             _first_centre=_vector(first.basis @ centre + first.place[:-1, -1] - origin),
-            _first_size=_vector(size * first.scale if is_ball else np.abs(columns) @ (size * first.scale)),
-            _first_columns=of_members("Basis", axes) if self.dims == 3 else of_members("Transform2D", [*axes, _vector(np.zeros(2))]),
+            _first_size=_vector(
+                size * first.scale if is_ball else np.abs(columns) @ (size * first.scale)
+            ),
+            _first_columns=of_members("Basis", axes)
+            if self.dims == 3
+            else of_members("Transform2D", [*axes, _vector(np.zeros(2))]),
             _was_on=of_python(not first.described.get("disabled")),
         )
 
@@ -135,7 +152,9 @@ class Level:
         self.shapes[owner] = [node for node in found if node is not owner]
         for node in self.shapes[owner]:
             self._describe(node, found[node], origin)
-        owner.given.update(_first_place=_vector(origin), _first_layer=of_python(int(collider["layers"])))
+        owner.given.update(
+            _first_place=_vector(origin), _first_layer=of_python(int(collider["layers"]))
+        )
         return found
 
     def _add_own(self, collider: Mapping[str, Any]) -> None:
@@ -145,7 +164,9 @@ class Level:
             self.own_areas.append(owner)
         if owner is self.heap.player:
             self._make_body(found, matrix_of(collider["place"])[:-1, -1])
-        elif not self.heap.is_a(owner, "Area") and collider["layers"] & self.heap.plain(self.heap.player, "collision_mask", 0):
+        elif not self.heap.is_a(owner, "Area") and collider["layers"] & self.heap.plain(
+            self.heap.player, "collision_mask", 0
+        ):
             self._refuse(owner, "a body within the player is not translated")
 
     def _make_body(self, found: dict[Object, list[Shape]], origin: Floats) -> None:
@@ -160,9 +181,18 @@ class Level:
                     continue
                 low, high = shape.bounds()
                 size = high - low
-                offset = turned((low + high) / 2 - origin) - np.eye(self.dims)[1] * size[1] / 2 - self.to_feet
+                offset = (
+                    turned((low + high) / 2 - origin)
+                    - np.eye(self.dims)[1] * size[1] / 2
+                    - self.to_feet
+                )
                 offset[np.abs(offset) < self.slack] = 0
-                parts.append({**outlines.body_part(shape), **({"offset": plain(offset)} if offset.any() else {})})
+                parts.append(
+                    {
+                        **outlines.body_part(shape),
+                        **({"offset": plain(offset)} if offset.any() else {}),
+                    }
+                )
         is_posable = self.dims == 2 and len(parts) == len(used) == 1
         if is_posable and (pose := outlines.pose_of(next(iter(used.values()))[0])):
             self.pose = pose
@@ -179,10 +209,16 @@ class Level:
         for node, shapes in found.items():
             fits = bool(parts) and outlines.body_part(shapes[0]).keys() <= parts[0].keys()
             has_sizes = shapes[0].kind in outlines.POSED and "convex" not in self.body
-            is_as_drawn = node in used and np.allclose(shapes[0].basis / shapes[0].scale, np.eye(self.dims))
-            node.given["_can_pose"] = of_python(is_posable and len(shapes) == 1 and bool(has_sizes or is_as_drawn))
+            is_as_drawn = node in used and np.allclose(
+                shapes[0].basis / shapes[0].scale, np.eye(self.dims)
+            )
+            node.given["_can_pose"] = of_python(
+                is_posable and len(shapes) == 1 and bool(has_sizes or is_as_drawn)
+            )
             fits = fits and not self.pose
-            node.given["_fits_body"] = of_python(fits and len(shapes) == 1 and ("convex" not in parts[0] or node in used))
+            node.given["_fits_body"] = of_python(
+                fits and len(shapes) == 1 and ("convex" not in parts[0] or node in used)
+            )
         anatomy: Any = self.heap.anatomy
         anatomy["body_is_round"] = "capsule" in self.body
         player.given.update(
@@ -200,12 +236,19 @@ class Level:
         heap = self.heap
         owner = heap.scene if collider["owner"] is None else heap.objects[collider["owner"]]
         is_area = heap.is_a(owner, "Area") and "mode" not in collider
-        is_mobile = heap.is_a(owner, "CharacterBody") or heap.is_a(owner, "RigidBody") or collider.get("mode", 0) > 1
+        is_mobile = (
+            heap.is_a(owner, "CharacterBody")
+            or heap.is_a(owner, "RigidBody")
+            or collider.get("mode", 0) > 1
+        )
         if not collider["matters"]:
             return
         if is_mobile or heap.is_a(owner, "PhysicalBone"):
             if not self._is_disabled(owner):
-                self._refuse(owner, 'a twin has no other moving bodies; "alone": true in `game` takes them away')
+                self._refuse(
+                    owner,
+                    'a twin has no other moving bodies; "alone": true in `game` takes them away',
+                )
             return
         if not is_area and not collider["layers"]:
             return
@@ -215,10 +258,16 @@ class Level:
         if not parts or parts[-1].node is not owner:
             parts.append(Part(owner, self._unique(owner)))
         part = parts[-1]
-        route = self._route(collider, part, [shape for shapes in found.values() for shape in shapes], is_area)
+        route = self._route(
+            collider, part, [shape for shapes in found.values() for shape in shapes], is_area
+        )
         for node, shapes in found.items():
             label = part.name if len(found) == 1 else self._unique(node)
-            made = [{**outline, **route} for shape in shapes for outline in self._outlines(shape, part, is_area)]
+            made = [
+                {**outline, **route}
+                for shape in shapes
+                for outline in self._outlines(shape, part, is_area)
+            ]
             for each in made:
                 each["name"] = label if is_area else part.name
                 if collider.get("is_late"):
@@ -239,19 +288,36 @@ class Level:
         made = shape.outline() if shape.kind != "ray" else []
         if is_area:
             hollow = [each for each in made if "edge" in each or "mesh" in each]
-            edges = [outlines.hull_of(np.concatenate([np.array(each["edge"]) + shift for shift in ([0, 0], [0.01, 0], [0, 0.01])])) for each in hollow if "edge" in each]
+            edges = [
+                outlines.hull_of(
+                    np.concatenate(
+                        [np.array(each["edge"]) + shift for shift in ([0, 0], [0.01, 0], [0, 0.01])]
+                    )
+                )
+                for each in hollow
+                if "edge" in each
+            ]
             if len(edges) < len(hollow):
                 part.node.given["_is_vague"] = of_python(True)
                 return [outlines.box_of(*map(turned, shape.bounds()))]
-            return [each for each in made if each not in hollow] + [each for hull in edges for each in hull]
+            return [each for each in made if each not in hollow] + [
+                each for hull in edges for each in hull
+            ]
         if "one_way" in shape.described:
             if shape.basis[1, 1] < 0.999 * shape.scale[1]:
-                self._endanger(part, [shape], "a one-way solid that does not face up is not translated")
+                self._endanger(
+                    part, [shape], "a one-way solid that does not face up is not translated"
+                )
             made = [{**each, "one_way": True} for each in made]
         return made
 
-    def _check_surface(self, collider: Mapping[str, Any], part: Part, found: dict[Object, list[Shape]]) -> None:
-        speeds = [self.heap.plain(part.node, f"constant_{kind}_velocity", 0) for kind in ("linear", "angular")]
+    def _check_surface(
+        self, collider: Mapping[str, Any], part: Part, found: dict[Object, list[Shape]]
+    ) -> None:
+        speeds = [
+            self.heap.plain(part.node, f"constant_{kind}_velocity", 0)
+            for kind in ("linear", "angular")
+        ]
         if any(np.any(speed) for speed in speeds) or collider.get("conveys"):
             shapes = [shape for each in found.values() for shape in each]
             self._endanger(part, shapes, "a surface with a constant velocity is not translated")
@@ -259,10 +325,19 @@ class Level:
     def _endanger(self, part: Part, shapes: list[Shape], cause: str, after: float = 0) -> None:
         points = turned(np.concatenate([np.array(shape.bounds()) for shape in shapes]))
         name, reach = f"untranslated_{len(self.dangers) + 1}", 2 if self.dims == 2 else 0.1
-        self.triggers.append({"name": name, **outlines.box_of(points.min(axis=0) - reach, points.max(axis=0) + reach)})
-        self.dangers.append(Danger(name, Gap(self.heap.place_of(part.node), f"{part.name}: {cause}"), after))
+        self.triggers.append(
+            {
+                "name": name,
+                **outlines.box_of(points.min(axis=0) - reach, points.max(axis=0) + reach),
+            }
+        )
+        self.dangers.append(
+            Danger(name, Gap(self.heap.place_of(part.node), f"{part.name}: {cause}"), after)
+        )
 
-    def _route(self, collider: Mapping[str, Any], part: Part, shapes: list[Shape], is_area: bool) -> Json:
+    def _route(
+        self, collider: Mapping[str, Any], part: Part, shapes: list[Shape], is_area: bool
+    ) -> Json:
         """How it moves by itself."""
         if not collider["path"] or not shapes:
             return {}
@@ -278,18 +353,30 @@ class Level:
         offsets = turned(moved.mean(axis=1) - corners.mean(axis=0))
         is_round = all(shape.kind in ("ball", "cylinder", "capsule") for shape in shapes)
         spread = np.ptp(np.ptp(moved, axis=1), axis=0).max()
-        turns = spread > 0.02 * np.ptp(corners, axis=0).min() if is_round else np.ptp(moved - moved[:, :1], axis=0).max() > 10 * self.slack
+        turns = (
+            spread > 0.02 * np.ptp(corners, axis=0).min()
+            if is_round
+            else np.ptp(moved - moved[:, :1], axis=0).max() > 10 * self.slack
+        )
         if not turns and np.abs(offsets).max() < self.slack:
             return {}
         part.node.given["_has_route"] = of_python(True)
         route, lasts = route_of(offsets, self.heap.anatomy["hz"][1], 2 * self.slack)
-        swept = [Shape({"type": 4 if self.dims == 2 else 3, "data": list(np.ptp(moved, axis=(0, 1)) / 2)}, np.eye(self.dims + 1))]
+        swept = [
+            Shape(
+                {"type": 4 if self.dims == 2 else 3, "data": list(np.ptp(moved, axis=(0, 1)) / 2)},
+                np.eye(self.dims + 1),
+            )
+        ]
         swept[0].place[:-1, -1] = (moved.min(axis=(0, 1)) + moved.max(axis=(0, 1))) / 2
         if is_area:
             if turns or not lasts:
                 part.node.given["_is_vague"] = of_python(True)
                 for shape in shapes:
-                    shape.described = {**swept[0].described, "disabled": shape.described["disabled"]}
+                    shape.described = {
+                        **swept[0].described,
+                        "disabled": shape.described["disabled"],
+                    }
                     shape.place = swept[0].place
                 return {}
             return route
@@ -298,9 +385,16 @@ class Level:
         if turns:
             self._endanger(part, swept, "a solid that turns is not translated")
         elif not self.heap.is_a(part.node, "AnimatableBody") and collider.get("mode") != 1:
-            self._endanger(part, swept, "a static body that moves is not translated; make it an AnimatableBody")
+            self._endanger(
+                part, swept, "a static body that moves is not translated; make it an AnimatableBody"
+            )
         elif not lasts:
-            self._endanger(part, swept, "its motion does not repeat, and is known only so far", route["times"][-1])
+            self._endanger(
+                part,
+                swept,
+                "its motion does not repeat, and is known only so far",
+                route["times"][-1],
+            )
         return route
 
     def number_solids(self) -> None:
@@ -310,7 +404,9 @@ class Level:
             self.solids += [solid for made in part.shapes.values() for solid in made]
             if len(self.solids) >= first:
                 self.heap.owners.append((part.node, first, len(self.solids)))
-        self.triggers += [each for part in self.areas for made in part.shapes.values() for each in made]
+        self.triggers += [
+            each for part in self.areas for made in part.shapes.values() for each in made
+        ]
 
     def finish(self, switched: set[str], asked: set[str]) -> None:
         """Given the tags that the script switches, and the triggers that it asks about."""
@@ -318,7 +414,9 @@ class Level:
         for part in (*self.solid_parts, *self.areas):
             for node, made in part.shapes.items():
                 label = node.given.get("_label", of_atom(part.name)).atom
-                is_off = node.given.get("_was_on", of_python(True)).constant == 0 or self._is_disabled(part.node)
+                is_off = node.given.get(
+                    "_was_on", of_python(True)
+                ).constant == 0 or self._is_disabled(part.node)
                 for each in made:
                     if label in switched:
                         each["tags"] = [label]
@@ -332,4 +430,6 @@ class Level:
         if ignored:
             self.body["ignores"] = ignored
         if len(switched) > MOST_TAGS:
-            self._refuse(self.heap.scene, f"more than {MOST_TAGS} solids that come and go are not translated")
+            self._refuse(
+                self.heap.scene, f"more than {MOST_TAGS} solids that come and go are not translated"
+            )

@@ -19,13 +19,38 @@ from feelbench.model.scenario import Scenario, Source, load
 
 WATCHED_SECONDS = 60
 _OTHER_CAMERA = "the camera, which does not move as its settings alone would have it"
-_ROLES = {"right": "move.x", "left": "-move.x", "up": "move.y", "down": "-move.y", "forward": "move.y", "back": "-move.y", "jump": "jump"}
-_ASKED = ("process_priority", "process_physics_priority", "gravity_space_override", "constant_linear_velocity", "constant_angular_velocity", "InputEventAction", "InputEventKey", "InputEventMouseButton", "InputEventJoypadButton", "KinematicCollision2D", "KinematicCollision3D", "physics/2d/default_gravity_vector", "physics/3d/default_gravity_vector")
+_ROLES = {
+    "right": "move.x",
+    "left": "-move.x",
+    "up": "move.y",
+    "down": "-move.y",
+    "forward": "move.y",
+    "back": "-move.y",
+    "jump": "jump",
+}
+_ASKED = (
+    "process_priority",
+    "process_physics_priority",
+    "gravity_space_override",
+    "constant_linear_velocity",
+    "constant_angular_velocity",
+    "InputEventAction",
+    "InputEventKey",
+    "InputEventMouseButton",
+    "InputEventJoypadButton",
+    "KinematicCollision2D",
+    "KinematicCollision3D",
+    "physics/2d/default_gravity_vector",
+    "physics/3d/default_gravity_vector",
+)
 
 
 def _entries(gaps: Iterable[Gap]) -> list[Json]:
     places = dict.fromkeys((gap.place, gap.cause) for gap in gaps)
-    return [{"file": place.file, "line": place.line, "message": cause} for place, cause in sorted(places)]
+    return [
+        {"file": place.file, "line": place.line, "message": cause}
+        for place, cause in sorted(places)
+    ]
 
 
 def _words_of(texts: Mapping[str, str]) -> set[str]:
@@ -39,11 +64,16 @@ def _words_of(texts: Mapping[str, str]) -> set[str]:
 def _dropped(translation: Translation, texts: Mapping[str, str]) -> list[Gap]:
     """The lines of the scripts that the twin is made from, and whole other scripts."""
     kept_files = {place.file for place in translation.kept_lines}
-    found = [Gap(gap.place, f"only the game's end or a state's name depends on it, and {gap.cause}") for gap in translation.passed_over]
+    found = [
+        Gap(gap.place, f"only the game's end or a state's name depends on it, and {gap.cause}")
+        for gap in translation.passed_over
+    ]
     for place in translation.dropped_lines:
         lines = texts.get(place.file, "").splitlines()
         if place.file in kept_files and place.line <= len(lines):
-            found.append(Gap(place, f"the motion does not depend on: {lines[place.line - 1].strip()}"))
+            found.append(
+                Gap(place, f"the motion does not depend on: {lines[place.line - 1].strip()}")
+            )
         else:
             found.append(Gap(Place(place.file, 1), "the motion depends on nothing in this script"))
     return found
@@ -57,7 +87,14 @@ def _add_common_inputs(twin: Json) -> None:
         report, _ = _core.profile(_core.Spec.from_document(quiet, "twin.json", {}), None, actor, 0)
     except Error:
         return
-    found = {_ROLES[role]: [name] for role, name in report["controls"].items() if role in _ROLES and name != _ROLES[role] and name.isidentifier() and not name.startswith(("mouse", "JOY_AXIS"))}
+    found = {
+        _ROLES[role]: [name]
+        for role, name in report["controls"].items()
+        if role in _ROLES
+        and name != _ROLES[role]
+        and name.isidentifier()
+        and not name.startswith(("mouse", "JOY_AXIS"))
+    }
     twin["twin"]["presses"] = {**found, **twin["twin"]["presses"]}
 
 

@@ -14,9 +14,28 @@ from feelbench.importing.writer import Writer
 
 _DERIVABLE = ("Timer", "CharacterBody", "Cast")
 """Classes whose properties start-up may work out from parameters."""
-_COLLIDING = ("CollisionObject", "CollisionShape", "CollisionPolygon", "TileMap", "TileMapLayer", "GridMap", "CSGShape")
+_COLLIDING = (
+    "CollisionObject",
+    "CollisionShape",
+    "CollisionPolygon",
+    "TileMap",
+    "TileMapLayer",
+    "GridMap",
+    "CSGShape",
+)
 _PLACING = (*_COLLIDING, "Node2D", "Node3D", "PhysicsBody", "CharacterBody")
-_ASKING = ("get_", "is_", "has_", "can_", "to_", "find_", "local_to", "map_to", "project_", "unproject_")
+_ASKING = (
+    "get_",
+    "is_",
+    "has_",
+    "can_",
+    "to_",
+    "find_",
+    "local_to",
+    "map_to",
+    "project_",
+    "unproject_",
+)
 
 
 @dataclass(frozen=True)
@@ -66,7 +85,9 @@ def is_engines(w: Writer, holder: Object, name: str) -> bool:
 
 
 def path_title(heap: Heap, node: Object) -> str:
-    return heap.path_of(node, heap.player if heap.player in node.ancestors() else None).replace("/", ".")
+    return heap.path_of(node, heap.player if heap.player in node.ancestors() else None).replace(
+        "/", "."
+    )
 
 
 def title_of(w: Writer, holder: Object, name: str) -> str:
@@ -88,7 +109,11 @@ def cell_of(w: Writer, holder: Object, member: Member) -> Cell:
         make = _script_cell if member.script else _stand_in_cell
         cell = holder.cells[key] = make(w, holder, member, variable)
         first = cell.initial[0].kind if cell.initial else ""
-        is_inferred = variable.type == syntax.INFERRED or variable.type not in (*KINDS, "", "Variant")
+        is_inferred = variable.type == syntax.INFERRED or variable.type not in (
+            *KINDS,
+            "",
+            "Variant",
+        )
         cell.declared = ("int" if first == "loose" else first) if is_inferred else variable.type
     return holder.cells[key]
 
@@ -139,19 +164,27 @@ def _property_cell(w: Writer, holder: Object, name: str) -> Cell:
     return holder.cells[key]
 
 
-def _accessor(w: Writer, holder: Object, member: Member, given: syntax.Function | str | None) -> Member | None:
+def _accessor(
+    w: Writer, holder: Object, member: Member, given: syntax.Function | str | None
+) -> Member | None:
     """None within the variable's own getter or setter, which reach it directly."""
     variable, current = member.declared, w.frame.function
     assert isinstance(variable, syntax.Variable)
     if given is None:
         return None
-    if current is not None and w.frame.owner.atom is holder and any(
-        each in (current, current.name) for each in (variable.getter, variable.setter)
+    if (
+        current is not None
+        and w.frame.owner.atom is holder
+        and any(each in (current, current.name) for each in (variable.getter, variable.setter))
     ):
         return None
     if isinstance(given, syntax.Function):
         return Member(given, member.source, member.script)
-    found = find(w, holder, given) if member.script is None else in_scripts(w, list(holder.scripts()), given)
+    found = (
+        find(w, holder, given)
+        if member.script is None
+        else in_scripts(w, list(holder.scripts()), given)
+    )
     return found if isinstance(found, Member) else None
 
 
@@ -173,7 +206,9 @@ def read(w: Writer, holder: Object, member: Member, name: str) -> Value:
         key = (True, name)
         if key not in member.script.cells:
             encoded = member.script.data["constants"][name]
-            member.script.cells[key] = w.program.snapshot_cell(member.script, name, name, encoded, w.place)
+            member.script.cells[key] = w.program.snapshot_cell(
+                member.script, name, name, encoded, w.place
+            )
         return w.read(member.script.cells[key])
     if getter := _accessor(w, holder, member, declared.getter):
         return run(w, of_atom(holder), getter, [])
@@ -234,7 +269,11 @@ def put(w: Writer, holder: Object, name: str, value: Value) -> None:
             containers.assign_cell(w, cell_of(w, holder, member), value)
     elif declarer := w.heap.declarer(holder.class_name, "properties", name):
         w.store(_property_cell(w, holder, name), value)
-        if declarer in ("TileMapLayer", "TileMap") and name in ("enabled", "collision_enabled", "tile_set", "tile_map_data") and holder.collides:
+        if (
+            declarer in ("TileMapLayer", "TileMap")
+            and name in ("enabled", "collision_enabled", "tile_set", "tile_map_data")
+            and holder.collides
+        ):
             w.refuse(f"a change of {declarer}.{name} is not translated")
 
 
@@ -247,7 +286,9 @@ def call_engine(w: Writer, holder: Object, name: str, args: Sequence[Value]) -> 
     with w.within("accessor", Frame(NULL)):
         for property_ in (rest, rest.removesuffix("_enabled"), rest.removeprefix("as_"), name):
             found = in_stand_in(w.heap.stand_in_classes(holder.class_name), property_)
-            is_property = w.heap.declarer(holder.class_name, "properties", property_) or property_ in ("name", "owner")
+            is_property = w.heap.declarer(
+                holder.class_name, "properties", property_
+            ) or property_ in ("name", "owner")
             if is_property or (found and isinstance(found.declared, syntax.Variable)):
                 if verb in ("get", "is") and not args:
                     return get(w, holder, property_)
@@ -332,7 +373,12 @@ def _made_by_start_up(w: Writer, class_name: str, script: Object | None) -> Obje
     """The snapshot's object that this `new()` made, if that is plain to see."""
 
     def fits(each: object) -> bool:
-        return isinstance(each, Object) and (each.class_name, each.script) == (class_name, script) and each.in_snapshot and not each.is_script
+        return (
+            isinstance(each, Object)
+            and (each.class_name, each.script) == (class_name, script)
+            and each.in_snapshot
+            and not each.is_script
+        )
 
     expected = w.expected.initial[0].atom if w.expected and w.expected.initial else None
     if fits(expected):
@@ -342,7 +388,11 @@ def _made_by_start_up(w: Writer, class_name: str, script: Object | None) -> Obje
 
     def claim() -> Object | None:
         maker = w.frame.owner.atom
-        near = [c for c in maker.descendants() if "owner" not in c.data] if isinstance(maker, Object) else []
+        near = (
+            [c for c in maker.descendants() if "owner" not in c.data]
+            if isinstance(maker, Object)
+            else []
+        )
         candidates = (each for each in (*near, *(w.heap.objects if script else ())) if fits(each))
         found = next((each for each in candidates if each not in w.program.claimed), None)
         w.program.claimed.update([found] if found else [])

@@ -187,7 +187,10 @@ class Heap:
                 inner = self.object_in(value)
                 if inner is not None and inner.is_script and not inner.data["path"].endswith(".gd"):
                     inner.outer, inner.name = inner.outer or made, name
-            for name, value in {**made.data.get("variables", {}), **made.data.get("constants", {})}.items():
+            for name, value in {
+                **made.data.get("variables", {}),
+                **made.data.get("constants", {}),
+            }.items():
                 if (inner := self.object_in(value)) is not None and not inner.name:
                     inner.name = name
             if made.is_script and made.data["path"].endswith(".gd"):
@@ -244,7 +247,9 @@ class Heap:
 
     def declarer(self, class_name: str, kind: str, name: str) -> str:
         """The engine class that gives this one a member of that kind; empty if none does."""
-        found = (c for c in self.lineage(class_name) if name in self.classes.get(c, {}).get(kind, ()))
+        found = (
+            c for c in self.lineage(class_name) if name in self.classes.get(c, {}).get(kind, ())
+        )
         return next(found, "")
 
     def source_of(self, script: Object) -> syntax.Class | Gap:
@@ -302,6 +307,7 @@ class Heap:
 
     def _find_unique(self, start: Object, name: str) -> Object | None:
         for owner in (start.key, start.data.get("owner")):
+            node: Object
             for node in self.nodes:
                 if node.name == name and node.data["is_unique"] and node.data.get("owner") == owner:
                     return node

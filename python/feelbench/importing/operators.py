@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from feelbench.importing import terms
 from feelbench.importing.objects import EngineName, Method, Object, Signal
+from feelbench.importing.program import default_of
 from feelbench.importing.terms import Gap, Term
 from feelbench.importing.values import (
     NUMBERS,
@@ -18,7 +19,6 @@ from feelbench.importing.values import (
     of_term,
     of_truth,
 )
-from feelbench.importing.program import default_of
 from feelbench.importing.writer import Writer
 
 TEXTS = ("String", "StringName", "NodePath")
@@ -57,7 +57,9 @@ def unary(w: Writer, sign: str, operand: Value) -> Value:
         if value.kind not in (*NUMBERS, *VECTORS):
             return w.error(f"'{sign}' cannot be applied to this")
         negative = terms.negative(value.term)
-        return of_term(value.kind, negative if sign == "-" else terms.arithmetic("-", negative, terms.ONE))
+        return of_term(
+            value.kind, negative if sign == "-" else terms.arithmetic("-", negative, terms.ONE)
+        )
 
     return w.dispatch(operand, apply)
 
@@ -105,7 +107,11 @@ def _arithmetic(w: Writer, sign: str, a: Value, b: Value) -> Value:
     if sign == "%":
         return of_term(kind, terms.call("fmod", a.term, b.term))
     if sign not in ("/", "**") or not is_whole:
-        made = terms.call("pow", a.term, b.term) if sign == "**" else terms.arithmetic(sign, a.term, b.term)
+        made = (
+            terms.call("pow", a.term, b.term)
+            if sign == "**"
+            else terms.arithmetic(sign, a.term, b.term)
+        )
         return of_term(kind, made)
     if sign == "**":
         return of_term(kind, terms.call("trunc", terms.call("pow", a.term, b.term)))
@@ -121,7 +127,11 @@ def _arithmetic(w: Writer, sign: str, a: Value, b: Value) -> Value:
 def _text_binary(w: Writer, sign: str, text: str, other: Value) -> Value:
     if sign == "+" and isinstance(other.atom, str) and len(text + other.atom) <= LONGEST_TEXT:
         return of_atom(text + other.atom)
-    if sign == "%" and text.count("%") == 1 and (mark := text[text.index("%") :][:2]) in ("%s", "%d"):
+    if (
+        sign == "%"
+        and text.count("%") == 1
+        and (mark := text[text.index("%") :][:2]) in ("%s", "%d")
+    ):
         return w.dispatch(as_text(w, other), lambda each: of_atom(text.replace(mark, each.atom)))
     return w.gap("a text that is put together in play is not translated")
 
@@ -134,7 +144,11 @@ def as_text(w: Writer, value: Value) -> Value:
             return of_atom(str(int(plain.constant)))
         return w.gap("a text that is put together in play is not translated")
 
-    return value if not value.kinds and all(isinstance(x, str) for x in value.atoms) else w.dispatch(value, spell)
+    return (
+        value
+        if not value.kinds and all(isinstance(x, str) for x in value.atoms)
+        else w.dispatch(value, spell)
+    )
 
 
 def construct(w: Writer, kind: str, args: Sequence[Value]) -> Value:
@@ -173,7 +187,9 @@ def is_instance(w: Writer, value: Value, of: Value) -> Value:
             return of_python(isinstance(held, Object) and wanted in held.scripts())
         if isinstance(held, Object):
             return of_python(wanted.name in w.heap.lineage(held.class_name))
-        if wanted.name in ("int", "float") and (plain.kind == "loose" or plain.kinds >= {"int", "float"}):
+        if wanted.name in ("int", "float") and (
+            plain.kind == "loose" or plain.kinds >= {"int", "float"}
+        ):
             return w.gap("a test of whether a number is an int is not translated")
         names = {str: TEXTS, Method: ("Callable",), Signal: ("Signal",)}.get(type(held), ())
         return of_python(wanted.name in (*names, plain.kind))

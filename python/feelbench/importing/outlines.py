@@ -53,7 +53,13 @@ def _directions(dims: int, count: int) -> Floats:
         return np.stack([np.cos(angle), np.sin(angle)], axis=1)
     height = 1 - 2 * (index + 0.5) / count
     angle, radius = index * math.pi * (3 - math.sqrt(5)), np.sqrt(1 - height**2)
-    return np.concatenate([np.eye(3), -np.eye(3), np.stack([radius * np.cos(angle), height, radius * np.sin(angle)], axis=1)])
+    return np.concatenate(
+        [
+            np.eye(3),
+            -np.eye(3),
+            np.stack([radius * np.cos(angle), height, radius * np.sin(angle)], axis=1),
+        ]
+    )
 
 
 @dataclass
@@ -101,20 +107,32 @@ class Shape:
                 return np.array([[x, y, z] for x, z in rim for y in (-height / 2, height / 2)])
             ball = _directions(dims, 128 if dims == 2 else 240) * radius
             ball[:, 1] += np.sign(ball[:, 1].round(9) + 1e-12) * (height / 2 - radius)
-            sides = ball[np.abs(np.abs(ball[:, 1]) - (height / 2 - radius)) < 1e-9] * [1, -1, 1][:dims]
+            sides = (
+                ball[np.abs(np.abs(ball[:, 1]) - (height / 2 - radius)) < 1e-9] * [1, -1, 1][:dims]
+            )
             return np.concatenate([ball, sides])
         if kind == "segment":
             return np.reshape(data or (), (2, 2)).astype(float)
         if kind == "heights":
             width, depth = self.described["width"], self.described["depth"]
-            x, z = np.meshgrid(np.arange(width) - (width - 1) / 2, np.arange(depth) - (depth - 1) / 2)
+            x, z = np.meshgrid(
+                np.arange(width) - (width - 1) / 2, np.arange(depth) - (depth - 1) / 2
+            )
             return np.stack([x.ravel(), self._numbers("heights"), z.ravel()], axis=1)
         if kind == "boundary":
-            return self._slab(np.array(data[0] if dims == 2 else data[:3]), data[-1]) if data else np.zeros((0, dims))
+            return (
+                self._slab(np.array(data[0] if dims == 2 else data[:3]), data[-1])
+                if data
+                else np.zeros((0, dims))
+            )
         if kind == "ray":
             return np.array([np.zeros(dims), np.eye(dims)[-1] * self.described["length"]])
         key = "faces" if "faces" in self.described else "data"
-        return self._numbers(key).reshape(-1, dims) if kind != "other" and self.described.get(key) else np.zeros((0, dims))
+        return (
+            self._numbers(key).reshape(-1, dims)
+            if kind != "other" and self.described.get(key)
+            else np.zeros((0, dims))
+        )
 
     def _slab(self, normal: Floats, distance: float) -> Floats:
         far = _FAR[self.dims]
@@ -147,14 +165,21 @@ class Shape:
         if self.is_true_round():
             return [self._round_outline()]
         if self.dims == 2 and self.kind in ("segment", "concave"):
-            return [{"edge": plain(pair)} for pair in points.reshape(-1, 2, 2) if np.ptp(pair, axis=0).any()]
+            return [
+                {"edge": plain(pair)}
+                for pair in points.reshape(-1, 2, 2)
+                if np.ptp(pair, axis=0).any()
+            ]
         if self.kind in ("concave", "heights"):
             return self._mesh(points)
         return hull_of(points)
 
     def _round_outline(self) -> Json:
         radius, height = self._round()
-        sizes = {"centre": plain(turned(self.place[:-1, -1])), "radius": plain(radius * self.scale[0])}
+        sizes = {
+            "centre": plain(turned(self.place[:-1, -1])),
+            "radius": plain(radius * self.scale[0]),
+        }
         if self.kind == "ball":
             return {"circle" if self.dims == 2 else "sphere": sizes}
         least = 2 * sizes["radius"] if self.kind == "capsule" else 0
@@ -163,21 +188,32 @@ class Shape:
         if self.dims == 2 and not self.is_upright():
             made["rotation"] = math.degrees(math.atan2(-axis[0], axis[1]))
         elif not self.is_upright():
-            made["rotation"] = [math.degrees(math.acos(axis[1])), math.degrees(math.atan2(axis[0], axis[2])), 0]
+            made["rotation"] = [
+                math.degrees(math.acos(axis[1])),
+                math.degrees(math.atan2(axis[0], axis[2])),
+                0,
+            ]
         return made
 
     def _mesh(self, points: Floats) -> list[Json]:
         if self.kind == "heights":
             width = self.described["width"]
             first = np.arange(len(points) - width).reshape(-1, width)[:, :-1].ravel()
-            corners = np.stack([first, first + 1, first + width, first + 1, first + width + 1, first + width], axis=1)
+            corners = np.stack(
+                [first, first + 1, first + width, first + 1, first + width + 1, first + width],
+                axis=1,
+            )
             points = points[corners.ravel()]
         faces = points.reshape(-1, 3, 3)
-        area = np.linalg.norm(np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0]), axis=1)
+        area = np.linalg.norm(
+            np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0]), axis=1
+        )
         faces = faces[area > 1e-10]
         if len(faces) == 0:
             return []
-        vertices, triangles = np.unique(faces.reshape(-1, 3).astype(np.float32), axis=0, return_inverse=True)
+        vertices, triangles = np.unique(
+            faces.reshape(-1, 3).astype(np.float32), axis=0, return_inverse=True
+        )
         mesh: Json = {"vertices": plain(vertices), "triangles": triangles.reshape(-1, 3).tolist()}
         if self.described.get("backface_collision"):
             mesh["two_sided"] = True
@@ -196,7 +232,9 @@ def hull_of(points: Floats) -> list[Json]:
     if np.linalg.matrix_rank(points - points[0], tol=slack) < dims:
         return [box_of(low, high)] if np.sum(high - low < slack) == 1 else []
     if len(points) > _MOST_HULL_POINTS:
-        points = points[np.unique(np.argmax(points @ _directions(dims, _MOST_HULL_POINTS - 6).T, axis=0))]
+        points = points[
+            np.unique(np.argmax(points @ _directions(dims, _MOST_HULL_POINTS - 6).T, axis=0))
+        ]
     return [{"convex": plain(points)}]
 
 
@@ -225,7 +263,10 @@ def body_part(shape: Shape) -> Json:
     size = high - low
     if shape.is_true_round() and shape.is_upright():
         radius = plain(size[0] / 2)
-        sizes = {"radius": radius, "height": max(plain(size[1]), 0 if shape.kind == "cylinder" else 2 * radius)}
+        sizes = {
+            "radius": radius,
+            "height": max(plain(size[1]), 0 if shape.kind == "cylinder" else 2 * radius),
+        }
         return {"cylinder" if shape.kind == "cylinder" else "capsule": sizes}
     outline = hull_of(turned(shape.points() - (low + high) / 2))
     return outline[0] if outline and "convex" in outline[0] else {"box": plain(size)}

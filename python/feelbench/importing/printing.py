@@ -14,18 +14,34 @@ from feelbench.importing.steps import Routine, Step, walk
 from feelbench.importing.terms import Gap, Place, Term, Var
 from feelbench.importing.values import Shape
 
-_KEYWORDS = "and or not if elif else let for in while match break continue return pass def var const enum use wait until true false True False inf _"
-_BUILT_IN = (
-    "dt time frame up dims pos vel motion facing grounded on_wall on_ceiling floor_normal wall_normal frozen teleported stopped "
-    "other body mover input params state events clip has_ladders health dead camera"
-)
-_FUNCTIONS = (
-    "abs sign min max clamp floor ceil round trunc fmod div float32 bit_and bit_or bit_xor shift_left shift_right sqrt pow exp log sin "
-    "cos tan asin acos atan2 lerp move_toward vec length normalize dot cross happened pressed released in_state raise place overlaps test_move "
-    "shape_meets move_and_slide move_and_collide slide_count slide_collision line_cast box_cast capsule_cast overlap_box "
-    "overlap_capsule overlap_circle game_over untranslated"
-)
-_RANKS = {"choice": 0, "or": 1, "and": 2, "not": 3, **dict.fromkeys(terms.COMPARISONS, 4), "+": 5, "-": 5, "*": 6, "/": 6, "negative": 7}
+_KEYWORDS = """
+    and or not if elif else let for in while match break continue return pass def var const enum
+    use wait until true false True False inf _
+"""
+_BUILT_IN = """
+    dt time frame up dims pos vel motion facing grounded on_wall on_ceiling floor_normal
+    wall_normal frozen teleported stopped other body mover input params state events clip
+    has_ladders health dead camera
+"""
+_FUNCTIONS = """
+    abs sign min max clamp floor ceil round trunc fmod div float32 bit_and bit_or bit_xor
+    shift_left shift_right sqrt pow exp log sin cos tan asin acos atan2 lerp move_toward vec
+    length normalize dot cross happened pressed released in_state raise place overlaps test_move
+    shape_meets move_and_slide move_and_collide slide_count slide_collision line_cast box_cast
+    capsule_cast overlap_box overlap_capsule overlap_circle game_over untranslated
+"""
+_RANKS = {
+    "choice": 0,
+    "or": 1,
+    "and": 2,
+    "not": 3,
+    **dict.fromkeys(terms.COMPARISONS, 4),
+    "+": 5,
+    "-": 5,
+    "*": 6,
+    "/": 6,
+    "negative": 7,
+}
 _CAST_PARTS = ("hit", "distance", "normal", "point", "collider")
 _TYPES = {1: "number", 2: "vec2", 3: "vec3"}
 
@@ -77,7 +93,8 @@ class Names:
 
 def name_of_atom(atom: Hashable) -> str:
     if isinstance(atom, Object):
-        return f"{'node' if atom.parent else 'object'}.{spelled(atom.name or atom.class_name).replace('.', '_')}"
+        name = spelled(atom.name or atom.class_name).replace(".", "_")
+        return f"{'node' if atom.parent else 'object'}.{name}"
     if isinstance(atom, Method | Signal):
         is_lambda = isinstance(atom, Method) and isinstance(atom.target, Closure)
         return f"{'lambda' if is_lambda else type(atom).__name__.lower()}.{atom.name}"
@@ -95,8 +112,14 @@ class Printer:
         self._parameters = set(parameters)
         self._globals = Names([*_KEYWORDS.split(), *_BUILT_IN.split(), actor])
         # A parameter such as `aim.x` would hide that part of a variable called `aim`.
-        self._globals.taken.update(name.rpartition(".")[0] for name in self._parameters if name.endswith((".x", ".y", ".z")))
-        self._names: dict[Hashable, str] = {var: self._globals.new(name) for var, name in channels.items()}
+        self._globals.taken.update(
+            name.rpartition(".")[0]
+            for name in self._parameters
+            if name.endswith((".x", ".y", ".z"))
+        )
+        self._names: dict[Hashable, str] = {
+            var: self._globals.new(name) for var, name in channels.items()
+        }
         self._hidden = set(self._names.values())
         self._globals.taken.update(self._parameters)
         self._functions = Names([*_KEYWORDS.split(), *_FUNCTIONS.split()])
@@ -110,7 +133,11 @@ class Printer:
     def function_name(self, routine: Routine) -> str:
         if routine not in self._names:
             wanted = routine.name
-            self._names[routine] = self._functions.new(f"{wanted}_step" if wanted in self._functions.taken and wanted.startswith("move") else wanted)
+            self._names[routine] = self._functions.new(
+                f"{wanted}_step"
+                if wanted in self._functions.taken and wanted.startswith("move")
+                else wanted
+            )
         return self._names[routine]
 
     def name(self, var: Var) -> str:
@@ -141,11 +168,17 @@ class Printer:
         op, args = term.op, term.args
         rank = _RANKS.get(op, 7 if term.is_const and term.size == 1 and term.value[0] < 0 else 8)
         if op == "const":
-            text = number(term.value[0]) if term.size == 1 else f"vec({', '.join(number(x, True) for x in term.value)})"
+            text = (
+                number(term.value[0])
+                if term.size == 1
+                else f"vec({', '.join(number(x, True) for x in term.value)})"
+            )
             if term.label:
                 return self._constant((term.label, term.value), term.label, text)
         elif op == "atom":
-            text = self._constant(("atom", term.value), name_of_atom(term.value), "0" if term.value is None else None)
+            text = self._constant(
+                ("atom", term.value), name_of_atom(term.value), "0" if term.value is None else None
+            )
         elif op in ("var", "item"):
             text = self.name(term.value) + (f"[{self.term(args[0])}]" if args else "")
         elif op == "text":
@@ -157,7 +190,8 @@ class Printer:
         elif op in ("not", "negative"):
             text = f"{'not ' if op == 'not' else '-'}{self.term(args[0], rank + 1)}"
         elif op in _RANKS:
-            text = f"{self.term(args[0], rank + (rank == 4))} {op} {self.term(args[1], rank + (rank > 2))}"
+            left = self.term(args[0], rank + (op in terms.COMPARISONS))
+            text = f"{left} {op} {self.term(args[1], rank + (op not in ('and', 'or')))}"
         else:
             text = f"{op}({', '.join(map(self.term, args))})"
         return f"({text})" if rank < least_rank else text
@@ -166,7 +200,11 @@ class Printer:
         """Names that outlast a call are settled first, so that no local can take one."""
         for step in (step for routine in routines for step in walk(routine.body)):
             for term in (each for whole in step.terms for each in whole.walk()):
-                if term.op == "atom" or term.label or (term.op == "var" and term.value.scope != "local"):
+                if (
+                    term.op == "atom"
+                    or term.label
+                    or (term.op == "var" and term.value.scope != "local")
+                ):
                     self.term(term)
             for var in (*step.targets, *(each for term in step.terms for each in term.vars())):
                 if var.scope != "local":
@@ -174,7 +212,14 @@ class Printer:
         declared = [self._declaration(var) for var in list(self._vars)]
         functions = [line for routine in routines for line in self._function(routine)]
         constants = [f"const {name} = {value}" for name, value in self._constants.items()]
-        return ["use engine_numbers", "", *constants, *[""] * bool(constants), *declared, *functions]
+        return [
+            "use engine_numbers",
+            "",
+            *constants,
+            *[""] * bool(constants),
+            *declared,
+            *functions,
+        ]
 
     def _declaration(self, var: Var) -> str:
         zero = terms.zeros(var.size)
@@ -183,7 +228,8 @@ class Printer:
         if var.scope == "shared":
             return f"let {name} = {self.term(zero)}"
         if var.items:
-            return f"var {name}[{var.items}] = {', '.join(map(self.term, [*first, zero][: var.items]))}{note}"
+            items = ", ".join(map(self.term, [*first, zero][: var.items]))
+            return f"var {name}[{var.items}] = {items}{note}"
         return f"var {name} = {self.term(first[0])}{note}"
 
     def _function(self, routine: Routine) -> Iterator[str]:
@@ -193,9 +239,12 @@ class Printer:
             return self.name(var) + (f": {_TYPES[var.size]}" if var.size > 1 else "")
 
         results = routine.results
-        gives = "" if not results else f" -> {_TYPES[results[0].size]}" if not results[1:] else f" -> {{{', '.join(f'r{i}: {_TYPES[each.size]}' for i, each in enumerate(results))}}}"
+        types = [_TYPES[each.size] for each in results]
+        record = ", ".join(f"r{index}: {name}" for index, name in enumerate(types))
+        gives = "" if not types else f" -> {{{record}}}" if types[1:] else f" -> {types[0]}"
+        arguments = ", ".join(map(typed, routine.arguments))
         yield ""
-        yield f"def {self.function_name(routine)}({', '.join(map(typed, routine.arguments))}){gives}:  # {routine.place}"
+        yield f"def {self.function_name(routine)}({arguments}){gives}:  # {routine.place}"
         body = _with_results_returned(routine.body, results, is_last=True)
         yield from self._block(body, set(routine.arguments), 1)
 
@@ -210,8 +259,17 @@ class Printer:
             spans = [_locals_in(inner) for inner in step.blocks]
             for var in (each for each in uses[index] if each not in declared):
                 is_first_assigned = var in step.targets and var not in own and step.axis is None
-                is_inner = sum(var in span for span in spans) == 1 and var not in later and var not in own and step.kind != "loop"
-                if not is_first_assigned and not is_inner and (step.kind != "loop" or var in later or var.name):
+                is_inner = (
+                    sum(var in span for span in spans) == 1
+                    and var not in later
+                    and var not in own
+                    and step.kind != "loop"
+                )
+                if (
+                    not is_first_assigned
+                    and not is_inner
+                    and (step.kind != "loop" or var in later or var.name)
+                ):
                     declared.add(var)
                     yield f"{indent}let {self.name(var)} = {self.term(terms.zeros(var.size))}"
             yield from self._step(step, declared, depth, "if")
@@ -225,7 +283,13 @@ class Printer:
         indent = "  " * depth
         if step.kind == "loop":
             body, condition = step.blocks[0], terms.TRUE
-            if body and body[0].kind == "if" and [each.kind for each in body[0].blocks[0]] == ["break"] and not body[0].blocks[1] and declared.issuperset(_locals_in(body[:1])):
+            if (
+                body
+                and body[0].kind == "if"
+                and [each.kind for each in body[0].blocks[0]] == ["break"]
+                and not body[0].blocks[1]
+                and declared.issuperset(_locals_in(body[:1]))
+            ):
                 condition, body = terms.negation(body[0].terms[0]), body[1:]
             yield self._noted(f"{indent}while {self.term(condition)}:", step.place)
             yield from self._block(body, declared, depth + 1)
@@ -233,7 +297,11 @@ class Printer:
             yield self._noted(f"{indent}{word} {self.term(step.terms[0])}:", step.place)
             yield from self._block(step.blocks[0], declared, depth + 1)
             rest = step.blocks[1]
-            if len(rest) == 1 and rest[0].kind == "if" and declared.issuperset(_shared_locals(rest[0])):
+            if (
+                len(rest) == 1
+                and rest[0].kind == "if"
+                and declared.issuperset(_shared_locals(rest[0]))
+            ):
                 yield from self._step(rest[0], declared, depth, "elif")
             elif rest:
                 yield f"{indent}else:"
@@ -261,7 +329,11 @@ class Printer:
 
     def _assign(self, step: Step, declared: set[Var]) -> str:
         target, value = step.targets[0], step.terms[0]
-        old = Term("item", target.size, (step.terms[1],), target) if step.terms[1:] else terms.var(target)
+        old = (
+            Term("item", target.size, (step.terms[1],), target)
+            if step.terms[1:]
+            else terms.var(target)
+        )
         old = old if step.axis is None else terms.part(old, step.axis)
         if value.op in ("+", "-", "*", "/") and value.args[0] == old:
             return f"{self.term(old)} {value.op}= {self.term(value.args[1])}"
@@ -271,14 +343,33 @@ class Printer:
 
     def _call(self, step: Step, declared: set[Var]) -> Iterator[str]:
         if step.routine is None:
-            text, parts = f"{step.text}({', '.join(map(self.term, step.terms))})", list(_CAST_PARTS if step.text.endswith(("cast", "collide", "collision")) or step.text.startswith("overlap_") else ())
+            text, parts = (
+                f"{step.text}({', '.join(map(self.term, step.terms))})",
+                list(
+                    _CAST_PARTS
+                    if step.text.endswith(("cast", "collide", "collision"))
+                    or step.text.startswith("overlap_")
+                    else ()
+                ),
+            )
         else:
             given = dict(zip(step.receivers, step.terms, strict=True))
-            args = (self.term(given.get(each, terms.zeros(each.size))) for each in step.routine.arguments)
-            text, results = f"{self.function_name(step.routine)}({', '.join(args)})", step.routine.results
+            args = (
+                self.term(given.get(each, terms.zeros(each.size)))
+                for each in step.routine.arguments
+            )
+            text, results = (
+                f"{self.function_name(step.routine)}({', '.join(args)})",
+                step.routine.results,
+            )
             parts = [f"r{results.index(each)}" for each in step.sources] if results[1:] else []
         assert self._routine is not None
-        read = {each for other in walk(self._routine.body) for term in other.terms for each in term.vars()} | set(self._routine.results)
+        read = {
+            each
+            for other in walk(self._routine.body)
+            for term in other.terms
+            for each in term.vars()
+        } | set(self._routine.results)
         if read.isdisjoint(step.targets):
             yield text
         elif not parts:
@@ -293,7 +384,11 @@ class Printer:
 
 def _locals_in(block: list[Step]) -> dict[Var, None]:
     steps = list(walk(block))
-    found = (var for step in steps for var in (*(each for term in step.terms for each in term.vars()), *step.targets))
+    found = (
+        var
+        for step in steps
+        for var in (*(each for term in step.terms for each in term.vars()), *step.targets)
+    )
     return {var: None for var in found if var.scope == "local"}
 
 
@@ -309,11 +404,18 @@ def _with_results_returned(block: list[Step], results: list[Var], is_last: bool)
         return block
     made: list[Step] = []
     ends_itself = bool(block) and block[-1].kind in ("return", "if")
-    closing = [Step("return", block[-1].place if block else Place("", 0))] * (is_last and not ends_itself)
+    closing = [Step("return", block[-1].place if block else Place("", 0))] * (
+        is_last and not ends_itself
+    )
     for step in [*block, *closing]:
         if step.kind == "return":
             values = {each: terms.var(each) for each in results}
-            while made and made[-1].kind == "assign" and made[-1].axis is None and values.get(last := made[-1].targets[0]) == terms.var(last):
+            while (
+                made
+                and made[-1].kind == "assign"
+                and made[-1].axis is None
+                and values.get(last := made[-1].targets[0]) == terms.var(last)
+            ):
                 values[last], step.place = made[-1].terms[0], made.pop().place
             step.terms = list(values.values())
         is_closing = is_last and step is block[-1] and step.kind == "if" if block else False

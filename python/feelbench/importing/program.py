@@ -16,7 +16,16 @@ from feelbench.importing import syntax, terms
 from feelbench.importing.objects import Closure, Heap, Object, Signal
 from feelbench.importing.steps import Routine
 from feelbench.importing.terms import Place, Var
-from feelbench.importing.values import KINDS, NULL, Cell, Value, Watched, of_atom, of_numbers, of_term
+from feelbench.importing.values import (
+    KINDS,
+    NULL,
+    Cell,
+    Value,
+    Watched,
+    of_atom,
+    of_numbers,
+    of_term,
+)
 
 Phase = Literal["construct", "start", "play"]
 """Initializers and `_init`; the rest of start-up; the frames."""
@@ -160,7 +169,9 @@ class Program:
         if signal not in self.signals.entries:
             listeners = self.signals.entries[signal] = Listeners()
             self.changed(self.signals)
-            for index, (name, target, flags) in enumerate(signal.source.data.get("connections", ())):
+            for index, (name, target, flags) in enumerate(
+                signal.source.data.get("connections", ())
+            ):
                 if name == signal.name and target is not None and target[0] == "method":
                     is_on = self.new_cell(f"{name}_is_connected", of_term("bool", terms.TRUE))
                     is_on.in_snapshot = True
@@ -179,7 +190,9 @@ class Program:
             cell.widen(initial)
         return cell
 
-    def snapshot_cell(self, holder: Object, name: str, title: str, encoded: Any, place: Place) -> Cell:
+    def snapshot_cell(
+        self, holder: Object, name: str, title: str, encoded: Any, place: Place
+    ) -> Cell:
         """It starts as the engine had it, or at the parameter that gives that value."""
         key = (holder.key, name)
         value = self.heap.decode(encoded, place)
@@ -192,7 +205,9 @@ class Program:
         cell.in_snapshot, cell.key = True, key
         return cell
 
-    def _with_parameters(self, value: Value, parts: Mapping[int, Parameter], key: Hashable) -> Value:
+    def _with_parameters(
+        self, value: Value, parts: Mapping[int, Parameter], key: Hashable
+    ) -> Value:
         size = value.term.size
         is_derived = self.derived is None or key in self.derived
         axes = [value.term] if size == 1 else [terms.part(value.term, i) for i in range(size)]
@@ -201,7 +216,9 @@ class Program:
             if is_kept or (is_derived and not parameter.described["is_formula"]):
                 axes[axis] = terms.var(parameter.var)
         is_loose = value.kind == "int" and not next(iter(parts.values())).described["is_whole"]
-        return of_term("loose" if is_loose else value.kind, axes[0] if size == 1 else terms.vec(*axes))
+        return of_term(
+            "loose" if is_loose else value.kind, axes[0] if size == 1 else terms.vec(*axes)
+        )
 
     def given_value(self, holder: Object, name: str) -> Value:
         """The parameters that a scene gives a variable."""
@@ -269,4 +286,7 @@ def default_of(declared: str) -> Value:
     if declared not in KINDS:
         return NULL
     from_zero = {"Basis": "100010001", "Transform2D": "100100", "Transform3D": "100010001000"}
-    return of_numbers(declared, map(float, from_zero.get(declared, "0001" if declared == "Quaternion" else "0000")))
+    return of_numbers(
+        declared,
+        map(float, from_zero.get(declared, "0001" if declared == "Quaternion" else "0000")),
+    )

@@ -40,7 +40,10 @@ class Trial:
     position: list[float] | None = None
 
     def timeline(self) -> list[Json]:
-        return [{"frame": frame, name: [x, y] if name == "mouse_motion" else x} for frame, name, x, y in self.input]
+        return [
+            {"frame": frame, name: [x, y] if name == "mouse_motion" else x}
+            for frame, name, x, y in self.input
+        ]
 
 
 @dataclass
@@ -55,7 +58,8 @@ class Parting:
     def __str__(self) -> str:
         if self.cause:
             return f"in frame {self.frame}, {self.cause}"
-        return f"in frame {self.frame}, {self.channel} is {self.in_game:.6g} in the game and {self.in_twin:.6g} in the twin"
+        values = f"{self.in_game:.6g} in the game and {self.in_twin:.6g} in the twin"
+        return f"in frame {self.frame}, {self.channel} is {values}"
 
 
 @dataclass
@@ -89,13 +93,22 @@ def random_input(seed: int, inputs: Sequence[str], frames: int, hz: float) -> li
             length = source.expovariate(1 / usual) + 1 / hz
             value = (1.0 if source.random() < 0.85 else 0.6, 0.0)
             if name == "mouse_motion" or name.startswith("JOY_AXIS"):
-                value = (source.randint(-12, 12), source.randint(-3, 3)) if name[0] == "m" else (source.choice([-1, 0.6, 1]), 0)
+                value = (
+                    (source.randint(-12, 12), source.randint(-3, 3))
+                    if name[0] == "m"
+                    else (source.choice([-1, 0.6, 1]), 0)
+                )
             elif name.isupper():
                 value = (1, 0)
-            changes += [(round(time * hz), name, *value), (round(time * hz) + math.ceil(length * hz), name, 0, 0)]
+            changes += [
+                (round(time * hz), name, *value),
+                (round(time * hz) + math.ceil(length * hz), name, 0, 0),
+            ]
             time += length / share + 3 / hz
     order = {name: index for index, name in enumerate(inputs)}
-    return sorted((each for each in changes if each[0] < frames), key=lambda each: (each[0], order[each[1]]))
+    return sorted(
+        (each for each in changes if each[0] < frames), key=lambda each: (each[0], order[each[1]])
+    )
 
 
 def states_in(game: _core.Game, rows: Floats, texts: list[str]) -> list[str]:
@@ -118,34 +131,64 @@ class Proof:
         self.tolerance = TOLERANCES[self._dims]
         self._spec = _core.Spec.from_document(twin, "twin.json", {})
         self._axes = [f"{self._actor}.pos.{axis}" for axis in "xyz"[: self._dims]]
-        self._eye = [f"{cameras.NAME}.pos.{axis}" for axis in "xyz"[: self._dims]] if "cameras" in twin else []
+        self._eye = (
+            [f"{cameras.NAME}.pos.{axis}" for axis in "xyz"[: self._dims]]
+            if "cameras" in twin
+            else []
+        )
         self._has_states = "states" in twin["actors"][self._actor]["machine"]
 
     def play_twin(self, trial: Trial, freezes: bool = True) -> Trace:
         actor = f"actors.{self._actor}"
-        values = {**trial.values, "twin.freezes": freezes, "clock.frames": trial.frames, f"{actor}.input": trial.timeline()}
+        values = {
+            **trial.values,
+            "twin.freezes": freezes,
+            "clock.frames": trial.frames,
+            f"{actor}.input": trial.timeline(),
+        }
         if trial.position:
             values[f"{actor}.position"] = trial.position
-        channels = [*self._axes, *self._eye, *(f"{self._actor}.{name}" for name in ("stopped", "state", "grounded"))]
+        channels = [
+            *self._axes,
+            *self._eye,
+            *(f"{self._actor}.{name}" for name in ("stopped", "state", "grounded")),
+        ]
         return Trace(self._spec.bind(values).record(channels, 1))
 
-    def play_game(self, trial: Trial, nudge: Sequence[float] | None = None) -> tuple[Floats, list[str]]:
-        position = trial.position if nudge is None else list(np.add(trial.position or self._start, nudge))
-        rows, texts = self._game.play_until_over(trial.frames, trial.values, trial.input, position and [*position, 0][:3])
+    def play_game(
+        self, trial: Trial, nudge: Sequence[float] | None = None
+    ) -> tuple[Floats, list[str]]:
+        position = (
+            trial.position if nudge is None else list(np.add(trial.position or self._start, nudge))
+        )
+        rows, texts = self._game.play_until_over(
+            trial.frames, trial.values, trial.input, position and [*position, 0][:3]
+        )
         return np.array(rows), texts
 
     def _nudges(self) -> Iterator[Floats]:
         source = random.Random(0)
         for size in (1, 1, 4, 4, 8, 8):
-            yield np.array([source.choice([-1, 1]) * source.uniform(0.5, 1) for _ in range(self._dims)]) * NUDGES[self._dims] * size
+            yield (
+                np.array(
+                    [source.choice([-1, 1]) * source.uniform(0.5, 1) for _ in range(self._dims)]
+                )
+                * NUDGES[self._dims]
+                * size
+            )
 
     def _is_steady_until(self, trial: Trial, path: Floats, frame: int) -> bool:
         """Whether the engine agrees with itself up to that frame."""
-        short = Trial(min(frame + _ENDING_SLACK, trial.frames), trial.input, trial.values, trial.position)
+        short = Trial(
+            min(frame + _ENDING_SLACK, trial.frames), trial.input, trial.values, trial.position
+        )
         for nudge in self._nudges():
             again = self.play_game(short, list(nudge))[0][:, : self._dims]
             count = min(len(again), len(path))
-            if count <= min(frame, len(path) - 1) or np.linalg.norm(again[:count] - path[:count], axis=1).max() > self.tolerance / 2:
+            if (
+                count <= min(frame, len(path) - 1)
+                or np.linalg.norm(again[:count] - path[:count], axis=1).max() > self.tolerance / 2
+            ):
                 return False
         return True
 
@@ -172,13 +215,21 @@ class Proof:
         if (apart > self.tolerance).any() or np.isnan(apart).any():
             count = int(np.argmax(~(apart <= self.tolerance)))
             axis = int(np.argmax(np.abs(played[count] - path[count])))
-            parting = Parting(trial, count, self._axes[axis], path[count, axis], played[count, axis])
-        is_real = parting is not None and (stopped.max() == UNTRANSLATED and bool(parting.cause) or self._is_steady_until(trial, path, parting.frame))
+            parting = Parting(
+                trial, count, self._axes[axis], path[count, axis], played[count, axis]
+            )
+        is_real = parting is not None and (
+            (stopped.max() == UNTRANSLATED and bool(parting.cause))
+            or self._is_steady_until(trial, path, parting.frame)
+        )
         if parting is not None and is_real:
             verdict.partings.append(parting)
             count = len(apart)
         elif parting is None and self._has_states:
-            verdict.same_states &= states_in(self._game, rows, texts)[1:count] == list(trace[f"{self._actor}.state"])[1:count]
+            verdict.same_states &= (
+                states_in(self._game, rows, texts)[1:count]
+                == list(trace[f"{self._actor}.state"])[1:count]
+            )
         if self._eye and parting is None and trial.position is None:
             verdict.views.append(self._sees_the_same(rows[1:count], trace))
         verdict.worst = max(verdict.worst, float(np.nanmax(apart[:count], initial=0)))
@@ -195,14 +246,33 @@ class Proof:
 
     def _ending(self, trial: Trial, game_rows: int, twin_rows: int, how: int) -> Parting | None:
         """Where one of the two has ended its run, and the other has not."""
-        if twin_rows >= game_rows - _ENDING_SLACK and how != UNTRANSLATED and (twin_rows <= game_rows + _ENDING_SLACK or game_rows + _ENDING_SLACK > trial.frames):
+        if (
+            twin_rows >= game_rows - _ENDING_SLACK
+            and how != UNTRANSLATED
+            and (twin_rows <= game_rows + _ENDING_SLACK or game_rows + _ENDING_SLACK > trial.frames)
+        ):
             return None
         if twin_rows > game_rows:
-            return None if how == UNTRANSLATED else Parting(trial, game_rows, "", cause="the game ends, and the twin goes on")
+            return (
+                None
+                if how == UNTRANSLATED
+                else Parting(trial, game_rows, "", cause="the game ends, and the twin goes on")
+            )
         try:
             self.play_twin(trial, freezes=False)
         except Error as error:
             cause = str(error).rpartition(" (frame")[0]
-            is_expected = cause.endswith(("about to end", CRUSHING)) or (how == UNTRANSLATED and trial.position is not None)
-            return None if is_expected else Parting(trial, twin_rows, "", cause=cause if how == UNTRANSLATED else f"the twin alone ends: {cause}")
+            is_expected = cause.endswith(("about to end", CRUSHING)) or (
+                how == UNTRANSLATED and trial.position is not None
+            )
+            return (
+                None
+                if is_expected
+                else Parting(
+                    trial,
+                    twin_rows,
+                    "",
+                    cause=cause if how == UNTRANSLATED else f"the twin alone ends: {cause}",
+                )
+            )
         return None

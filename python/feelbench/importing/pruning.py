@@ -34,7 +34,9 @@ def prune(kept: Slice, replace_gap: Callable[[Step], list[Step]]) -> None:
     for routine in kept.routines:
         for step in walk(routine.body):
             if (called := step.routine) is not None:
-                called.arguments += [each for each in step.receivers if each not in called.arguments]
+                called.arguments += [
+                    each for each in step.receivers if each not in called.arguments
+                ]
                 called.results += [each for each in step.sources if each not in called.results]
 
 
@@ -56,7 +58,11 @@ class Tidier:
         while before != (now := sum(map(len, self._writes.values()))):
             before = now
             for routine, written in self._writes.items():
-                written.update(each for each in self._written(routine.body) if each is None or each.scope != "local")
+                written.update(
+                    each
+                    for each in self._written(routine.body)
+                    if each is None or each.scope != "local"
+                )
 
     def _written(self, block: list[Step]) -> set[Var | None]:
         found: set[Var | None] = set()
@@ -74,7 +80,9 @@ class Tidier:
             steps = list(walk(routine.body))
             self._defined = Counter(target for step in steps for target in step.targets)
             self._defined.update([*routine.arguments, *routine.results, *routine.results])
-            self._used = Counter(each for step in steps for term in step.terms for each in term.vars())
+            self._used = Counter(
+                each for step in steps for term in step.terms for each in term.vars()
+            )
             self._tidy(routine.body)
 
     def _tidy(self, block: list[Step]) -> None:
@@ -91,22 +99,51 @@ class Tidier:
 
     def _folds_into(self, step: Step, rest: list[Step]) -> bool:
         target, value = step.targets[0], step.terms[0]
-        is_plain = sum(1 for _ in value.walk()) <= 2 and value.op in ("var", "part", "negative", "const", "atom")
-        if target.scope != "local" or target.name or self._defined[target] > 1 or (self._used[target] > 1 and not is_plain):
+        is_plain = sum(1 for _ in value.walk()) <= 2 and value.op in (
+            "var",
+            "part",
+            "negative",
+            "const",
+            "atom",
+        )
+        if (
+            target.scope != "local"
+            or target.name
+            or self._defined[target] > 1
+            or (self._used[target] > 1 and not is_plain)
+        ):
             return False
-        read: set[Var | None] = {None if each.scope == "native" and "(" not in each.name and not each.name.startswith(("input.", "dt")) else each for each in value.vars()}
+        read: set[Var | None] = {
+            None
+            if each.scope == "native"
+            and "(" not in each.name
+            and not each.name.startswith(("input.", "dt"))
+            else each
+            for each in value.vars()
+        }
         users: list[Step] = []
-        if self._find_users(rest, target, read, users) is None or sum(x is target for each in users for term in each.terms for x in term.vars()) != self._used[target]:
+        if (
+            self._find_users(rest, target, read, users) is None
+            or sum(x is target for each in users for term in each.terms for x in term.vars())
+            != self._used[target]
+        ):
             return False
         for user in users:
-            user.terms = [term.replaced(lambda each: value if each.op == "var" and each.value is target else None) for term in user.terms]
+            user.terms = [
+                term.replaced(
+                    lambda each: value if each.op == "var" and each.value is target else None
+                )
+                for term in user.terms
+            ]
             _narrow(user)
         for each in value.vars():
             self._used[each] += self._used[target] - 1
         return True
 
-    def _find_users(self, block: list[Step], target: Var, read: set[Var | None], users: list[Step]) -> bool | None:
-        """Collects the steps that use it before anything in `read` changes, and says if that has."""
+    def _find_users(
+        self, block: list[Step], target: Var, read: set[Var | None], users: list[Step]
+    ) -> bool | None:
+        """Collects its uses until anything in `read` changes, and says whether that has."""
         for step in block:
             if any(each is target for term in step.terms for each in term.vars()):
                 users.append(step)
@@ -124,7 +161,9 @@ def _narrow(step: Step) -> None:
     if step.kind != "assign" or step.terms[0].op != "vec" or step.terms[1:]:
         return
     whole = terms.var(step.targets[0])
-    changed = [axis for axis, each in enumerate(step.terms[0].args) if each != terms.part(whole, axis)]
+    changed = [
+        axis for axis, each in enumerate(step.terms[0].args) if each != terms.part(whole, axis)
+    ]
     if len(changed) == 1:
         step.axis, step.terms = changed[0], [step.terms[0].args[changed[0]]]
 

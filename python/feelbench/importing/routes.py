@@ -42,7 +42,9 @@ def route_of(offsets: Floats, hz: float, slack: float) -> tuple[dict[str, Any], 
     has_stopped = np.ptp(offsets[len(offsets) // 2 :], axis=0).max() < slack
     period = None if has_stopped else _period_of(offsets, 10 * slack)
     if period is not None:
-        offsets = offsets[np.arange(period + 1) % period + period * (np.arange(period + 1) % period < _SETTLING)]
+        offsets = offsets[
+            np.arange(period + 1) % period + period * (np.arange(period + 1) % period < _SETTLING)
+        ]
     frames = _corners(offsets, slack)
     route = {
         "waypoints": plain(offsets[frames]),

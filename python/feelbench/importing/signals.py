@@ -59,7 +59,8 @@ def flush_deferred(w: Writer) -> None:
         call(w, of_atom(method), [w.read(cell) for cell in args])
 
     w.watch(w.program.deferred)
-    for is_due, (method, args, w.place) in list(w.program.deferred.entries.items()):
+    for is_due, (method, args, place) in list(w.program.deferred.entries.items()):
+        w.place = place
         assert isinstance(is_due, Cell)
         with w.within(is_due):
             w.when(w.truth(w.read(is_due)), partial(run, is_due, method, args))
@@ -79,7 +80,9 @@ def call_on_method(w: Writer, method: Method, name: str, args: Sequence[Value]) 
     if name == "rpc":
         return w.refuse("a remote call is not translated")
     facts = {"is_valid": True, "is_null": False, "get_method": method.name}
-    return of_python(facts[name]) if name in facts else w.gap(f"Callable.{name}() is not translated")
+    return (
+        of_python(facts[name]) if name in facts else w.gap(f"Callable.{name}() is not translated")
+    )
 
 
 def emit(w: Writer, signal: Signal, args: Sequence[Value], is_vague: bool = False) -> Value:
@@ -113,7 +116,10 @@ def _deliver(w: Writer, connection: Connection, args: Sequence[Value]) -> None:
 
 def _wake(w: Writer, signal: Signal, waiter: Waiter, count: Value, value: Value) -> None:
     def wake_one() -> None:
-        w.store(waiter.count, of_term("int", terms.arithmetic("-", w.read(waiter.count).term, terms.ONE)))
+        w.store(
+            waiter.count,
+            of_term("int", terms.arithmetic("-", w.read(waiter.count).term, terms.ONE)),
+        )
         waiter.resume(w, value)
 
     # One object stands for all the timers, or all the calls, that one place in the code makes.
@@ -153,7 +159,9 @@ def _connect(w: Writer, signal: Signal, target: Value, flags: Value) -> Value:
     if w.phase != "play" and signal.source.in_snapshot:
         # The snapshot has all connections, but cannot say which lambda each is.
         made = signal.source.data.get("connections", ())
-        if not is_lambda or not any(c[0] == signal.name and c[1] and c[1][0] == "lambda" for c in made):
+        if not is_lambda or not any(
+            c[0] == signal.name and c[1] and c[1][0] == "lambda" for c in made
+        ):
             return of_python(0)
     listeners = w.program.listeners(signal)
     if method not in listeners.connections:

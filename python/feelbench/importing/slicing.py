@@ -37,7 +37,9 @@ class Slice:
             for routine in self.routines:
                 self._mark(routine.body, routine, False, False)
 
-    def _mark(self, block: list[Step], routine: Routine, follows: bool, in_needed_loop: bool) -> bool:
+    def _mark(
+        self, block: list[Step], routine: Routine, follows: bool, in_needed_loop: bool
+    ) -> bool:
         """`follows` is whether a needed step comes after the block. Returns whether it has any."""
         found = False
         for step in reversed(block):
@@ -46,8 +48,13 @@ class Slice:
                 is_needed = step in self.steps
                 needed = self._mark(step.blocks[0], routine, later or is_needed, is_needed)
             elif step.kind == "if":
-                needed = any([self._mark(each, routine, later, in_needed_loop) for each in step.blocks])
-                if needed and step.is_exclusive and not any(each in self.steps for each in step.blocks[0]):
+                marks = [self._mark(each, routine, later, in_needed_loop) for each in step.blocks]
+                needed = any(marks)
+                if (
+                    needed
+                    and step.is_exclusive
+                    and not any(each in self.steps for each in step.blocks[0])
+                ):
                     self.steps.add(step)
                     found = True
                     continue
@@ -71,8 +78,12 @@ class Slice:
         self.steps.add(step)
         used: Iterable[Term] = step.terms
         if step.kind == "call":
-            used = [term for term, to in zip(step.terms, step.receivers, strict=True) if to in self.vars]
-            self.vars.update(a for a, b in zip(step.sources, step.targets, strict=True) if b in self.vars)
+            used = [
+                term for term, to in zip(step.terms, step.receivers, strict=True) if to in self.vars
+            ]
+            self.vars.update(
+                a for a, b in zip(step.sources, step.targets, strict=True) if b in self.vars
+            )
         for term in used:
             self.vars.update(term.vars())
 
@@ -83,19 +94,27 @@ def dependents(roots: list[Routine], is_source: Callable[[Term], bool]) -> set[V
     steered: set[Routine] = set()
 
     def depends(term: Term) -> bool:
-        return any(is_source(each) or (each.op in ("var", "item") and each.value in found) for each in term.walk())
+        return any(
+            is_source(each) or (each.op in ("var", "item") and each.value in found)
+            for each in term.walk()
+        )
 
     def visit(block: list[Step], is_steered: bool) -> bool:
         """Returns whether a source decides that what follows is run."""
         for step in block:
             uses = is_steered or any(map(depends, step.terms))
             if step.routine is not None:
-                found.update(to for term, to in zip(step.terms, step.receivers, strict=True) if depends(term))
-                found.update(b for a, b in zip(step.sources, step.targets, strict=True) if a in found)
+                found.update(
+                    to for term, to in zip(step.terms, step.receivers, strict=True) if depends(term)
+                )
+                found.update(
+                    b for a, b in zip(step.sources, step.targets, strict=True) if a in found
+                )
                 steered.update([step.routine] if is_steered else [])
             elif uses:
                 found.update(step.targets)
-            inner = any([visit(each, uses) for each in step.blocks])
+            visited = [visit(each, uses) for each in step.blocks]
+            inner = any(visited)
             if step.kind == "loop" and inner:
                 visit(step.blocks[0], True)
             is_steered |= inner and any(each.kind in _JUMPS for each in walk([step]))

@@ -41,9 +41,17 @@ def _as_while(loop: Node, is_range: bool) -> list[Node]:
         return Node("binary", line, sign, list(parts))
 
     at, step = name("at"), name("step")
-    end = name("end") if is_range else Node("call", line, parts=[Node("attribute", line, "size", [name("items")])])
+    end = (
+        name("end")
+        if is_range
+        else Node("call", line, parts=[Node("attribute", line, "size", [name("items")])])
+    )
     item = at if is_range else Node("index", line, parts=[name("items"), at])
-    body = [Node("var", line, loop.text, [item], value=loop.value), Node("assign", line, "+", [at, step]), *loop.blocks[0]]
+    body = [
+        Node("var", line, loop.text, [item], value=loop.value),
+        Node("assign", line, "+", [at, step]),
+        *loop.blocks[0],
+    ]
     goes_on = operation("<", operation("*", at, step), operation("*", end, step))
     return [Node("while", line, parts=[goes_on], blocks=[body])]
 
@@ -58,7 +66,9 @@ def _after_await(statement: Node) -> list[Node]:
     """The statement, with the name "$awaited" in the place of its `await`."""
     if statement.kind == "do":
         return []
-    return [replace(statement, parts=[*statement.parts[:-1], Node("name", statement.line, "$awaited")])]
+    return [
+        replace(statement, parts=[*statement.parts[:-1], Node("name", statement.line, "$awaited")])
+    ]
 
 
 class Statements(Expressions):
@@ -102,7 +112,10 @@ class Statements(Expressions):
                 return self.evaluate(statement.parts[0]) if statement.parts else NULL
             if statement.kind == "if" and any(each.kind == "return" for each in statement.walk()):
                 condition = self.truth(self.evaluate(statement.parts[0]))
-                then, otherwise = (functools.partial(self._inline, [*block, *body[index + 1 :]]) for block in statement.blocks)
+                then, otherwise = (
+                    functools.partial(self._inline, [*block, *body[index + 1 :]])
+                    for block in statement.blocks
+                )
                 return self.branch([(condition, then), (terms.TRUE, otherwise)])
             self._statement(statement)
         return NULL
@@ -111,25 +124,39 @@ class Statements(Expressions):
         # Each caller of a function that waits has its own, so that the right one goes on after it.
         sites = self.instance.origin.sites
         if function.waits and function not in sites[::2]:
-            sites = (*sites, function, (self.instance.origin.routine.place, self.path))[-2 * DEEPEST_WAITS :]
+            sites = (*sites, function, (self.instance.origin.routine.place, self.path))[
+                -2 * DEEPEST_WAITS :
+            ]
         elif function.waits:
             sites = sites[: 2 * sites[::2].index(function) + 2]
         sites = sites if function.waits else ()
 
         def make() -> Instance:
             holder = frame.owner.atom
-            name = members.title_of(self, holder, function.name.removeprefix(SHARED)) if isinstance(holder, Object) else function.name
+            name = (
+                members.title_of(self, holder, function.name.removeprefix(SHARED))
+                if isinstance(holder, Object)
+                else function.name
+            )
             place = Place(frame.file, function.line) if frame.file else self._place_of(holder)
-            made = Instance(name, place, self.phase, lambda w: w.write_function(frame, function.body))
+            made = Instance(
+                name, place, self.phase, lambda w: w.write_function(frame, function.body)
+            )
             made.sites, made.result.declared = sites, "" if function.waits else function.result
             for argument in function.arguments:
-                cell = self.program.new_cell(f"{name}.{argument.name}") if function.waits else Cell(argument.name, "local")
+                cell = (
+                    self.program.new_cell(f"{name}.{argument.name}")
+                    if function.waits
+                    else Cell(argument.name, "local")
+                )
                 cell.declared = argument.type
                 made.arguments.append(cell)
                 frame.names[argument.name] = cell
             return made
 
-        return self.program.instance((function, frame.owner.atom, frame.closure, self.phase, sites), make)
+        return self.program.instance(
+            (function, frame.owner.atom, frame.closure, self.phase, sites), make
+        )
 
     def _place_of(self, holder: object) -> Place:
         is_node = isinstance(holder, Object) and holder.parent is not None
@@ -142,7 +169,10 @@ class Statements(Expressions):
 
     def _completed(self) -> Signal:
         made = self.instance.origin.made
-        return Signal(made.setdefault("coroutine", Object("Coroutine", self.instance.routine.name)), "completed")
+        return Signal(
+            made.setdefault("coroutine", Object("Coroutine", self.instance.routine.name)),
+            "completed",
+        )
 
     def _leave(self, value: Value) -> None:
         if self.instance is self.instance.origin:
@@ -152,7 +182,7 @@ class Statements(Expressions):
         self.emit(Step("return", self.place))
 
     def _block(self, body: Sequence[Node], rest: list[Node] | None = None) -> bool:
-        """Returns whether it always jumps away. `rest` follows it, if not what follows its parent."""
+        """Whether it always jumps away. `rest` follows it, if not what follows its parent."""
         outer_rest, names = self._rest, dict(self.frame.names)
         waits = self.frame.function is not None and self.frame.function.waits
         try:
@@ -194,7 +224,12 @@ class Statements(Expressions):
     def _act(self, statement: Node) -> None:
         before, target = len(self.block), statement.parts[0]
         self.expected = None
-        if statement.kind == "assign" and self.phase != "play" and target.kind == "name" and isinstance(holder := self.frame.owner.atom, Object):
+        if (
+            statement.kind == "assign"
+            and self.phase != "play"
+            and target.kind == "name"
+            and isinstance(holder := self.frame.owner.atom, Object)
+        ):
             self.expected = holder.cells.get((True, target.text))
         value = self.evaluate(statement.parts[-1])
         if statement.kind == "assign":
@@ -221,18 +256,31 @@ class Statements(Expressions):
         function = self.frame.function
         waits = function is not None and function.waits
         title = "" if name.startswith("$") or not self.frame.file else name
-        if not waits and not name.startswith("$at") and not (function and name in function.assigned):
+        if (
+            not waits
+            and not name.startswith("$at")
+            and not (function and name in function.assigned)
+        ):
             self.frame.names[name] = self.pin(self.convert(value, declared), title)
             return
         title = title or name.strip("$0123456789")
-        cell = self.once(key, lambda: self.program.new_cell(f"{self.instance.origin.routine.name}.{title}") if waits else Cell(title, "local"))
+        cell = self.once(
+            key,
+            lambda: (
+                self.program.new_cell(f"{self.instance.origin.routine.name}.{title}")
+                if waits
+                else Cell(title, "local")
+            ),
+        )
         if declared == syntax.INFERRED:
             declared = value.kind if value.kind in KINDS and value.is_plain else ""
         cell.declared = declared if declared != "loose" else ""
         self.store(cell, value)
         self.frame.names[name] = cell
 
-    def _either(self, condition: Term, then: Callable[[], bool], otherwise: Callable[[], bool]) -> bool:
+    def _either(
+        self, condition: Term, then: Callable[[], bool], otherwise: Callable[[], bool]
+    ) -> bool:
         jumps = []
 
         def arm(block: Callable[[], bool]) -> Callable[[], None]:
@@ -249,7 +297,9 @@ class Statements(Expressions):
         fits = terms.any_of(*(self._fits(subject, pattern) for pattern in patterns))
         if fits != terms.FALSE:
             fits = terms.all_of(fits, self.truth(self.evaluate(guard)))
-        return self._either(fits, lambda: self._block(cases[0].blocks[0]), lambda: self._match(subject, cases[1:]))
+        return self._either(
+            fits, lambda: self._block(cases[0].blocks[0]), lambda: self._match(subject, cases[1:])
+        )
 
     def _fits(self, subject: Value, pattern: Node) -> Term:
         if pattern.kind == "var_capture_pattern":
@@ -258,7 +308,9 @@ class Statements(Expressions):
             return terms.TRUE
         if pattern.kind == "array_pattern" and isinstance(subject.atom, Object):
             sized = operators.equal(self.call(subject, "size"), of_python(len(pattern.parts)))
-            items = (self._fits(self.item(subject, of_python(i)), x) for i, x in enumerate(pattern.parts))
+            items = (
+                self._fits(self.item(subject, of_python(i)), x) for i, x in enumerate(pattern.parts)
+            )
             return terms.all_of(sized, *items)
         wanted = self.evaluate(pattern)
         # A pattern never fits a value of another type, so 1 is not 1.0.
@@ -294,16 +346,24 @@ class Statements(Expressions):
         self.store(is_first, of_python(bool(remainder)))
         self._loops.append(None)
         with self.loop():
-            self._either(self.truth(self.read(is_first)) if remainder else terms.FALSE, resumed, usual)
+            self._either(
+                self.truth(self.read(is_first)) if remainder else terms.FALSE, resumed, usual
+            )
         self._loops.pop()
         return False
 
     def _for(self, statement: Node) -> bool:
         over = statement.parts[0]
-        is_range = over.kind == "call" and over.parts[0].kind == "name" and over.parts[0].text == "range"
+        is_range = (
+            over.kind == "call" and over.parts[0].kind == "name" and over.parts[0].text == "range"
+        )
         given = [self.evaluate(each) for each in (over.parts[1:] if is_range else [over])]
         if gap := next((each.gap for each in given if each.gap), None):
-            return self._either(terms.gap(gap), lambda: self._turns(statement, [(terms.TRUE, lambda: of_atom(gap))]), lambda: False)
+            return self._either(
+                terms.gap(gap),
+                lambda: self._turns(statement, [(terms.TRUE, lambda: of_atom(gap))]),
+                lambda: False,
+            )
         if all(each.kinds for each in given):
             self._count(statement, given)
         else:
@@ -312,10 +372,19 @@ class Statements(Expressions):
 
     def _count(self, statement: Node, given: Sequence[Value]) -> None:
         ends = [self.convert(each, "int") for each in given]
-        first, end, step = [of_python(0), *ends, of_python(1)] if len(ends) == 1 else [*ends, of_python(1)][:3]
+        first, end, step = (
+            [of_python(0), *ends, of_python(1)] if len(ends) == 1 else [*ends, of_python(1)][:3]
+        )
         known = [int(x.constant) for x in (first, end, step) if x.constant is not None]
-        if len(known) == 3 and known[2] and len(range(*known)) <= MOST_UNROLLED and not self._waits_in(statement):
-            self._turns(statement, [(terms.TRUE, functools.partial(of_python, i)) for i in range(*known)])
+        if (
+            len(known) == 3
+            and known[2]
+            and len(range(*known)) <= MOST_UNROLLED
+            and not self._waits_in(statement)
+        ):
+            self._turns(
+                statement, [(terms.TRUE, functools.partial(of_python, i)) for i in range(*known)]
+            )
         else:
             self._run_as_while(statement, at=first, end=end, step=step)
 
@@ -326,14 +395,28 @@ class Statements(Expressions):
         self.watch(box)
         if box.spoiled:
             gap = of_atom(box.spoiled)
-            self.when(self.truth(gap), lambda: of_python(self._turns(statement, [(terms.TRUE, lambda: gap)])))
+            self.when(
+                self.truth(gap),
+                lambda: of_python(self._turns(statement, [(terms.TRUE, lambda: gap)])),
+            )
         elif box.is_resized or self._waits_in(statement):
             items = over if box.class_name == "Array" else self.call(over, "keys")
             self._run_as_while(statement, at=of_python(0), items=items, step=of_python(1))
         else:
             found = containers.entries(self, box)
             is_array = box.class_name == "Array"
-            self._turns(statement, [(there, functools.partial(self.read, cell) if is_array else functools.partial(replace, key)) for there, key, cell in found])
+            self._turns(
+                statement,
+                [
+                    (
+                        there,
+                        functools.partial(self.read, cell)
+                        if is_array
+                        else functools.partial(replace, key),
+                    )
+                    for there, key, cell in found
+                ],
+            )
 
     @staticmethod
     def _waits_in(statement: Node) -> bool:
@@ -364,20 +447,31 @@ class Statements(Expressions):
             self.store(unrolled.is_broken, of_python(False))
         self._loops.append(unrolled)
         for index, (is_there, item) in enumerate(items):
-            goes_on = terms.negation(self.truth(self.read(unrolled.is_broken))) if jumps else terms.TRUE
+            goes_on = (
+                terms.negation(self.truth(self.read(unrolled.is_broken))) if jumps else terms.TRUE
+            )
             with self.within((statement, index)):
                 self.when(terms.all_of(is_there, goes_on), functools.partial(turn, item))
         self._loops.pop()
         return False
 
     def _await(self, statement: Node, awaited: Value) -> bool:
-        rest, frame, origin = [*_after_await(statement), *self._rest], replace(self.frame, names=dict(self.frame.names)), self.instance.origin
+        rest, frame, origin = (
+            [*_after_await(statement), *self._rest],
+            replace(self.frame, names=dict(self.frame.names)),
+            self.instance.origin,
+        )
         key, place = (origin, statement.parts[-1]), self.place
 
         def resume(w: Writer, value: Value) -> None:
             def make() -> Instance:
                 name = f"{origin.routine.name}_after_{place.line}"
-                made = Instance(name, place, w.phase, lambda inner: inner.write_function(inner_frame, _resumed(rest)))
+                made = Instance(
+                    name,
+                    place,
+                    w.phase,
+                    lambda inner: inner.write_function(inner_frame, _resumed(rest)),
+                )
                 made.origin, made.arguments = origin, [Cell("awaited", "local")]
                 inner_frame = replace(frame, names={**frame.names, "$awaited": made.arguments[0]})
                 return made
@@ -391,7 +485,9 @@ class Statements(Expressions):
                 return False
             gap = plain.gap or untranslated_signal(self, signal)
             if gap is None:
-                count = origin.made.setdefault((key, signal), None) or self.program.new_cell(f"{origin.routine.name}_waits_at_{place.line}", of_python(0))
+                count = origin.made.setdefault((key, signal), None) or self.program.new_cell(
+                    f"{origin.routine.name}_waits_at_{place.line}", of_python(0)
+                )
                 origin.made[key, signal] = count
                 signals.wait(self, signal, key, Waiter(count, resume))
             elif not self.is_unsettled(terms.gap(gap)):
@@ -405,7 +501,12 @@ class Statements(Expressions):
 
         awaited = self.pin(awaited)
         waits: list[bool] = []
-        self.branch([(is_it, functools.partial(lambda x: waits.append(suspend(x)), plain)) for is_it, plain in awaited.cases()])
+        self.branch(
+            [
+                (is_it, functools.partial(lambda x: waits.append(suspend(x)), plain))
+                for is_it, plain in awaited.cases()
+            ]
+        )
         return all(waits) or any(map(self._statement, _after_await(statement)))
 
 
@@ -423,7 +524,9 @@ def _resumed(rest: Sequence[Node]) -> list[Node]:
 def untranslated_signal(w: Writer, signal: Signal) -> terms.Gap | None:
     """For one of the engine's signals that the stand-in never emits."""
     declarer = w.heap.declarer(signal.source.class_name, "signals", signal.name)
-    if not declarer or members.in_stand_in(w.heap.stand_in_classes(signal.source.class_name), signal.name):
+    if not declarer or members.in_stand_in(
+        w.heap.stand_in_classes(signal.source.class_name), signal.name
+    ):
         return None
     return terms.Gap(w.place, f"the signal {declarer}.{signal.name} is not translated")
 

@@ -32,7 +32,9 @@ def _deep_stack() -> Iterator[None]:
         sys.setrecursionlimit(usual)
 
 
-def _prepared(anatomy: Mapping[str, Any], texts: Mapping[str, str], derived: frozenset[Hashable] | None) -> Loop:
+def _prepared(
+    anatomy: Mapping[str, Any], texts: Mapping[str, str], derived: frozenset[Hashable] | None
+) -> Loop:
     heap = Heap(anatomy, texts)
     level = Level(heap)
     level.number_solids()
@@ -42,20 +44,36 @@ def _prepared(anatomy: Mapping[str, Any], texts: Mapping[str, str], derived: fro
 def _derived_cells(loop: Loop) -> frozenset[Hashable]:
     """Those that start-up works out from a parameter, or from where the player starts."""
     roots = [loop.translate().start]
-    cells = {var: cell for cell in loop.program.cells if cell.key is not None for var in cell.varying().values()}
+    cells = {
+        var: cell
+        for cell in loop.program.cells
+        if cell.key is not None
+        for var in cell.varying().values()
+    }
     given = {var for var in cells if any(any(each.vars()) for each in var.initial)}
 
     def is_tunable(term: Term) -> bool:
         var = term.value if term.op == "var" else None
-        return var is not None and (var.scope == "parameter" or var in given or (var.scope, var.name) == ("native", "pos"))
+        return var is not None and (
+            var.scope == "parameter" or var in given or (var.scope, var.name) == ("native", "pos")
+        )
 
     tunable = slicing.dependents(roots, is_tunable) | given
     unknown = slicing.dependents(roots, lambda term: term.op == "gap" and not term.value.is_error)
-    return frozenset(cell.key for var, cell in cells.items() if var in tunable and var not in unknown)
+    return frozenset(
+        cell.key for var, cell in cells.items() if var in tunable and var not in unknown
+    )
 
 
 class Translation:
-    def __init__(self, anatomy: Mapping[str, Any], texts: Mapping[str, str], actor: str, wanted: set[str], shows_state: bool) -> None:
+    def __init__(
+        self,
+        anatomy: Mapping[str, Any],
+        texts: Mapping[str, str],
+        actor: str,
+        wanted: set[str],
+        shows_state: bool,
+    ) -> None:
         """`wanted` are the channels that must be kept, whatever depends on them."""
         with _deep_stack():
             loop = _prepared(anatomy, texts, _derived_cells(_prepared(anatomy, texts, None)))
@@ -82,7 +100,13 @@ class Translation:
         for name, holder, member, _ in self.heap.anatomy["watches"]:
             cell = self.heap.objects[self.heap.anatomy["holders"][holder]].cells.get((True, member))
             if cell is not None and name != "state":
-                found.update({var: name for part, var in cell.varying().items() if part != TAG and len(cell.varying()) == 1})
+                found.update(
+                    {
+                        var: name
+                        for part, var in cell.varying().items()
+                        if part != TAG and len(cell.varying()) == 1
+                    }
+                )
         return found
 
     def _find_states(self, loop: Loop) -> None:
@@ -94,8 +118,15 @@ class Translation:
 
         def states_of(value: Value) -> dict[str, Term]:
             if value.is_plain and value.kinds:
-                return {name: terms.compare("==", value.term, terms.const(int(number))) for number, name in names.items()}
-            return {_state_name(plain.atom): is_it for is_it, plain in value.cases() if plain.atom and not plain.kinds}
+                return {
+                    name: terms.compare("==", value.term, terms.const(int(number)))
+                    for number, name in names.items()
+                }
+            return {
+                _state_name(plain.atom): is_it
+                for is_it, plain in value.cases()
+                if plain.atom and not plain.kinds
+            }
 
         found = {name: holds for name, holds in states_of(value).items() if holds != terms.FALSE}
         if found and all(name and spelled(name) == name and "." not in name for name in found):
@@ -108,7 +139,9 @@ class Translation:
                 for index, first in enumerate(var.initial):
                     if any(first.vars()) and var.scope == "kept":
                         at = [terms.const(index)] if var.items else []
-                        start.body.insert(0, Step("assign", var.place or start.place, [first, *at], [var]))
+                        start.body.insert(
+                            0, Step("assign", var.place or start.place, [first, *at], [var])
+                        )
 
     def _read_events_in_order(self, loop: Loop) -> None:
         """While one event is handled, those after it in the same frame have not happened yet."""
@@ -120,7 +153,13 @@ class Translation:
             if control not in held or form not in ("input", "pressed", "released"):
                 return None
             now = terms.var(held[control])
-            return now if form == "input" else terms.all_of(term, terms.compare("!=" if form == "pressed" else "==", now, terms.ZERO))
+            return (
+                now
+                if form == "input"
+                else terms.all_of(
+                    term, terms.compare("!=" if form == "pressed" else "==", now, terms.ZERO)
+                )
+            )
 
         assert loop.events is not None
         pruning.rewrite(reachable([loop.events.routine]), as_of_event)
@@ -136,8 +175,16 @@ class Translation:
             gap = step.gaps()[0]
             if step in for_motion:
                 return [_stopping(step)]
-            if step.is_wait and any(each.kind == "game_over" for routine in reachable([each.routine for each in walk(step.blocks[0]) if each.routine]) for each in walk(routine.body)):
-                return [Step("game_over", step.place, text=f"{step.place}: the game is about to end")]
+            if step.is_wait and any(
+                each.kind == "game_over"
+                for routine in reachable(
+                    [each.routine for each in walk(step.blocks[0]) if each.routine]
+                )
+                for each in walk(routine.body)
+            ):
+                return [
+                    Step("game_over", step.place, text=f"{step.place}: the game is about to end")
+                ]
             self.passed_over.update({} if gap.is_error else {gap: None})
             return step.blocks[1] if step.kind == "if" else []
 
@@ -146,28 +193,65 @@ class Translation:
         steps = [step for routine in self._routines for step in walk(routine.body)]
         self.unsupported = {gap: None for step in steps for gap in step.gaps() if not gap.is_error}
         self.kept_lines = {step.place for step in steps}
-        self.dropped_lines = [place for place in self._program.lines if place not in self.kept_lines]
+        self.dropped_lines = [
+            place for place in self._program.lines if place not in self.kept_lines
+        ]
         if not any(step.text in MOVES for step in steps):
             # Otherwise the mover would move the body by itself.
             here = terms.var(self._program.native("pos", self.heap.dims))
             self._roots[0].body.append(Step("native", self._roots[0].place, [here], text="place"))
         read = [term for step in steps for whole in step.terms for term in whole.walk()]
         natives = {var.name for step in steps for var in step.targets if var.scope == "native"}
-        self.level.finish({name.rpartition(".")[2] for name in natives if name.startswith("body.ignores.")}, {term.value for term in read if term.op == "text"})
+        self.level.finish(
+            {name.rpartition(".")[2] for name in natives if name.startswith("body.ignores.")},
+            {term.value for term in read if term.op == "text"},
+        )
         self.inputs = self._inputs_in(steps, read)
         """Those on which the twin depends."""
-        self.used_parameters = {term.value.name for term in read if term.op == "var" and term.value.scope == "parameter"}
+        self.used_parameters = {
+            term.value.name for term in read if term.op == "var" and term.value.scope == "parameter"
+        }
 
     def _inputs_in(self, steps: list[Step], read: list[Term]) -> list[str]:
-        polled = {term.value.name for term in read if term.op == "var" and term.value.scope in ("native", "kept")}
-        events = {step for routine in self._routines if routine.name == "deliver_input" for step in walk(routine.body)}
-        elsewhere = [term for step in steps if step not in events for whole in step.terms for term in whole.walk()]
-        named = {term.value if term.op == "atom" else term.value[0] if term.is_const else term.value.name if term.op == "var" else None for term in elsewhere}
+        polled = {
+            term.value.name
+            for term in read
+            if term.op == "var" and term.value.scope in ("native", "kept")
+        }
+        events = {
+            step
+            for routine in self._routines
+            if routine.name == "deliver_input"
+            for step in walk(routine.body)
+        }
+        elsewhere = [
+            term
+            for step in steps
+            if step not in events
+            for whole in step.terms
+            for term in whole.walk()
+        ]
+        named = {
+            term.value
+            if term.op == "atom"
+            else term.value[0]
+            if term.is_const
+            else term.value.name
+            if term.op == "var"
+            else None
+            for term in elsewhere
+        }
         return [
             name
             for name, kind, control, _ in self.heap.anatomy["controls"]
-            if not named.isdisjoint([f"input.{name}", f"pressed({name})", f"released({name})", f"held.{name}"])
-            or (f"event:input.{name}" in polled and control in named and (kind == "action" or control > 8 or name in self.heap.anatomy["words"]))
+            if not named.isdisjoint(
+                [f"input.{name}", f"pressed({name})", f"released({name})", f"held.{name}"]
+            )
+            or (
+                f"event:input.{name}" in polled
+                and control in named
+                and (kind == "action" or control > 8 or name in self.heap.anatomy["words"])
+            )
         ]
 
     def _print(self, actor: str) -> None:
@@ -176,7 +260,17 @@ class Translation:
         shown = Routine("show_state", self._roots[1].place)
         for name, holds in self.states.items():
             is_new = terms.negation(Term("in_state", 1, (Term("text", value=name),)))
-            shown.body.append(Step("if", shown.place, [terms.all_of(holds, is_new)], blocks=[[Step("native", shown.place, [Term("text", value=name)], text="raise")], []]))
+            shown.body.append(
+                Step(
+                    "if",
+                    shown.place,
+                    [terms.all_of(holds, is_new)],
+                    blocks=[
+                        [Step("native", shown.place, [Term("text", value=name)], text="raise")],
+                        [],
+                    ],
+                )
+            )
         roots = [*self._roots[:2], *([shown] if self.states else []), self._roots[2]]
         self.script = printer.script(reachable([root for root in roots if root.body]))
         lists = ["fixed_update", "update", *(["update"] if self.states else []), "enter"]

@@ -20,12 +20,21 @@ def _is_of(w: Writer, node: Object, type_name: str) -> bool:
     return not type_name or is_scripts or type_name in w.heap.lineage(node.class_name)
 
 
-def _find_children(w: Writer, node: Object, pattern: str, type_name: str = "", recursive: float = 1, owned: float = 1) -> list[Object]:
+def _find_children(
+    w: Writer,
+    node: Object,
+    pattern: str,
+    type_name: str = "",
+    recursive: float = 1,
+    owned: float = 1,
+) -> list[Object]:
     below = list(node.descendants())[1:] if recursive else node.children
     return [
         each
         for each in below
-        if fnmatchcase(each.name, pattern or "*") and _is_of(w, each, type_name) and ("owner" in each.data or not owned)
+        if fnmatchcase(each.name, pattern or "*")
+        and _is_of(w, each, type_name)
+        and ("owner" in each.data or not owned)
     ]
 
 
@@ -56,15 +65,25 @@ _LOOKUPS: dict[str, _Lookup] = {
     "get_parent": lambda w, node: node.parent,
     "get_children": lambda w, node, internal=0: node.children,
     "get_child_count": lambda w, node, internal=0: len(node.children),
-    "get_index": lambda w, node, internal=0: node.parent.children.index(node) if node.parent else -1,
+    "get_index": lambda w, node, internal=0: (
+        node.parent.children.index(node) if node.parent else -1
+    ),
     "get_tree": lambda w, node: w.heap.tree,
     "get_viewport": lambda w, node: _ancestor(w, node, "Viewport"),
     "get_window": lambda w, node: w.heap.root,
-    "get_path": lambda w, node: "/" + "/".join(each.name for each in reversed(list(node.ancestors()))),
-    "is_ancestor_of": lambda w, node, other: isinstance(other, Object) and other is not node and node in other.ancestors(),
+    "get_path": lambda w, node: (
+        "/" + "/".join(each.name for each in reversed(list(node.ancestors())))
+    ),
+    "is_ancestor_of": lambda w, node, other: (
+        isinstance(other, Object) and other is not node and node in other.ancestors()
+    ),
     "find_children": _find_children,
-    "find_child": lambda w, node, pattern, *flags: next(iter(_find_children(w, node, pattern, "", *flags)), None),
-    "find_parent": lambda w, node, pattern: next((each for each in list(node.ancestors())[1:] if fnmatchcase(each.name, pattern)), None),
+    "find_child": lambda w, node, pattern, *flags: next(
+        iter(_find_children(w, node, pattern, "", *flags)), None
+    ),
+    "find_parent": lambda w, node, pattern: next(
+        (each for each in list(node.ancestors())[1:] if fnmatchcase(each.name, pattern)), None
+    ),
     "get_groups": lambda w, node: node.data.get("groups", []),
     "get_nodes_in_group": lambda w, tree, name: _in_group(w, name),
     "get_first_node_in_group": lambda w, tree, name: next(iter(_in_group(w, name)), None),
@@ -131,7 +150,9 @@ def set_path(w: Writer, owner: Value, path: str, value: Value) -> Value:
         return w.set(owner, name, changed) if inner.kinds else owner
 
 
-def _by_name(w: Writer, holder: Object, method: str, name: str, args: Sequence[Value]) -> Value | None:
+def _by_name(
+    w: Writer, holder: Object, method: str, name: str, args: Sequence[Value]
+) -> Value | None:
     """A method whose first argument names a member or a group."""
     owner = of_atom(holder)
     if method in ("emit_signal", "connect", "disconnect", "is_connected"):
@@ -142,7 +163,11 @@ def _by_name(w: Writer, holder: Object, method: str, name: str, args: Sequence[V
         return signals.defer(w, Method(holder, "set"), [of_atom(name), *args])
     if method in ("get", "get_indexed"):
         found = get_path(w, owner, name)
-        return NULL if found.gap and not has_member(w, holder, name.split(":")[0]) and "/" not in name else found
+        return (
+            NULL
+            if found.gap and not has_member(w, holder, name.split(":")[0]) and "/" not in name
+            else found
+        )
     if method in ("set", "set_indexed"):
         set_path(w, owner, name, args[0])
     elif method in ("add_to_group", "remove_from_group"):
@@ -162,9 +187,27 @@ def _by_name(w: Writer, holder: Object, method: str, name: str, args: Sequence[V
 
 
 _BY_NAME = frozenset(
-    "emit_signal connect disconnect is_connected call callv call_deferred rpc set_deferred get "
-    "get_indexed set set_indexed add_to_group remove_from_group is_in_group get_meta set_meta "
-    "call_group".split()
+    [
+        "emit_signal",
+        "connect",
+        "disconnect",
+        "is_connected",
+        "call",
+        "callv",
+        "call_deferred",
+        "rpc",
+        "set_deferred",
+        "get",
+        "get_indexed",
+        "set",
+        "set_indexed",
+        "add_to_group",
+        "remove_from_group",
+        "is_in_group",
+        "get_meta",
+        "set_meta",
+        "call_group",
+    ]
 )
 
 
@@ -182,7 +225,12 @@ def call(w: Writer, holder: Object, name: str, args: Sequence[Value]) -> Value |
             return w.error(f"{name}() takes a name")
         return _by_name(w, holder, name, first.atom, args[1:])
 
-    if args[0].gap and holder is w.heap.player and name.startswith(("call", "set")) and not args[0].gap.is_error:
+    if (
+        args[0].gap
+        and holder is w.heap.player
+        and name.startswith(("call", "set"))
+        and not args[0].gap.is_error
+    ):
         return w.refuse(args[0].gap)
     return w.dispatch(args[0], named)
 
@@ -206,8 +254,12 @@ _TEXT_METHODS: dict[str, Callable[..., Any]] = {
     "strip_edges": str.strip,
     "split": str.split,
     "left": lambda text, count: text[:count],
-    "substr": lambda text, first, count=-1: text[first:] if count < 0 else text[first : first + count],
-    "get_slice": lambda text, mark, index: [*text.split(mark), ""][min(index, text.count(mark) + 1)],
+    "substr": lambda text, first, count=-1: (
+        text[first:] if count < 0 else text[first : first + count]
+    ),
+    "get_slice": lambda text, mark, index: [*text.split(mark), ""][
+        min(index, text.count(mark) + 1)
+    ],
     "get_file": lambda text: text.rpartition("/")[2],
     "nocasecmp_to": lambda a, b: (a.lower() > b.lower()) - (a.lower() < b.lower()),
 }

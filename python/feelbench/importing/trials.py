@@ -64,7 +64,9 @@ def trials_for(translation: Translation, twin: Json, prover: Proof) -> Iterator[
     controls = translation.heap.anatomy["controls"]
     used = [name for name, *_ in controls if name in translation.inputs]
     actions = [
-        name for name, kind, _, is_read in controls if name in used or (is_read and kind == "action")
+        name
+        for name, kind, _, is_read in controls
+        if name in used or (is_read and kind == "action")
     ]
     yield Trial(frames // 2, [])
     for seed in range(1, OWN_TRIALS + 1):

@@ -33,7 +33,10 @@ def _text_of(value: Any, indent: str = "", is_one_line: bool = False) -> str:
     if isinstance(value, list):
         lines = [_text_of(item, inner, is_one_line=True) for item in value]
     else:
-        lines = [f"{json.dumps(key, ensure_ascii=False)}: {_text_of(item, inner)}" for key, item in value.items()]
+        lines = [
+            f"{json.dumps(key, ensure_ascii=False)}: {_text_of(item, inner)}"
+            for key, item in value.items()
+        ]
     return f"{short[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{short[-1]}"
 
 
@@ -68,7 +71,9 @@ class Twin:
         check_may_replace(path, force)
         twin = {**self.document["twin"], "digest": _digest_of(self.document)}
         try:
-            twin["project"] = Path(os.path.relpath(twin["project"], Path(path).resolve().parent)).as_posix()
+            twin["project"] = Path(
+                os.path.relpath(twin["project"], Path(path).resolve().parent)
+            ).as_posix()
         except ValueError:
             twin["project"] = Path(twin["project"]).as_posix()
         text_files.save({os.fspath(path): _text_of({**self.document, "twin": twin}) + "\n"})

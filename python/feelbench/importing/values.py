@@ -226,7 +226,9 @@ class Cell(Watched):
         changed = before != (len(self.kinds), len(self.atoms), self.gap)
         for name, term in value.parts.items():
             axes = [term] if term.size == 1 else [terms.part(term, i) for i in range(term.size)]
-            axes = [each.args[0] if each.op == "float32" and term.size > 1 else each for each in axes]
+            axes = [
+                each.args[0] if each.op == "float32" and term.size > 1 else each for each in axes
+            ]
             known = self._fixed.get(name)
             new = [
                 each if each.is_fixed and (known is None or known[axis] == each) else None

@@ -173,7 +173,9 @@ class Writer(ABC):
         """The same value, which later steps cannot change and need not work out again."""
         is_one = len(value.parts) == 1
         parts = {
-            part: self.pin_term(term, name and "_".join([name, *([] if is_one else part.split(".")[1::2])]))
+            part: self.pin_term(
+                term, name and "_".join([name, *([] if is_one else part.split(".")[1::2])])
+            )
             for part, term in value.parts.items()
         }
         return Value(value.kinds, value.atoms, parts)
@@ -189,7 +191,11 @@ class Writer(ABC):
             return value
 
         def item(term: Term) -> Term | None:
-            return Term("item", term.size, (index,), term.value) if term.op == "var" and term.value.items else None
+            return (
+                Term("item", term.size, (index,), term.value)
+                if term.op == "var" and term.value.items
+                else None
+            )
 
         parts = {name: term.replaced(item) for name, term in value.parts.items()}
         return Value(value.kinds, value.atoms, parts)
@@ -203,7 +209,9 @@ class Writer(ABC):
         term = value.parts[shape_of(declared)]
         if any(isinstance(each, Gap) for each in value.atoms):
             gap = next(each for each in value.atoms if isinstance(each, Gap))
-            term = terms.choice(terms.compare("==", value.tag, terms.atom(gap)), terms.gap(gap, term.size), term)
+            term = terms.choice(
+                terms.compare("==", value.tag, terms.atom(gap)), terms.gap(gap, term.size), term
+            )
         is_whole = declared == "int" or declared.endswith("i")
         if is_whole and not value.kinds <= {"int", "bool", declared}:
             term = terms.call("trunc", term)
@@ -230,7 +238,10 @@ class Writer(ABC):
         self.known.pop(cell, None)
         value, held = self.convert(value, cell.declared), cell.value()
         if cell.scope == "local" and value.is_plain and not value.gap and held is not None:
-            parts = {name: term if term.is_fixed else held.parts[name] for name, term in value.parts.items()}
+            parts = {
+                name: term if term.is_fixed else held.parts[name]
+                for name, term in value.parts.items()
+            }
             self.known[cell] = Value(value.kinds, value.atoms, parts)
 
     def when(self, condition: Term, then: Callable[[], Value | None]) -> None:
@@ -289,8 +300,8 @@ class Writer(ABC):
         for name in cell.varying():
             options: dict[Term, list[Term]] = {}
             for condition, _, value in valid:
-                if (term := part_of(value, name)) is not None:
-                    options.setdefault(term, []).append(condition)
+                if (own := part_of(value, name)) is not None:
+                    options.setdefault(own, []).append(condition)
             *others, (chosen, _) = sorted(options.items(), key=lambda each: terms.TRUE in each[1])
             for term, conditions in reversed(others):
                 chosen = terms.choice(terms.any_of(*conditions), term, chosen)
@@ -340,11 +351,15 @@ class Writer(ABC):
         result = self.read(instance.result)
         step.sources = list(instance.result.varying().values()) if result.parts else []
         step.targets = [Var("", source.size) for source in step.sources]
-        renamed = {terms.var(a): terms.var(b) for a, b in zip(step.sources, step.targets, strict=True)}
+        renamed = {
+            terms.var(a): terms.var(b) for a, b in zip(step.sources, step.targets, strict=True)
+        }
         parts = {name: renamed.get(term, term) for name, term in result.parts.items()}
         return Value(result.kinds, result.atoms, parts)
 
-    def subroutine(self, key: Hashable, name: str, place: Place, build: Callable[[Writer], object]) -> None:
+    def subroutine(
+        self, key: Hashable, name: str, place: Place, build: Callable[[Writer], object]
+    ) -> None:
         """Runs `build` in a routine of its own, which is translated again without its caller."""
         make = lambda: Instance(name, place, self.phase, build)  # noqa: E731
         self.run(self.program.instance((key, self.phase), make))

@@ -32,7 +32,9 @@ class Performance:
         self.actor = actor
         entry = next(each for each in scenario._twin.scene["actors"] if each["name"] == actor)
         pressed = _pressed_by_common_inputs(scenario._twin)
-        self.inputs: list[Object] = [each for each in entry["inputs"] if each["name"] not in pressed]
+        self.inputs: list[Object] = [
+            each for each in entry["inputs"] if each["name"] not in pressed
+        ]
         #: The latest value of each parameter that has been changed while playing.
         self.params: dict[str, float] = {}
         self._held: Object = {

@@ -1,6 +1,5 @@
 # gdlint: disable=max-public-methods,class-definitions-order
 
-
 class AnimationMixer:
 	var active := true
 	var callback_mode_process: int = 1
@@ -18,7 +17,9 @@ class AnimationMixer:
 		return active and callback_mode_process == (0 if is_physics else 1)
 
 	func _call_key(target: Variant, key: Dictionary) -> void:
-		Twin.call_with(target, "call" if callback_mode_method else "call_deferred", key.method, key.args)
+		Twin.call_with(
+			target, "call" if callback_mode_method else "call_deferred", key.method, key.args
+		)
 
 
 ## Its blending is not translated, so all that its animations could change is unknown.
@@ -205,7 +206,9 @@ class AnimationPlayer:
 		var wraps: bool = track.wraps and of.loop_mode == Animation.LOOP_LINEAR
 		var blends: bool = track.kind != "steps" and track.kind != "holds"
 		var value: Variant = _value_of(track, keys[-1] if wraps else keys[0])
-		var is_due: bool = track.kind != "steps" or (has_jumped and (wraps or to > keys[0][0] - 0.00001))
+		var is_due: bool = (
+			track.kind != "steps" or (has_jumped and (wraps or to > keys[0][0] - 0.00001))
+		)
 		var index := 0
 		if wraps and blends and to < keys[0][0]:
 			value = _blend(of, track, -1, to)
@@ -241,10 +244,14 @@ class AnimationPlayer:
 		var start := _time_of(of, track, index)
 		var span := _time_of(of, track, index + 1) - start
 		if track.kind == "bezier":
-			var along := _do_bezier_share(from[1][3] / span, 1.0 + to[1][1] / span, (time - start) / span)
+			var along := _do_bezier_share(
+				from[1][3] / span, 1.0 + to[1][1] / span, (time - start) / span
+			)
 			var out: float = from[1][0] + from[1][4]
 			return bezier_interpolate(from[1][0], out, to[1][0] + to[1][2], to[1][0], along)
-		var share := (time - start) / span if from[2] == 1.0 else ease((time - start) / span, from[2])
+		var share := (
+			(time - start) / span if from[2] == 1.0 else ease((time - start) / span, from[2])
+		)
 		if Twin.kind(from[1]) == "" or Twin.is_flag(from[1]):
 			return from[1] if share < 0.5 else to[1]
 		if track.kind == "blends" or Twin.kind(from[1]) == "Quaternion":
@@ -389,7 +396,9 @@ class AnimatedSprite:
 		var turns := 0
 		while left != 0.0 and turns <= _do_last_frame() + 1:
 			var rate: float = sprite_frames.get_animation_speed(_animation) * speed_scale
-			var speed: float = rate * _custom_speed / sprite_frames.get_frame_duration(_animation, _frame)
+			var speed: float = (
+				rate * _custom_speed / sprite_frames.get_frame_duration(_animation, _frame)
+			)
 			if speed == 0.0:
 				return
 			var backwards := speed < 0.0
@@ -405,7 +414,9 @@ class AnimatedSprite:
 					return
 				frame_progress = float(backwards)
 				frame_changed.emit()
-			var used := minf((frame_progress if backwards else 1.0 - frame_progress) / absf(speed), left)
+			var used := minf(
+				(frame_progress if backwards else 1.0 - frame_progress) / absf(speed), left
+			)
 			frame_progress = Twin.op("float32", frame_progress + used * speed)
 			left -= used
 			turns += 1

@@ -1,7 +1,6 @@
 # gdlint: disable=max-public-methods,class-definitions-order
 ## The variables with no value here are given one by level.py.
 
-
 class Shape:
 	func _is_ball() -> bool:
 		return Twin.is_a(self, "CircleShape") or Twin.is_a(self, "SphereShape")
@@ -72,7 +71,10 @@ class Collision:
 
 	func _has_changed() -> bool:
 		var slack: float = Twin.fact("slack")
-		var centre: Variant = _centre() + (get_parent()._shift() if not get_parent()._is_player else _own_centre * 0.0)
+		var centre: Variant = (
+			_centre()
+			+ (get_parent()._shift() if not get_parent()._is_player else _own_centre * 0.0)
+		)
 		var has_moved: bool = centre.distance_to(_first_centre) > slack
 		return has_moved or _size().distance_to(_first_size) > slack or _has_turned()
 
@@ -389,7 +391,9 @@ class CharacterBody:
 	func apply_floor_snap() -> void:
 		if not _is_player or is_on_floor():
 			return
-		var met: Variant = _collide(null, -up_direction * maxf(floor_snap_length, safe_margin), false)
+		var met: Variant = _collide(
+			null, -up_direction * maxf(floor_snap_length, safe_margin), false
+		)
 		if met != null and met.get_angle(up_direction) <= floor_max_angle + 0.01:
 			_floor_normal = met.get_normal()
 			Twin.assign("grounded", true)
@@ -457,7 +461,10 @@ class Area:
 	func _has(areas: bool, wanted: Variant) -> bool:
 		var found := false
 		for overlap: Variant in _overlaps:
-			if Twin.is_a(overlap.other, "Area") == areas and (wanted == null or wanted == overlap.other):
+			if (
+				Twin.is_a(overlap.other, "Area") == areas
+				and (wanted == null or wanted == overlap.other)
+			):
 				found = found or overlap.is_reported
 		return found
 
@@ -498,7 +505,9 @@ class Overlap:
 			return false
 		if Twin.is_a(other, "Area") and not other.monitorable:
 			return false
-		return not Twin.is_a(other, "CollisionObject") or area.collision_mask & other.collision_layer
+		return (
+			not Twin.is_a(other, "CollisionObject") or area.collision_mask & other.collision_layer
+		)
 
 	func _do_sense() -> void:
 		var is_watched := _is_watched()
@@ -516,14 +525,18 @@ class Overlap:
 	func _shape_touches(shape: Variant) -> bool:
 		var centre: Variant = own.global_position + shape._centre()
 		if solids != null:
-			return Twin.run("shape_meets", solids, centre._turned(), shape._size(), shape._is_round())
+			return Twin.run(
+				"shape_meets", solids, centre._turned(), shape._size(), shape._is_round()
+			)
 		var touches := false
 		for part: Variant in far._shapes:
 			if part._is_on() and not touches:
 				var at: Variant = (centre - far._shift())._turned()
 				touches = Twin.run("shape_meets", part._label, at, shape._size(), shape._is_round())
 		if touches and far._is_vague:
-			return Twin.gap("an Area that turns, or whose motion does not repeat, is not translated")
+			return Twin.gap(
+				"an Area that turns, or whose motion does not repeat, is not translated"
+			)
 		return touches
 
 	func _do_report() -> void:

@@ -1,6 +1,5 @@
 # gdlint: disable=max-public-methods,class-definitions-order
 
-
 ## What RayCast and ShapeCast share. They see the level's solids, and not the player.
 class Cast:
 	var enabled := true
@@ -129,8 +128,12 @@ class PhysicsRayQueryParameters:
 	var collide_with_bodies := true
 	var hit_from_inside := false
 
-	static func create(start: Variant, end: Variant, mask := -1, left_out: Variant = null) -> Variant:
-		var kind := "PhysicsRayQueryParameters2D" if Twin.is_flat() else "PhysicsRayQueryParameters3D"
+	static func create(
+		start: Variant, end: Variant, mask := -1, left_out: Variant = null
+	) -> Variant:
+		var kind := (
+			"PhysicsRayQueryParameters2D" if Twin.is_flat() else "PhysicsRayQueryParameters3D"
+		)
 		var made: Variant = Twin.new(kind)
 		made.from = start
 		made.to = end
@@ -168,11 +171,15 @@ class PhysicsDirectSpaceState:
 		if query.collide_with_areas and query.collision_mask & Twin.fact("area_layers") != 0:
 			return Twin.gap("a cast that meets Areas is not translated")
 		var line: Variant = (query.to - query.from)._turned()
-		var met: Variant = _ray(query.from._turned(), line, query.collision_mask, query.hit_from_inside)
+		var met: Variant = _ray(
+			query.from._turned(), line, query.collision_mask, query.hit_from_inside
+		)
 		if not met.hit or not query.collide_with_bodies:
 			return {}
 		var collider: Variant = Twin.collider(met.solid)
-		return {"position": met.point._turned(), "normal": met.normal._turned(), "collider": collider}
+		return {
+			"position": met.point._turned(), "normal": met.normal._turned(), "collider": collider
+		}
 
 
 class PhysicsServer:

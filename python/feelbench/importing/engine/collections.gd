@@ -1,7 +1,6 @@
 # gdlint: disable=max-public-methods
 ## What containers.py leaves: `size`, `get`, `_resize` and items are its own.
 
-
 class Array:
 	func is_empty() -> bool:
 		return size() == 0

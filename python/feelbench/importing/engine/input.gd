@@ -1,6 +1,5 @@
 # gdlint: disable=max-public-methods
 
-
 class Input:
 	const IS_SINGLETON := true
 
@@ -98,7 +97,6 @@ class InputEvent:
 	var ctrl_pressed := false
 	var alt_pressed := false
 	var double_click := false
-	var _code: Variant
 
 	var pressed: bool:
 		get:
@@ -112,6 +110,7 @@ class InputEvent:
 	var button_index: int:
 		get:
 			return _code
+	var _code: Variant
 
 	func _renew() -> void:
 		pass
@@ -161,6 +160,8 @@ class Engine:
 			if value != Twin.fact("hz"):
 				Twin.refuse("a change of the physics rate is not translated")
 	var _in_physics := false
+	## As it was when the frame began.
+	var _frame_scale: float = Twin.fact("time_scale")
 
 	func is_editor_hint() -> bool:
 		return false
@@ -188,9 +189,6 @@ class Engine:
 
 	func get_frames_drawn() -> int:
 		return get_process_frames()
-
-	## As it was when the frame began.
-	var _frame_scale: float = Twin.fact("time_scale")
 
 	func _delta() -> float:
 		return Twin.native("dt") * _frame_scale

@@ -2,7 +2,6 @@
 ## The files here say what the engine's own classes do, in GDScript, and are translated along with
 ## a game. Godot never runs them. `Twin` is the importer: see intrinsics.py.
 
-
 class Globals:
 	static func abs(x: Variant) -> Variant:
 		return Twin.op("abs", x)
@@ -483,10 +482,10 @@ class Rect2:
 
 
 class Curve:
-	var _points: Array
 	var bake_resolution: int = 100
 	var min_domain: float = 0.0
 	var max_domain: float = 1.0
+	var _points: Array
 
 	func sample(offset: float) -> float:
 		return _do_sample(offset)
@@ -509,6 +508,8 @@ class Curve:
 				var third: float = (point[0] - last[0]) / 3.0
 				var share: float = (offset - last[0]) / (point[0] - last[0])
 				var out: float = last[1] + third * last[3]
-				return bezier_interpolate(last[1], out, point[1] - third * point[2], point[1], share)
+				return bezier_interpolate(
+					last[1], out, point[1] - third * point[2], point[1], share
+				)
 			last = point
 		return last[1]

@@ -1,6 +1,5 @@
 # gdlint: disable=max-public-methods,class-definitions-order
 
-
 class Node:
 	signal ready
 	signal tree_entered
@@ -217,7 +216,9 @@ class Spatial:
 			var made: Variant = own if _above() == null else _above().global_transform * own
 			return made._moved_to(global_position) if _is_player else made
 		set(value):
-			_turn_to(value if _above() == null else _above().global_transform.affine_inverse() * value)
+			_turn_to(
+				value if _above() == null else _above().global_transform.affine_inverse() * value
+			)
 			global_position = value.origin
 
 	func _above() -> Variant:
@@ -254,7 +255,9 @@ class Spatial:
 
 	## For a tile map, a grid map or CSG.
 	func _do_stay_put() -> void:
-		var has_moved: bool = not _has_route and _position != Twin.first(self, "position", _position)
+		var has_moved: bool = (
+			not _has_route and _position != Twin.first(self, "position", _position)
+		)
 		if has_moved or _freed or not _in_tree:
 			Twin.refuse("moving or freeing this part of the level is not translated")
 

@@ -1,6 +1,5 @@
 # gdlint: disable=max-public-methods,max-returns,class-definitions-order
 
-
 class Timer:
 	signal timeout
 
@@ -338,7 +337,9 @@ class Tweener:
 			Tween.TRANS_BOUNCE:
 				var u := (1.0 - t) * 2.75
 				var middle := 0.0 if u < 1.0 else 1.5 if u < 2.0 else 2.25 if u < 2.5 else 2.625
-				var height := 1.0 if u < 1.0 else 0.25 if u < 2.0 else 0.0625 if u < 2.5 else 0.015625
+				var height := (
+					1.0 if u < 1.0 else 0.25 if u < 2.0 else 0.0625 if u < 2.5 else 0.015625
+				)
 				return height - (u - middle) * (u - middle)
 		var u := 1.0 - t
 		var swing := sin(u * PI * (0.2 + 2.5 * u * u * u)) * pow(t, 2.2)

@@ -1,6 +1,5 @@
 # gdlint: disable=max-public-methods,max-returns
 
-
 class Transform2D:
 	const IDENTITY := Transform2D(Vector2(1, 0), Vector2(0, 1), Vector2(0, 0))
 
@@ -172,9 +171,13 @@ class Transform3D:
 		return Transform3D(Basis.looking_at(target - origin, up, use_model_front), origin)
 
 	func interpolate_with(to: Transform3D, weight: float) -> Transform3D:
-		var turn := basis.get_rotation_quaternion().slerp(to.basis.get_rotation_quaternion(), weight)
+		var turn := basis.get_rotation_quaternion().slerp(
+			to.basis.get_rotation_quaternion(), weight
+		)
 		var scale: Vector3 = basis.get_scale().lerp(to.basis.get_scale(), weight)
-		return Transform3D(Basis(turn.normalized())._stretched(scale), origin.lerp(to.origin, weight))
+		return Transform3D(
+			Basis(turn.normalized())._stretched(scale), origin.lerp(to.origin, weight)
+		)
 
 	func basis_xform(vector: Vector3) -> Vector3:
 		return basis * vector
