@@ -80,7 +80,7 @@ func _physics_process(delta):
 				sum += each
 			velocity.x = lerpf(velocity.x, sum * 40 * boost, 0.2)
 	if is_on_floor():
-		coyote.start()
+		$Coyote.start()
 	if Input.is_action_just_pressed("jump") and not coyote.is_stopped():
 		velocity.y = -250
 	velocity.y += 900 * delta

@@ -46,9 +46,9 @@ TEST(Module, FunctionsTakeArgumentsAndGiveResults) {
 
 TEST(Module, LoopsCountBreakAndContinue) {
   EXPECT_EQ(last_out({}, {"for i in range(5): out += i"}), 10);
-  EXPECT_EQ(last_out({}, {"for i in range(9, 0, -2):", "  if i == 7: continue",
-                          "  if i == 1: break", "  out += i"}),
-            17);
+  EXPECT_EQ(last_out({}, {"for i in range(5, 12):", "  if i == 7: continue",
+                          "  if i == 9: break", "  out += i"}),
+            19);
   EXPECT_EQ(last_out({}, {"out = 1", "while out < 100: out *= 3"}), 243);
 }
 

@@ -226,6 +226,7 @@ _PLAIN: dict[str, Callable[..., Value | None]] = {
     "spatial_parent": _spatial_parent,
     "enrol": _enrol,
     "collider": _collider,
+    "areas": lambda w: containers.literal(w, None, [of_atom(each) for each in w.heap.areas]),
     "setting": _setting,
     "fact": _fact,
     "action": _action,

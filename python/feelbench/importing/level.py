@@ -83,12 +83,7 @@ class Level:
             self._add_own(collider)
         for collider in sorted(anatomy["level"], key=lambda each: each["owner"] or 0):
             self._add(collider)
-        areas = [part.node for part in self.areas]
-        layers = [heap.plain(node, "collision_layer") for node in areas]
-        anatomy["area_layers"] = [
-            "int",
-            int(np.bitwise_or.reduce(np.array([0, *layers], dtype=np.int64))),
-        ]
+        heap.areas = areas = [part.node for part in self.areas]
         anatomy["areas_change_gravity"] = any(
             heap.plain(node, "gravity_space_override") for node in areas
         )

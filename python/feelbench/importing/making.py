@@ -29,6 +29,7 @@ _ROLES = {
     "jump": "jump",
 }
 _ASKED = (
+    "get_node",
     "process_priority",
     "process_physics_priority",
     "gravity_space_override",

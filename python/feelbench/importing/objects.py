@@ -174,6 +174,8 @@ class Heap:
         )
         self.nodes = list(self.root.descendants())
         self.dims = 3 if self.is_a(self.player, "Node3D") else 2
+        self.areas: list[Object] = []
+        """Those of the level."""
         self.owners: list[tuple[Object, int, int]] = []
         """Each node that has solids, with the numbers of its first and last."""
         self._name_objects()

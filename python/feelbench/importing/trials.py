@@ -9,7 +9,7 @@ import numpy as np
 
 from feelbench.errors import Error
 from feelbench.importing.outlines import Json
-from feelbench.importing.proof import SECONDS, Proof, Trial, random_input
+from feelbench.importing.proof import GAME_OVER, SECONDS, Proof, Trial, random_input
 from feelbench.importing.translation import Translation
 
 OWN_TRIALS, TUNED_TRIALS, FAR_TRIALS = 6, 2, 4
@@ -58,10 +58,27 @@ def _far_starts(twin: Json, prover: Proof, inputs: list[str]) -> list[list[float
     return [[float(np.float32(x)) for x in start] for start in starts[1:]]
 
 
+def _ends_the_game(name: str, twin: Json, prover: Proof) -> bool:
+    """Whether a tap does so by itself, as one of a key that pauses or quits."""
+    frames, stopped = round(SECONDS * twin["clock"]["hz"] / 2), f"{twin['twin']['actor']}.stopped"
+    try:
+        idle, tapped = (
+            prover.play_twin(Trial(frames, tap))[stopped][-1]
+            for tap in ([], [(5, name, 1, 0), (7, name, 0, 0)])
+        )
+    except Error:
+        return False
+    return bool(tapped == GAME_OVER and not idle)
+
+
 def trials_for(translation: Translation, twin: Json, prover: Proof) -> Iterator[Trial]:
     hz = twin["clock"]["hz"]
     frames = round(SECONDS * hz)
-    controls = translation.heap.anatomy["controls"]
+    controls = [
+        each
+        for each in translation.heap.anatomy["controls"]
+        if each[0] not in translation.inputs or not _ends_the_game(each[0], twin, prover)
+    ]
     used = [name for name, *_ in controls if name in translation.inputs]
     actions = [
         name

@@ -451,6 +451,16 @@ class Area:
 	## Whether it moves in a way that its trigger only bounds.
 	var _is_vague := false
 
+	## Whether one of the level's, on those layers, meets a box.
+	static func _any_near(centre: Variant, size: Variant, mask: int) -> bool:
+		var found := false
+		for area: Variant in Twin.areas():
+			if area.collision_layer & mask and area.can_process():
+				var at: Variant = (centre - area._shift())._turned()
+				for part: Variant in area._shapes:
+					found = found or Twin.run("shape_meets", part._label, at, size, false)
+		return found
+
 	func _listed(areas: bool) -> Array:
 		var found: Array = []
 		for overlap: Variant in _overlaps:

@@ -44,7 +44,8 @@ class Cast:
 	func _do_cast() -> void:
 		var from: Variant = global_position
 		var line: Variant = global_transform.basis_xform(target_position)
-		if collide_with_areas and collision_mask & Twin.fact("area_layers") != 0:
+		var reach: Variant = line.abs() + _girth()
+		if collide_with_areas and Area._any_near(from + line / 2.0, reach, collision_mask):
 			_colliding = Twin.gap("a cast that meets Areas is not translated")
 		elif _sees_player:
 			_colliding = Twin.gap("a cast that can meet the player is not translated")
@@ -67,6 +68,9 @@ class RayCast:
 	func _sweep(from: Variant, line: Variant) -> Variant:
 		return PhysicsDirectSpaceState._ray(from, line, collision_mask, hit_from_inside)
 
+	func _girth() -> Variant:
+		return target_position * 0.0
+
 
 class ShapeCast:
 	var shape: Variant
@@ -83,6 +87,9 @@ class ShapeCast:
 
 	func get_closest_collision_unsafe_fraction() -> float:
 		return _fraction
+
+	func _girth() -> Variant:
+		return shape._size() * _size_factor()
 
 	func _sweep(from: Variant, line: Variant) -> Variant:
 		var size: Variant = shape._size() * _size_factor()
@@ -168,7 +175,9 @@ class PhysicsDirectSpaceState:
 		return Twin.cast("line_cast", from, line, mask)
 
 	func intersect_ray(query: Variant) -> Variant:
-		if query.collide_with_areas and query.collision_mask & Twin.fact("area_layers") != 0:
+		var middle: Variant = (query.from + query.to) / 2.0
+		var reach: Variant = (query.to - query.from).abs()
+		if query.collide_with_areas and Area._any_near(middle, reach, query.collision_mask):
 			return Twin.gap("a cast that meets Areas is not translated")
 		var line: Variant = (query.to - query.from)._turned()
 		var met: Variant = _ray(

@@ -69,6 +69,8 @@ class Node:
 	func add_child(child: Variant, _readable := false, _internal := 0) -> void:
 		if Twin.is_a(child, "Timer"):
 			child._enter()
+		elif Twin.is_a(child, "Node"):
+			child._in_tree = true
 
 	func remove_child(child: Variant) -> void:
 		if Twin.is_a(child, "Node"):
