@@ -37,6 +37,16 @@ std::string form_scenario(int dims, std::string_view mover, std::string_view sol
       dims, solids, body, mover, hero);
 }
 
+TEST(Forms, ABodyMeetsAMeshWhereItsOffsetPutsIt) {
+  const Played played = play(R"({"dims": 3, "clock": {"frames": 30},
+    "world": {"solids": [
+      {"mesh": {"vertices": [[-9, 0, -9], [0, 0, 9], [9, 0, -9]], "triangles": [[0, 1, 2]]}}]},
+    "actors": {"hero": {"position": [0, 1, 0], "mover": {"model": "godot"},
+      "body": {"capsule": {"radius": 0.5, "height": 2}, "offset": [0, -0.5, 0]},
+      "machine": {"update": ["vel.y = -5"]}}}})");
+  EXPECT_NEAR(played.last("hero.pos.y"), 0.5, 0.002);
+}
+
 TEST(Meshes, NothingCatchesOnAnInnerEdge) {
   for_each_mover([](Stage& stage) {
     stage.add(ribbon(stage, {{-20, 0}, {200, 0}}));

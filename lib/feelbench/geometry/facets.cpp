@@ -148,8 +148,8 @@ bool is_behind(const Facet& facet, Vec3 normal) {
 Facet facet_around(const ShapeSet& shapes, const Obstacle& obstacle, const BodyShape& body,
                    Vec3 feet) {
   Facet facet = shapes.facet(obstacle.shape);
-  // Only a moving facet is placed by its obstacle, whose rounding would part it from the next.
-  const Vec3 shift = obstacle.moves
+  // A facet is placed by its obstacle only at need, since rounding would part it from the next.
+  const Vec3 shift = obstacle.moves || obstacle.is_shifted
                          ? obstacle.core.centre() - shapes[obstacle.shape].bounds.centre()
                          : kUp * -body.centre;
   for (Vec3& corner : facet.corners) corner += shift - feet;

@@ -42,6 +42,7 @@ struct Obstacle {
   bool planar = false;     ///< Whether the planes of a hull tell how the body meets it.
   bool one_way = false;
   bool moves = false;
+  bool is_shifted = false;  ///< Whether `core` allows for the offset of the body's shape.
 };
 
 constexpr Obstacle make_obstacle(const Shape& shape, ShapeId id, const BodyShape& body,

@@ -49,6 +49,7 @@ class ShapeQueries::Pair {
   [[nodiscard]] Obstacle obstacle(double radius) const {
     Obstacle seen = obstacle_;
     seen.shape = id_;
+    seen.is_shifted = offset_ != Vec3{};
     seen.core = seen.core.moved(-offset_).grown(body_.radius - radius);
     return seen;
   }

@@ -56,10 +56,10 @@ def _mover(translation: Translation) -> Json:
     if not heap.is_a(player, "PhysicsBody"):
         return {"model": "translate"}
     made: Json = {"model": "godot"}
-    if heap.dims == 2:
-        made.update(exact=True, **translation.level.pose)
     if heap.dims == 3 and "Jolt" in heap.anatomy["engine_3d"]:
         made["physics_engine"] = "jolt"
+    else:
+        made.update(exact=True, **translation.level.pose)
     margins = [
         shape["one_way"]
         for each in heap.anatomy["level"]

@@ -18,6 +18,8 @@ from feelbench.importing.values import Value, of_atom, of_members, of_numbers, o
 
 MOST_TAGS = 60
 CRUSHING = "being crushed by a moving solid is not translated"
+DANGER = "untranslated_"
+"""How the name of a `Danger`'s trigger starts."""
 LATE = "late"
 """The tag of solids that the engine makes only after its first physics step, as for tiles."""
 
@@ -319,7 +321,7 @@ class Level:
 
     def _endanger(self, part: Part, shapes: list[Shape], cause: str, after: float = 0) -> None:
         points = turned(np.concatenate([np.array(shape.bounds()) for shape in shapes]))
-        name, reach = f"untranslated_{len(self.dangers) + 1}", 2 if self.dims == 2 else 0.1
+        name, reach = f"{DANGER}{len(self.dangers) + 1}", 2 if self.dims == 2 else 0.1
         self.triggers.append(
             {
                 "name": name,

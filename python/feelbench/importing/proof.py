@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import random
 from collections.abc import Iterator, Sequence
@@ -12,8 +13,8 @@ import numpy as np
 from feelbench import _core
 from feelbench.errors import Error
 from feelbench.importing import cameras
-from feelbench.importing.level import CRUSHING
-from feelbench.importing.outlines import Floats, Json
+from feelbench.importing.level import CRUSHING, DANGER
+from feelbench.importing.outlines import Floats, Json, box_of
 from feelbench.model.trace import Trace
 
 TOLERANCES = {2: 0.25, 3: 0.01}
@@ -22,6 +23,10 @@ NUDGES = {2: 0.004, 3: 0.00004}
 SECONDS = 4
 GAME_OVER, UNTRANSLATED = 1, 2
 _ENDING_SLACK = 3
+_CONTACTS = ("on_wall", "on_ceiling", "grounded")
+_FAR_AWAY = 1e7
+_SHARE_BEFORE_AREA = 0.1
+"""A twin that stops sooner in a run is of no use, even if an Area is the cause."""
 _FIRST_VARIABLE = 12
 """A row of the game's starts with its position, velocity, eye and line of sight."""
 _CAMERA_SLACK = 4
@@ -138,11 +143,12 @@ class Proof:
         )
         self._has_states = "states" in twin["actors"][self._actor]["machine"]
 
-    def play_twin(self, trial: Trial, freezes: bool = True) -> Trace:
+    def play_twin(self, trial: Trial, changes: Json | None = None) -> Trace:
         actor = f"actors.{self._actor}"
         values = {
             **trial.values,
-            "twin.freezes": freezes,
+            "twin.freezes": True,
+            **(changes or {}),
             "clock.frames": trial.frames,
             f"{actor}.input": trial.timeline(),
         }
@@ -151,7 +157,7 @@ class Proof:
         channels = [
             *self._axes,
             *self._eye,
-            *(f"{self._actor}.{name}" for name in ("stopped", "state", "grounded")),
+            *(f"{self._actor}.{name}" for name in ("stopped", "state", *_CONTACTS)),
         ]
         return Trace(self._spec.bind(values).record(channels, 1))
 
@@ -192,6 +198,32 @@ class Proof:
                 return False
         return True
 
+    def _is_wedged(self, trial: Trial, trace: Trace, parting: Parting) -> bool:
+        """Whether it rides against a wall or a ceiling, where the order of contacts decides."""
+        solids = self._twin["world"]["solids"]
+        fixed = [each for each in solids if "waypoints" not in each]
+        rows = slice(max(parting.frame - _ENDING_SLACK, 0), parting.frame + 1)
+        wall, ceiling, floor = (trace[f"{self._actor}.{name}"][rows] for name in _CONTACTS)
+        if parting.cause or len(fixed) == len(solids) or not np.any((wall + ceiling) * floor):
+            return False
+        with contextlib.suppress(Error):
+            alone = self.play_twin(trial, {"world.solids": fixed})
+            return any((alone[axis][rows] != trace[axis][rows]).any() for axis in self._axes)
+        return False
+
+    def _stops_in_an_area(self, trial: Trial, frame: int) -> bool:
+        """Whether the twin gets further when the level's Areas, such as its doors, are away."""
+        away = box_of(np.full(self._dims, _FAR_AWAY), np.full(self._dims, _FAR_AWAY + 1))
+        triggers = [
+            each if each["name"].startswith(DANGER) else {"name": each["name"], **away}
+            for each in self._twin["world"]["triggers"]
+        ]
+        if not trial.input or frame < trial.frames * _SHARE_BEFORE_AREA:
+            return False
+        return not self.play_twin(trial, {"world.triggers": triggers})[f"{self._actor}.stopped"][
+            frame
+        ]
+
     def compare(self, trial: Trial, verdict: Verdict) -> None:
         try:
             rows, texts = self.play_game(trial)
@@ -220,7 +252,10 @@ class Proof:
             )
         is_real = parting is not None and (
             (stopped.max() == UNTRANSLATED and bool(parting.cause))
-            or self._is_steady_until(trial, path, parting.frame)
+            or (
+                not self._is_wedged(trial, trace, parting)
+                and self._is_steady_until(trial, path, parting.frame)
+            )
         )
         if parting is not None and is_real:
             verdict.partings.append(parting)
@@ -259,11 +294,12 @@ class Proof:
                 else Parting(trial, game_rows, "", cause="the game ends, and the twin goes on")
             )
         try:
-            self.play_twin(trial, freezes=False)
+            self.play_twin(trial, {"twin.freezes": False})
         except Error as error:
             cause = str(error).rpartition(" (frame")[0]
             is_expected = cause.endswith(("about to end", CRUSHING)) or (
-                how == UNTRANSLATED and trial.position is not None
+                how == UNTRANSLATED
+                and (trial.position is not None or self._stops_in_an_area(trial, twin_rows))
             )
             return (
                 None

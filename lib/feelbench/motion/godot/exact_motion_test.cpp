@@ -6,7 +6,6 @@
 namespace feelbench::godot {
 namespace {
 
-constexpr int kProbes = 8;
 constexpr double kRecoveryShare = 0.4;
 /// As a share of the motion: a one-way solid is judged with the body swept this far past the hit.
 constexpr double kPastTheHit = 0.3;
@@ -16,15 +15,9 @@ Bracket probe(const Figure& own, Vec3 motion, const Figure& other, double earlie
   const bool is_known = (!own.is_round() && !other.is_round()) ||
                         way_apart(own, motion * (earliest + 1e-9), 0, other);
   if (is_known) return probe_for(earliest);
-  Bracket found{0, 1};
-  double share = 0.5;
-  for (int round = 0; round < kProbes; ++round) {
-    const double fraction = found.safe + (found.unsafe - found.safe) * share;
-    const bool meets = fraction >= earliest && way_apart(own, motion * fraction, 0, other);
-    (meets ? found.unsafe : found.safe) = fraction;
-    share = round == 0 ? 0.5 : found.safe == 0 ? 0.25 : found.unsafe == 1 ? 0.75 : 0.5;
-  }
-  return found;
+  return probe_with([&](double fraction) {
+    return fraction >= earliest && way_apart(own, motion * fraction, 0, other);
+  });
 }
 
 }  // namespace

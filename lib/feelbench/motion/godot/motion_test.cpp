@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "feelbench/motion/godot/coarse_cast.hpp"
 #include "feelbench/motion/godot/jolt.hpp"
 
 namespace feelbench::godot {
@@ -27,7 +28,10 @@ bool MotionTest<kEngine>::test(Vec3 feet, Vec3 motion, int most_points, bool str
                               : find_on_godot_physics(freed, motion, span, recovered);
   if (count_ > 1) keep_deepest(most_points);
   finish(motion, freed - feet, found);
-  if (straightens) straighten(motion, span, margin, found, count_ > 0 ? contacts()[0].depth : 0);
+  if (straightens) {
+    straighten(motion, span, margin, found, count_ > 0 ? contacts()[0].depth : 0,
+               kCoarse ? kInfinity : kMostDropped);
+  }
   return count_ > 0;
 }
 
@@ -37,9 +41,12 @@ template <GodotSettings::Engine kEngine>
                                                                                  double span,
                                                                                  bool recovered) {
   const double margin = settings_.safe_margin;
-  const Hit hit = cast(feet, motion);
+  Hit hit = cast(feet, motion);
   Bracket found;
-  if (hit.inside) {
+  if (kCoarse && hit.found() && !queries_.obstacle(hit.shape).one_way) {
+    found = coarse_cast(queries_, feet, motion);
+    if (found.safe == 1) hit = {};
+  } else if (hit.inside) {
     found = {0, 0};
   } else if (hit.found()) {
     found =
@@ -111,7 +118,7 @@ inline bool MotionTest<kEngine>::recover(Vec3& feet) {
     if (contact.depth > deepest->depth) deepest = &contact;
   }
   if (deepest->depth <= 0) return false;
-  const bool deep = deepest->depth > 2 * margin;
+  const bool deep = deepest->depth > (kCoarse ? 0.25 * queries_.body().girth() : 2 * margin);
   if (count_ == 1 && !deep && !kJolt) {
     // A push along the only normal leaves that normal as it is, so one look serves every round.
     const double lacking = deepest->depth - margin * kRestingDepth;
@@ -319,5 +326,6 @@ inline int MotionTest<kEngine>::points_of(const Obstacle& obstacle, const Gap& g
 
 template class MotionTest<GodotSettings::Engine::godot_physics>;
 template class MotionTest<GodotSettings::Engine::jolt>;
+template class MotionTest<GodotSettings::Engine::exact_3d>;
 
 }  // namespace feelbench::godot

@@ -31,6 +31,7 @@ class MotionTest : public MotionResult {
 
  private:
   static constexpr bool kJolt = kEngine == GodotSettings::Engine::jolt;
+  static constexpr bool kCoarse = kEngine == GodotSettings::Engine::exact_3d;
   static constexpr std::size_t kMostContacts = 8;
   /// Left uninitialised, since one is made for every move.
   union Room {
@@ -65,6 +66,7 @@ class MotionTest : public MotionResult {
 };
 
 using GodotPhysicsTest = MotionTest<GodotSettings::Engine::godot_physics>;
+using CoarseTest = MotionTest<GodotSettings::Engine::exact_3d>;
 using JoltTest = MotionTest<GodotSettings::Engine::jolt>;
 
 }  // namespace feelbench::godot

@@ -12,6 +12,7 @@ namespace feelbench {
 namespace {
 
 using godot::AnyUp;
+using godot::CoarseTest;
 using godot::ExactMotionTest;
 using godot::FloorMoveCache;
 using godot::GodotPhysicsTest;
@@ -81,12 +82,11 @@ SlideStart start_of(const MoveContext& context, Vec3 last_floor) {
 }
 
 /// It needs a deep stack, which other moves should not pay for.
-template <class Use>
+template <class Test, class Use>
 [[gnu::noinline]] void slide_exactly(const GodotSettings& settings, MoveContext& context,
                                      Vec3 last_floor, const Use& use) {
-  ExactMotionTest sweep(settings, context);
-  Slide<ExactMotionTest, AnyUp> slide(settings, sweep, context.contacts,
-                                      start_of(context, last_floor));
+  Test sweep(settings, context);
+  Slide<Test, AnyUp> slide(settings, sweep, context.contacts, start_of(context, last_floor));
   use(slide);
 }
 
@@ -101,8 +101,10 @@ void with_slide(const GodotSettings& settings, MoveContext& context, Vec3 last_f
   };
   if (settings.common) [[likely]] {
     with.template operator()<GodotPhysicsTest, UpIsY>();
+  } else if (settings.physics_engine == GodotSettings::Engine::exact_2d) {
+    slide_exactly<ExactMotionTest>(settings, context, last_floor, use);
   } else if (settings.exact) {
-    slide_exactly(settings, context, last_floor, use);
+    slide_exactly<CoarseTest>(settings, context, last_floor, use);
   } else if (settings.physics_engine == GodotSettings::Engine::jolt) {
     with.template operator()<JoltTest, AnyUp>();
   } else {
@@ -132,7 +134,7 @@ Vec3 ride_platforms(const GodotSettings& settings, MoveContext& context) {
     queries.leave_out(kNoShape);
   }
   // Recovery copes with a slow solid, as in Godot. A fast one would pass through the body.
-  if (!settings.exact) {
+  if (settings.physics_engine != GodotSettings::Engine::exact_2d) {
     take_shoves(context, 0, 0.5 * queries.body().girth(),
                 [&](Vec3 by) { glide(queries, context.feet, by, settings.safe_margin); });
   }
@@ -212,7 +214,9 @@ Contact GodotMover::go_straight(State& state, MoveContext& context, Vec3 offset)
     return met && sweep.stopped() ? sweep.deepest() : Contact{};
   };
   return tunables_.with_current(state, [&](const GodotSettings& settings) {
-    if (settings.exact) return go(ExactMotionTest(settings, context));
+    if (settings.physics_engine == GodotSettings::Engine::exact_2d)
+      return go(ExactMotionTest(settings, context));
+    if (settings.exact) return go(CoarseTest(settings, context));
     const bool on_jolt = settings.physics_engine == GodotSettings::Engine::jolt;
     return on_jolt ? go(JoltTest(settings, context)) : go(GodotPhysicsTest(settings, context));
   });

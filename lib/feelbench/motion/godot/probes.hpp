@@ -37,7 +37,21 @@ struct Bracket {
   double unsafe = 1;
 };
 
-/// Godot finds a hit with eight probes. The exact fraction tells what each would have found.
+/// Godot finds a hit with eight probes, each of which asks whether a fraction of the motion
+/// `meets`.
+template <class Meets>
+Bracket probe_with(const Meets& meets) {
+  Bracket found{0, 1};
+  double share = 0.5;
+  for (int round = 0; round < 8; ++round) {
+    const double fraction = found.safe + (found.unsafe - found.safe) * share;
+    (meets(fraction) ? found.unsafe : found.safe) = fraction;
+    share = round == 0 ? 0.5 : found.safe == 0 ? 0.25 : found.unsafe == 1 ? 0.75 : 0.5;
+  }
+  return found;
+}
+
+/// The same at once, since the exact fraction tells what each probe would have found.
 inline Bracket probe_for(double fraction) {
   // While the probes all agree, they close in on that end by halves at first, then by quarters.
   const bool early = fraction <= 0.5;

@@ -61,10 +61,13 @@ void GodotSettings::declare(Fields& mover, Tunables<GodotSettings>& tunables) {
   tunables.number(mover, "one_way_margin",
                   "A one-way solid lifts it out from this deep. 1 where the unit is px.",
                   &GodotSettings::one_way_margin, between(0, 1e6, "length"));
-  Setting exact = mover.key("exact", "In 2D, keeps Godot's faults too, and is slower.");
+  Setting exact = mover.key("exact", "Keeps the faults of Godot Physics too, and is slower.");
   exact.flag(usual.exact);
-  exact.check(mover.dims() == 2 || !usual.exact, "only a 2D mover can be exact");
-  if (usual.exact) declare_pose(mover, tunables);
+  exact.check(!usual.exact || usual.physics_engine != Engine::jolt, "Jolt has no exact form");
+  if (usual.exact) {
+    usual.physics_engine = mover.dims() == 2 ? Engine::exact_2d : Engine::exact_3d;
+    if (mover.dims() == 2) declare_pose(mover, tunables);
+  }
   usual.derive();
 }
 
@@ -79,7 +82,7 @@ void GodotSettings::derive() {
   blocks_on_wall = floor_block_on_wall != 0;
   constant_speed = floor_constant_speed != 0;
   turned = up_direction != kUp;
-  const bool usual = !turned && physics_engine == Engine::godot_physics;
+  const bool usual = !turned && physics_engine != Engine::jolt;
   common = usual && !exact;
   strides = usual && !floating && shape_width == 0;
   outreaches = turned || shape_width != 0;

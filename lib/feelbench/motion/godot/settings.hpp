@@ -12,7 +12,8 @@ class Rounding;
 
 /// CharacterBody2D's and CharacterBody3D's properties, by Godot's names. Flags are 0 or 1.
 struct GodotSettings {
-  enum class Engine : std::uint8_t { godot_physics, jolt };
+  /// The last two are Godot Physics with `exact`.
+  enum class Engine : std::uint8_t { godot_physics, jolt, exact_2d, exact_3d };
 
   static constexpr double kAddUpwardVelocity = 1;
   static constexpr double kDoNothing = 2;

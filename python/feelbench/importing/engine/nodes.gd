@@ -456,6 +456,8 @@ class Node3D:
 		if not way.is_zero_approx():
 			var looking := Basis.looking_at(way, up, use_model_front)
 			_spin_globally(looking._stretched(_size_factor()))
+			# The engine sets the scale again, and so makes the basis anew from its angles.
+			rotation = _rotation
 
 	func look_at_from_position(
 		from: Vector3, target: Vector3, up := Vector3.UP, use_model_front := false
