@@ -4,9 +4,14 @@ Usage: python bench/twins.py [SCENARIO_OR_FOLDER ...]
 
 It needs $GODOT. Each side plays the same random input, for a short time and for a long one, so that
 the difference leaves out what it takes to start a run. The engine is headless, and never waits.
+Its time includes handing over each row, so a bare Godot is timed too, in the scene with no input.
 """
 
+import os
+import shutil
+import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +21,7 @@ from feelbench.importing.proof import Trial, random_input
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "godot"
 SECONDS = 4
+BARE_FRAMES = 6000
 SEEDS = range(1, 9)
 
 
@@ -44,6 +50,22 @@ def seconds_a_frame(scenario: fb.Scenario, trials: list[Trial], tries: int) -> f
     return spent / sum(each.frames - 1 for each in trials)
 
 
+def bare_seconds_a_frame(project: str, scene: str, hz: float) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        copy = shutil.copytree(project, Path(folder, "game"))
+        home = {**os.environ, "HOME": folder, "XDG_DATA_HOME": folder}
+
+        def godot(*words: object) -> None:
+            command = [os.environ["GODOT"], "--headless", "--path", copy, *words]
+            subprocess.run(list(map(str, command)), env=home, capture_output=True, check=True)
+
+        def timed(frames: int) -> float:
+            return least_seconds(lambda: godot(scene, "--fixed-fps", hz, "--quit-after", frames), 3)
+
+        godot("--import")
+        return (timed(BARE_FRAMES + 1) - timed(1)) / BARE_FRAMES
+
+
 def is_played_out(game: fb.Scenario, trial: Trial) -> bool:
     try:
         game.run({"clock.frames": trial.frames + 9, "actors.hero.input": trial.timeline()})
@@ -53,7 +75,7 @@ def is_played_out(game: fb.Scenario, trial: Trial) -> bool:
 
 
 def main() -> None:
-    print("| game | Godot, µs a frame | twin, µs a frame | faster by |\n|---|--:|--:|--:|")
+    print("| game | twin, µs | Godot, µs | times | bare Godot, µs | times |\n|---|" + "--:|" * 5)
     for path in sys.argv[1:] or [str(EXAMPLE)]:
         game = fb.load(path, params={"game.alone": True})
         twin = fb.import_game(game).scenario().with_params({"twin.freezes": True})
@@ -64,7 +86,10 @@ def main() -> None:
         trials = [Trial(frames, random_input(seed, inputs, frames, hz)) for seed in SEEDS]
         trials = [each for each in trials if is_played_out(game, each)]
         in_game, in_twin = seconds_a_frame(game, trials, 3), seconds_a_frame(twin, trials, 50)
-        figures = f"{in_game * 1e6:.0f} | {in_twin * 1e6:.2f} | {in_game / in_twin:.0f} times"
+        made = twin.to_dict()["twin"]
+        bare = bare_seconds_a_frame(made["project"], made["scene"], hz)
+        peers = (f"{each * 1e6:.0f} | {each / in_twin:.0f}" for each in (in_game, bare))
+        figures = " | ".join([f"{in_twin * 1e6:.2f}", *peers])
         print(f"| {Path(path).stem} | {figures} |", flush=True)
 
 

@@ -250,3 +250,20 @@ def test_a_long_sweep_runs_on_the_twin(project):
 
     height = scenario.run({"JUMP_VELOCITY": -307}).measures["hero.jump_height"]
     assert table["hero.jump_height"][43] == pytest.approx(height, abs=0.1)
+
+
+def test_reach_tells_what_a_lower_jump_loses_and_the_engine_confirms_it(cli):
+    result = cli("reach", EXAMPLE, "--after", "JUMP_VELOCITY*=0.8", "--json")
+    report = json.loads(result.stdout)
+
+    assert (result.returncode, len(report["lost"])) == (1, 2)
+    assert [each["confirmed"] for each in report["engine"]["replays"]] == [True, True]
+
+
+def test_a_route_is_a_scenario_of_the_game_itself(cli, tmp_path):
+    out = tmp_path / "route.json"
+    goal = "hero.pos.x > 600 and hero.grounded"
+    assert cli("reach", EXAMPLE, "--goal", goal, "--out", out).returncode == 0
+
+    assert fb.load(out).plays_game
+    assert fb.load(out).run().trace["hero.pos.x"][-1] > 600

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -12,6 +13,15 @@ from feelbench.model.simulation import Simulation
 from feelbench.studio.outline import Object
 
 MOST_FRAMES = 36_000
+
+
+@lru_cache(maxsize=1)
+def drivable(scenario: Scenario) -> Scenario:
+    """For a real game, its twin. A project's folder gets its own level back, for the bare floor."""
+    if scenario._is_project:
+        own = (values for values in scenario.changes if "game.arena" not in values)
+        scenario = scenario._reloaded({key: each[key] for each in own for key in each})
+    return scenario._twin
 
 
 def _pressed_by_common_inputs(scenario: Scenario) -> set[str]:
@@ -30,8 +40,8 @@ class Performance:
 
     def __init__(self, scenario: Scenario, actor: str) -> None:
         self.actor = actor
-        entry = next(each for each in scenario._twin.scene["actors"] if each["name"] == actor)
-        pressed = _pressed_by_common_inputs(scenario._twin)
+        entry = next(each for each in drivable(scenario).scene["actors"] if each["name"] == actor)
+        pressed = _pressed_by_common_inputs(drivable(scenario))
         self.inputs: list[Object] = [
             each for each in entry["inputs"] if each["name"] not in pressed
         ]
@@ -107,7 +117,7 @@ class Performance:
         played[f"actors.{self.actor}.recorded_input"] = None
         # What judges a whole run may ask for presses that have not been made yet.
         judges = dict.fromkeys({"windows", "measures", "expect"} & scenario.to_dict().keys())
-        return Simulation(scenario._twin, played | judges)
+        return Simulation(drivable(scenario), played | judges)
 
     def _resume(self, scenario: Scenario, changes: list[Object]) -> None:
         simulation = self._start(scenario, changes)

@@ -261,6 +261,8 @@ class Session:
         played, self.performance = self.performance, None
         if played is None:
             return
+        if keep_input and self.workspace.is_project:
+            raise RefusedError("A folder has no scenario for input. `feelbench init` writes some.")
         if keep_input:
             changes = played.kept_input(with_params=not keep_sliders)
             text = sources.with_input(self.workspace, played.actor, changes, played.frame)

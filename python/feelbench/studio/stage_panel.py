@@ -15,7 +15,7 @@ from feelbench.model.run import Run
 from feelbench.pictures.colours import THEME
 from feelbench.studio.hub import Hub
 from feelbench.studio.outline import Object, state_colours
-from feelbench.studio.performance import Performance
+from feelbench.studio.performance import Performance, drivable
 
 _MOST_POINTS = 4000
 
@@ -106,7 +106,7 @@ class StagePanel:
         with self._hub.changing() as session:
             if (run := session.run) is not None and session.game is not None:
                 ui.notify("Driving the game's twin. The first takes a while.", position="top")
-                await asyncio.to_thread(lambda: run.scenario._twin)
+                await asyncio.to_thread(drivable, run.scenario)
             self._begin(session.start_playing(), paused=False)
 
     def _offer_unfinished(self) -> None:

@@ -74,3 +74,22 @@ def test_an_edit_in_the_games_editor_joins_the_sliders(script):
     assert height(session) == rise(440, 1150)
     session.save_game()
     assert script.read_text() == edited.replace("-420.0", "-440.0")
+
+
+def test_a_game_is_driven_on_its_twin_and_plays_the_input_that_is_kept(script):
+    steps = [{"move": [1, 0], "jump": False}] * 20 + [{"move": [1, 0], "jump": True}] * 10
+    in_folder = Session(str(script.parent)).start_playing()
+    assert {"move", "jump"} <= {each["name"] for each in in_folder.inputs}
+    in_folder.advance(steps)
+
+    session = Session(str(script.parents[1] / "godot_gap.json"))
+    played = session.start_playing()
+    played.advance(steps)
+    session.stop_playing(keep_input=True, keep_sliders=False)
+    session.refresh()
+
+    assert session.error is None
+    end = session.run.trace["hero.pos"][-1]
+    assert end[1] > 40
+    for performance in (in_folder, played):
+        assert list(performance.simulation["hero.pos"]) == approx(list(end), abs=0.25)
