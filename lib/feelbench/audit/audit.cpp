@@ -7,6 +7,7 @@
 #include "feelbench/audit/excerpts.hpp"
 #include "feelbench/audit/trials.hpp"
 #include "feelbench/base/plural.hpp"
+#include "feelbench/game/twins.hpp"
 #include "feelbench/kernel/input.hpp"
 
 namespace feelbench {
@@ -107,13 +108,14 @@ void watch_variations(AuditContext& audit, Ticks fastest) {
 void note_what_a_game_hides(AuditContext& audit) {
   if (audit.settings().jitter > 0 || audit.hitch() > 0)
     audit.note("not run with jitter or a long frame: a game's frames are steady");
-  audit.note(fmt::format(
-      "not checked in the game: {} a copy of the state, and a game gives only whole runs",
-      audit.game()->info().engine == "unity" ? "unstable_smoothing needs"
-                                             : "camera_feedback and unstable_smoothing need"));
+  if (audit.game()->info().engine == "godot") {
+    audit.note(
+        "not checked in the game: camera_feedback needs a copy of the state, and a game gives only "
+        "whole runs");
+  }
   audit.note(
-      "not checked in the game: hidden_clip, shadowed_transition, slope_hop, slope_speed and "
-      "camera_blocked need its clips, its transitions or its level, which rows do not hold");
+      "not checked in the game: hidden_clip, shadowed_transition and camera_blocked need its "
+      "clips, its transitions or its level, which rows do not hold");
   if (audit.game()->info().interpolates) {
     audit.note(
         "not checked in the game: judder, camera_late and screen_shiver need the drawn position, "
@@ -205,6 +207,27 @@ void examine_actors(AuditContext& audit, const std::vector<Path>& paths) {
   }
 }
 
+/// Adds the kinds that need the game's level or a copy of its state, which only its twin has.
+void examine_twin(AuditContext& audit, Observer* onlooker) {
+  constexpr std::array kKinds{Flaw::unstable_smoothing, Flaw::slope_hop, Flaw::slope_speed};
+  try {
+    const AuditReport found =
+        feelbench::audit(twin_of(audit.spec()).with({{"twin.freezes", true}}), onlooker);
+    for (const auto list : {&AuditReport::findings, &AuditReport::advice, &AuditReport::accepted}) {
+      for (Finding finding : found.*list) {
+        if (std::ranges::count(kKinds, finding.kind) == 0) continue;
+        finding.place = {};
+        finding.variation += finding.variation.empty() ? "on its twin" : ", on its twin";
+        (audit.report().*list).push_back(std::move(finding));
+      }
+    }
+  } catch (const Error& error) {
+    audit.note(fmt::format(
+        "not checked in the game: unstable_smoothing, slope_hop and slope_speed need its twin: {}",
+        error.what()));
+  }
+}
+
 Json findings_to_json(const std::vector<Finding>& findings) {
   Json list = Json::list();
   for (const Finding& finding : findings) {
@@ -255,6 +278,7 @@ AuditReport audit(const Spec& spec, Observer* onlooker) {
   AuditContext audit(spec, onlooker);
   if (audit.game() != nullptr) note_what_a_game_hides(audit);
   examine_actors(audit, examine_whole(audit));
+  if (audit.game() != nullptr) examine_twin(audit, onlooker);
 
   AuditReport& report = audit.report();
   for (std::vector<Finding>* list : {&report.findings, &report.advice, &report.accepted}) {

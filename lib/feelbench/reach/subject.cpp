@@ -5,12 +5,12 @@
 
 #include "feelbench/base/limits.hpp"
 #include "feelbench/base/text.hpp"
-#include "feelbench/game/binding.hpp"
 #include "feelbench/geometry/track.hpp"
 #include "feelbench/kernel/live_input.hpp"
 #include "feelbench/kernel/step.hpp"
 #include "feelbench/measures/measures.hpp"
 #include "feelbench/scenario/merge.hpp"
+#include "feelbench/scenario/twin.hpp"
 #include "feelbench/script/references.hpp"
 #include "feelbench/world/world.hpp"
 
@@ -138,7 +138,6 @@ Subject::Subject(const Spec& spec, const Json& request)
   for (const std::string_view key : {"expect", "windows", "trace"}) document.erase(key);
   document["reach"] = Json::list({request.is_text() ? Json::object({{"goal", request}}) : request});
   const Setup written = Spec::from_json(document, spec.name(), files).bind();
-  refuse_game(*written.model, "a search");
   const Goal& asked = written.model->system<Measures>().goals[0];
   const Actor& player = choose_actor(*written.model, asked);
   const SlotUses written_uses(written, player, asked);
@@ -165,6 +164,10 @@ Subject::Subject(const Spec& spec, const Json& request)
     conditions.push(condition.text).place = condition.place;
   }
   const Json* world = find_given(document, "world");
+  if (player.name == written.model->system<Twin>().actor()) {
+    searched["twin"]["freezes"] = true;
+    conditions.push(player.name + ".stopped");
+  }
   may_graze = hazards.regions().contains("hazard") && world != nullptr &&
               find_given(*world, "level") != nullptr;
   const double dip = player.components.find<Collider>()->starting_bounds().size().y * kGraze;

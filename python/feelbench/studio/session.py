@@ -261,8 +261,10 @@ class Session:
         played, self.performance = self.performance, None
         if played is None:
             return
+        if keep_input and self.workspace.is_project:
+            raise RefusedError("A folder has no scenario for input. `feelbench init` writes some.")
         if keep_input:
-            changes = played.input(with_params=not keep_sliders)
+            changes = played.kept_input(with_params=not keep_sliders)
             text = sources.with_input(self.workspace, played.actor, changes, played.frame)
             self.workspace.edit({self.workspace.scenario: text}, "play")
         if keep_sliders:

@@ -37,7 +37,21 @@ struct Bracket {
   double unsafe = 1;
 };
 
-/// Godot finds a hit with eight probes. The exact fraction tells what each would have found.
+/// Godot finds a hit with eight probes, each of which asks whether a fraction of the motion
+/// `meets`.
+template <class Meets>
+Bracket probe_with(const Meets& meets) {
+  Bracket found{0, 1};
+  double share = 0.5;
+  for (int round = 0; round < 8; ++round) {
+    const double fraction = found.safe + (found.unsafe - found.safe) * share;
+    (meets(fraction) ? found.unsafe : found.safe) = fraction;
+    share = round == 0 ? 0.5 : found.safe == 0 ? 0.25 : found.unsafe == 1 ? 0.75 : 0.5;
+  }
+  return found;
+}
+
+/// The same at once, since the exact fraction tells what each probe would have found.
 inline Bracket probe_for(double fraction) {
   // While the probes all agree, they close in on that end by halves at first, then by quarters.
   const bool early = fraction <= 0.5;
@@ -70,10 +84,11 @@ inline Bracket bracket_hit(Bracket found, double fraction, double span, double g
 /// What a motion test leaves.
 struct MotionResult {
   /// Drops travel across the motion, if both it and the deepest contact are slight.
-  void straighten(Vec3 motion, double span, double margin, const Bracket& found, double deepest) {
+  void straighten(Vec3 motion, double span, double margin, const Bracket& found, double deepest,
+                  double most_dropped = kMostDropped) {
     const double usual = margin + 0.001 + span * (found.unsafe - found.safe);
     if (deepest > usual) return;
-    const double slight = std::min(usual, kMostDropped * margin + 0.001);
+    const double slight = std::min(usual, most_dropped * margin + 0.001);
     const Vec3 straight = span > kEpsilon ? motion * (dot(travel, motion) / (span * span)) : Vec3{};
     if (length_squared(travel - straight) >= slight * slight) return;
     travel = straight;
