@@ -35,11 +35,10 @@ int export_scenario(const ExportArguments& arguments) {
 void add_export_command(CLI::App& program) {
   const auto arguments = std::make_shared<ExportArguments>();
   ExportSettings& settings = arguments->settings;
-  CLI::App& command =
-      add_command(program, "export",
-                  "Write the tuned values as a Godot script, a C# class, a C++ header or JSON.",
-                  "feelbench export scenarios/jump.json --scale 32 --out feel.gd",
-                  [arguments] { return export_scenario(*arguments); });
+  CLI::App& command = add_command(
+      program, "export", "Write the tuned values, or the whole controller, as code for an engine.",
+      "feelbench export scenarios/jump.json --scale 32 --out feel.gd",
+      [arguments] { return export_scenario(*arguments); });
   arguments->scenario.add_to(command);
   command.add_option("--out", arguments->out,
                      "A .gd, .cs, .h, .hpp or .json file; else standard output.");
@@ -54,6 +53,10 @@ void add_export_command(CLI::App& program) {
       "scripts only use upwards.");
   command.add_option("--actor", settings.actor, "Leave out the other actors' values.");
   command.add_option("--name", settings.name, "The class or namespace; Feel by default.");
+  // main.cpp hands a command line with this flag to Python.
+  command.add_flag("--controller")
+      ->description(
+          "Write the whole controller, for Godot 4 or Unity. Add --help for its options.");
   add_force_flag(command, settings.force);
 }
 

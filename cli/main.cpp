@@ -36,6 +36,8 @@ int run_command_line(const std::vector<std::string>& words) {
   program.footer("Example: feelbench run scenarios/jump.json --set gravity=40");
   program.require_subcommand(1);
   for (const auto add : kNativeCommands) add(program);
+  if (!words.empty() && words[0] == "export" && std::ranges::count(words, "--controller") > 0)
+    hand_to_python(words);
   for (const auto& [name, summary] : kPythonCommands) {
     if (!words.empty() && words[0] == name) hand_to_python(words);
     program.add_subcommand(std::string(name), std::string(summary));

@@ -1,6 +1,7 @@
 #include "feelbench/export/export.hpp"
 
 #include "bindings.hpp"
+#include "feelbench/export/typed_actor.hpp"
 
 namespace feelbench::python {
 
@@ -13,6 +14,9 @@ void bind_export(py::module_& module) {
                    export_parameters(spec, out, {format, scale, y, negate, actor, name, force});
                return py::make_tuple(to_str(exported.text), exported.warnings);
              });
+  module.def("typed_actor", [](const Spec& spec, const std::string& actor) {
+    return describe_typed_actor(spec, actor).dump();
+  });
 }
 
 }  // namespace feelbench::python

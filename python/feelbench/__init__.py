@@ -9,7 +9,8 @@ from feelbench import paths
 from feelbench._core import __version__
 from feelbench.auditing import Audit, Finding, Window, audit, window
 from feelbench.errors import Error, MissingExtraError, ScenarioWarning, UnknownNameError
-from feelbench.exporting import export
+from feelbench.exporting.controller import Controller, export_controller
+from feelbench.exporting.values import export
 from feelbench.importing.twins import Twin, import_game
 from feelbench.model.batch import Batch
 from feelbench.model.run import Expectation, Run
@@ -32,6 +33,7 @@ Run.plot = plot
 __all__ = [
     "Audit",
     "Batch",
+    "Controller",
     "Error",
     "Expectation",
     "Finding",
@@ -57,6 +59,7 @@ __all__ = [
     "__version__",
     "audit",
     "export",
+    "export_controller",
     "fit",
     "import_game",
     "interact",

@@ -126,8 +126,9 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=_core.__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     names = [module.name for module in pkgutil.iter_modules(__path__) if module.name[0] != "_"]
-    for name in [chosen] if chosen in names else names:
-        module = importlib.import_module(f"{__name__}.{name}")
+    for name in [chosen] if chosen in (*names, "export") else names:
+        # Only `export --controller` comes here, and the native program has the rest of it.
+        module = importlib.import_module(f"{__name__}.{name.replace('export', '_controller')}")
         command = commands.add_parser(
             name,
             help=(module.__doc__ or "").partition("\n")[0],

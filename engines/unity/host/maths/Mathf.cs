@@ -90,8 +90,10 @@ public struct Mathf
         var velocity = new Vector3(currentVelocity, 0);
         float result =
             Vector3.SmoothDamp(new(current, 0), new(target, 0), ref velocity, smoothTime, maxSpeed, deltaTime).x;
-        currentVelocity = velocity.x;
-        return result;
+        // Unlike a vector, a number that is at its target also stops if it would go on downwards.
+        bool stops = (target > current) == (result > target);
+        currentVelocity = stops ? 0 : velocity.x;
+        return stops ? target : result;
     }
 
     public static float SmoothDampAngle(float current, float target, ref float currentVelocity, float smoothTime,
