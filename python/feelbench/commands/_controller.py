@@ -47,17 +47,13 @@ def _print_report(result: Controller) -> None:
             else f", and the camera within {found.camera:.2g} {found.unit}"
         )
         print(
-            (
-                f"In {RUNS} runs of {SECONDS} s {where}, it stayed within "
-                f"{found.body:.2g} {found.unit} of the scenario{camera}."
-            )
+            f"In {RUNS} runs of {SECONDS} s {where}, it stayed within "
+            f"{found.body:.2g} {found.unit} of the scenario{camera}."
         )
         if not found.agrees:
             print(
-                (
-                    f"That is over {found.tolerance:g} {found.unit}: compare the two with "
-                    "`feelbench profile`."
-                )
+                f"That is over {found.tolerance:g} {found.unit}: compare the two with "
+                "`feelbench profile`."
             )
 
 

@@ -64,10 +64,8 @@ def _subject(
     machine = written["machine"] if isinstance(written.get("machine"), dict) else {}
     if written.get("script") or machine.get("script"):
         raise Error(
-            (
-                f"{scenario.name}: an actor's `script` cannot be exported; only a "
-                "machine's own lines can"
-            )
+            f"{scenario.name}: an actor's `script` cannot be exported; only a "
+            "machine's own lines can"
         )
     name = pascal(out.stem)
     if out.suffix == ".cs" and (name != out.stem or name in unity.TAKEN.split()):
@@ -94,10 +92,8 @@ def _notes_on(engine: Engine, written: dict[str, Any]) -> list[str]:
     if not engine.has_mover():
         is_written = mover in ("pixel", "grid")
         notes.append(
-            (
-                f"{engine.title} has no `{mover}` mover, so it is "
-                f"{'written out' if is_written else 'swapped for the nearest'}"
-            )
+            f"{engine.title} has no `{mover}` mover, so it is "
+            f"{'written out' if is_written else 'swapped for the nearest'}"
         )
     if written.get("shaping"):
         notes.append("the input's `shaping` is not exported")
@@ -134,10 +130,8 @@ def _place_in_godot(
         texts |= {folder / name: text for name, text in playground.items()}
     elif engine.actions:
         notes.append(
-            (
-                f"{folder} is in no Godot project, so add these actions to yours: "
-                f"{', '.join(engine.actions)}"
-            )
+            f"{folder} is in no Godot project, so add these actions to yours: "
+            f"{', '.join(engine.actions)}"
         )
 
 

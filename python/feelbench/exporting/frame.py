@@ -339,8 +339,6 @@ class Frame:
             )
         if self.tags:
             notes.append(
-                (
-                    "give your triggers and solids these groups or tags: "
-                    f"{', '.join(sorted(self.tags))}"
-                )
+                "give your triggers and solids these groups or tags: "
+                f"{', '.join(sorted(self.tags))}"
             )

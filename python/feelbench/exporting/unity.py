@@ -255,10 +255,8 @@ class Unity(Engine):
     def write_position(self) -> Lines:
         if self.subject.dims == 2:
             return self.lines(
-                (
-                    "transform.position = new Vector3($pos.x$to_engine, $pos.y$to_engine, "
-                    "transform.position.z);"
-                )
+                "transform.position = new Vector3($pos.x$to_engine, $pos.y$to_engine, "
+                "transform.position.z);"
             )
         return self.lines("transform.position = $pos$to_engine;") + [
             "Physics.SyncTransforms();"
@@ -439,10 +437,8 @@ class Unity(Engine):
         )
         if not self._flat:
             lens.append(
-                (
-                    f"transform.rotation = Quaternion.Euler({number(camera['pitch'])}, "
-                    f"{number(camera['yaw'])}, 0f);"
-                )
+                f"transform.rotation = Quaternion.Euler({number(camera['pitch'])}, "
+                f"{number(camera['yaw'])}, 0f);"
             )
         step = self.lines("$dt = Time.deltaTime;") + step if self.program.has("own dt") else step
         heading = [
