@@ -150,7 +150,7 @@ void Assembler::land(const Jumps& jumps) {
 }
 
 void Assembler::repeat(std::size_t start, Slot turns) {
-  append({Op::repeat, static_cast<Slot>(size() - start + 1), turns, 0, 0});
+  append({Op::repeat, static_cast<Slot>(size() - start + 1), turns, turns, 0});
 }
 
 void Assembler::pause(Slot resume_at) {

@@ -109,7 +109,7 @@ template <NotFinite kRule>
       case Op::subtract_single: result = single(a) - single(b()); break;
       case Op::multiply_single: result = single(a) * single(b()); break;
       case Op::divide_single: result = single(a) / single(b()); break;
-      case Op::repeat: if (++slots[at->a] > limits::kLoopTurns) return at; at -= at->to; continue;
+      case Op::repeat: if (++slots[at->b] > limits::kLoopTurns) return at; at -= at->to; continue;
       case Op::jump: at += at->to; continue;
       // Written with < and >, so that null counts as false.
       case Op::jump_if: if (a < 0 || a > 0) at += at->to; continue;

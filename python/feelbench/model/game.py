@@ -36,6 +36,11 @@ class Game:
         """Its scripts, scenes and resources, by their paths from the project's folder."""
         return self._core.files()
 
+    @property
+    def actor(self) -> str:
+        """The one that its player moves."""
+        return str(self._core.describe()["actor"])
+
     def path_of(self, file: str) -> str:
         return os.path.normpath(os.path.join(self._core.folder(), file))
 

@@ -250,10 +250,15 @@ class Session:
         self.workspace.edit(texts)
         self.save()
 
+    @property
+    def driven(self) -> str:
+        """The actor that Drive controls: the chosen one, or else a game's player."""
+        return self.actor or (self.game.actor if self.game else "")
+
     def start_playing(self) -> Performance:
-        if self.run is None or self.error is not None or not self.actor:
+        if self.run is None or self.error is not None or not self.driven:
             raise RefusedError("There is nothing to play until the scenario runs.")
-        self.performance = Performance(self.run.scenario, self.actor)
+        self.performance = Performance(self.run.scenario, self.driven)
         return self.performance
 
     def stop_playing(self, *, keep_input: bool, keep_sliders: bool) -> None:

@@ -76,7 +76,7 @@ class StagePanel:
             self._ghost = ghost
             self._stage.run_method("showGhost", _draw(ghost) if ghost else None)
         self._stage.run_method(
-            "showRun", _draw(run), self._theme(), self._plots(run), self._session.actor
+            "showRun", _draw(run), self._theme(), self._plots(run), self._session.driven
         )
 
     def _theme(self) -> Object:
