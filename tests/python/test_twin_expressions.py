@@ -23,6 +23,8 @@ FORMS = {
             *("lerpf(F, F, 0.3)", "move_toward(F, F, 0.4)", "lerp_angle(F, F, 0.3)", "float(I)"),
             *("remap(F, -1, 3, 0, 10)", "smoothstep(-1.0, 2.0, F)", "ease(F, -2.5)", "float(B)"),
             *("wrapf(F, -1.1, 2.3)", "snappedf(F, 0.3)", "pingpong(F, 1.3)", "deg_to_rad(F)"),
+            "cubic_interpolate(F, F, F, 1.0, 0.3)",
+            "Tween.interpolate_value(F, 2.0, 0.3, 1.0, Tween.TRANS_BACK, Tween.EASE_IN_OUT)",
             *("V.x", "V.length()", "V.dot(V)", "V.cross(V)", "W.y", "W.distance_to(W)"),
         ],
     ),

@@ -43,11 +43,23 @@ func _physics_process(delta):
 	velocity.x = direction.x * 5
 	velocity.z = direction.z * 5
 	move_and_slide()
+	var asked := PhysicsTestMotionParameters3D.new()
+	asked.from = global_transform
+	asked.motion = Vector3(0, -0.5, 0)
+	var result := PhysicsTestMotionResult3D.new()
+	if velocity.y < -1 and PhysicsServer3D.body_test_motion(get_rid(), asked, result):
+		position += result.get_travel() / 2
+	position.x += ($Arm/End.global_position - global_position).x / 100
 	for index in get_slide_collision_count():
 		if get_slide_collision(index).get_collider().is_in_group("spring"):
 			velocity.y = 6
 """
 CAPSULE_3D = '[sub_resource type="CapsuleShape3D" id="round"]'
+ARM = """
+[node name="Arm" type="SpringArm3D" parent="Player"]
+position = Vector3(0, 1.5, 0)
+[node name="End" type="Node3D" parent="Player/Arm"]
+"""
 WAITER = """
 extends CharacterBody2D
 signal landed(speed)
@@ -165,7 +177,7 @@ def project(tmp_path_factory):
         **played("random", TEMPLATE.replace("= JUMP_VELOCITY", "= -randf_range(200, 300)")),
         "spring.gd": SPRING,
         "lift.gd": LIFT,
-        **played("solid", TEMPLATE_3D, body="CharacterBody3D", resources=CAPSULE_3D),
+        **played("solid", TEMPLATE_3D, body="CharacterBody3D", nodes=ARM, resources=CAPSULE_3D),
     }
     files["solid.tscn"] = files["solid.tscn"].replace('SubResource("body")', 'SubResource("round")')
     return write_project(tmp_path_factory.mktemp("game"), files)

@@ -99,6 +99,8 @@ class ParseError(Exception):
 
 def parse(text: str, file: str) -> Class:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    # The grammar takes these two for keywords.
+    text = re.sub(r"(?<![\w.])(?=[gs]et\.(bind|call))", "self.", text)
     try:
         tree = parser.parse(text, gather_metadata=True)
     except LarkError as error:

@@ -12,6 +12,8 @@ namespace {
 constexpr float kAccuracy = 1e-4F;
 constexpr float kLeastStepSquared = 1e-4F;
 constexpr std::size_t kMostSteps = 128;
+/// The engine has rare deeper ones, but they would never fall in the same frames as these.
+constexpr double kDeepestMiss = 0.005;
 
 /// A convex shape, as the sum of its parts.
 struct Blob {
@@ -164,7 +166,9 @@ Bracket coarse_cast(ShapeQueries& queries, Vec3 feet, Vec3 motion) {
       const Blob other = blob_of(queries, id, facet);
       const Vec3 guess = queries.shapes()[queries.whole(id)].bounds.centre() - own.centre;
       const auto meets = [&](double fraction) {
-        return fraction >= hit.fraction && seem_to_meet(own, motion * fraction, other, guess);
+        const double depth = (hit.fraction - fraction) * dot(motion, hit.normal);
+        return fraction >= hit.fraction &&
+               (depth > kDeepestMiss || seem_to_meet(own, motion * fraction, other, guess));
       };
       if (!meets(1)) return;
       found = meets(0) ? Bracket{0, 0} : probe_with(meets);

@@ -107,6 +107,9 @@ class ShapeCast:
 
 
 class SpringArm3D:
+	## Around what it casts for a camera.
+	const NEAR_PLANE := Vector3(0.2, 0.2, 0.2)
+
 	var spring_length := 1.0
 	var collision_mask: int = 1
 	var margin := 0.01
@@ -120,10 +123,15 @@ class SpringArm3D:
 		return is_physics
 
 	func _tick(_delta: float) -> void:
-		_length = Twin.gap("the length of a SpringArm3D is not translated")
+		var from: Vector3 = global_position._turned()
+		var line: Vector3 = (global_basis.z.normalized() * spring_length)._turned()
+		var girth: Vector3 = NEAR_PLANE if shape == null else shape._size()
+		_length = spring_length
+		if Twin.cast("box_cast", from, girth, line, collision_mask).hit:
+			_length = Twin.gap("a SpringArm3D that meets a solid is not translated")
 		for child: Node in get_children():
 			if Twin.is_a(child, "Node3D"):
-				child._position = Twin.gap("the place of a SpringArm3D's child is not translated")
+				child._position = Vector3(0, 0, _length)
 
 
 class PhysicsRayQueryParameters:
@@ -194,3 +202,41 @@ class PhysicsDirectSpaceState:
 class PhysicsServer:
 	static func space_get_direct_state(space: Variant) -> Variant:
 		return space
+
+	static func body_test_motion(body: Variant, asked: Variant, result: Variant = null) -> bool:
+		if asked.recovery_as_collision:
+			return Twin.gap("recovery_as_collision is not translated")
+		var met: Variant = body._collide(asked.from.origin, asked.motion, false)
+		if result != null:
+			result._met = met
+			result._motion = asked.motion
+		return met != null
+
+
+class PhysicsTestMotionParameters:
+	var from: Variant
+	var motion: Variant
+	var recovery_as_collision := false
+
+
+class PhysicsTestMotionResult:
+	var _met: Variant = null
+	var _motion: Variant
+
+	func get_travel() -> Variant:
+		return _motion if _met == null else _met.get_travel()
+
+	func get_remainder() -> Variant:
+		return _motion * 0.0 if _met == null else _met.get_remainder()
+
+	func get_collision_count() -> int:
+		return int(_met != null)
+
+	func get_collision_normal(_index := 0) -> Variant:
+		return _motion * 0.0 if _met == null else _met.get_normal()
+
+	func get_collision_point(_index := 0) -> Variant:
+		return _motion * 0.0 if _met == null else _met.get_position()
+
+	func get_collider(_index := 0) -> Variant:
+		return null if _met == null else _met.get_collider()

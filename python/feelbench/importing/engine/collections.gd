@@ -41,6 +41,24 @@ class Array:
 			holds = holds and test.call(item)
 		return holds
 
+	func reduce(fold: Callable, first: Variant = null) -> Variant:
+		var made: Variant = first
+		for item: Variant in self:
+			made = item if made == null else fold.call(made, item)
+		return made
+
+	func max() -> Variant:
+		var most: Variant = front()
+		for item: Variant in self:
+			most = item if item > most else most
+		return most
+
+	func min() -> Variant:
+		var least: Variant = front()
+		for item: Variant in self:
+			least = item if item < least else least
+		return least
+
 	func filter(test: Callable) -> Array:
 		var kept: Array = []
 		for item: Variant in self:

@@ -214,6 +214,9 @@ class Globals:
 		var u := 1.0 - t
 		return a * u * u * u + b * u * u * t * 3.0 + c * u * t * t * 3.0 + d * t * t * t
 
+	static func cubic_interpolate(a: float, b: float, pre: float, post: float, t: float) -> float:
+		return bezier_interpolate(a, a + (b - pre) / 6.0, b - (post - a) / 6.0, b, t)
+
 	static func is_zero_approx(x: float) -> bool:
 		return absf(x) < 0.00001
 

@@ -36,6 +36,9 @@ class Node:
 	func is_multiplayer_authority() -> bool:
 		return true
 
+	func get_multiplayer_authority() -> int:
+		return 1
+
 	func set_process(enable: bool) -> void:
 		_processing = enable
 

@@ -132,6 +132,12 @@ class Tween:
 		tweener._ease = _ease
 		return tweener
 
+	static func interpolate_value(
+		from: Variant, by: Variant, time: float, seconds: float, trans: int, easing: int
+	) -> Variant:
+		var tweener: Variant = Twin.new("IntervalTweener", seconds)
+		return from + by * tweener.set_trans(trans).set_ease(easing)._do_ease(time / seconds)
+
 	func tween_property(on: Variant, path: String, to: Variant, seconds: float) -> Variant:
 		return _add(Twin.new("PropertyTweener", on, path, to, seconds))
 
