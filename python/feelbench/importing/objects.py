@@ -172,7 +172,7 @@ class Heap:
         self.root, self.tree, self.scene, self.player = (
             self.objects[anatomy[role]] for role in ("root", "tree", "scene", "player")
         )
-        self.nodes = list(self.root.descendants())
+        self.nodes: list[Object] = list(self.root.descendants())
         self.dims = 3 if self.is_a(self.player, "Node3D") else 2
         self.areas: list[Object] = []
         """Those of the level."""
@@ -309,7 +309,6 @@ class Heap:
 
     def _find_unique(self, start: Object, name: str) -> Object | None:
         for owner in (start.key, start.data.get("owner")):
-            node: Object
             for node in self.nodes:
                 if node.name == name and node.data["is_unique"] and node.data.get("owner") == owner:
                     return node

@@ -64,7 +64,7 @@ def _ends_the_game(name: str, twin: Json, prover: Proof) -> bool:
     try:
         idle, tapped = (
             prover.play_twin(Trial(frames, tap))[stopped][-1]
-            for tap in ([], [(5, name, 1, 0), (7, name, 0, 0)])
+            for tap in ([], [(5, name, 1.0, 0.0), (7, name, 0.0, 0.0)])
         )
     except Error:
         return False
