@@ -151,6 +151,9 @@ polygon = PackedVector2Array(110, 0, 200, -40, 200, 0)
 TURNER = """
 	rotation = lerp_angle(rotation, velocity.x / 200, 0.1)
 """
+STRETCHER = """
+	scale = scale.move_toward(Vector2.ONE if is_on_floor() else Vector2(0.7, 1.4), 0.1)
+"""
 
 
 def twin_of(folder, scene="main", **keys):
@@ -172,6 +175,7 @@ def project(tmp_path_factory):
     files = {
         **played("main", TEMPLATE),
         **played("turner", TEMPLATE + TURNER),
+        **played("stretcher", TEMPLATE + STRETCHER),
         **played("waiter", WAITER, nodes=WAITERS_NODES),
         **played("level", TEMPLATE, nodes=LEVEL, resources=LEVELS_SCRIPTS),
         **played("random", TEMPLATE.replace("= JUMP_VELOCITY", "= -randf_range(200, 300)")),
@@ -183,7 +187,7 @@ def project(tmp_path_factory):
     return write_project(tmp_path_factory.mktemp("game"), files)
 
 
-@pytest.mark.parametrize("scene", ["main", "turner", "solid", "level"])
+@pytest.mark.parametrize("scene", ["main", "turner", "stretcher", "solid", "level"])
 def test_a_twin_moves_as_its_game_does(project, scene):
     assert_plays_the_same(project, twin_of(project, scene), scene)
 

@@ -299,6 +299,12 @@ def call(name: str, *args: Term) -> Term:
         return args[0]
     if name == "dot" and (product := _plain_dot(*args) or _plain_dot(*args[::-1])):
         return product
+    if (
+        name == "dot"
+        and all(each.op == "vec" for each in args)
+        and all(ZERO in pair for pair in zip(args[0].args, args[1].args, strict=True))
+    ):
+        return ZERO
     if all(arg.is_const for arg in args):
         try:
             return _fold(name, size, args) or Term(name, size, args)

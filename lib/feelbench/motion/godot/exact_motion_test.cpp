@@ -30,6 +30,16 @@ ExactMotionTest::ExactMotionTest(const GodotSettings& settings, MoveContext& con
   if (pose.width != 0) overhang_ = length(Vec3{pose.width, pose.height, 0}) / 2;
 }
 
+/// Godot looks for solids within bounds that lag a step behind the body.
+bool ExactMotionTest::notices(const Figure& own, Vec3 motion, const Figure& other) const {
+  if (settings_.noticed_width == 1 && settings_.noticed_height == 1) return true;
+  const Vec3 size = bounds_around(own).size();
+  const Vec3 half{size.x * settings_.noticed_width / 2, size.y * settings_.noticed_height / 2, 0};
+  const Box seen = area_swept(own.origin, motion).grown(half).grown(settings_.safe_margin);
+  const Box before = seen.moved({settings_.trail_x, settings_.trail_y, 0});
+  return seen.joined(before).meets(bounds_around(other));
+}
+
 template <class Visit>
 void ExactMotionTest::each_pair(Vec3 feet, Vec3 motion, const Visit& visit) {
   const Box area = area_swept(feet, motion).grown(settings_.safe_margin + overhang_);
@@ -44,7 +54,8 @@ void ExactMotionTest::each_pair(Vec3 feet, Vec3 motion, const Visit& visit) {
       Figure own =
           own_part_of(id) == 0 ? first_ : figure_of(queries_.own_part(id), {}, own_room_.corners);
       own.origin += feet;
-      visit(obstacle, own, figure_of(queries_, id, other_room_.corners));
+      const Figure other = figure_of(queries_, id, other_room_.corners);
+      if (notices(own, motion, other)) visit(obstacle, own, other);
     });
   }
 }

@@ -32,6 +32,7 @@ class ExactMotionTest : public MotionResult {
   /// Calls `visit` with each obstacle near a move that is not being passed, and the two figures.
   template <class Visit>
   void each_pair(Vec3 feet, Vec3 motion, const Visit& visit);
+  [[nodiscard]] bool notices(const Figure& own, Vec3 motion, const Figure& other) const;
   bool recover(Vec3& feet);
   Bracket cast(Vec3 feet, Vec3 motion);
   void find_deepest(Vec3 feet, double least_depth);

@@ -201,6 +201,12 @@ Figure figure_of(const ShapeQueries& queries, ShapeId id, FigureRoom& room) {
   }
 }
 
+Box bounds_around(const Figure& figure) {
+  const Extent across = extent_along(figure, {1, 0, 0});
+  const Extent upright = extent_along(figure, kUp);
+  return {{across.low, upright.low, 0}, {across.high, upright.high, 0}};
+}
+
 std::optional<Vec3> way_apart(const Figure& a, Vec3 motion, double margin, const Figure& b) {
   Vec3 way;
   double least = kInfinity;

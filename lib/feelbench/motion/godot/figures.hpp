@@ -35,6 +35,8 @@ struct ShapePose {
 Figure figure_of(const BodyPart& part, const ShapePose& pose, FigureRoom& room);
 Figure figure_of(const ShapeQueries& queries, ShapeId id, FigureRoom& room);
 
+Box bounds_around(const Figure& figure);
+
 /// The shortest way for `a`, swept by `motion` and grown by `margin`, to leave `b`. Absent if the
 /// two are apart.
 std::optional<Vec3> way_apart(const Figure& a, Vec3 motion, double margin, const Figure& b);

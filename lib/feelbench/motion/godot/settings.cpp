@@ -15,6 +15,16 @@ void declare_pose(Fields& mover, Tunables<GodotSettings>& tunables) {
                   &GodotSettings::cap_height, between(0, 1e9, "length"));
   tunables.number(mover, "shape_angle", "How far it is then turned anticlockwise.",
                   &GodotSettings::shape_angle, between(-360, 360, "deg"));
+  tunables.number(mover, "noticed_width",
+                  "The share of that shape's width in which it notices solids. In Godot, this is "
+                  "under 1 while a body grows.",
+                  &GodotSettings::noticed_width, between(0, 1));
+  tunables.number(mover, "noticed_height", "Likewise for its height.",
+                  &GodotSettings::noticed_height, between(0, 1));
+  tunables.number(mover, "trail_x", "It also notices what it would from this far along x.",
+                  &GodotSettings::trail_x, between(-1e9, 1e9, "length"));
+  tunables.number(mover, "trail_y", "Likewise along y.", &GodotSettings::trail_y,
+                  between(-1e9, 1e9, "length"));
 }
 
 }  // namespace

@@ -37,6 +37,10 @@ struct GodotSettings {
   double shape_height = 0;
   double cap_height = 0;
   double shape_angle = 0;
+  double noticed_width = 1;
+  double noticed_height = 1;
+  double trail_x = 0;
+  double trail_y = 0;
   Vec3 up_direction{0, 1, 0};  ///< Of unit length, once derived.
   Engine physics_engine = Engine::godot_physics;
   bool exact = false;

@@ -286,6 +286,9 @@ class CharacterBody:
 	var _wall_normal: Variant = Vector2.ZERO if Twin.is_flat() else Vector3.ZERO
 	var _last_travel: Variant = Vector2.ZERO if Twin.is_flat() else Vector3.ZERO
 	var _real_velocity: Variant = Vector2.ZERO if Twin.is_flat() else Vector3.ZERO
+	## In 2D, its scale at the last two moves.
+	var _last_scale := Vector2.ZERO
+	var _older_scale := Vector2.ZERO
 
 	func _load() -> void:
 		velocity = Twin.native("vel")._turned()
@@ -349,6 +352,8 @@ class CharacterBody:
 
 	func _do_move_and_slide() -> bool:
 		_tune_mover()
+		if Twin.is_flat() and not Twin.is_fixed(_size_factor()):
+			_lag_behind_scale()
 		var start: Variant = Twin.native("pos")
 		var offset: Variant = _do_fit_body()
 		var pace: float = Engine._frame_scale
@@ -372,6 +377,18 @@ class CharacterBody:
 			_floor_normal = Twin.native("floor_normal")._turned()
 		if is_on_wall():
 			_wall_normal = Twin.native("wall_normal")._turned()
+
+	func _lag_behind_scale() -> void:
+		var share := (_older_scale / _last_scale).minf(1.0) if _older_scale else Vector2.ONE
+		Twin.configure("mover.noticed_width", share.x, 0.00001)
+		Twin.configure("mover.noticed_height", share.y, 0.00001)
+		var trail := Vector2.ZERO
+		if share != Vector2.ONE:
+			trail = -_last_travel._turned() * _size_factor() / _last_scale
+		Twin.configure("mover.trail_x", trail.x, 0.00001)
+		Twin.configure("mover.trail_y", trail.y, 0.00001)
+		_older_scale = _last_scale
+		_last_scale = _size_factor()
 
 	func _tune_mover() -> void:
 		const SLACK := 0.00001
