@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import feelbench as fb
-from godot_projects import EXAMPLE, document, played, write_project
+from godot_projects import EXAMPLE, SETTINGS, document, played, write_project
 
 RUN_AND_JUMP = [
     {"frame": 3, "right": 1},
@@ -283,3 +283,15 @@ def test_a_route_is_a_scenario_of_the_game_itself(cli, tmp_path):
 
     assert fb.load(out).plays_game
     assert fb.load(out).run().trace["hero.pos.x"][-1] > 600
+
+
+def test_an_action_may_look_like_a_common_input(tmp_path):
+    files = played("main", TEMPLATE.replace('"jump"', '"Jump"'))
+    files["project.godot"] = SETTINGS.replace("jump=", "Jump=")
+    twin = twin_of(write_project(tmp_path, files)).scenario()
+    heights = [
+        twin.run({"actors.hero.input": [{"frame": 9, name: 1}]}).measures["hero.jump_height"]
+        for name in ("Jump", "jump")
+    ]
+
+    assert heights[0] == heights[1] > 40

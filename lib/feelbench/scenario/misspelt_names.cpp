@@ -230,7 +230,9 @@ class NameChecker {
     const std::string unread = actor.name + " never reads the input";
     check(set, read, read, unread);
     check(set, read, {"go_to", "event"}, unread, Typo::sure);
-    check(never_set, {}, working, "nothing sets the input", Typo::sure);
+    // A twin has `jump` beside its game's `Jump`.
+    if (given_in(&source_.document, "twin") == nullptr)
+      check(never_set, {}, working, "nothing sets the input", Typo::sure);
     Written shaped = keys_in(owner.entry, "shaping");
     for (SourceText& pattern : shaped) {
       const auto matches = [&](std::string_view name) {

@@ -136,8 +136,9 @@ def scenario_of(translation: Translation, game: _core.Game) -> Json:
     )
     idle = [
         name
-        for name, _, _, is_used in heap.anatomy["controls"]
-        if is_used and name not in translation.inputs
+        for name, kind, _, is_used in heap.anatomy["controls"]
+        if (is_used or (kind == "action" and not name.startswith("ui_")))
+        and name not in translation.inputs
     ]
     camera = cameras.camera_of(heap, facts, start)
     actor: Json = {"position": start[: heap.dims]}

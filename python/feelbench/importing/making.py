@@ -80,8 +80,8 @@ def _dropped(translation: Translation, texts: Mapping[str, str]) -> list[Gap]:
     return found
 
 
-def _add_common_inputs(twin: Json) -> None:
-    """Lets `move` and `jump` press the controls that the profile finds."""
+def _add_common_inputs(twin: Json, own: list[str]) -> None:
+    """Lets `move` and `jump` press the controls that the profile finds, unless they are `own`."""
     actor = twin["twin"]["actor"]
     quiet = {**twin, "twin": {**twin["twin"], "freezes": True}}
     try:
@@ -92,7 +92,7 @@ def _add_common_inputs(twin: Json) -> None:
         _ROLES[role]: [name]
         for role, name in report["controls"].items()
         if role in _ROLES
-        and name != _ROLES[role]
+        and _ROLES[role] not in own
         and name.isidentifier()
         and not name.startswith(("mouse", "JOY_AXIS"))
     }
@@ -171,7 +171,7 @@ def make_twin(scenario: Source) -> tuple[Json, Json]:
     if faults:
         twin["twin"].update(faithful=False, fault=str(faults[0]))
     else:
-        _add_common_inputs(twin)
+        _add_common_inputs(twin, [name for name, *_ in anatomy["controls"]])
     twin["twin"]["untranslated"] = len(translation.unsupported)
     report = {
         "faithful": not faults,
