@@ -233,6 +233,7 @@ def test_a_file_says_when_it_is_stale_and_is_kept_once_edited(cli, tmp_path):
     game, out = shutil.copytree(EXAMPLE, tmp_path / "game"), tmp_path / "twin.json"
     assert "It is faithful" in cli("import", game, "--out", out).stdout
     assert fb.load(out).warnings == []
+    assert fb.load(out).run().trace["hero.state"][-1] == "IDLE"
     assert cli("import", game, "--out", out).returncode == 0
 
     script = game / "player.gd"

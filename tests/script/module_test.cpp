@@ -46,8 +46,8 @@ TEST(Module, FunctionsTakeArgumentsAndGiveResults) {
 
 TEST(Module, LoopsCountBreakAndContinue) {
   EXPECT_EQ(last_out({}, {"for i in range(5): out += i"}), 10);
-  EXPECT_EQ(last_out({}, {"for i in range(5, 12):", "  if i == 7: continue",
-                          "  if i == 9: break", "  out += i"}),
+  EXPECT_EQ(last_out({}, {"for i in range(5, 12):", "  if i == 7: continue", "  if i == 9: break",
+                          "  out += i"}),
             19);
   EXPECT_EQ(last_out({}, {"out = 1", "while out < 100: out *= 3"}), 243);
 }
@@ -86,6 +86,13 @@ TEST(Module, NothingRunsWithoutEndOrOutOfBounds) {
   EXPECT_TRUE(is_refused({"var a[5000] = 0"}, {"out = 1"}, "from 1 to 1024"));
   EXPECT_TRUE(is_refused({}, {"wait 1"}, "can wait"));
   EXPECT_TRUE(is_refused({"var a = 0", "const a = 1"}, {"out = 1"}, "declared already"));
+}
+
+TEST(Module, AnInputThatOnlyAFunctionReadsIsInUse) {
+  const Played played = play(R"json({"clock": {"frames": 1}, "actors": {"hero": {
+    "input": [{"frame": 0, "run": 1}], "script": ["def go():", "  vel.x = input.run"],
+    "machine": {"update": ["go()"]}}}})json");
+  EXPECT_TRUE(played.setup.model->warnings.empty());
 }
 
 TEST(Module, AFileNamesItsOwnLine) {

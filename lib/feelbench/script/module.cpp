@@ -48,6 +48,10 @@ Value write_item(const Array& array, Call& call) {
 
 Module::Module(const std::vector<SourceText>& texts, Scope& scope)
     : outer_(&scope), own_(scope, scope.owner()), reentries_(scope.layout().scratch()) {
+  // The actor's scope must see which inputs are read.
+  own_.set_resolver([&scope](const SourceText& name) {
+    return name.text.starts_with("input.") ? scope.find(name) : std::nullopt;
+  });
   const std::vector<SourceText> lines = code_lines(texts);
   for (std::span<const SourceText> rest = lines; !rest.empty();) {
     const auto is_outermost = [](const SourceText& line) { return indent_of(line) == 0; };

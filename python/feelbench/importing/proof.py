@@ -7,6 +7,7 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import ne
 
 import numpy as np
 
@@ -33,6 +34,7 @@ _CAMERA_SLACK = 4
 """In tolerances, since a camera may snap to whole pixels."""
 _LEAST_TURN = 1e-3
 _SHARE_OF_VIEWS = 0.75
+_SHARE_OF_OTHER_STATES = 0.005
 
 Change = tuple[int, str, float, float]
 
@@ -74,9 +76,15 @@ class Verdict:
     """In which the two were compared."""
     trials: int = 0
     partings: list[Parting] = field(default_factory=list)
-    same_states: bool = True
+    other_states: int = 0
+    """In how many of those frames the two had different states."""
     views: list[bool] = field(default_factory=list)
     """For each trial that tried the camera, whether it was the game's."""
+
+    @property
+    def same_states(self) -> bool:
+        """A contact that rounding decides may part them for a frame."""
+        return self.other_states <= _SHARE_OF_OTHER_STATES * self.frames
 
     @property
     def same_camera(self) -> bool:
@@ -261,10 +269,8 @@ class Proof:
             verdict.partings.append(parting)
             count = len(apart)
         elif parting is None and self._has_states:
-            verdict.same_states &= (
-                states_in(self._game, rows, texts)[1:count]
-                == list(trace[f"{self._actor}.state"])[1:count]
-            )
+            in_game = states_in(self._game, rows, texts)[1:count]
+            verdict.other_states += sum(map(ne, in_game, trace[f"{self._actor}.state"][1:count]))
         if self._eye and parting is None and trial.position is None:
             verdict.views.append(self._sees_the_same(rows[1:count], trace))
         verdict.worst = max(verdict.worst, float(np.nanmax(apart[:count], initial=0)))
