@@ -1,3 +1,4 @@
+#include "feelbench/kernel/model.hpp"
 #include "support/played.hpp"
 #include "support/support.hpp"
 

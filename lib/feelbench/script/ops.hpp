@@ -66,7 +66,7 @@ enum class Op : std::uint8_t {
   jump_unless,
   jump_unless_less,
   jump_unless_less_equal,
-  repeat,  ///< Goes back by `to` instructions, and counts that in `a`.
+  repeat,  ///< Goes back by `to` instructions, and counts that in `b`.
   host,    ///< Runs action number `to`.
   end,
 };
