@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import feelbench as fb
-from godot_projects import EXAMPLE, document, played, write_project
+from godot_projects import EXAMPLE, SETTINGS, document, played, write_project
 
 RUN_AND_JUMP = [
     {"frame": 3, "right": 1},
@@ -43,11 +43,23 @@ func _physics_process(delta):
 	velocity.x = direction.x * 5
 	velocity.z = direction.z * 5
 	move_and_slide()
+	var asked := PhysicsTestMotionParameters3D.new()
+	asked.from = global_transform
+	asked.motion = Vector3(0, -0.5, 0)
+	var result := PhysicsTestMotionResult3D.new()
+	if velocity.y < -1 and PhysicsServer3D.body_test_motion(get_rid(), asked, result):
+		position += result.get_travel() / 2
+	position.x += ($Arm/End.global_position - global_position).x / 100
 	for index in get_slide_collision_count():
 		if get_slide_collision(index).get_collider().is_in_group("spring"):
 			velocity.y = 6
 """
 CAPSULE_3D = '[sub_resource type="CapsuleShape3D" id="round"]'
+ARM = """
+[node name="Arm" type="SpringArm3D" parent="Player"]
+position = Vector3(0, 1.5, 0)
+[node name="End" type="Node3D" parent="Player/Arm"]
+"""
 WAITER = """
 extends CharacterBody2D
 signal landed(speed)
@@ -139,6 +151,9 @@ polygon = PackedVector2Array(110, 0, 200, -40, 200, 0)
 TURNER = """
 	rotation = lerp_angle(rotation, velocity.x / 200, 0.1)
 """
+STRETCHER = """
+	scale = scale.move_toward(Vector2.ONE if is_on_floor() else Vector2(0.7, 1.4), 0.1)
+"""
 
 
 def twin_of(folder, scene="main", **keys):
@@ -160,18 +175,19 @@ def project(tmp_path_factory):
     files = {
         **played("main", TEMPLATE),
         **played("turner", TEMPLATE + TURNER),
+        **played("stretcher", TEMPLATE + STRETCHER),
         **played("waiter", WAITER, nodes=WAITERS_NODES),
         **played("level", TEMPLATE, nodes=LEVEL, resources=LEVELS_SCRIPTS),
         **played("random", TEMPLATE.replace("= JUMP_VELOCITY", "= -randf_range(200, 300)")),
         "spring.gd": SPRING,
         "lift.gd": LIFT,
-        **played("solid", TEMPLATE_3D, body="CharacterBody3D", resources=CAPSULE_3D),
+        **played("solid", TEMPLATE_3D, body="CharacterBody3D", nodes=ARM, resources=CAPSULE_3D),
     }
     files["solid.tscn"] = files["solid.tscn"].replace('SubResource("body")', 'SubResource("round")')
     return write_project(tmp_path_factory.mktemp("game"), files)
 
 
-@pytest.mark.parametrize("scene", ["main", "turner", "solid", "level"])
+@pytest.mark.parametrize("scene", ["main", "turner", "stretcher", "solid", "level"])
 def test_a_twin_moves_as_its_game_does(project, scene):
     assert_plays_the_same(project, twin_of(project, scene), scene)
 
@@ -217,6 +233,7 @@ def test_a_file_says_when_it_is_stale_and_is_kept_once_edited(cli, tmp_path):
     game, out = shutil.copytree(EXAMPLE, tmp_path / "game"), tmp_path / "twin.json"
     assert "It is faithful" in cli("import", game, "--out", out).stdout
     assert fb.load(out).warnings == []
+    assert fb.load(out).run().trace["hero.state"][-1] == "IDLE"
     assert cli("import", game, "--out", out).returncode == 0
 
     script = game / "player.gd"
@@ -267,3 +284,15 @@ def test_a_route_is_a_scenario_of_the_game_itself(cli, tmp_path):
 
     assert fb.load(out).plays_game
     assert fb.load(out).run().trace["hero.pos.x"][-1] > 600
+
+
+def test_an_action_may_look_like_a_common_input(tmp_path):
+    files = played("main", TEMPLATE.replace('"jump"', '"Jump"'))
+    files["project.godot"] = SETTINGS.replace("jump=", "Jump=")
+    twin = twin_of(write_project(tmp_path, files)).scenario()
+    heights = [
+        twin.run({"actors.hero.input": [{"frame": 9, name: 1}]}).measures["hero.jump_height"]
+        for name in ("Jump", "jump")
+    ]
+
+    assert heights[0] == heights[1] > 40
