@@ -4,11 +4,14 @@
 
 #include "feelbench/base/platform.hpp"
 #include "feelbench/base/plural.hpp"
+#include "feelbench/base/text.hpp"
 #include "feelbench/base/thread_pool.hpp"
 #include "feelbench/game/progress.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/measures/measures.hpp"
+#include "feelbench/sweep/summary.hpp"
 #include "feelbench/sweep/sweep_file.hpp"
+#include "feelbench/trace/table.hpp"
 #include "output.hpp"
 #include "scenario_options.hpp"
 #include "stopping.hpp"
@@ -21,6 +24,8 @@ struct SweepArguments : ScenarioArguments {
   std::int64_t threads = 0;
   std::string out;
   bool resume = false;
+  bool summary = false;
+  SweepSummary::Settings statistics;
 };
 
 struct StoppedBySignal {};
@@ -28,7 +33,8 @@ struct StoppedBySignal {};
 /// Counts the rows as they come and, if asked, prints them as a JSON list.
 class SweepTally {
  public:
-  SweepTally(const Sweep& sweep, bool json) : sweep_(sweep), json_(json) {}
+  SweepTally(const Sweep& sweep, bool json, SweepSummary* summary)
+      : sweep_(sweep), json_(json && summary == nullptr), summary_(summary) {}
 
   void add(std::string_view lines) {
     std::string text;
@@ -38,6 +44,7 @@ class SweepTally {
       // The last two cells are `passed` and `error`.
       if (line.ends_with(",1,")) ++passed;
       if (!line.ends_with(',') && failed++ == 0) first_error = decoded(line).error;
+      if (summary_ != nullptr) summarise(decoded(line));
       if (json_) text += (rows == 0 ? "[\n  " : ",\n  ") + to_json(decoded(line)).dump();
     }
     if (!text.empty()) print(text);
@@ -57,6 +64,13 @@ class SweepTally {
     return sweep_.decode(rows, line).value_or(SweepRow{});
   }
 
+  void summarise(const SweepRow& row) const {
+    std::vector<Json> values;
+    values.reserve(row.values.size());
+    for (const Override& varied : row.values) values.push_back(varied.value);
+    summary_->add(std::move(values), row.measures);
+  }
+
   [[nodiscard]] Json to_json(const SweepRow& row) const {
     Json object = Json::object();
     auto name = sweep_.columns().begin();
@@ -70,14 +84,50 @@ class SweepTally {
 
   const Sweep& sweep_;
   bool json_;
+  SweepSummary* summary_;
 };
+
+std::unique_ptr<SweepSummary> make_summary(const Sweep& sweep, const SweepArguments& arguments) {
+  if (!arguments.summary) return nullptr;
+  const auto measures = sweep.columns().begin() + std::ssize(sweep.plan().axes());
+  return std::make_unique<SweepSummary>(std::vector(sweep.columns().begin(), measures),
+                                        std::vector(measures, sweep.columns().end() - 2),
+                                        arguments.statistics);
+}
+
+void print_summary(SweepSummary& summary, bool json) {
+  const std::vector<std::string> columns = summary.columns();
+  std::vector<std::vector<Json>> rows = summary.rows();
+  if (json) {
+    Json list = Json::list();
+    for (const std::vector<Json>& row : rows) {
+      Json& object = list.push(Json::object());
+      for (std::size_t i = 0; i < row.size(); ++i) object.members().push_back({columns[i], row[i]});
+    }
+    return print(list.dump(true) + "\n");
+  }
+  rows.emplace(rows.begin(), columns.begin(), columns.end());
+  std::string text;
+  for (const std::vector<Json>& row : rows) {
+    for (const Json& cell : row) {
+      if (cell.is_number()) {
+        append_number(text, cell.number());
+      } else if (!cell.is_null()) {
+        append_csv_text(text, cell_text(cell));
+      }
+      text += &cell == &row.back() ? '\n' : ',';
+    }
+  }
+  print(text);
+}
 
 int run_sweep(const SweepArguments& arguments) {
   const int threads = thread_count(arguments.threads);
   const auto [spec, setup] = arguments.load();
   const Sweep sweep(spec, arguments.settings);
   const std::int64_t runs = sweep.plan().runs();
-  SweepTally tally(sweep, arguments.json);
+  const std::unique_ptr<SweepSummary> summary = make_summary(sweep, arguments);
+  SweepTally tally(sweep, arguments.json, summary.get());
   std::optional<SweepFile> file;
   for (const std::string& warning : sweep.warnings()) warn(warning);
   if (!arguments.out.empty()) {
@@ -88,7 +138,7 @@ int run_sweep(const SweepArguments& arguments) {
       file->start();
     }
   }
-  const bool prints_table = !file && !arguments.json;
+  const bool prints_table = !file && !arguments.json && !summary;
   if (prints_table) print(sweep.header());
 
   defer_stop_signals();
@@ -119,7 +169,9 @@ int run_sweep(const SweepArguments& arguments) {
     return status_after_stop(kFailure);
   }
   tally.finish();
-  if (file && !arguments.json) {
+  if (summary) {
+    print_summary(*summary, arguments.json);
+  } else if (file && !arguments.json) {
     const bool expects = !setup.model->system<Measures>().expectations.empty();
     print(fmt::format("Wrote {} to {}{}\n", counted(runs, "run"), arguments.out,
                       expects ? fmt::format("; {} met every expectation", tally.passed) : ""));
@@ -152,7 +204,20 @@ void add_sweep_command(CLI::App& program) {
   command.add_option("--sample-seed", settings.sample_seed, "Draws another set of samples.");
   command.add_option("--seeds", settings.seeds, "Repeat every run with this many seeds.");
   command.add_option("--measure", settings.measures,
-                     "Keep only the measures that match this pattern.");
+                     "Work out only the measures that match this pattern.");
+  CLI::Option* summary = command.add_flag(
+      "--summary", arguments->summary,
+      "Print each measure's mean over the seeds, its confidence interval, and its paired "
+      "difference from a baseline, in place of the table.");
+  command
+      .add_option("--baseline", arguments->statistics.baseline,
+                  "What the summary compares with: a varied NAME=VALUE, or an actor, camera or "
+                  "replica.")
+      ->needs(summary);
+  command
+      .add_option("--confidence", arguments->statistics.confidence,
+                  "Of the summary's intervals; 0.95 by default.")
+      ->needs(summary);
   add_threads_option(command, arguments->threads);
   CLI::Option* out =
       command.add_option("--out", arguments->out, "The table, as CSV; standard output by default.");

@@ -18,7 +18,7 @@ LAYERS = [
     ["scenario"],
     ["game"],
     ["profile"],
-    ["audit", "reach", "sweep", "check", "export"],
+    ["audit", "reach", "sweep", "check", "export", "learning"],
     ["api"],
 ]
 LEVELS = {folder: level for level, layer in enumerate(LAYERS) for folder in layer}

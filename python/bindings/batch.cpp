@@ -4,6 +4,7 @@
 
 #include "feelbench/base/thread_pool.hpp"
 #include "feelbench/kernel/model.hpp"
+#include "feelbench/measures/selection.hpp"
 #include "recorder.hpp"
 
 namespace feelbench::python {
@@ -12,8 +13,10 @@ namespace {
 /// One scenario, run once for each set of overrides.
 class Batch : public Observer {
  public:
-  Batch(const Spec& spec, const std::vector<py::dict>& sets, Patterns channels)
+  Batch(const Spec& spec, const std::vector<py::dict>& sets, Patterns channels,
+        const Patterns& measures)
       : spec_(spec), channels_(std::move(channels)), cases_(sets.size()) {
+    if (measures) wanted_ = {{measures->begin(), measures->end()}, false};
     for (std::size_t i = 0; i < sets.size(); ++i) cases_[i].overrides = to_overrides(sets[i]);
   }
 
@@ -109,15 +112,19 @@ class Batch : public Observer {
 
   RunResult run_case(Case& one) {
     const Setup setup = spec_.bind(one.overrides);
-    if (!channels_) return run(setup, {this});
-    one.model = setup.model;
-    one.recorder = std::make_unique<Recorder>(one.model->layout, choose_trace({}, channels_, 1),
-                                              one.model->clock.frames());
-    return run(setup, {this, one.recorder.get()});
+    std::vector<Observer*> observers{this};
+    if (channels_) {
+      one.model = setup.model;
+      one.recorder = std::make_unique<Recorder>(one.model->layout, choose_trace({}, channels_, 1),
+                                                one.model->clock.frames());
+      observers.push_back(one.recorder.get());
+    }
+    return wanted_ ? run(setup, observers, *wanted_) : run(setup, observers);
   }
 
   const Spec& spec_;
   Patterns channels_;
+  std::optional<Wanted> wanted_;  ///< Unless every result is.
   std::vector<Case> cases_;
   std::atomic<bool> stopping_ = false;
 };
@@ -125,12 +132,13 @@ class Batch : public Observer {
 }  // namespace
 
 void bind_batch(py::module_& module) {
-  module.def("run_batch", [](const Spec& spec, const std::vector<py::dict>& sets,
-                             const Patterns& channels, std::int64_t threads) {
-    Batch batch(spec, sets, channels);
-    batch.run_all(threads);
-    return batch.results();
-  });
+  module.def("run_batch",
+             [](const Spec& spec, const std::vector<py::dict>& sets, const Patterns& channels,
+                const Patterns& measures, std::int64_t threads) {
+               Batch batch(spec, sets, channels, measures);
+               batch.run_all(threads);
+               return batch.results();
+             });
 }
 
 }  // namespace feelbench::python

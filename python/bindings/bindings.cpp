@@ -25,6 +25,14 @@ Json convert_unplaced(py::handle value, const Place& place, std::string_view key
   }
   if (py::hasattr(value, "tolist")) return convert(value.attr("tolist")(), place, key, depth + 1);
   if (py::hasattr(value, "__fspath__")) return value.attr("__fspath__")().cast<std::string>();
+  if (PyCallable_Check(value.ptr()) != 0 && !py::isinstance<py::type>(value)) {
+    Json name =
+        py::module_::import("feelbench.model.functions").attr("name_of")(value).cast<std::string>();
+    name.place = place;
+    if (key == "function" || key.ends_with(".function")) return name;
+    return convert(py::dict(py::arg("model") = "function", py::arg("function") = name.text()),
+                   place, key, depth + 1);
+  }
   if (!py::hasattr(value, "keys")) {
     fail(place, "'{}' holds a {}, which has no JSON form", key, Py_TYPE(value.ptr())->tp_name);
   }

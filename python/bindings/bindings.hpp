@@ -13,7 +13,8 @@ namespace feelbench::python {
 
 namespace py = pybind11;
 
-/// Takes dicts, sequences, texts, paths and numbers, NumPy's included. Every value is given
+/// Takes dicts, sequences, texts, paths and numbers, NumPy's included. A function becomes a
+/// smoothing model. Every value is given
 /// `place`.
 Json to_json(py::handle value, const Place& place);
 /// Whole numbers become `int`.
@@ -53,5 +54,7 @@ void bind_audit(py::module_& module);
 void bind_projection(py::module_& module);
 void bind_profile(py::module_& module);
 void bind_reach(py::module_& module);
+void bind_functions(py::module_& module);
+void bind_learning(py::module_& module);
 
 }  // namespace feelbench::python

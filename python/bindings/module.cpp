@@ -37,6 +37,8 @@ PYBIND11_MODULE(_core, module) {
   bind_projection(module);
   bind_profile(module);
   bind_reach(module);
+  bind_functions(module);
+  bind_learning(module);
 }
 
 }  // namespace feelbench::python

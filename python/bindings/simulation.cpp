@@ -43,10 +43,11 @@ py::str draw_frames(Simulation& simulation, const Setup& setup, std::int64_t fra
   return to_str(drawing.json());
 }
 
-py::object read_value(const Simulation& simulation, const std::string& name) {
+template <Simulation::Value (Simulation::*kRead)(std::string_view) const>
+py::object read_value(const Simulation& simulation, const std::string& text_or_name) {
   const Simulation::Value value = [&] {
     const py::gil_scoped_release release;
-    return simulation.value(name);
+    return (simulation.*kRead)(text_or_name);
   }();
   if (const auto* text = std::get_if<std::string>(&value)) return to_str(*text);
   if (const auto* parts = std::get_if<std::vector<double>>(&value))
@@ -75,7 +76,14 @@ std::vector<std::tuple<std::string, bool, std::string>> list_expectations(
 void bind_simulation(py::module_& module) {
   const py::call_guard<py::gil_scoped_release> no_gil;
   py::class_<Simulation>(module, "Simulation")
-      .def(py::init<const Setup&>())
+      .def(py::init([](const Spec& spec, const py::dict& values) {
+        const std::vector<Override> overrides = to_overrides(values);
+        const py::gil_scoped_release release;
+        return std::make_unique<Simulation>(spec, overrides);
+      }))
+      .def(
+          "reset", [](Simulation& simulation) { simulation.reset(); }, no_gil)
+      .def("seed", &Simulation::seed, no_gil)
       .def(
           "copy", [](const Simulation& simulation) { return simulation; }, no_gil)
       .def(
@@ -86,7 +94,14 @@ void bind_simulation(py::module_& module) {
       .def("advance", step_frames, no_gil)
       .def("record", record_frames)
       .def("draw", draw_frames)
-      .def("read", read_value)
+      .def("read", read_value<&Simulation::value>)
+      .def("evaluate", read_value<&Simulation::evaluate>)
+      .def(
+          "set",
+          [](Simulation& simulation, const std::string& name, const std::vector<double>& parts) {
+            simulation.set(name, parts);
+          },
+          no_gil)
       .def("set_input", set_input_parts, no_gil)
       .def("set_parameter", &Simulation::set_parameter, no_gil)
       .def("measures", &Simulation::measures, no_gil)

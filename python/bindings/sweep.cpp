@@ -4,6 +4,7 @@
 
 #include "bindings.hpp"
 #include "feelbench/base/text.hpp"
+#include "feelbench/sweep/summary.hpp"
 #include "feelbench/sweep/sweep_file.hpp"
 
 namespace feelbench::python {
@@ -53,15 +54,46 @@ struct OpenTable {
 };
 
 void resume_table(const OpenTable& table, std::int64_t threads, const py::function& kept) {
+  const py::gil_scoped_release release;
   table.file->resume(threads, [&](std::string_view line) {
     check_signals();
+    const py::gil_scoped_acquire gil;
     if (!line.empty()) kept(py::bytes(line));
   });
+}
+
+using Samples = py::array_t<double, py::array::c_style | py::array::forcecast>;
+
+/// `values` and `measured` have a row for each run. Gives the summary's columns, and its rows.
+py::tuple summarise_runs(const std::vector<std::string>& varied, const py::list& values,
+                         const std::vector<std::string>& measures, const Samples& measured,
+                         double confidence, const std::string& baseline) {
+  SweepSummary summary(varied, measures, {confidence, baseline});
+  const double* row = measured.data();
+  for (const py::handle run : values) {
+    summary.add(to_json(run, {}).items(), {row, measures.size()});
+    row += measures.size();
+  }
+  py::list rows;
+  for (const std::vector<Json>& cells : summary.rows()) {
+    py::list converted;
+    for (const Json& cell : cells) converted.append(to_python(cell));
+    rows.append(converted);
+  }
+  return py::make_tuple(summary.columns(), rows);
+}
+
+py::tuple estimate_mean(const Samples& sample, double confidence) {
+  const Estimate estimate =
+      Estimator(confidence)({sample.data(), static_cast<std::size_t>(sample.size())});
+  return py::make_tuple(estimate.mean, estimate.low, estimate.high);
 }
 
 }  // namespace
 
 void bind_sweep(py::module_& module) {
+  module.def("summarise", summarise_runs);
+  module.def("estimate", estimate_mean);
   using Texts = std::vector<std::string>;
   py::class_<Sweep>(module, "Sweep")
       .def(py::init([](const Spec& spec, const Texts& vary, std::int64_t samples,

@@ -59,7 +59,8 @@ Outcome Scenario::run() const {
   return outcome;
 }
 
-Simulation::Simulation(const Scenario& scenario) : Simulation(scenario.parts_->setup) {}
+Simulation::Simulation(const Scenario& scenario)
+    : Simulation(scenario.parts_->spec, scenario.parts_->overrides) {}
 
 Outcome outcome_of(const RunResult& result) {
   Outcome outcome{result.frames, {}, {}, {}};

@@ -16,8 +16,9 @@
 namespace feelbench {
 
 // Private types, which only feelbench's own bindings can use.
+class Spec;
 class State;
-struct Setup;
+struct Override;
 
 /// As "major.minor.patch".
 const char* version();
@@ -68,10 +69,15 @@ class Simulation {
   using Value = std::variant<double, std::vector<double>, std::string>;
 
   explicit Simulation(const Scenario& scenario);
-  explicit Simulation(const Setup& setup);
+  Simulation(const Spec& spec, const std::vector<Override>& overrides);
   Simulation(const Simulation& other);
   Simulation& operator=(const Simulation& other);
   ~Simulation();
+
+  /// Goes back to row 0, and forgets all input, changes and measures. With a seed, that takes the
+  /// place of the one it had.
+  void reset(std::optional<std::uint64_t> seed = {});
+  [[nodiscard]] std::uint64_t seed() const;
 
   /// Advances one frame, also past the clock's end. Never allocates.
   void step();
@@ -88,6 +94,8 @@ class Simulation {
   [[nodiscard]] int input_size(std::string_view actor, std::string_view name) const;
   /// Changes a parameter from the next step on. No setting may be computed from it.
   void set_parameter(std::string_view name, double value);
+  /// Assigns a channel that scripts could, or a part of one. A new `pos` is a teleport.
+  void set(std::string_view name, const Value& value);
 
   [[nodiscard]] std::vector<std::string> channels() const;
   [[nodiscard]] Channel channel(std::string_view name) const;
@@ -96,6 +104,8 @@ class Simulation {
   /// A text channel, such as "hero.state".
   [[nodiscard]] std::string read_text(std::string_view name) const;
   [[nodiscard]] Value value(std::string_view name) const;
+  /// A script's expression on the present row. The first use of each compiles the scenario again.
+  [[nodiscard]] Value evaluate(std::string_view expression) const;
 
   /// What a run that ended at this frame would give.
   [[nodiscard]] std::map<std::string, std::optional<double>> measures() const;

@@ -2,6 +2,7 @@
 #include <mutex>
 #include <utility>
 
+#include "feelbench/api/evaluator.hpp"
 #include "feelbench/api/feelbench.hpp"
 #include "feelbench/api/results.hpp"
 #include "feelbench/base/limits.hpp"
@@ -58,8 +59,23 @@ class ChangeLog {
 
 /// What the copies of a simulation have in common.
 struct Origin {
+  Origin(Spec from, std::vector<Override> with)
+      : spec(std::move(from)),
+        overrides(std::move(with)),
+        setup(steppable(spec.bind(overrides))),
+        columns(all_columns(setup.model->layout)),
+        evaluator(std::make_shared<Evaluator>(spec, overrides)) {}
+
+  static Setup steppable(const Setup& bound) {
+    refuse_game(*bound.model, "stepping frame by frame");
+    return bound.with_profile();
+  }
+
+  Spec spec;
+  std::vector<Override> overrides;
   Setup setup;
   std::vector<Column> columns;
+  std::shared_ptr<Evaluator> evaluator;
 };
 
 /// All that a rewind takes back.
@@ -113,11 +129,9 @@ struct Simulation::Parts {
   bool replays;  ///< Whether some measure needs the rows a second time.
 };
 
-Simulation::Simulation(const Setup& setup)
-    : parts_(std::make_unique<Parts>(std::make_shared<const Origin>(Origin{
-                                         setup.with_profile(), all_columns(setup.model->layout)}),
-                                     Progress(*setup.model, setup.with_profile().start))) {
-  refuse_game(*setup.model, "stepping frame by frame");
+Simulation::Simulation(const Spec& spec, const std::vector<Override>& overrides) {
+  const auto origin = std::make_shared<const Origin>(spec, overrides);
+  parts_ = std::make_unique<Parts>(origin, Progress(*origin->setup.model, origin->setup.start));
 }
 
 Simulation::Simulation(const Simulation& other) {
@@ -139,6 +153,28 @@ Simulation& Simulation::operator=(const Simulation& other) {
 }
 
 Simulation::~Simulation() = default;
+
+void Simulation::reset(std::optional<std::uint64_t> seed) {
+  constexpr std::uint64_t kSeeds = std::uint64_t{1} << 53U;
+  const std::lock_guard lock(parts_->mutex);
+  std::shared_ptr<const Origin> origin = parts_->origin;
+  if (seed) {
+    if (*seed >= kSeeds) fail({}, "a seed must be below {}, but is {}", kSeeds, *seed);
+    std::vector<Override> overrides = origin->overrides;
+    std::erase_if(overrides, [](const Override& change) { return change.name == "seed"; });
+    overrides.push_back({"seed", *seed});
+    const auto reseeded = std::make_shared<Origin>(origin->spec, std::move(overrides));
+    if (reseeded->setup.model == origin->setup.model) reseeded->evaluator = origin->evaluator;
+    origin = reseeded;
+  }
+  parts_->now = std::make_unique<Progress>(*origin->setup.model, origin->setup.start);
+  parts_->origin = origin;
+}
+
+std::uint64_t Simulation::seed() const {
+  const std::lock_guard lock(parts_->mutex);
+  return parts_->now->state.seed;
+}
 
 void Simulation::step() {
   const std::lock_guard lock(parts_->mutex);
@@ -197,6 +233,46 @@ void Simulation::set_parameter(std::string_view name, double value) {
          name);
   }
   parts_->change([slot = parameter.slot, value](State& state) { state[slot] = value; });
+}
+
+void Simulation::set(std::string_view name, const Value& value) {
+  const std::lock_guard lock(parts_->mutex);
+  const Model& model = parts_->model();
+  const feelbench::Channel* whole = model.layout.find(name);
+  const Column* part = whole == nullptr ? &find_column(parts_->origin->columns, name) : nullptr;
+  const feelbench::Channel& channel = part == nullptr ? *whole : *part->channel;
+  if (!channel.use.writable) {
+    fail({}, "'{}' cannot be set{}", name,
+         name.find(".input.") != std::string_view::npos
+             ? " as a channel; use set_input"
+             : ", as it is worked out; what scripts can assign can be, such as pos, vel and vars");
+  }
+  const auto* number = std::get_if<double>(&value);
+  const auto* vector = std::get_if<std::vector<double>>(&value);
+  const std::vector<double> numbers = number != nullptr   ? std::vector{*number}
+                                      : vector != nullptr ? *vector
+                                                          : std::vector<double>{};
+  const int size = part == nullptr ? channel.size : 1;
+  if (std::ssize(numbers) != size)
+    fail({}, "'{}' takes {}", name, size == 1 ? "a number" : fmt::format("{} numbers", size));
+  if (!std::ranges::all_of(numbers, [](double each) { return std::isfinite(each); }))
+    fail({}, "'{}' must be finite", name);
+
+  const Actor* owner = model.find_actor(name.substr(0, name.find('.')));
+  const Actor* moved = owner != nullptr && owner->body.pos.x == channel.slot ? owner : nullptr;
+  parts_->change([&model, &channel, moved, numbers,
+                  first = part == nullptr ? channel.slot : part->slot](State& state) {
+    std::ranges::copy(numbers, state.slots.begin() + first);
+    if (channel.use.written) state[*channel.use.written] = 1;
+    if (moved != nullptr) note_placed(model, *moved, state);
+  });
+}
+
+Simulation::Value Simulation::evaluate(std::string_view expression) const {
+  const std::lock_guard lock(parts_->mutex);
+  std::vector<double> parts = parts_->origin->evaluator->evaluate(expression, parts_->now->state);
+  if (parts.size() == 1) return parts[0];
+  return parts;
 }
 
 std::vector<std::string> Simulation::channels() const {

@@ -74,6 +74,11 @@ class StarvedWatcher final : public Watcher {
           "allows for frames that fall elsewhere.",
           delay_, rounded_up(oldest_), rounded_up(oldest_ + longest_frame_));
     }
+    if (model_ == "script" || model_ == "function") {
+      return fmt::format(
+          "Have it look further back: {} s is the least that is safe on these packets.",
+          rounded_up(oldest_));
+    }
     if (model_ == "source") {
       return fmt::format("Raise `interp` to {} s, which covers the longest wait.",
                          rounded_up(delay_ + longest_spell_));

@@ -1,6 +1,7 @@
 #include "feelbench/base/thread_pool.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <exception>
@@ -121,6 +122,36 @@ int thread_count(std::int64_t wanted) {
 
 ThreadPool::ThreadPool(std::int64_t threads) : threads_(thread_count(threads)) {}
 ThreadPool::~ThreadPool() = default;
+
+void ThreadPool::share(std::int64_t count, FunctionRef<void(std::int64_t)> work) {
+  const std::int64_t helpers = std::min<std::int64_t>(threads_, count) - 1;
+  if (helpers <= 0) {
+    for (std::int64_t index = 0; index < count; ++index) work(index);
+    return;
+  }
+  std::atomic<std::int64_t> next = 0;
+  std::mutex mutex;
+  std::int64_t first_failed = count;
+  std::exception_ptr error;
+  const auto take_tasks = [&](std::int64_t /*helper*/) {
+    for (std::int64_t index = next++; index < count; index = next++) {
+      try {
+        work(index);
+      } catch (...) {
+        const std::scoped_lock lock(mutex);
+        if (index > first_failed) continue;
+        first_failed = index;
+        error = std::current_exception();
+      }
+    }
+  };
+  const FunctionRef<void(std::int64_t)> help = take_tasks;
+  if (!workers_) workers_ = std::make_unique<Workers>(window());
+  workers_->begin_loop(helpers, helpers, help);
+  take_tasks(0);
+  workers_->end_loop();
+  if (error) std::rethrow_exception(error);
+}
 
 void ThreadPool::run(std::int64_t count, FunctionRef<void(std::int64_t)> produce,
                      FunctionRef<bool(std::int64_t)> consume) {

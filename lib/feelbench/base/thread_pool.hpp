@@ -39,6 +39,10 @@ class ThreadPool {
         [&](std::int64_t index) { return consume(index, *result(index)); });
   }
 
+  /// Calls `work` for 0 to `count` - 1, on this thread and on any that wake in time, so it suits
+  /// loops of microseconds. Of the tasks that throw, the first one's error is thrown here.
+  void share(std::int64_t count, FunctionRef<void(std::int64_t)> work);
+
   /// If set, called on the calling thread about 20 times a second while it waits for a result.
   std::function<void()> while_waiting;
 

@@ -48,6 +48,7 @@ Camera::Camera(const SourceText& name, CameraSettings settings, Builder& builder
   slots_ = {layout.block<RigState>(), layout.block<Sighting>(chosen.follow.size()), layout.vec()};
   trauma_taken_ = layout.slot();
   make_channels(layout);
+  chosen.smoothing.model->allocate(layout, name.text);
 }
 
 void Camera::make_channels(Layout& layout) {
@@ -82,6 +83,7 @@ void Camera::link(Builder& builder) {
          first.text);
   }
   link_player(builder);
+  settings.smoothing.model->link(builder);
   builder.add_meter(camera_meter(name(), rig_, slots_, dims_));
 }
 
@@ -127,6 +129,7 @@ void Camera::start(State& state) const {
   // Being placed before the run starts is no teleport.
   for (Sighting& target : state.all(slots_.targets)) target.teleported = 0;
   rig_.start(state[slots_.rig], state.all(slots_.targets));
+  rig_.settle_smoothing(state[slots_.rig], state);
   state[slots_.rig].noise = Random(state.seed, name());
   publish(state);
   place_mouse(state);
@@ -138,12 +141,14 @@ void Camera::place_mouse(State& state) const {
   state.set(mouse_, rig_.point_under(state[slots_.rig], pointer));
 }
 
-void Camera::step(State& state) const {
+[[gnu::flatten]] void Camera::step(State& state) const {
   const bool early = rig_.settings().update == CameraSettings::Update::before_target;
   if (!early) look_at_targets(state);
+  const double trauma = trauma_totals_.empty() ? 0 : new_trauma(state);
   rig_.advance(state[slots_.rig],
                {state.all(slots_.targets), state.get(mouse_), read_stick(state, stick_input_),
-                new_trauma(state), state[kTimeSlot], state.moment.frame_dt});
+                trauma, state[kTimeSlot], state.moment.frame_dt},
+               state);
   if (early) look_at_targets(state);
   publish(state);
 }
@@ -162,7 +167,7 @@ double Camera::new_trauma(State& state) const {
   return total - std::exchange(state[trauma_taken_], total);
 }
 
-void Camera::show_recorded(State& state) const {
+[[gnu::noinline]] void Camera::show_recorded(State& state) const {
   const auto row = std::min(static_cast<std::size_t>(state.moment.frame), recorded_.size() - 1);
   const RecordedView& recorded = recorded_[row];
   const Vec3 look = recorded.view.axes.look;
@@ -177,18 +182,24 @@ void Camera::show_recorded(State& state) const {
   rig.level = ViewAxes::turned(rig.yaw, 0);
 }
 
+[[gnu::noinline]] void Camera::fail_for_flying_off(const State& state) const {
+  fail(name_.place, "camera '{}' has flown off to infinity by frame {}{}", name(),
+       state.moment.frame,
+       rig_.settings().traits.overshoots ? ": godot smoothing diverges once speed * dt is above 2"
+                                         : "");
+}
+
 void Camera::publish(State& state) const {
-  if (!recorded_.empty()) [[unlikely]]
+  if (!rig_.is_square() && !recorded_.empty()) [[unlikely]]
     show_recorded(state);
   const RigState& rig = state[slots_.rig];
-  const Vec3 screen = rig.view.to_screen(middle_of(state.all(slots_.targets)));
-  if (!std::isfinite(screen.x + screen.y)) {
-    fail(name_.place, "camera '{}' has flown off to infinity by frame {}{}", name(),
-         state.moment.frame,
-         rig_.settings().traits.overshoots ? ": godot smoothing diverges once speed * dt is above 2"
-                                           : "");
-  }
-  state.set(pos_, rig.view.eye);
+  const CameraView& shown = rig.view;
+  const Vec3 target = middle_of(state.all(slots_.targets));
+  const Vec3 screen = rig_.is_square() ? Vec3{(target.x - shown.eye.x) / shown.half.x,
+                                              (target.y - shown.eye.y) / shown.half.y, 0}
+                                       : shown.to_screen(target);
+  if (!std::isfinite(screen.x + screen.y + shown.eye.z)) fail_for_flying_off(state);
+  state.set(pos_, shown.eye);
   state.set(screen_, screen);
   state.set(size_, rig.view.half * 2);
   state[trauma_] = rig.trauma;

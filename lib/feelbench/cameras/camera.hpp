@@ -22,8 +22,11 @@ class Camera {
   /// Has the camera take trauma from a running total. An actor owns that total, so that running the
   /// actor again from a copy adds nothing twice.
   void take_trauma_from(Slot total) { trauma_totals_.push_back(total); }
-  /// Has it show these views, one a row, in place of its rig's.
-  void replay(std::vector<RecordedView> views) { recorded_ = std::move(views); }
+  /// Has it show these views, one a row, in place of its rig's. Call it before `link`.
+  void replay(std::vector<RecordedView> views) {
+    recorded_ = std::move(views);
+    rig_.note_replaced();
+  }
 
   [[nodiscard]] const std::string& name() const { return name_.text; }
   /// The actor whose input it reads; null if there is none.
@@ -58,6 +61,7 @@ class Camera {
   void look_at_targets(State& state) const;
   [[nodiscard]] double new_trauma(State& state) const;
   void show_recorded(State& state) const;
+  [[noreturn]] void fail_for_flying_off(const State& state) const;
   void publish(State& state) const;
 
   SourceText name_;

@@ -1,6 +1,5 @@
 #include "feelbench/cameras/camera_meter.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "feelbench/cameras/gauges/framing.hpp"
@@ -12,25 +11,32 @@
 namespace feelbench {
 namespace {
 
+template <class Space>
 struct CameraReader {
-  CameraRow read(const State& state) {
+  using Vec = typename Space::Vec;
+
+  CameraRow<Space> read(const State& state) {
     const RigState& camera = state[slots.rig];
     const std::span<const Sighting> targets = state.all(slots.targets);
-    const Vec3 target = middle_of(targets);
+    const Vec3 middle = middle_of(targets);
+    const Vec target = Space::point(middle);
     const bool cut = std::exchange(cuts, camera.cuts) != camera.cuts || state.moment.frame == 0;
     // A camera that updates before its target cuts a frame after the teleport.
-    const bool teleported = cut || std::any_of(targets.begin(), targets.end(),
-                                               [](const auto& one) { return one.teleported != 0; });
-    const Vec3 moved = target - std::exchange(last_target, target);
+    const bool teleported = cut || any_teleported(targets);
+    const Vec moved = target - std::exchange(last_target, target);
+    const double stride = length(moved);
+    const bool travels = !teleported && stride > kStill;
     return {.rig = *rig,
             .camera = camera,
             .targets = targets,
             .dims = dims,
             .time = state[kTimeSlot],
             .dt = to_seconds(state.moment.now - state.moment.before),
+            .middle = middle,
             .target = target,
-            .heading = teleported ? Vec3{} : heading_of(moved),
+            .heading = travels ? moved * (1 / stride) : Vec{},
             .pointer = state.get(slots.pointer),
+            .travels = travels,
             .cut = cut,
             .teleported = teleported};
   }
@@ -38,19 +44,21 @@ struct CameraReader {
   const Rig* rig;
   CameraSlots slots;
   int dims;
-  Vec3 last_target{};
+  Vec last_target{};
   std::int64_t cuts = 0;
 };
 
-using CameraMeter =
-    MeterOf<CameraReader, FramingGauge, SettlingGauge, SteadinessGauge, SightGauge, WarningGauge>;
+template <class Space>
+using CameraMeter = MeterOf<CameraReader<Space>, FramingGauge<Space>, SettlingGauge<Space>,
+                            SteadinessGauge<Space>, SightGauge<Space>, WarningGauge<Space>>;
 
 }  // namespace
 
 MeterSpec camera_meter(const std::string& camera, const Rig& rig, CameraSlots slots, int dims) {
-  return CameraMeter::spec(camera, {&rig, slots, dims});
+  return dims == 2 && rig.is_square() ? CameraMeter<FlatSpace>::spec(camera, {&rig, slots, dims})
+                                      : CameraMeter<AnySpace>::spec(camera, {&rig, slots, dims});
 }
 
-const MeasureList<Meter>& camera_measures() { return CameraMeter::measures(); }
+const MeasureList<Meter>& camera_measures() { return CameraMeter<AnySpace>::measures(); }
 
 }  // namespace feelbench

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "feelbench/geometry/box.hpp"
-
 namespace feelbench {
 namespace {
 
@@ -35,13 +33,14 @@ void aim_axes(RigState& state) {
 
 }  // namespace
 
-Vec3 middle_of(std::span<const Sighting> targets) {
-  Box box{targets[0].pos, targets[0].pos};
-  for (const Sighting& target : targets.subspan(1)) box = box.joined({target.pos, target.pos});
-  return box.centre();
-}
-
-Rig::Rig(CameraSettings settings) : settings_(std::move(settings)), half_(settings_.size / 2) {
+Rig::Rig(CameraSettings settings)
+    : settings_(std::move(settings)),
+      half_(settings_.size / 2),
+      look_ahead_traits_(settings_.look_ahead.model->traits()),
+      leads_(settings_.look_ahead.name != LookAhead::kName),
+      square_(settings_.yaw == 0 && settings_.pitch == 0 && !settings_.orbit && !settings_.fov &&
+              !settings_.shake),
+      plain_view_(square_ && !settings_.zoom_to_fit && settings_.pixel_snap == 0) {
   if (settings_.fov) half_ *= maths::tan_degrees(*settings_.fov / 2) / half_.y;
 }
 
@@ -50,15 +49,22 @@ void Rig::start(RigState& state, std::span<const Sighting> targets) const {
   turn(state, {}, 0);
   settle(state, {targets}, !settings_.traits.ignores_bounds);
   show(state, 0);
+  set_view(state, 0);
 }
 
-void Rig::advance(RigState& state, const RigInput& input) const {
-  turn(state, input.stick, input.dt);
-  if (cuts_for(input.targets)) {
+[[gnu::noinline]] void Rig::settle_smoothing(const RigState& state, State& whole) const {
+  const ViewAxes& axes = smoothing_axes(state);
+  settings_.smoothing.model->settle(axes.to_local(state.focus), axes.to_local(state.anchor), whole);
+}
+
+void Rig::advance(RigState& state, const RigInput& input, State& whole) const {
+  if (settings_.orbit || replaced_) turn(state, input.stick, input.dt);
+  if (any_teleported(input.targets) && settings_.cut_on_teleport) [[unlikely]] {
     ++state.cuts;
     settle(state, input, true);
+    settle_smoothing(state, whole);
   } else {
-    follow(state, input);
+    follow(state, input, whole);
   }
   if (settings_.shake) {
     state.trauma = settings_.shake->next_trauma(state.trauma, input.trauma, input.dt);
@@ -66,12 +72,7 @@ void Rig::advance(RigState& state, const RigInput& input) const {
   show(state, input.time);
 }
 
-bool Rig::cuts_for(std::span<const Sighting> targets) const {
-  const auto teleported = [](const Sighting& target) { return target.teleported != 0; };
-  return settings_.cut_on_teleport && std::any_of(targets.begin(), targets.end(), teleported);
-}
-
-void Rig::turn(RigState& state, Vec3 stick, double dt) const {
+[[gnu::noinline]] void Rig::turn(RigState& state, Vec3 stick, double dt) const {
   double yaw = settings_.yaw;
   double pitch = settings_.pitch;
   if (const auto& orbit = settings_.orbit) {
@@ -87,7 +88,7 @@ void Rig::turn(RigState& state, Vec3 stick, double dt) const {
   aim_axes(state);
 }
 
-void Rig::settle(RigState& state, const RigInput& input, bool bounded) const {
+[[gnu::noinline]] void Rig::settle(RigState& state, const RigInput& input, bool bounded) const {
   const LeadCues cues = cues_of(state, input);
   state.target = cues.target;
   settings_.look_ahead.model->settle(state.look_ahead, cues);
@@ -98,42 +99,52 @@ void Rig::settle(RigState& state, const RigInput& input, bool bounded) const {
   zoom(state, input.targets, 0);
 }
 
-void Rig::follow(RigState& state, const RigInput& input) const {
-  const LeadCues cues = cues_of(state, input);
-  state.target = cues.target;
-  settings_.look_ahead.model->advance(state.look_ahead, cues, input.dt);
-  const Vec3 wanted = home(state, state.target) + state.look_ahead.lead;
-
-  Vec3 goal = wanted;
-  if (settings_.dead_zone || settings_.dead_zone_depth > 0) {
-    const Vec3 point = state.axes.to_local(wanted);
-    Vec3 centre = state.axes.to_local(settings_.traits.chases_anchor ? state.anchor : state.focus);
-    const double reach = settings_.dead_zone_depth / 2;
-    centre.z = clamp(centre.z, point.z - reach, point.z + reach);
-    goal = state.axes.to_world(
-        dragged(centre, point, settings_.dead_zone.value_or(ScreenZone{}), half_view(state)));
-    if (settings_.recentre_on_landing && input.targets[0].grounded != 0) goal.y = wanted.y;
-  }
-  state.anchor = clamps(Clamp::goal) ? in_bounds(state, goal) : goal;
-
-  Vec3 eased = state.anchor;
-  if (settings_.traits.eases) {
-    const CameraSmoothing& smoothing = *settings_.smoothing.model;
-    const ViewAxes& axes = smoothing.along_view ? state.axes : state.level;
-    Vec3 velocity = axes.to_local(state.velocity);
-    eased = axes.to_world(smoothing.advance(axes.to_local(state.focus), axes.to_local(state.anchor),
-                                            velocity, input.dt));
-    state.velocity = axes.to_world(velocity);
-  }
-  state.focus = in_hard_limit(state, eased);
+inline void Rig::follow(RigState& state, const RigInput& input, State& whole) const {
+  if (leads_)
+    settings_.look_ahead.model->advance(state.look_ahead, cues_of(state, input), input.dt);
+  state.target = middle_of(input.targets);
+  Vec3 goal = home(state, state.target) + state.look_ahead.lead;
+  if (settings_.dead_zone || settings_.dead_zone_depth > 0)
+    goal = in_dead_zone(state, goal, input.targets[0].grounded != 0);
+  if (clamps(Clamp::goal)) goal = in_bounds(state, goal);
+  state.anchor = goal;
+  state.focus = settings_.traits.eases ? eased(state, input.dt, whole) : goal;
+  if (settings_.hard_limit) state.focus = in_hard_limit(state, state.focus);
 
   if (const auto& fit = settings_.zoom_to_fit) {
     zoom(state, input.targets, fit->half_life > 0 ? maths::pow(0.5, input.dt / fit->half_life) : 0);
   }
 }
 
+[[gnu::noinline]] Vec3 Rig::in_dead_zone(const RigState& state, Vec3 wanted, bool grounded) const {
+  const Vec3 point = state.axes.to_local(wanted);
+  Vec3 centre = state.axes.to_local(settings_.traits.chases_anchor ? state.anchor : state.focus);
+  const double reach = settings_.dead_zone_depth / 2;
+  centre.z = clamp(centre.z, point.z - reach, point.z + reach);
+  Vec3 goal = state.axes.to_world(
+      dragged(centre, point, settings_.dead_zone.value_or(ScreenZone{}), half_view(state)));
+  if (settings_.recentre_on_landing && grounded) goal.y = wanted.y;
+  return goal;
+}
+
+inline Vec3 Rig::eased(RigState& state, double dt, State& whole) const {
+  const CameraSmoothing& smoothing = *settings_.smoothing.model;
+  if (square_) return smoothing.advance(state.focus, state.anchor, state.velocity, dt, whole);
+  const ViewAxes& axes = smoothing_axes(state);
+  Vec3 velocity = axes.to_local(state.velocity);
+  const Vec3 next = smoothing.advance(axes.to_local(state.focus), axes.to_local(state.anchor),
+                                      velocity, dt, whole);
+  state.velocity = axes.to_world(velocity);
+  return axes.to_world(next);
+}
+
+const ViewAxes& Rig::smoothing_axes(const RigState& state) const {
+  return settings_.smoothing.model->along_view ? state.axes : state.level;
+}
+
 /// `kept` is the share of the gap to the fitting scale that remains afterwards.
-void Rig::zoom(RigState& state, std::span<const Sighting> targets, double kept) const {
+[[gnu::noinline]] void Rig::zoom(RigState& state, std::span<const Sighting> targets,
+                                 double kept) const {
   if (!settings_.zoom_to_fit) return;
   const ZoomToFit& fit = *settings_.zoom_to_fit;
   const Vec3 half = half_view(state) / state.scale;
@@ -150,11 +161,17 @@ void Rig::zoom(RigState& state, std::span<const Sighting> targets, double kept) 
   state.scale = lerp(clamp(needed, fit.min_scale, fit.max_scale), state.scale, kept);
 }
 
-void Rig::show(RigState& state, double time) const {
-  state.centre =
-      settings_.bounds && !clamps(Clamp::goal) ? in_bounds(state, state.focus) : state.focus;
-  if (clamps(Clamp::camera)) state.focus = state.centre;
+inline void Rig::show(RigState& state, double time) const {
+  state.centre = state.focus;
+  if (settings_.bounds && !clamps(Clamp::goal)) {
+    state.centre = in_bounds(state, state.focus);
+    if (clamps(Clamp::camera)) state.focus = state.centre;
+  }
+  if (!plain_view_ || replaced_) return set_view(state, time);
+  state.view.eye = state.centre + (settings_.offset - Vec3{0, 0, settings_.distance});
+}
 
+[[gnu::noinline]] void Rig::set_view(RigState& state, double time) const {
   CameraView& view = state.view;
   view.axes = state.axes;
   view.half = half_view(state);
@@ -187,7 +204,7 @@ Vec3 Rig::half_view(const RigState& state) const {
 
 bool Rig::clamps(Clamp what) const { return settings_.bounds && settings_.bounds->clamp == what; }
 
-Vec3 Rig::in_bounds(const RigState& state, Vec3 centre) const {
+[[gnu::noinline]] Vec3 Rig::in_bounds(const RigState& state, Vec3 centre) const {
   if (!settings_.bounds) return centre;
   // A perspective view has no edge to keep inside, as it may reach the horizon.
   const Vec3 half = settings_.fov ? Vec3{} : half_view(state);
@@ -201,7 +218,7 @@ Vec3 Rig::in_bounds(const RigState& state, Vec3 centre) const {
   return centre;
 }
 
-Vec3 Rig::in_hard_limit(const RigState& state, Vec3 centre) const {
+[[gnu::noinline]] Vec3 Rig::in_hard_limit(const RigState& state, Vec3 centre) const {
   if (!settings_.hard_limit) return centre;
   Vec3 point = home(state, state.target);
   if (clamps(Clamp::goal)) point = in_bounds(state, point);
@@ -219,13 +236,16 @@ Vec3 Rig::home(const RigState& state, Vec3 target) const {
 }
 
 Vec3 Rig::resting_place(const RigState& state) const {
+  if (!settings_.bounds && !settings_.hard_limit) return state.anchor;
   return in_bounds(state, in_hard_limit(state, state.anchor));
 }
 
 Vec3 Rig::point_under(const RigState& state, Vec3 screen) const {
-  return settings_.mouse_plane == CameraSettings::MousePlane::ground
-             ? state.view.on_ground(screen, state.target.y, settings_.far)
-             : state.view.on_view_plane(screen);
+  const CameraView& view = state.view;
+  if (settings_.mouse_plane == CameraSettings::MousePlane::ground)
+    return view.on_ground(screen, state.target.y, settings_.far);
+  if (!square_) return view.on_view_plane(screen);
+  return view.eye + Vec3{screen.x * view.half.x, screen.y * view.half.y, view.depth};
 }
 
 }  // namespace feelbench

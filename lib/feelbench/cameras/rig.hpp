@@ -5,6 +5,7 @@
 
 #include "feelbench/cameras/camera_settings.hpp"
 #include "feelbench/cameras/view.hpp"
+#include "feelbench/geometry/box.hpp"
 
 namespace feelbench {
 
@@ -49,7 +50,19 @@ struct RigState {
 };
 
 /// The middle of the box that holds the targets.
-Vec3 middle_of(std::span<const Sighting> targets);
+inline Vec3 middle_of(std::span<const Sighting> targets) {
+  if (targets.size() == 1) [[likely]]
+    return targets[0].pos;
+  Box box{targets[0].pos, targets[0].pos};
+  for (const Sighting& target : targets.subspan(1)) box = box.joined({target.pos, target.pos});
+  return box.centre();
+}
+
+inline bool any_teleported(std::span<const Sighting> targets) {
+  std::int32_t any = 0;
+  for (const Sighting& target : targets) any |= target.teleported;
+  return any != 0;
+}
 
 /// A camera's pipeline: target, look-ahead, zones, smoothing, bounds, shake.
 class Rig {
@@ -58,11 +71,23 @@ class Rig {
 
   [[nodiscard]] const CameraSettings& settings() const { return settings_; }
 
+  /// Whether its view is always orthographic and along the world's own axes, which saves turning
+  /// every point into the view's.
+  [[nodiscard]] bool is_square() const { return square_; }
+  [[nodiscard]] bool may_lead() const { return leads_ || replaced_; }
+  [[nodiscard]] LookAheadTraits look_ahead_traits() const { return look_ahead_traits_; }
+  /// Says that another view is shown in place of its own, of which it then knows nothing.
+  void note_replaced() {
+    replaced_ = true;
+    square_ = false;
+  }
+
   /// Puts the camera at rest on its targets.
   void start(RigState& state, std::span<const Sighting> targets) const;
-  void advance(RigState& state, const RigInput& input) const;
+  /// Starts the smoothing model's own values afresh. `whole` is the state that holds `state`.
+  void settle_smoothing(const RigState& state, State& whole) const;
+  void advance(RigState& state, const RigInput& input, State& whole) const;
 
-  [[nodiscard]] bool cuts_for(std::span<const Sighting> targets) const;
   /// The point in the world under a position on the screen.
   [[nodiscard]] Vec3 point_under(const RigState& state, Vec3 screen) const;
   /// Where the centre would be for a target, with no look-ahead, zones, smoothing or bounds.
@@ -73,9 +98,13 @@ class Rig {
  private:
   void turn(RigState& state, Vec3 stick, double dt) const;
   void settle(RigState& state, const RigInput& input, bool bounded) const;
-  void follow(RigState& state, const RigInput& input) const;
+  void follow(RigState& state, const RigInput& input, State& whole) const;
+  [[nodiscard]] Vec3 in_dead_zone(const RigState& state, Vec3 wanted, bool grounded) const;
+  [[nodiscard]] Vec3 eased(RigState& state, double dt, State& whole) const;
+  [[nodiscard]] const ViewAxes& smoothing_axes(const RigState& state) const;
   void zoom(RigState& state, std::span<const Sighting> targets, double kept) const;
   void show(RigState& state, double time) const;
+  void set_view(RigState& state, double time) const;
 
   [[nodiscard]] double depth(const RigState& state) const;
   [[nodiscard]] Vec3 half_view(const RigState& state) const;
@@ -85,6 +114,11 @@ class Rig {
 
   CameraSettings settings_;
   Vec3 half_;  ///< Half the view at scale 1; in perspective, at a depth of 1.
+  LookAheadTraits look_ahead_traits_;
+  bool leads_;
+  bool square_;
+  bool plain_view_;  ///< Whether only the eye of its view ever changes.
+  bool replaced_ = false;
 };
 
 }  // namespace feelbench

@@ -7,8 +7,6 @@
 namespace feelbench {
 namespace {
 
-/// Keeps a target that is held exactly on the edge from leaving the view by rounding.
-constexpr double kEdgeSlack = 1 + 1e-9;
 /// Keeps the screen position of a point at or behind the eye finite.
 constexpr double kLeastWidening = 1e-6;
 

@@ -4,6 +4,9 @@
 
 namespace feelbench {
 
+/// Keeps a target that is held exactly on the edge from leaving the view by rounding.
+inline constexpr double kEdgeSlack = 1 + 1e-9;
+
 /// Three perpendicular unit vectors. The default is the world's own, which is also a 2D view's.
 struct ViewAxes {
   /// Unity's angles: yaw turns from +z towards +x, and pitch looks down.

@@ -50,6 +50,8 @@ script::Binder edge_function(ActorInput& input, Slot InputChannel::*edge) {
 
 }  // namespace
 
+void ActorScripts::Variable::declare(Setting& value) { declare_variable(*this, value); }
+
 void ActorScripts::declare(Fields& fields) {
   fields.key("position", "Where its feet start, or the name of an object in the level.")
       .either({{Json::Kind::list,

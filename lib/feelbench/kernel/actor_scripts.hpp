@@ -16,6 +16,9 @@ struct Actor;
 /// `events` table and its timers.
 struct ActorScripts {
   struct Variable {
+    /// Reads its starting value.
+    void declare(Setting& value);
+
     SourceText name;
     Vec3 initial{};
     int size = 1;

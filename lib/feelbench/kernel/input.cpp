@@ -97,7 +97,7 @@ InputChannel& ActorInput::obtain(const SourceText& name, int size) {
 
 const InputChannel& ActorInput::use(const SourceText& name, int size) {
   InputChannel& channel = find_or_make(name, size);
-  channel.read = true;
+  channel.read = channel.read_whole = true;
   return channel;
 }
 
@@ -110,7 +110,9 @@ std::optional<script::Symbol> ActorInput::resolve(const SourceText& name) {
   const std::vector<std::string_view> parts = split(name.text, '.');
   if (parts[0] != "input" || parts.size() < 2 || parts.size() > 3) return std::nullopt;
   if (parts.size() == 3 && parts[2] != "x" && parts[2] != "y") return std::nullopt;
-  const InputChannel& channel = use({std::string(parts[1]), name.place}, parts.size() == 3 ? 2 : 0);
+  InputChannel& channel =
+      find_or_make({std::string(parts[1]), name.place}, parts.size() == 3 ? 2 : 0);
+  channel.read = true;
   if (parts.size() == 3)
     return script::Symbol{script::Value::number(channel.value + (parts[2] == "y" ? 1 : 0))};
   return script::Symbol{channel.size == 1 ? script::Value::number(channel.value)

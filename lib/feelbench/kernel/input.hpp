@@ -34,7 +34,8 @@ struct InputChannel {
   /// `pressed(NAME)` and `released(NAME)`. After the actor's step they tell of the whole frame.
   Slot pressed = 0;
   Slot released = 0;
-  bool read = false;       ///< Whether any script, machine or system uses it.
+  bool read = false;        ///< Whether any script, machine or system uses it.
+  bool read_whole = false;  ///< Whether more than a script's `input.NAME` does.
   bool is_button = false;  ///< Whether anything uses its presses or releases, or sets it to a flag.
 
   Slot was_down = 0;

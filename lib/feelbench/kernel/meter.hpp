@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -20,12 +21,17 @@ struct MeasureInfo {
   std::string_view meaning;
 };
 
+/// One bit for each gauge of a meter.
+using GaugeSet = std::uint32_t;
+inline constexpr GaugeSet kAllGauges = ~GaugeSet{0};
+
 /// A built-in measure, and how to read it from the `Source` that has worked it out.
 template <class Source>
 struct Measure {
   MeasureInfo info;
   /// A member or a lambda. It gives `kNull` for what never happened.
   std::function<double(const Source&)> read;
+  GaugeSet gauges = 0;  ///< Those of its meter that it needs.
 };
 
 template <class Source>
@@ -44,8 +50,8 @@ class Meter {
 struct MeterSpec {
   std::string owner;  ///< Its measures are called "OWNER.NAME".
   const MeasureList<Meter>* measures = nullptr;
-  /// Called once a run, with the number of rows to make room for.
-  std::function<std::unique_ptr<Meter>(std::int64_t rows)> make;
+  /// Called once a run, with the number of rows to make room for. Other gauges see nothing.
+  std::function<std::unique_ptr<Meter>(std::int64_t rows, GaugeSet gauges)> make;
 };
 
 /// A meter made of gauges. `Reader::read(state)` turns each state into a row, which every gauge
@@ -58,8 +64,9 @@ struct MeterSpec {
 template <class Reader, class... Gauges>
 class MeterOf final : public Meter {
  public:
-  MeterOf(Reader reader, std::int64_t rows) : reader_(std::move(reader)) {
-    (reserve(std::get<Gauges>(gauges_), rows), ...);
+  MeterOf(Reader reader, std::int64_t rows, GaugeSet wanted)
+      : wanted_(wanted), reader_(std::move(reader)) {
+    (reserve<Gauges>(rows), ...);
   }
 
   static const MeasureList<Meter>& measures() {
@@ -72,32 +79,49 @@ class MeterOf final : public Meter {
   }
 
   static MeterSpec spec(std::string owner, const Reader& reader) {
-    return {std::move(owner), &measures(),
-            [reader](std::int64_t rows) { return std::make_unique<MeterOf>(reader, rows); }};
+    return {std::move(owner), &measures(), [reader](std::int64_t rows, GaugeSet wanted) {
+              return std::make_unique<MeterOf>(reader, rows, wanted);
+            }};
   }
 
-  void observe(const State& state) override {
+  [[gnu::flatten]] void observe(const State& state) override {
     const auto& row = reader_.read(state);
-    (std::get<Gauges>(gauges_).observe(row), ...);
+    ((wants<Gauges>() ? std::get<Gauges>(gauges_).observe(row) : void()), ...);
   }
 
   void assign(const Meter& other) override { *this = static_cast<const MeterOf&>(other); }
 
  private:
   template <class Gauge>
-  static void reserve(Gauge& gauge, std::int64_t rows) {
-    if constexpr (requires { gauge.reserve(rows); }) gauge.reserve(rows);
+  static constexpr GaugeSet bit_of() {
+    GaugeSet bits = 0;
+    ((bits = bits * 2 + (std::is_same_v<Gauge, Gauges> ? 1 : 0)), ...);
+    return bits;
+  }
+  template <class Gauge>
+  [[nodiscard]] bool wants() const {
+    return (wanted_ & bit_of<Gauge>()) != 0;
+  }
+
+  template <class Gauge>
+  void reserve(std::int64_t rows) {
+    if constexpr (requires(Gauge gauge) { gauge.reserve(rows); }) {
+      if (wants<Gauge>()) std::get<Gauge>(gauges_).reserve(rows);
+    }
   }
 
   template <class Gauge>
   static void list_measures(MeasureList<Meter>& all) {
     for (const Measure<Gauge>& measure : Gauge::measures()) {
-      all.push_back({measure.info, [read = measure.read](const Meter& meter) {
+      all.push_back({measure.info,
+                     [read = measure.read](const Meter& meter) {
                        return read(std::get<Gauge>(static_cast<const MeterOf&>(meter).gauges_));
-                     }});
+                     },
+                     bit_of<Gauge>()});
     }
   }
 
+  GaugeSet wanted_;
   Reader reader_;
   std::tuple<Gauges...> gauges_;
 };

@@ -9,6 +9,9 @@
 namespace feelbench {
 namespace {
 
+/// A value of `teleported` that lasts into the next frame.
+constexpr double kPlacedBetweenFrames = 2;
+
 inline void run_phase(const Actor& actor, State& state, Phase phase) {
   if (actor.scripts->has_phase[static_cast<std::size_t>(phase)]) actor.machine.run(state, phase);
 }
@@ -36,7 +39,8 @@ inline void handle_events(const Actor& actor, State& state) {
 
 /// Returns whether the actor runs its scripts in this frame: not if it is frozen or played back.
 inline bool begin_frame(const Actor& actor, State& state) {
-  state[actor.body.teleported] = 0;
+  double& teleported = state[actor.body.teleported];
+  teleported = teleported == kPlacedBetweenFrames ? 1 : 0;
   actor.machine.begin_frame(state, state[actor.frozen] > 0);
   if (actor.playback) [[unlikely]] {
     actor.playback(state);
@@ -173,6 +177,15 @@ void take_drawn_position(const Clock& clock, const Actor& actor, State& state) {
     state[parts.drawn] = 1;
   }
   record_motion(actor, state);
+}
+
+void note_placed(const Model& model, const Actor& actor, State& state) {
+  state[actor.body.teleported] = kPlacedBetweenFrames;
+  if (!actor.playback) actor.mover->settle(state);
+  if (model.clock.interpolates()) {
+    state.set(actor.scripts->earlier_pos, state.get(actor.body.pos));
+    state[actor.scripts->drawn] = 0;
+  }
 }
 
 void step_actor(const Model& model, const Actor& actor, State& state) {

@@ -10,6 +10,9 @@ void start(const Model& model, State& state);
 /// Advances `state` one frame. Equal arguments give equal bits. Never allocates.
 void step(const Model& model, State& state);
 
+/// Between frames, once `pos` has been assigned from outside: the next row shows a teleport.
+void note_placed(const Model& model, const Actor& actor, State& state);
+
 /// One actor's part of the frame in `state.moment`, from its raw input to `late_update`. It changes
 /// only that actor's region, pushes apart, so prediction and rollback can run it again on a saved
 /// one.

@@ -192,6 +192,11 @@ void Timeline::compile(Builder& builder, Actor& actor) {
     builder.layout().initial()[progress_].next_change_frame = changes_[0].frame;
 }
 
+void Timeline::forget(const InputChannel& input, Layout& layout) {
+  std::erase_if(changes_, [&](const Change& change) { return change.input == &input; });
+  layout.initial()[progress_].next_change_frame = changes_.empty() ? kNever : changes_[0].frame;
+}
+
 void Timeline::apply_changes(State& state) const {
   Progress& progress = state[progress_];
   while (progress.next_change_frame < state.moment.frame) {

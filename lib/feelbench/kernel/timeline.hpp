@@ -9,6 +9,7 @@
 namespace feelbench {
 
 class Builder;
+class Layout;
 struct Actor;
 struct InputChannel;
 
@@ -29,6 +30,8 @@ class Timeline {
   void replace(const InputChannel& input,
                const std::vector<std::pair<std::int64_t, Vec3>>& changes);
   void compile(Builder& builder, Actor& actor);
+  /// After `compile`: drops every change of an input, which the caller will make itself.
+  void forget(const InputChannel& input, Layout& layout);
 
   /// Writes the raw inputs and parameters that change in this frame, and evaluates bots.
   void read(State& state) const {

@@ -146,13 +146,16 @@ class MeasureCompiler {
     if (reads_rows(goal))
       goal = {.kind = script::Node::Kind::call, .text = "count", .children = {goal}};
     in_goal_ = true;
-    within(false, [&] {
+    const Context used = within(false, [&] {
       script::Compiler compiler(scope_);
       window.goal.result = layout_.scratch();
       const script::Value met = compiler.expression(window.goal_text, script::Type::number, goal);
       compiler.code.store(window.goal.result, met.slots[0], false);
       window.goal.program = compiler.finish();
     });
+    window.goal_uses = Measures::results_of(used.parts);
+    for (const auto& output : window.outputs)
+      out_.dependencies.push_back({output.second, window.goal_uses});
     in_goal_ = false;
   }
 
@@ -185,6 +188,7 @@ class MeasureCompiler {
     compile(measure);
     stages_[index] = Stage::done;
     out_.order.push_back(index);
+    out_.dependencies.push_back({measure.result, Measures::results_of(measure.parts)});
     --depth_;
   }
 
@@ -250,6 +254,8 @@ class MeasureCompiler {
       fail(call.place(), "functions over the run nest past the limit of {}", kMostPasses);
     if (made.kind == Kind::percentile) count_series(call.place());
     made.result = call.result();
+    for (const Context* context : {&fixed, &rows})
+      out_.dependencies.push_back({made.result.slots[0], Measures::results_of(context->parts)});
     out_.passes = std::max(out_.passes, made.pass);
     const Aggregate& added = out_.aggregates.emplace_back(std::move(made));
     return used(call.text(), added.result, added.pass).value;
@@ -270,6 +276,13 @@ class MeasureCompiler {
 };
 
 }  // namespace
+
+std::vector<Slot> Measures::results_of(const std::vector<Part>& parts) {
+  std::vector<Slot> results;
+  results.reserve(parts.size());
+  for (const Part& part : parts) results.push_back(part.value.slots[0]);
+  return results;
+}
 
 void Measures::declare(Fields& scenario) {
   scenario.key("measures", "Numbers to report, each an expression over the whole run.")

@@ -38,7 +38,13 @@ class Measures final : public System {
     const Measure<Meter>* source = nullptr;
     std::size_t meter = 0;  ///< Which of the model's meters `source` reads.
   };
+  /// A measure or a function over the run, and the results of others that it reads.
+  struct Dependency {
+    Slot result = 0;
+    std::vector<Slot> uses;
+  };
 
+  static std::vector<Slot> results_of(const std::vector<Part>& parts);
   void declare(Fields& scenario) override;
   void link(Builder& builder) override;
 
@@ -47,6 +53,7 @@ class Measures final : public System {
   std::vector<Formula> expectations;
   std::vector<Goal> goals;
   std::vector<Aggregate> aggregates;
+  std::vector<Dependency> dependencies;  ///< Each after those that it uses.
   std::vector<BuiltIn>
       built_in;  ///< In the order of the model's meters, the windows and `profiled`.
   std::vector<Window> windows;

@@ -9,20 +9,28 @@ namespace feelbench {
 namespace {
 
 /// Computes the measures that wait for this pass. Those of pass 0 depend on parameters alone.
-void compute_measures(const Measures& measures, int pass, State& state) {
+void compute_measures(const Measures& measures, const Selection& selection, int pass,
+                      State& state) {
   for (const std::size_t index : measures.order) {
-    if (measures.measures[index].pass == pass)
-      measures.measures[index].program.run_with_nulls(state);
+    const Measures::Formula& measure = measures.measures[index];
+    if (measure.pass == pass && selection.needs(measure.result))
+      measure.program.run_with_nulls(state);
   }
 }
 
 }  // namespace
 
-Pass::Pass(const Model& model, int number, State& first_row) : model_(&model), number_(number) {
+const Selection& Pass::everything() {
+  static const Selection all;
+  return all;
+}
+
+Pass::Pass(const Model& model, int number, State& first_row, const Selection& selection)
+    : model_(&model), selection_(&selection), number_(number) {
   const auto& measures = model.system<Measures>();
-  if (number == 1) compute_measures(measures, 0, first_row);
+  if (number == 1) compute_measures(measures, selection, 0, first_row);
   for (const Aggregate& aggregate : measures.aggregates) {
-    if (aggregate.pass != number) continue;
+    if (aggregate.pass != number || !selection.needs(aggregate.result.slots[0])) continue;
     Accumulator accumulator(aggregate, model.clock, first_row);
     (accumulator.only_row() ? single_row_ : every_row_).push_back(std::move(accumulator));
   }
@@ -33,7 +41,10 @@ Pass::Pass(const Model& model, int number, State& first_row) : model_(&model), n
 }
 
 Pass::Pass(const Pass& other)
-    : model_(other.model_), number_(other.number_), every_row_(other.every_row_) {
+    : model_(other.model_),
+      selection_(other.selection_),
+      number_(other.number_),
+      every_row_(other.every_row_) {
   for (Accumulator& accumulator : every_row_) accumulator.reserve(model_->clock);
   make_meters();
   *this = other;
@@ -41,7 +52,7 @@ Pass::Pass(const Pass& other)
 
 Pass& Pass::operator=(const Pass& other) {
   if (this == &other) return *this;
-  for (std::size_t i = 0; i < meters_.size(); ++i) meters_[i]->assign(*other.meters_[i]);
+  for (std::size_t i = 0; i < watching_.size(); ++i) watching_[i]->assign(*other.watching_[i]);
   every_row_ = other.every_row_;
   single_row_ = other.single_row_;
   served_ = other.served_;
@@ -51,8 +62,12 @@ Pass& Pass::operator=(const Pass& other) {
 
 void Pass::make_meters() {
   if (number_ > 1) return;
-  for (const MeterSpec& spec : model_->meters)
-    meters_.push_back(spec.make(model_->clock.frames() + 1));
+  meters_.resize(model_->meters.size());
+  for (std::size_t i = 0; i < meters_.size(); ++i) {
+    if (selection_->gauges(i) == 0) continue;
+    meters_[i] = model_->meters[i].make(model_->clock.frames() + 1, selection_->gauges(i));
+    watching_.push_back(meters_[i].get());
+  }
 }
 
 void Pass::observe_due(State& row) {
@@ -68,10 +83,10 @@ void Pass::write_results(State& last_row) {
   for (Accumulator& accumulator : every_row_) accumulator.write_result(last_row);
   for (Accumulator& accumulator : single_row_) accumulator.write_result(last_row);
   for (const Measures::BuiltIn& measure : measures.built_in) {
-    if (measure.source != nullptr && number_ == 1)
+    if (measure.source != nullptr && number_ == 1 && selection_->needs(measure.slot))
       last_row[measure.slot] = measure.source->read(*meters_[measure.meter]);
   }
-  compute_measures(measures, number_, last_row);
+  compute_measures(measures, *selection_, number_, last_row);
 }
 
 }  // namespace feelbench

@@ -47,19 +47,22 @@ std::string unit_in(const Model& model, std::string_view written) {
   return unit;
 }
 
-RunResult collect(const Model& model, State& state) {
+RunResult collect(const Model& model, const Selection& selection, State& state) {
   const auto finite = [&](Slot slot) { return std::isfinite(state[slot]) ? state[slot] : kNull; };
   const Measures& measures = model.system<Measures>();
   RunResult result;
   result.frames = state.moment.frame;
   result.measures.reserve(measures.measures.size() + measures.built_in.size());
-  for (const Measures::Formula& measure : measures.measures)
-    result.measures.push_back({measure.name.text, finite(measure.result)});
+  for (const Measures::Formula& measure : measures.measures) {
+    if (selection.reports(measure.name.text))
+      result.measures.push_back({measure.name.text, finite(measure.result)});
+  }
   for (const Measures::BuiltIn& measure : measures.built_in) {
-    if (!measure.hidden)
+    if (!measure.hidden && selection.needs(measure.slot) && selection.reports(measure.name))
       result.measures.push_back(
           {measure.name, finite(measure.slot), unit_in(model, measure.unit), true});
   }
+  if (!selection.checks_expectations()) return result;
   for (const Measures::Formula& expectation : measures.expectations) {
     expectation.program.run_with_nulls(state);
     const bool passed = std::abs(state[expectation.result]) > 0;
@@ -97,9 +100,14 @@ struct Playback {
   /// Writes the first pass's results into the last row, and then plays each later pass.
   void finish(Pass& first, State& state) const {
     first.write_results(state);
-    for (int number = 2; number <= setup.model->system<Measures>().passes; ++number) {
+    const Selection& selection = first.selection();
+    int passes = 1;
+    for (const Aggregate& aggregate : setup.model->system<Measures>().aggregates) {
+      if (selection.needs(aggregate.result.slots[0])) passes = std::max(passes, aggregate.pass);
+    }
+    for (int number = 2; number <= passes; ++number) {
       state = restart(setup, state);
-      Pass pass(*setup.model, number, state);
+      Pass pass(*setup.model, number, state, selection);
       play(pass, state);
       pass.write_results(state);
     }
@@ -112,7 +120,8 @@ bool reaches_goal(const Setup& setup, const Window& window, std::int64_t shift,
   const std::function<void(State&)> move_press = [&](State& state) { moved.apply(state); };
   const Playback trial{setup, setup.model->clock.frames(), move_press, observers};
   State state = setup.start;
-  Pass first(*setup.model, 1, state);
+  const Selection selection(*setup.model, window.goal_uses);
+  Pass first(*setup.model, 1, state, selection);
   trial.play(first, state);
   trial.finish(first, state);
   window.goal.program.run_with_nulls(state);
@@ -120,12 +129,16 @@ bool reaches_goal(const Setup& setup, const Window& window, std::int64_t shift,
 }
 
 /// Works out the measures that take trials of their own, and puts them into `last_row`.
-void run_trials(const Setup& setup, const std::vector<Observer*>& observers, State& last_row) {
+void run_trials(const Setup& setup, const Selection& selection,
+                const std::vector<Observer*>& observers, State& last_row) {
   const Model& model = *setup.model;
   const auto& measures = model.system<Measures>();
   if (measures.windows.empty()) return;
   State start = setup.start;
   for (const Window& window : measures.windows) {
+    if (std::ranges::none_of(window.outputs,
+                             [&](const auto& output) { return selection.needs(output.second); }))
+      continue;
     window.measure(setup, start, [&](std::int64_t shift) {
       if (!setup.play_again) return reaches_goal(setup, window, shift, observers);
       const auto move_press = [&](State& state) { window.moved(shift).apply(state); };
@@ -137,6 +150,18 @@ void run_trials(const Setup& setup, const std::vector<Observer*>& observers, Sta
     last_row[measure.slot] = start[measure.slot];
 }
 
+RunResult run_selected(const Setup& setup, const std::vector<Observer*>& observers,
+                       const Selection& selection) {
+  const auto is_needed = [&](Slot slot) { return selection.needs(slot); };
+  if (setup.add_profile &&
+      std::ranges::any_of(setup.model->system<Measures>().profiled_slots, is_needed))
+    return run_selected(setup.with_profile(), observers, selection);
+  State state = setup.start;
+  Pass first(*setup.model, 1, state, selection);
+  Playback{setup, setup.model->clock.frames(), {}, observers}.play(first, state);
+  return conclude(setup, first, std::move(state), {}, of_every_pass(observers));
+}
+
 }  // namespace
 
 Setup Setup::with_profile() const {
@@ -146,19 +171,19 @@ Setup Setup::with_profile() const {
 }
 
 RunResult run(const Setup& setup, const std::vector<Observer*>& observers) {
-  if (setup.add_profile) return run(setup.with_profile(), observers);
-  State state = setup.start;
-  Pass first(*setup.model, 1, state);
-  Playback{setup, setup.model->clock.frames(), {}, observers}.play(first, state);
-  return conclude(setup, first, std::move(state), {}, of_every_pass(observers));
+  return run_selected(setup, observers, {});
+}
+
+RunResult run(const Setup& setup, const std::vector<Observer*>& observers, const Wanted& wanted) {
+  return run_selected(setup, observers, {*setup.model, wanted});
 }
 
 RunResult conclude(const Setup& setup, Pass& first, State last_row,
                    const std::function<void(State&)>& before_step,
                    const std::vector<Observer*>& observers) {
-  run_trials(setup, observers, last_row);
+  run_trials(setup, first.selection(), observers, last_row);
   Playback{setup, last_row.moment.frame, before_step, observers}.finish(first, last_row);
-  return collect(*setup.model, last_row);
+  return collect(*setup.model, first.selection(), last_row);
 }
 
 double RunResult::measure(std::string_view name) const {

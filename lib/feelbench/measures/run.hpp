@@ -15,6 +15,7 @@ namespace feelbench {
 
 class Pass;
 struct Model;
+struct Wanted;
 
 /// Other input for a run: `edit` is called before each of its first `frames` steps.
 struct OtherInput {
@@ -83,6 +84,8 @@ struct RunResult {
 
 /// Runs to the clock's end. Nothing is stored but what the observers keep.
 RunResult run(const Setup& setup, const std::vector<Observer*>& observers = {});
+/// Likewise, but it works out and gives only what is `wanted`.
+RunResult run(const Setup& setup, const std::vector<Observer*>& observers, const Wanted& wanted);
 
 /// The results of the rows that a first pass has seen, up to `last_row`. A measure that needs them
 /// again has them stepped again, with `before_step` making whatever changes the caller made.

@@ -51,6 +51,7 @@ class Window {
 
   SourceText goal_text;
   script::Expression goal;
+  std::vector<Slot> goal_uses;  ///< The results of measures that it reads.
   std::vector<std::pair<const Measure<WindowResult>*, Slot>> outputs;
 
  private:

@@ -51,6 +51,8 @@ void declare_smoothing(Replica& replica, Fields& smoothing) {
       {"netcode", "Netcode for GameObjects' interpolator.", smooths(net::make_netcode)},
       {"unet", "Unity's old NetworkTransform.", smooths(net::make_unet)},
       {"source", "The Source engine's entity interpolation.", smooths(net::make_source)},
+      {"script", "Your own lines, which turn the packets into `pos`.", smooths(net::make_script)},
+      {"function", "Your own function, in Python only.", smooths(net::make_function)},
       {"prediction", "The player's own view, under client prediction with reconciliation.",
        reruns(make_prediction)},
       {"rollback", "The other peer's view, under input delay with rollback.",
@@ -134,6 +136,7 @@ class Network final : public System {
     }
     for (const Replica& replica : replicas_) {
       const ReplicaSite& site = replica.site;
+      replica.feed->link(builder);
       builder.add_meter(net::replica_meter(site.name, site.slots, subject_of(site.actor->body)));
     }
   }

@@ -32,6 +32,7 @@ class Feed {
   [[nodiscard]] virtual std::optional<double> delay() const { return {}; }
   /// Adds the model's own channels to `site`, which outlives the feed.
   virtual void allocate(Builder& builder, ReplicaSite& site) = 0;
+  virtual void link(Builder& /*builder*/) {}
   virtual void finish(Builder& /*builder*/) {}
 
   /// This and `step` fill `slots.shown`, `slots.as_of` and the model's own channels.

@@ -35,6 +35,8 @@ class SnapshotFeed final : public Feed {
     inbox_ = layout.block<Inbox>();
   }
 
+  void link(Builder& builder) override { smoother_->link(builder); }
+
   void start(State& state) const override {
     smoother_->reset(state, state[inbox_].newest = sender_.start(state, site_->source));
     advance(state, 0);

@@ -20,6 +20,7 @@ class ScenarioDeclaration {
       : model_(model), source_(source), parameters_(source.document, forced) {
     if (source.add_first_system) source.add_first_system(model);
     add_systems(model);
+    if (source.add_last_system) source.add_last_system(model);
   }
 
   void read() {

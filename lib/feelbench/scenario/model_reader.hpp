@@ -29,6 +29,8 @@ struct ModelSource {
   /// If set, adds a system from a layer above, which comes before all others.
   std::function<void(Model&)> add_first_system{};
   NumberObserver observe{};
+  /// Likewise one that comes after all others.
+  std::function<void(Model&)> add_last_system{};
 };
 
 /// The compiled scenario. `forced` takes the place of parameters' written values.

@@ -114,6 +114,7 @@ struct Spec::Shared {
     reach_hidden_parameters(edited, world);
     ModelSource source{edited, find_given(own_world ? edited : document, "world"), *files};
     source.observe = observe;
+    source.add_last_system = add_last_system;
     if (!own_world && !observe) {
       const std::lock_guard lock(mutex);
       source.built_world = built_world;
@@ -174,6 +175,7 @@ struct Spec::Shared {
   std::vector<Override> applied;               ///< What `with` has written in since.
   std::string name;
   std::shared_ptr<FileStore> files;
+  std::function<void(Model&)> add_last_system;
 
   std::mutex mutex;
   std::deque<std::shared_ptr<const Binding>> bindings;  ///< Oldest first.
@@ -244,6 +246,19 @@ Spec Spec::with(const std::vector<Override>& overrides) const {
     changed.shared_->built_world = shared_->built_world;
   }
   return changed;
+}
+
+Spec Spec::with_system(std::function<void(Model&)> add) const {
+  auto shared = std::make_shared<Shared>();
+  shared->document = shared_->document;
+  shared->written_actors = shared_->written_actors;
+  shared->applied = shared_->applied;
+  shared->name = shared_->name;
+  shared->files = shared_->files;
+  shared->add_last_system = std::move(add);
+  const std::lock_guard lock(shared_->mutex);
+  shared->built_world = shared_->built_world;
+  return Spec(std::move(shared));
 }
 
 bool Spec::is_whole() const {

@@ -37,6 +37,8 @@ class Spec {
   [[nodiscard]] std::shared_ptr<const Model> compile(const NumberObserver& observe) const;
   /// The scenario with the overrides written in.
   [[nodiscard]] Spec with(const std::vector<Override>& overrides) const;
+  /// The scenario with one more system in each model that `bind` makes, after all the others.
+  [[nodiscard]] Spec with_system(std::function<void(Model&)> add) const;
 
   /// Whether it has actors and a length, unlike a file that is only there to be extended.
   [[nodiscard]] bool is_whole() const;

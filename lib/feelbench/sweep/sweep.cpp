@@ -12,6 +12,7 @@
 #include "feelbench/scenario/idle_changes.hpp"
 #include "feelbench/scenario/profile_seam.hpp"
 #include "feelbench/settings/document.hpp"
+#include "feelbench/sweep/summary.hpp"
 #include "feelbench/trace/table.hpp"
 
 namespace feelbench {
@@ -62,7 +63,7 @@ void append_values(std::string& out, const std::vector<Override>& values) {
     if (value.is_number()) {
       append_number(out, value.number());
     } else {
-      append_csv_text(out, on_one_line(value.is_text() ? value.text() : value.dump()));
+      append_csv_text(out, on_one_line(cell_text(value)));
     }
     out += ',';
   }
@@ -206,6 +207,7 @@ void Sweep::choose_columns(const std::vector<std::string>& patterns) {
       return matches_pattern(name, p);
     });
   });
+  if (!patterns.empty()) wanted_ = {{measures_.begin(), measures_.end()}, true};
 
   std::set<std::string> taken;
   const auto add = [&](std::string name) {
@@ -235,8 +237,10 @@ SweepRow Sweep::perform(std::int64_t run, const std::atomic<bool>& cancelled) co
   CancelCheck watch(cancelled);
   try {
     const Setup setup = spec_.bind(row.values);
-    const RunResult result = work_of(*setup.model) > kWorkPerBatch ? feelbench::run(setup, {&watch})
-                                                                   : feelbench::run(setup);
+    std::vector<Observer*> observers;
+    if (work_of(*setup.model) > kWorkPerBatch) observers.push_back(&watch);
+    const RunResult result =
+        wanted_ ? feelbench::run(setup, observers, *wanted_) : feelbench::run(setup, observers);
     for (const MeasureResult& measure : result.measures) {
       const auto column = measure_index_.find(measure.name);
       if (column != measure_index_.end()) row.measures[column->second] = measure.value;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "feelbench/base/function_ref.hpp"
+#include "feelbench/measures/selection.hpp"
 #include "feelbench/sweep/fingerprint.hpp"
 #include "feelbench/sweep/sweep_plan.hpp"
 
@@ -60,6 +61,7 @@ class Sweep {
   SweepPlan plan_;
   std::vector<std::string> measures_;
   std::map<std::string, std::size_t, std::less<>> measure_index_;
+  std::optional<Wanted> wanted_;  ///< Unless every measure is.
   std::vector<std::string> columns_;
   std::vector<std::string> warnings_;
   std::int64_t work_per_run_ = 1;

@@ -7,6 +7,7 @@
 namespace feelbench {
 
 /// How far ahead of its target, and behind it, the camera gets.
+template <class Space>
 class FramingGauge {
  public:
   static MeasureList<FramingGauge> measures() {
@@ -20,12 +21,12 @@ class FramingGauge {
              &FramingGauge::lag_}};
   }
 
-  void observe(const CameraRow& row) {
-    const Vec3 ahead = row.camera.centre - row.rig.home(row.camera, row.target);
+  void observe(const CameraRow<Space>& row) {
+    const auto ahead = Space::point(row.camera.centre - row.rig.home(row.camera, row.middle));
     // A camera that has yet to cut is still where the target was before its teleport.
-    if (row.cut || !row.teleported)
-      lead_ = std::max(lead_, dot(ahead, heading_of(row.camera.look_ahead.lead)));
-    if (row.heading != Vec3{}) lag_ = std::fmax(lag_, std::max(0.0, -dot(ahead, row.heading)));
+    if (row.rig.may_lead() && (row.cut || !row.teleported))
+      lead_ = std::max(lead_, dot(ahead, heading_of(Space::point(row.camera.look_ahead.lead))));
+    if (row.travels) raise_to(lag_, std::max(0.0, -dot(ahead, row.heading)));
   }
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "feelbench/cameras/gauges/row.hpp"
@@ -8,6 +9,7 @@
 namespace feelbench {
 
 /// Overshoot and settling time, over the rests: spells in which nothing drives the camera.
+template <class Space>
 class SettlingGauge {
  public:
   static MeasureList<SettlingGauge> measures() {
@@ -27,67 +29,71 @@ class SettlingGauge {
     path_.reserve(capacity_);
   }
 
-  void observe(const CameraRow& row) {
+  void observe(const CameraRow<Space>& row) {
     const RigState& camera = row.camera;
-    const Drives now{camera.target, camera.look_ahead.lead, row.pointer, row.targets[0].facing};
-    const Vec3 drive = row.cut ? Vec3{} : direction_driven(row.rig, now);
-    if (row.cut || drive != Vec3{}) {
+    const Vec centre = Space::point(camera.centre);
+    const Vec drive = direction_driven(row);
+    if (row.cut || drive != Vec{}) {
       if (rested_) worst_ = with_this_rest();
       rested_ = false;
       path_.clear();
-      if (!row.cut) path_.push_back({row.time, camera.centre});
-      driven_along_ = drive;
+      if (!row.cut) path_.push_back({row.time, centre});
+      driven_along_ = row.cut ? Vec{} : drive;
     } else if (!path_.empty()) {
       rested_ = true;
-      resting_place_ = row.rig.resting_place(camera);
+      resting_place_ = Space::point(row.rig.resting_place(camera));
       settled_within_ = row.rig.settings().settled_within;
-      if (path_.size() < capacity_ && distance(camera.centre, path_.back().centre) > kStill)
-        path_.push_back({row.time, camera.centre});
+      if (path_.size() < capacity_ && length(centre - path_.back().centre) > kStill)
+        path_.push_back({row.time, centre});
     }
-    last_ = now;
   }
 
  private:
+  using Vec = typename Space::Vec;
   static constexpr std::int64_t kMostRows = 1 << 16;
 
-  /// All that can drive a camera.
-  struct Drives {
-    Vec3 target;  ///< As the camera saw it, which may be a frame late.
-    Vec3 lead;
+  /// What can drive a camera while its target stands.
+  struct Aim {
+    Vec lead;
     Vec3 pointer;
     double facing = 0;
   };
   struct Sample {
     double time;
-    Vec3 centre;
+    Vec centre;
   };
   struct Worst {
     double overshoot = kNull;
     double settling_time = kNull;
   };
 
-  [[nodiscard]] Vec3 direction_driven(const Rig& rig, const Drives& now) const {
-    const LookAheadTraits lead = rig.settings().look_ahead.model->traits();
-    const bool aimed = (lead.follows_facing && now.facing != last_.facing) ||
-                       (lead.follows_mouse && now.pointer != last_.pointer);
-    const Vec3 drive = heading_of(now.target - last_.target);
-    return aimed && drive == Vec3{} ? heading_of(now.lead - last_.lead) : drive;
+  Vec direction_driven(const CameraRow<Space>& row) {
+    // As the camera saw it, which may be a frame late.
+    const Vec target = Space::point(row.camera.target);
+    const Vec drive = heading_of(target - std::exchange(last_target_, target));
+    const LookAheadTraits lead = row.rig.look_ahead_traits();
+    if (!lead.follows_facing && !lead.follows_mouse) return drive;
+    const Aim now{Space::point(row.camera.look_ahead.lead), row.pointer, row.targets[0].facing};
+    const Aim last = std::exchange(last_aim_, now);
+    const bool aimed = (lead.follows_facing && now.facing != last.facing) ||
+                       (lead.follows_mouse && now.pointer != last.pointer);
+    return aimed && drive == Vec{} ? heading_of(now.lead - last.lead) : drive;
   }
 
-  [[nodiscard]] Worst with_this_rest() const {
+  [[nodiscard, gnu::noinline]] Worst with_this_rest() const {
     Worst worst = worst_;
     if (!rested_) return worst;
     double widest = 0;
     double beyond = 0;
     for (const Sample& sample : path_) {
-      widest = std::max(widest, distance(sample.centre, resting_place_));
+      widest = std::max(widest, length(sample.centre - resting_place_));
       beyond = std::max(beyond, dot(sample.centre - resting_place_, driven_along_));
     }
     worst.overshoot = std::fmax(worst.overshoot, beyond > 2 * kStill ? beyond : 0);
 
     const double band = std::max(widest * settled_within_, 2 * kStill);
     const auto last_outside = std::find_if(path_.rbegin(), path_.rend(), [&](const Sample& sample) {
-      return distance(sample.centre, resting_place_) > band;
+      return length(sample.centre - resting_place_) > band;
     });
     if (last_outside != path_.rbegin() && path_.size() < capacity_) {
       worst.settling_time =
@@ -96,10 +102,11 @@ class SettlingGauge {
     return worst;
   }
 
-  Drives last_;
-  Vec3 driven_along_;
+  Vec last_target_;
+  Aim last_aim_;
+  Vec driven_along_;
   bool rested_ = false;
-  Vec3 resting_place_;
+  Vec resting_place_;
   double settled_within_ = 0;
   std::size_t capacity_ = 0;
   std::vector<Sample> path_;  ///< From the last row that drove it, the rows in which it moved.

@@ -7,6 +7,7 @@
 namespace feelbench {
 
 /// Whether the player sees the targets, and how much of the way before them.
+template <class Space>
 class SightGauge {
  public:
   static MeasureList<SightGauge> measures() {
@@ -22,23 +23,30 @@ class SightGauge {
         {{"visible_ahead_min", "length", "The least such distance."}, &SightGauge::least_ahead_}};
   }
 
-  void observe(const CameraRow& row) {
+  void observe(const CameraRow<Space>& row) {
     if (row.dt <= 0 || (row.teleported && !row.cut)) return;
-    const CameraView& view = row.camera.view;
-    const auto in_view = [&](const Sighting& target) { return view.contains(target.pos); };
-    if (!std::all_of(row.targets.begin(), row.targets.end(), in_view)) time_off_screen_ += row.dt;
-
-    const Vec3 way =
-        row.heading != Vec3{} ? row.heading : direction_of(row.targets[0].facing, row.dims);
-    const double ahead = view.distance_to_edge(row.target, way, row.rig.settings().far);
+    const auto& view = Space::view(row.camera.view);
+    for (const Sighting& target : row.targets) {
+      if (view.contains(Space::point(target.pos))) continue;
+      time_off_screen_ += row.dt;
+      break;
+    }
+    if (!row.travels && row.targets[0].facing != facing_) {
+      facing_ = row.targets[0].facing;
+      faced_ = Space::point(direction_of(facing_, row.dims));
+    }
+    const double ahead = view.distance_to_edge(row.target, row.travels ? row.heading : faced_,
+                                               row.rig.settings().far);
     ahead_.add(ahead, row.dt);
-    least_ahead_ = std::fmin(least_ahead_, ahead);
+    if (!(ahead >= least_ahead_)) least_ahead_ = ahead;
   }
 
  private:
   double time_off_screen_ = 0;
   TimedMean ahead_;
   double least_ahead_ = kNull;
+  double facing_ = kNull;
+  typename Space::Vec faced_;  ///< The direction of `facing_`.
 };
 
 }  // namespace feelbench

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -8,37 +7,45 @@
 
 namespace feelbench {
 
-/// The first three derivatives of a moving point, by divided differences, which are exact for a
-/// cubic however uneven the frames are.
+/// The first derivatives of a moving point, by divided differences, which are exact for a
+/// polynomial of that order however uneven the frames are.
+template <class Vec, int kOrder>
 class Derivatives {
  public:
   void restart() { seen_ = 0; }
 
   /// `dt` is the time since the point before.
-  void add(Vec3 point, double dt) {
+  void add(Vec point, double dt) {
     if (seen_ > 0 && dt <= 0) return;
-    steps_ = {dt, steps_[0], steps_[1]};
-    Vec3 before = std::exchange(differences_[0], point);
-    double span = 0;
-    for (int order = 1; order <= std::min(seen_, 3); ++order) {
-      span += steps_[order - 1];
+    Vec before = std::exchange(differences_[0], point);
+    double span = dt;
+    const auto raise = [&](int order) {
       before = std::exchange(differences_[order], (differences_[order - 1] - before) * (1 / span));
+    };
+    if (seen_ > 0) raise(1);
+    span += steps_[0];
+    if (seen_ > 1) raise(2);
+    span += steps_[1];
+    if constexpr (kOrder > 2) {
+      if (seen_ > 2) raise(3);
     }
-    seen_ = std::min(seen_ + 1, 4);
+    steps_ = {dt, steps_[0]};
+    if (seen_ <= kOrder) ++seen_;
   }
 
-  [[nodiscard]] bool has(int order) const { return seen_ > order; }
-  [[nodiscard]] Vec3 jerk() const { return differences_[3] * 6; }
+  [[nodiscard]] bool is_ready() const { return seen_ > kOrder; }
+  [[nodiscard]] Vec jerk() const { return differences_[3] * 6; }
   /// How far the last point but one lies from steady motion between its neighbours.
-  [[nodiscard]] Vec3 kink() const { return differences_[2] * (steps_[0] * steps_[1]); }
+  [[nodiscard]] Vec kink() const { return differences_[2] * (steps_[0] * steps_[1]); }
 
  private:
-  std::array<Vec3, 4> differences_{};
-  std::array<double, 3> steps_{};
+  std::array<Vec, kOrder + 1> differences_{};
+  std::array<double, 2> steps_{};
   int seen_ = 0;
 };
 
 /// How smoothly the camera moves, and its target on the screen.
+template <class Space>
 class SteadinessGauge {
  public:
   static MeasureList<SteadinessGauge> measures() {
@@ -53,28 +60,28 @@ class SteadinessGauge {
              [](const SteadinessGauge& gauge) { return std::sqrt(gauge.kink_squared_.value()); }}};
   }
 
-  void observe(const CameraRow& row) {
-    const CameraView& view = row.camera.view;
+  void observe(const CameraRow<Space>& row) {
+    const auto& view = Space::view(row.camera.view);
     if (row.teleported) {
       eye_.restart();
       on_screen_.restart();
     }
     eye_.add(view.eye, row.dt);
-    if (eye_.has(3)) {
+    if (eye_.is_ready()) {
       const double squared = length_squared(eye_.jerk());
       jerk_squared_.add(squared, row.dt);
-      peak_jerk_squared_ = std::fmax(peak_jerk_squared_, squared);
+      raise_to(peak_jerk_squared_, squared);
     }
-    const Vec3 screen = view.to_screen(row.target);
-    on_screen_.add({screen.x * view.half.x, screen.y * view.half.y, 0}, row.dt);
-    if (on_screen_.has(2)) kink_squared_.add(length_squared(on_screen_.kink()), row.dt);
+    const auto screen = view.to_screen(row.target);
+    on_screen_.add({screen.x * view.half.x, screen.y * view.half.y}, row.dt);
+    if (on_screen_.is_ready()) kink_squared_.add(length_squared(on_screen_.kink()), row.dt);
   }
 
  private:
-  Derivatives eye_;
+  Derivatives<typename Space::Vec, 3> eye_;
   TimedMean jerk_squared_;
   double peak_jerk_squared_ = kNull;
-  Derivatives on_screen_;
+  Derivatives<FlatSpace::Vec, 2> on_screen_;
   TimedMean kink_squared_;
 };
 

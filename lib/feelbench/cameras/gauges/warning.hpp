@@ -7,6 +7,7 @@
 
 namespace feelbench {
 
+template <class Space>
 class WarningGauge {
  public:
   static MeasureList<WarningGauge> measures() {
@@ -21,21 +22,25 @@ class WarningGauge {
     ring_.reserve(capacity_);
   }
 
-  void observe(const CameraRow& row) {
+  void observe(const CameraRow<Space>& row) {
     if (row.teleported) count_ = 0;
     if (count_ == capacity_) drop_oldest();
     const std::size_t newest = index(count_++);
+    const Seen seen{row.time, Space::view(row.camera.view)};
     if (newest == ring_.size()) {
-      ring_.push_back({row.time, row.camera.view});
+      ring_.push_back(seen);
     } else {
-      ring_[newest] = {row.time, row.camera.view};
+      ring_[newest] = seen;
     }
     // Only a shorter warning matters, so one view from `least_` ago answers for most rows.
-    while (count_ > 1 && row.time - ring_[index(1)].time >= least_ - kStill) drop_oldest();
+    if (!std::isnan(least_)) {
+      while (count_ > 1 && row.time - ring_[index(1)].time >= least_ - kStill) drop_oldest();
+    }
 
-    if (row.heading == Vec3{} || ring_[oldest_].view.contains(row.target)) return;
+    if (!row.travels || ring_[oldest_].view.contains(row.target)) return;
     while (count_ > 1 && !ring_[oldest_].view.contains(row.target)) drop_oldest();
-    least_ = std::fmin(least_, row.time - ring_[oldest_].time);
+    const double warning = row.time - ring_[oldest_].time;
+    if (!(warning >= least_)) least_ = warning;
   }
 
  private:
@@ -43,7 +48,7 @@ class WarningGauge {
 
   struct Seen {
     double time;
-    CameraView view;
+    typename Space::View view;
   };
 
   [[nodiscard]] std::size_t index(std::size_t age) const {

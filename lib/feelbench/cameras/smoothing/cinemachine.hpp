@@ -16,7 +16,8 @@ class CinemachineSmoothing final : public CameraSmoothing {
 
   [[nodiscard]] SmoothingTraits traits() const override { return {.cuts_on_teleport = false}; }
 
-  [[nodiscard]] Vec3 advance(Vec3 from, Vec3 goal, Vec3& /*velocity*/, double dt) const override {
+  [[nodiscard]] Vec3 advance(Vec3 from, Vec3 goal, Vec3& /*velocity*/, double dt,
+                             State& /*state*/) const override {
     return by_axis([&](int axis) {
       const double damping = tuning[axis];
       if (damping < kNegligible || std::abs(goal[axis] - from[axis]) < kNegligible)

@@ -21,7 +21,8 @@ class GodotSmoothing final : public CameraSmoothing {
             .cuts_on_teleport = false};
   }
 
-  [[nodiscard]] Vec3 advance(Vec3 from, Vec3 goal, Vec3& /*velocity*/, double dt) const override {
+  [[nodiscard]] Vec3 advance(Vec3 from, Vec3 goal, Vec3& /*velocity*/, double dt,
+                             State& /*state*/) const override {
     return by_axis([&](int axis) { return lerp(from[axis], goal[axis], tuning[axis] * dt); });
   }
 };

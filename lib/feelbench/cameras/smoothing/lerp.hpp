@@ -14,7 +14,8 @@ class LerpSmoothing final : public CameraSmoothing {
     declare_tuning(smoothing, "rate", 5, "1/s", "A frame closes rate * dt of the gap.");
   }
 
-  [[nodiscard]] Vec3 advance(Vec3 from, Vec3 goal, Vec3& /*velocity*/, double dt) const override {
+  [[nodiscard]] Vec3 advance(Vec3 from, Vec3 goal, Vec3& /*velocity*/, double dt,
+                             State& /*state*/) const override {
     return by_axis([&](int axis) {
       const double share = tuning[axis] * dt;
       return share < 1 ? lerp(from[axis], goal[axis], share) : goal[axis];

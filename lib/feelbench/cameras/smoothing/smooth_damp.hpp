@@ -23,7 +23,8 @@ class SmoothDampSmoothing final : public CameraSmoothing {
     }
   }
 
-  [[nodiscard]] Vec3 advance(Vec3 from, Vec3 goal, Vec3& velocity, double dt) const override {
+  [[nodiscard]] Vec3 advance(Vec3 from, Vec3 goal, Vec3& velocity, double dt,
+                             State& /*state*/) const override {
     if (as_vector_) return smooth_damp(from, goal, velocity, tuning.x, max_speed_.x, dt);
     return by_axis([&](int axis) {
       return smooth_damp(from[axis], goal[axis], velocity[axis], tuning[axis], max_speed_[axis],

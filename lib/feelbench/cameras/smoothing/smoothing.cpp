@@ -5,6 +5,7 @@
 #include "feelbench/cameras/smoothing/lerp.hpp"
 #include "feelbench/cameras/smoothing/smooth_damp.hpp"
 #include "feelbench/cameras/smoothing/spring.hpp"
+#include "feelbench/cameras/smoothing/users.hpp"
 
 namespace feelbench {
 namespace {
@@ -16,8 +17,8 @@ class NoSmoothing final : public CameraSmoothing {
 
   void declare(Fields& /*smoothing*/) override {}
   [[nodiscard]] SmoothingTraits traits() const override { return {.eases = false}; }
-  [[nodiscard]] Vec3 advance(Vec3 /*from*/, Vec3 goal, Vec3& /*velocity*/,
-                             double /*dt*/) const override {
+  [[nodiscard]] Vec3 advance(Vec3 /*from*/, Vec3 goal, Vec3& /*velocity*/, double /*dt*/,
+                             State& /*state*/) const override {
     return goal;
   }
 };
@@ -29,6 +30,10 @@ void CameraSmoothing::declare_tuning(Fields& smoothing, std::string_view key, do
   tuning_key = key;
   tuning = {usual, usual, usual};
   smoothing.key(key, meaning).per_axis(tuning, at_least(0, unit));
+  declare_axes(smoothing);
+}
+
+void CameraSmoothing::declare_axes(Fields& smoothing) {
   smoothing
       .key("along_view",
            "In 3D, its axes pitch with the view, as those of Cinemachine's composer do.")
@@ -39,7 +44,7 @@ ModelChoice<CameraSmoothing> declare_smoothing(Setting setting) {
   ModelChoice<CameraSmoothing> choice{std::make_unique<NoSmoothing>()};
   setting.object([&](Fields& fields) {
     choice.declare<NoSmoothing, LerpSmoothing, SmoothDampSmoothing, CinemachineSmoothing,
-                   SpringSmoothing, GodotSmoothing>(fields);
+                   SpringSmoothing, GodotSmoothing, ScriptSmoothing, FunctionSmoothing>(fields);
   });
   return choice;
 }

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+
 #include "feelbench/settings/model_choice.hpp"
+#include "feelbench/state/layout.hpp"
 
 namespace feelbench {
+
+class Builder;
 
 /// How the rest of the rig behaves in the engine that a smoothing model comes from.
 struct SmoothingTraits {
@@ -26,14 +31,21 @@ class CameraSmoothing {
 
   virtual void declare(Fields& smoothing) = 0;
   [[nodiscard]] virtual SmoothingTraits traits() const { return {}; }
+  /// These three are for a model that keeps values of its own in the state. It settles at the start
+  /// and at each cut.
+  virtual void allocate(Layout& /*layout*/, const std::string& /*camera*/) {}
+  virtual void link(Builder& /*builder*/) {}
+  virtual void settle(Vec3 /*at*/, Vec3 /*goal*/, State& /*state*/) const {}
   /// Where the camera is after one frame. `velocity` carries over between frames.
-  [[nodiscard]] virtual Vec3 advance(Vec3 from, Vec3 goal, Vec3& velocity, double dt) const = 0;
+  [[nodiscard]] virtual Vec3 advance(Vec3 from, Vec3 goal, Vec3& velocity, double dt,
+                                     State& state) const = 0;
 
   std::string_view tuning_key;  ///< What the model calls `tuning`.
   Vec3 tuning;                  ///< For each axis, the model's rate or time.
   bool along_view = false;
 
  protected:
+  void declare_axes(Fields& smoothing);
   void declare_tuning(Fields& smoothing, std::string_view key, double usual, std::string_view unit,
                       std::string_view meaning);
 };

@@ -15,7 +15,8 @@ class SpringSmoothing final : public CameraSmoothing {
                    "The nominal half-life: from rest, 60% of a gap remains after it.");
   }
 
-  [[nodiscard]] Vec3 advance(Vec3 from, Vec3 goal, Vec3& velocity, double dt) const override {
+  [[nodiscard]] Vec3 advance(Vec3 from, Vec3 goal, Vec3& velocity, double dt,
+                             State& /*state*/) const override {
     return by_axis([&](int axis) {
       const double rate = 2 * std::numbers::ln2 / (tuning[axis] + 0.00001);
       const double gap = from[axis] - goal[axis];

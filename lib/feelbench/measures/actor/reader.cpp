@@ -46,7 +46,7 @@ ActorReader::ActorReader(const Model& model, const Actor& actor)
   by_frames_ = !mover_steps_ && scripted_ == nullptr;
 }
 
-ActorRow ActorReader::correct(const State& state, ActorRow row) {
+[[gnu::noinline]] ActorRow ActorReader::correct(const State& state, ActorRow row) {
   // Being placed before the run starts is no teleport.
   if (row.frame == 0) row.teleported = false;
   if (recorded_ != nullptr) {

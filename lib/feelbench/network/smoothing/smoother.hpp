@@ -5,6 +5,10 @@
 
 #include "feelbench/network/sender.hpp"
 
+namespace feelbench {
+class Builder;
+}
+
 namespace feelbench::net {
 
 struct SmootherContext {
@@ -28,6 +32,7 @@ class Smoother {
   /// The time by which it is set to trail, if it has such a setting.
   [[nodiscard]] virtual std::optional<double> delay() const { return {}; }
   virtual void allocate(Layout& /*layout*/, const SmootherContext& /*context*/) {}
+  virtual void link(Builder& /*builder*/) {}
 
   /// Puts the replica on a snapshot: at the start and, unless it queues them, at a cut.
   virtual void reset(State& /*state*/, const Snapshot& /*snapshot*/) const {}
@@ -46,5 +51,7 @@ std::unique_ptr<Smoother> make_source();
 std::unique_ptr<Smoother> make_mirror();
 std::unique_ptr<Smoother> make_netcode();
 std::unique_ptr<Smoother> make_unet();
+std::unique_ptr<Smoother> make_script();
+std::unique_ptr<Smoother> make_function();
 
 }  // namespace feelbench::net
