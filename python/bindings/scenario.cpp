@@ -124,6 +124,7 @@ void bind_scenario(py::module_& module) {
       .def("geoms_in_a_frame",
            [](const Setup& setup) { return draw_frame(*setup.model, setup.start).geoms.size(); })
       .def("hash", hash_run)
+      .def("seed", [](const Setup& setup) { return setup.start.seed; })
       .def("parameters", list_parameters)
       .def("columns", list_columns)
       .def("warnings", [](const Setup& setup) { return setup.model->warnings; })

@@ -10,14 +10,17 @@ from feelbench._core import __version__
 from feelbench.auditing import Audit, Finding, Window, audit, window
 from feelbench.errors import Error, MissingExtraError, ScenarioWarning, UnknownNameError
 from feelbench.exporting import export
+from feelbench.learning.making import make_env, make_vector_env
+from feelbench.learning.sensors import Rays, Tiles
 from feelbench.model.batch import Batch
 from feelbench.model.run import Expectation, Run
 from feelbench.model.scenario import Parameter, Scenario, load
 from feelbench.model.simulation import Simulation
 from feelbench.model.trace import Trace, read_trace
 from feelbench.notebook import interact
-from feelbench.pictures.plotting import plot, plot_sweep, plot_trace
+from feelbench.pictures.plotting import plot, plot_trace
 from feelbench.pictures.reporting import report
+from feelbench.pictures.sweep_plots import plot_front, plot_sweep
 from feelbench.profiling import Profile, profile
 from feelbench.reaching import GroundMap, Ledge, ProjectMap, Route, reach, reach_levels
 from feelbench.sweeping.sweeper import SweepInterrupted, sweep
@@ -41,6 +44,7 @@ __all__ = [
     "Parameter",
     "Profile",
     "ProjectMap",
+    "Rays",
     "Route",
     "Run",
     "Scenario",
@@ -48,6 +52,7 @@ __all__ = [
     "Simulation",
     "SweepInterrupted",
     "SweepTable",
+    "Tiles",
     "Trace",
     "Tuning",
     "UnknownNameError",
@@ -58,8 +63,11 @@ __all__ = [
     "fit",
     "interact",
     "load",
+    "make_env",
+    "make_vector_env",
     "paths",
     "plot",
+    "plot_front",
     "plot_sweep",
     "plot_trace",
     "profile",

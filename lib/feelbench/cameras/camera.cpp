@@ -125,13 +125,14 @@ bool Camera::follows(const Actor& actor) const {
 }
 
 void Camera::start(State& state) const {
-  look_at_targets(state);
+  look_at_targets(state, state.all(slots_.targets));
   // Being placed before the run starts is no teleport.
   for (Sighting& target : state.all(slots_.targets)) target.teleported = 0;
   rig_.start(state[slots_.rig], state.all(slots_.targets));
   rig_.settle_smoothing(state[slots_.rig], state);
   state[slots_.rig].noise = Random(state.seed, name());
-  publish(state);
+  publish_lens(state);
+  publish_place(state, view(state), middle_of(targets(state)));
   place_mouse(state);
 }
 
@@ -142,21 +143,33 @@ void Camera::place_mouse(State& state) const {
 }
 
 [[gnu::flatten]] void Camera::step(State& state) const {
-  const bool early = rig_.settings().update == CameraSettings::Update::before_target;
-  if (!early) look_at_targets(state);
-  const double trauma = trauma_totals_.empty() ? 0 : new_trauma(state);
-  rig_.advance(state[slots_.rig],
-               {state.all(slots_.targets), state.get(mouse_), read_stick(state, stick_input_),
-                trauma, state[kTimeSlot], state.moment.frame_dt},
-               state);
-  if (early) look_at_targets(state);
-  publish(state);
+  // With its count known, every loop over the targets falls away.
+  if (slots_.targets.count == 1) return follow(state, {&state[slots_.targets], 1});
+  follow_several(state);
 }
 
-void Camera::look_at_targets(State& state) const {
-  Sighting* seen = state.all(slots_.targets).data();
-  for (const Target& target : targets_) {
-    *seen++ = {state.get(target.pos), state[target.facing], state.flag(target.grounded) ? 1 : 0,
+[[gnu::noinline]] void Camera::follow_several(State& state) const {
+  follow(state, state.all(slots_.targets));
+}
+
+void Camera::follow(State& state, std::span<Sighting> seen) const {
+  const bool early = rig_.settings().update == CameraSettings::Update::before_target;
+  if (!early) look_at_targets(state, seen);
+  const double trauma = trauma_totals_.empty() ? 0 : new_trauma(state);
+  RigState& rig = state[slots_.rig];
+  rig_.advance(rig,
+               {seen, state.get(mouse_), read_stick(state, stick_input_), trauma, state[kTimeSlot],
+                state.moment.frame_dt},
+               state);
+  if (early) look_at_targets(state, seen);
+  if (!rig_.is_plain(state)) publish_lens(state);
+  publish_place(state, rig.view, middle_of(seen));
+}
+
+void Camera::look_at_targets(State& state, std::span<Sighting> seen) const {
+  for (std::size_t i = 0; i < seen.size(); ++i) {
+    const Target& target = targets_[i];
+    seen[i] = {state.get(target.pos), state[target.facing], state.flag(target.grounded) ? 1 : 0,
                state.flag(target.teleported) ? 1 : 0};
   }
 }
@@ -167,7 +180,7 @@ double Camera::new_trauma(State& state) const {
   return total - std::exchange(state[trauma_taken_], total);
 }
 
-[[gnu::noinline]] void Camera::show_recorded(State& state) const {
+void Camera::show_recorded(State& state) const {
   const auto row = std::min(static_cast<std::size_t>(state.moment.frame), recorded_.size() - 1);
   const RecordedView& recorded = recorded_[row];
   const Vec3 look = recorded.view.axes.look;
@@ -189,18 +202,18 @@ double Camera::new_trauma(State& state) const {
                                          : "");
 }
 
-void Camera::publish(State& state) const {
-  if (!rig_.is_square() && !recorded_.empty()) [[unlikely]]
-    show_recorded(state);
-  const RigState& rig = state[slots_.rig];
-  const CameraView& shown = rig.view;
-  const Vec3 target = middle_of(state.all(slots_.targets));
+void Camera::publish_place(State& state, const CameraView& shown, Vec3 target) const {
   const Vec3 screen = rig_.is_square() ? Vec3{(target.x - shown.eye.x) / shown.half.x,
                                               (target.y - shown.eye.y) / shown.half.y, 0}
                                        : shown.to_screen(target);
   if (!std::isfinite(screen.x + screen.y + shown.eye.z)) fail_for_flying_off(state);
   state.set(pos_, shown.eye);
   state.set(screen_, screen);
+}
+
+[[gnu::noinline]] void Camera::publish_lens(State& state) const {
+  if (!recorded_.empty()) show_recorded(state);
+  const RigState& rig = state[slots_.rig];
   state.set(size_, rig.view.half * 2);
   state[trauma_] = rig.trauma;
   state[roll_] = rig.roll;

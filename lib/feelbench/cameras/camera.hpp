@@ -58,11 +58,15 @@ class Camera {
   void make_channels(Layout& layout);
   [[nodiscard]] Target find_target(const SourceText& target, Layout& layout) const;
   void link_player(Builder& builder);
-  void look_at_targets(State& state) const;
+  void follow(State& state, std::span<Sighting> seen) const;
+  void follow_several(State& state) const;
+  void look_at_targets(State& state, std::span<Sighting> seen) const;
   [[nodiscard]] double new_trauma(State& state) const;
   void show_recorded(State& state) const;
   [[noreturn]] void fail_for_flying_off(const State& state) const;
-  void publish(State& state) const;
+  void publish_place(State& state, const CameraView& shown, Vec3 target) const;
+  /// The channels that a plain view never changes.
+  void publish_lens(State& state) const;
 
   SourceText name_;
   Rig rig_;

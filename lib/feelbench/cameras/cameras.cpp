@@ -25,7 +25,7 @@ class Cameras final : public System {
   void allocate(Builder& builder) override {
     for (auto& [name, settings] : declared_) {
       if (settings.bounds) settings.bounds->complete(*builder.model().world);
-      cameras_.emplace_back(name, std::move(settings), builder);
+      in_order_.push_back(&cameras_.emplace_back(name, std::move(settings), builder));
     }
     declared_.clear();
     builder.globals().define_function({"sees(camera: camera, point: vector) -> number", "cameras"},
@@ -52,12 +52,12 @@ class Cameras final : public System {
     for (const Camera& camera : cameras_) camera.start(state);
   }
 
-  void before_actors(State& state) const override {
-    for (const Camera& camera : cameras_) camera.place_mouse(state);
+  [[gnu::flatten]] void before_actors(State& state) const override {
+    for (const Camera* camera : in_order_) camera->place_mouse(state);
   }
 
   void step(State& state) const override {
-    for (const Camera& camera : cameras_) camera.step(state);
+    for (const Camera* camera : in_order_) camera->step(state);
   }
 
   void draw(const State& state, DrawList& list) const override {
@@ -127,6 +127,7 @@ class Cameras final : public System {
 
   std::vector<std::pair<SourceText, CameraSettings>> declared_;
   std::deque<Camera> cameras_;
+  std::vector<const Camera*> in_order_;  ///< The same, quicker to go through.
 };
 
 }  // namespace

@@ -40,16 +40,17 @@ Rig::Rig(CameraSettings settings)
       leads_(settings_.look_ahead.name != LookAhead::kName),
       square_(settings_.yaw == 0 && settings_.pitch == 0 && !settings_.orbit && !settings_.fov &&
               !settings_.shake),
-      plain_view_(square_ && !settings_.zoom_to_fit && settings_.pixel_snap == 0) {
+      plain_view_(square_ && !settings_.zoom_to_fit && settings_.pixel_snap == 0),
+      centred_(settings_.screen_position == Vec3{}) {
   if (settings_.fov) half_ *= maths::tan_degrees(*settings_.fov / 2) / half_.y;
 }
 
 void Rig::start(RigState& state, std::span<const Sighting> targets) const {
   state = {};
   turn(state, {}, 0);
-  settle(state, {targets}, !settings_.traits.ignores_bounds);
+  settle(state, targets, {}, !settings_.traits.ignores_bounds);
+  place_centre(state);
   show(state, 0);
-  set_view(state, 0);
 }
 
 [[gnu::noinline]] void Rig::settle_smoothing(const RigState& state, State& whole) const {
@@ -58,13 +59,19 @@ void Rig::start(RigState& state, std::span<const Sighting> targets) const {
 }
 
 void Rig::advance(RigState& state, const RigInput& input, State& whole) const {
-  if (settings_.orbit || replaced_) turn(state, input.stick, input.dt);
+  const bool plain = is_plain(whole);
+  if (!plain) turn(state, input.stick, input.dt);
   if (any_teleported(input.targets) && settings_.cut_on_teleport) [[unlikely]] {
     ++state.cuts;
-    settle(state, input, true);
+    settle(state, input.targets, input.mouse, true);
     settle_smoothing(state, whole);
   } else {
     follow(state, input, whole);
+  }
+  place_centre(state);
+  if (plain) {
+    state.view.eye = state.centre + (settings_.offset - Vec3{0, 0, settings_.distance});
+    return;
   }
   if (settings_.shake) {
     state.trauma = settings_.shake->next_trauma(state.trauma, input.trauma, input.dt);
@@ -88,7 +95,9 @@ void Rig::advance(RigState& state, const RigInput& input, State& whole) const {
   aim_axes(state);
 }
 
-[[gnu::noinline]] void Rig::settle(RigState& state, const RigInput& input, bool bounded) const {
+[[gnu::noinline]] void Rig::settle(RigState& state, std::span<const Sighting> targets, Vec3 mouse,
+                                   bool bounded) const {
+  const RigInput input{targets, mouse};
   const LeadCues cues = cues_of(state, input);
   state.target = cues.target;
   settings_.look_ahead.model->settle(state.look_ahead, cues);
@@ -161,17 +170,15 @@ const ViewAxes& Rig::smoothing_axes(const RigState& state) const {
   state.scale = lerp(clamp(needed, fit.min_scale, fit.max_scale), state.scale, kept);
 }
 
-inline void Rig::show(RigState& state, double time) const {
+inline void Rig::place_centre(RigState& state) const {
   state.centre = state.focus;
   if (settings_.bounds && !clamps(Clamp::goal)) {
     state.centre = in_bounds(state, state.focus);
     if (clamps(Clamp::camera)) state.focus = state.centre;
   }
-  if (!plain_view_ || replaced_) return set_view(state, time);
-  state.view.eye = state.centre + (settings_.offset - Vec3{0, 0, settings_.distance});
 }
 
-[[gnu::noinline]] void Rig::set_view(RigState& state, double time) const {
+[[gnu::noinline]] void Rig::show(RigState& state, double time) const {
   CameraView& view = state.view;
   view.axes = state.axes;
   view.half = half_view(state);
@@ -229,8 +236,8 @@ bool Rig::clamps(Clamp what) const { return settings_.bounds && settings_.bounds
 
 Vec3 Rig::home(const RigState& state, Vec3 target) const {
   const Vec3 followed = target + settings_.target_offset;
+  if (centred_) return followed;
   const Vec3 held = settings_.screen_position;
-  if (held == Vec3{}) return followed;
   const Vec3 half = half_view(state);
   return followed - state.axes.to_world({held.x * half.x, held.y * half.y, 0});
 }

@@ -74,12 +74,16 @@ class Rig {
   /// Whether its view is always orthographic and along the world's own axes, which saves turning
   /// every point into the view's.
   [[nodiscard]] bool is_square() const { return square_; }
+  /// Whether nothing of its view but the eye has changed since the start, or can in this frame.
+  [[nodiscard]] bool is_plain(const State& whole) const {
+    return plain_view_ && whole.revision == 0;
+  }
   [[nodiscard]] bool may_lead() const { return leads_ || replaced_; }
   [[nodiscard]] LookAheadTraits look_ahead_traits() const { return look_ahead_traits_; }
   /// Says that another view is shown in place of its own, of which it then knows nothing.
   void note_replaced() {
     replaced_ = true;
-    square_ = false;
+    square_ = plain_view_ = false;
   }
 
   /// Puts the camera at rest on its targets.
@@ -97,14 +101,14 @@ class Rig {
 
  private:
   void turn(RigState& state, Vec3 stick, double dt) const;
-  void settle(RigState& state, const RigInput& input, bool bounded) const;
+  void settle(RigState& state, std::span<const Sighting> targets, Vec3 mouse, bool bounded) const;
   void follow(RigState& state, const RigInput& input, State& whole) const;
   [[nodiscard]] Vec3 in_dead_zone(const RigState& state, Vec3 wanted, bool grounded) const;
   [[nodiscard]] Vec3 eased(RigState& state, double dt, State& whole) const;
   [[nodiscard]] const ViewAxes& smoothing_axes(const RigState& state) const;
   void zoom(RigState& state, std::span<const Sighting> targets, double kept) const;
+  void place_centre(RigState& state) const;
   void show(RigState& state, double time) const;
-  void set_view(RigState& state, double time) const;
 
   [[nodiscard]] double depth(const RigState& state) const;
   [[nodiscard]] Vec3 half_view(const RigState& state) const;
@@ -117,7 +121,8 @@ class Rig {
   LookAheadTraits look_ahead_traits_;
   bool leads_;
   bool square_;
-  bool plain_view_;  ///< Whether only the eye of its view ever changes.
+  bool plain_view_;
+  bool centred_;  ///< Whether the target is held in the middle of the screen.
   bool replaced_ = false;
 };
 

@@ -58,7 +58,7 @@ Vec3 CameraView::on_view_plane(Vec3 screen) const {
   return eye + axes.to_world({screen.x * half.x, screen.y * half.y, depth});
 }
 
-Vec3 CameraView::on_ground(Vec3 screen, double height, double far) const {
+[[gnu::noinline]] Vec3 CameraView::on_ground(Vec3 screen, double height, double far) const {
   const Vec3 through = on_view_plane(screen);
   const bool perspective = spread > 0;
   const Vec3 from = perspective ? eye : through;

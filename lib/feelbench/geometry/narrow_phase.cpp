@@ -233,20 +233,24 @@ ConvexPair convex_pair(const ShapeSet& shapes, const Obstacle& obstacle, const B
 
 }  // namespace
 
-Gap general_gap(const ShapeSet& shapes, const Obstacle& obstacle, const BodyShape& body, Vec3 feet,
-                double enough) {
+[[gnu::noinline]] Gap general_gap(const ShapeSet& shapes, const Obstacle& obstacle,
+                                  const BodyShape& body, Vec3 feet, double enough) {
   if (shapes[obstacle.shape].form == Form::facet) {
     return facet_gap(facet_around(shapes, obstacle, body, feet), body, enough);
   }
   return convex_pair(shapes, obstacle, body).gap(feet - obstacle.core.centre(), enough);
 }
 
-Gap hull_gap(const Hull& hull, const BodyShape& body, Vec3 point, double enough) {
+namespace {
+
+template <class HeightOf>
+Gap gap_to_hull(const Hull& hull, const BodyShape& body, Vec3 point, double enough,
+                const HeightOf& height_of) {
   const std::span<const Hull::Plane> planes = planes_for(hull, body);
   const Hull::Plane* nearest = planes.data();
   double height = -kInfinity;
   for (const Hull::Plane& plane : planes) {
-    const double over = height_over(plane, body.half, point);
+    const double over = height_of(plane, point);
     if (over > height) {
       height = over;
       nearest = &plane;
@@ -258,9 +262,24 @@ Gap hull_gap(const Hull& hull, const BodyShape& body, Vec3 point, double enough)
 
   const Vec3 foot = point - nearest->normal * height;
   for (const Hull::Plane& plane : planes) {
-    if (height_over(plane, body.half, foot) > slack) return nearest_edge(hull, body, point);
+    if (height_of(plane, foot) > slack) return nearest_edge(hull, body, point);
   }
   return flat;
+}
+
+}  // namespace
+
+[[gnu::noinline]] Gap hull_gap(const Hull& hull, const BodyShape& body, Vec3 point, double enough) {
+  const Vec3 half = body.half;
+  if (half.x != 0 || half.z != 0) {
+    return gap_to_hull(hull, body, point, enough, [&](const Hull::Plane& plane, Vec3 at) {
+      return height_over(plane, half, at);
+    });
+  }
+  // A capsule's core has only a height.
+  return gap_to_hull(hull, body, point, enough, [&](const Hull::Plane& plane, Vec3 at) {
+    return dot(plane.normal, at) - plane.offset - std::abs(plane.normal.y) * half.y;
+  });
 }
 
 Hit sweep_against(const ShapeSet& shapes, const Obstacle& obstacle, const BodyShape& body,

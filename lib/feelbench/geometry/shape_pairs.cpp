@@ -170,11 +170,12 @@ Obstacle ShapeQueries::paired_obstacle(ShapeId id) const {
   return Pair(*this, id).obstacle(body().radius);
 }
 
-Gap ShapeQueries::paired_gap(ShapeId id, Vec3 feet, double enough) const {
+[[gnu::noinline]] Gap ShapeQueries::paired_gap(ShapeId id, Vec3 feet, double enough) const {
   return Pair(*this, id).gap(feet, enough);
 }
 
-Hit ShapeQueries::paired_sweep(ShapeId id, Vec3 feet, Vec3 motion, double limit) const {
+[[gnu::noinline]] Hit ShapeQueries::paired_sweep(ShapeId id, Vec3 feet, Vec3 motion,
+                                                 double limit) const {
   return Pair(*this, id).sweep(feet, motion, limit);
 }
 

@@ -36,7 +36,7 @@ BroadPhase BroadPhase::allocate(Layout& layout, const ShapeSet& shapes,
           crowd};
 }
 
-std::uint32_t ShapeQueries::gather_around(const Box& wanted) {
+[[gnu::noinline]] std::uint32_t ShapeQueries::gather_around(const Box& wanted) {
   near_.from = time() - kBroadPhaseLasts / 4;
   near_.until = time() + kBroadPhaseLasts;
   const double size = 2 * std::max(body().centre, body().half.x);
@@ -50,7 +50,8 @@ std::uint32_t ShapeQueries::gather_around(const Box& wanted) {
   return gather(wanted, 0);
 }
 
-[[gnu::flatten]] std::uint32_t ShapeQueries::gather(const Box& region, std::uint32_t cursor) {
+[[gnu::flatten, gnu::noinline]] std::uint32_t ShapeQueries::gather(const Box& region,
+                                                                   std::uint32_t cursor) {
   const QueryFilter& filter = near_.filter;
   near_.region = BroadPhase::Header{}.region;
   near_.count = 0;
@@ -83,23 +84,28 @@ void ShapeQueries::reposition(Ticks time) {
   }
 }
 
-Hit ShapeQueries::cast(Vec3 feet, Vec3 motion) {
+Hit ShapeQueries::cast(const Vec3& feet, const Vec3& motion) {
   Hit best;
-  each(area_swept(feet, motion), [&](const Obstacle& obstacle) {
-    const Hit hit = sweep(obstacle, feet, motion, std::min(1.0, best.fraction + kSameFraction));
-    if (!hit.found()) return;
-    if (!obstacle.one_way) {
-      overlapped_ |= hit.fraction == 0;
-    } else if (hit.normal.y < kOneWayFloor ||
-               (hit.inside && gap(obstacle, feet, 0).size < -kRestingSlack * body().centre)) {
-      return;
-    }
-    if (hit.inside && dot(motion, hit.normal) >= 0) return;
-    const double nearest = std::min(hit.fraction, best.fraction);
-    if (comes_first(hit, best, motion)) best = hit;
-    best.fraction = nearest;
-  });
+  each(area_swept(feet, motion),
+       [&](const Obstacle& obstacle) { cast_against(obstacle, feet, motion, best); });
   return best;
+}
+
+[[gnu::flatten, gnu::noinline]] void ShapeQueries::cast_against(const Obstacle& obstacle,
+                                                                const Vec3& feet,
+                                                                const Vec3& motion, Hit& best) {
+  const Hit hit = sweep(obstacle, feet, motion, std::min(1.0, best.fraction + kSameFraction));
+  if (!hit.found()) return;
+  if (!obstacle.one_way) {
+    overlapped_ |= hit.fraction == 0;
+  } else if (hit.normal.y < kOneWayFloor ||
+             (hit.inside && gap(obstacle, feet, 0).size < -kRestingSlack * body().centre)) {
+    return;
+  }
+  if (hit.inside && dot(motion, hit.normal) >= 0) return;
+  const double nearest = std::min(hit.fraction, best.fraction);
+  if (comes_first(hit, best, motion)) best = hit;
+  best.fraction = nearest;
 }
 
 std::optional<ShapeQueries::Overlap> ShapeQueries::nearest(Vec3 feet, double within) {

@@ -153,7 +153,7 @@ class ShapeQueries {
 
   /// The first solid in the way. A one-way solid counts only where it is met as a floor, and one
   /// that the body overlaps only if the motion goes deeper.
-  Hit cast(Vec3 feet, Vec3 motion);
+  Hit cast(const Vec3& feet, const Vec3& motion);
   /// Whether any cast so far began inside a solid, or moved into one that it touched.
   [[nodiscard]] bool overlapped() const { return overlapped_; }
 
@@ -195,6 +195,8 @@ class ShapeQueries {
   std::uint32_t gather(const Box& region, std::uint32_t cursor);
   std::uint32_t gather_pairs(const Box& region, std::uint32_t cursor);
   void reposition(Ticks time);
+  /// Replaces `best` if the obstacle is met before it.
+  void cast_against(const Obstacle& obstacle, const Vec3& feet, const Vec3& motion, Hit& best);
   /// If an actor is seen as it was before its last move, the direction from it to the body.
   [[nodiscard]] std::optional<Vec3> seen_late(const Pose& pose, std::uint32_t member) const;
   [[nodiscard]] Vec3 actor_offset(ShapeId id, Ticks at) const;

@@ -6,7 +6,10 @@ namespace feelbench {
 namespace {
 
 struct WalkReader {
-  [[nodiscard]] const GridMover::Walk& read(const State& state) const { return state[walk]; }
+  template <class Use>
+  void read(const State& state, const Use& use) const {
+    use(state[walk]);
+  }
 
   Block<GridMover::Walk> walk;
 };

@@ -15,10 +15,11 @@ struct EconomyRow {
 };
 
 struct EconomyReader {
-  [[nodiscard]] EconomyRow read(const State& state) const {
+  template <class Use>
+  void read(const State& state, const Use& use) const {
     const Agent::Channels& channels = agent->channels;
-    return {state.moment.now,     state[channels.at_risk],      state[channels.banked],
-            state[channels.lost], state.flag(channels.waiting), state[agent->activity]};
+    use(EconomyRow{state.moment.now, state[channels.at_risk], state[channels.banked],
+                   state[channels.lost], state.flag(channels.waiting), state[agent->activity]});
   }
 
   const Agent* agent;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <string>
 #include <vector>
@@ -21,6 +22,17 @@ struct OtherSlots {
   VecSlot normal;
 };
 
+/// Which parts of a frame an actor has any use for. With these, and what a frame always needs,
+/// at the start of an `Actor`, a crowd's frame leaves the rest of its memory alone.
+struct FramePlan {
+  bool samples_input = false;
+  bool has_timers = false;
+  bool has_rules_or_commands = false;
+  bool settles = false;
+  std::array<bool, 4> has_phase{};  ///< By `Phase`.
+  VecSlot last_row_pos;
+};
+
 /// One character: a body, a mover, a machine and its input.
 struct Actor {
   Actor();
@@ -28,30 +40,30 @@ struct Actor {
   Actor& operator=(const Actor&) = delete;
   ~Actor();
 
-  std::string name;
-  Place place;
-  int index = 0;  ///< In name order.
+  FramePlan plan;
   BodySlots body;
-  OtherSlots other;
   /// Frames for which the actor stands frozen, as in hitlag. Presses wait for it.
   Slot frozen = 0;
-
-  std::unique_ptr<Mover> mover;
-  std::string mover_name;  ///< To show to the user. Code asks `traits`.
-  MoverTraits traits;
   bool moves_on_fixed_step = false;
-  bool top_down = false;  ///< In 2D, whether y is known to run along the ground.
+  std::unique_ptr<Mover> mover;
   Machine machine;
   std::unique_ptr<ActorInput> input;
-  std::unique_ptr<ActorScripts> scripts;
-  /// What the domains have given it, such as its `Collider`.
-  Components components;
-
   /// If set, this produces the actor's row in place of all simulation, row 0 included.
   script::HostAction playback;
   /// Systems' work around each move. `after_move` comes before the machine's list of that name.
   std::vector<script::HostAction> before_move;
   std::vector<script::HostAction> after_move;
+  std::unique_ptr<ActorScripts> scripts;
+
+  std::string name;
+  Place place;
+  int index = 0;  ///< In name order.
+  OtherSlots other;
+  std::string mover_name;  ///< To show to the user. Code asks `traits`.
+  MoverTraits traits;
+  bool top_down = false;  ///< In 2D, whether y is known to run along the ground.
+  /// What the domains have given it, such as its `Collider`.
+  Components components;
 };
 
 }  // namespace feelbench

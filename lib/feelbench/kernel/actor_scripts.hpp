@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <vector>
 
@@ -50,7 +49,6 @@ struct ActorScripts {
   std::vector<Variable> variables;
   std::vector<EventRule> rules;
   Timers timers;
-  std::array<bool, 4> has_phase{};  ///< By `Phase`.
 
   Slot running = 0;  ///< Whether its scripts run in this frame, while actors take turns.
   std::optional<ScriptedMotion> scripted_motion;  ///< Set if any script assigns `pos`.

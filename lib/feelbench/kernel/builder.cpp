@@ -9,6 +9,21 @@
 #include "feelbench/kernel/timeline.hpp"
 
 namespace feelbench {
+namespace {
+
+FramePlan plan_frame(const Actor& actor) {
+  const Timeline& timeline = actor.input->timeline();
+  FramePlan plan{.samples_input = actor.input->needs_sampling(),
+                 .has_timers = !actor.scripts->timers.all().empty(),
+                 .has_rules_or_commands = !actor.scripts->rules.empty() || timeline.has_commands(),
+                 .settles = actor.machine.acts_unprompted(),
+                 .last_row_pos = actor.scripts->last_row_pos};
+  for (std::size_t phase = 0; phase < plan.has_phase.size(); ++phase)
+    plan.has_phase[phase] = actor.machine.has(static_cast<Phase>(phase));
+  return plan;
+}
+
+}  // namespace
 
 Builder::Builder(Model& model, FileStore& files)
     : model_(model), files_(files), globals_(model.layout) {}
@@ -138,15 +153,17 @@ void Builder::build() {
   each_actor([&](Actor& actor) {
     actor.input->finish(*this);
     actor.machine.finish();
-    for (std::size_t phase = 0; phase < actor.scripts->has_phase.size(); ++phase) {
-      actor.scripts->has_phase[phase] = actor.machine.has(static_cast<Phase>(phase));
-    }
   });
   for (const auto& system : model_.systems) {
     system->finish(*this);
     const Stage stage = system->traits().stage;
     if (stage == Stage::simulation) model_.simulating.push_back(system.get());
     if (stage == Stage::presentation) model_.presenting.push_back(system.get());
+  }
+  for (const auto& actor : model_.actors) {
+    actor->plan = plan_frame(*actor);
+    const Timeline& timeline = actor->input->timeline();
+    if (!timeline.changes().empty()) model_.timelines.push_back(&timeline);
   }
 }
 

@@ -161,6 +161,7 @@ void Clock::finish(std::uint64_t seed, FileStore& files,
   }
   if (script_dt_) steady_dt_ = *script_dt_;
   find_dropped_time();
+  is_even_ = period_ != 0 && !drops_time_ && !fixed_hz_;
   if (fixed_hz_) {
     fixed_dt_ = 1 / *fixed_hz_;
     if (to_seconds(std::min(longest_frame(), max_frame_)) * *fixed_hz_ >
@@ -268,6 +269,18 @@ void Clock::set_frame(State& state, std::int64_t frame) const {
 }
 
 void Clock::advance(State& state) const {
+  if (!is_even_) return advance_unevenly(state);
+  Moment& moment = state.moment;
+  const Ticks before = moment.now;
+  const Ticks now = before + period_;
+  moment.before = moment.move_begin = moment.game_before = before;
+  moment.now = moment.move_end = moment.game_now = now;
+  state[kFrameSlot] = static_cast<double>(++moment.frame);
+  state[kTimeSlot] = to_seconds(now);
+  state[kDtSlot] = moment.frame_dt = steady_dt_;
+}
+
+[[gnu::noinline]] void Clock::advance_unevenly(State& state) const {
   Moment& moment = state.moment;
   ++moment.frame;
   moment.before = moment.now;

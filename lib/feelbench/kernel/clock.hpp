@@ -62,6 +62,7 @@ class Clock {
   [[nodiscard]] std::int64_t fixed_steps_by(Ticks time) const;
   void find_dropped_time();
   [[nodiscard]] Ticks dropped_by(std::int64_t frame) const;
+  void advance_unevenly(State& state) const;
   void fill_moment(State& state) const;
   void read_frame_times(FileStore& files);
 
@@ -87,7 +88,8 @@ class Clock {
   std::vector<Ticks> dropped_in_lap_;
   std::vector<std::pair<std::int64_t, Ticks>> dropped_in_hitches_;
   Random jitter_stream_;
-  Ticks period_ = 0;  ///< Set if every frame is this long.
+  Ticks period_ = 0;      ///< Set if every frame is this long.
+  bool is_even_ = false;  ///< Whether, also, no time is dropped and there is no fixed step.
   double steady_dt_ = 0;
   double fixed_dt_ = 0;
 };

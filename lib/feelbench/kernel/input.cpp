@@ -10,7 +10,7 @@
 namespace feelbench {
 namespace {
 
-bool is_down(const State& state, Slot first) { return state[first] != 0 || state[first + 1] != 0; }
+bool is_down(const State& state, Slot first) { return state.flag(first) || state.flag(first + 1); }
 
 }  // namespace
 
@@ -143,7 +143,7 @@ void ActorInput::finish(Builder& builder) {
   std::sort(buttons_.begin(), buttons_.end(), [](auto* a, auto* b) { return a->name < b->name; });
 }
 
-void ActorInput::shape(State& state) const {
+[[gnu::noinline]] void ActorInput::shape(State& state) const {
   for (const InputChannel* input : shaped_) {
     const InputSample shaped = input->shaper->apply(
         state, {state.get({input->raw}), state[input->tapped]}, state.get({input->value}));
@@ -171,7 +171,7 @@ bool ActorInput::find_edges(State& state) const {
   return changed;
 }
 
-void ActorInput::send_events(State& state) const {
+[[gnu::noinline]] void ActorInput::send_events(State& state) const {
   for (const InputChannel* button : buttons_) {
     const bool released = state.flag(button->released);
     if (!released && !state.flag(button->pressed)) continue;
@@ -183,7 +183,7 @@ void ActorInput::send_events(State& state) const {
   }
 }
 
-void ActorInput::hold(State& state) const {
+[[gnu::noinline]] void ActorInput::hold(State& state) const {
   for (const InputChannel* button : buttons_) {
     if (!button->shaper && is_down(state, button->raw) && !state.flag(button->was_down))
       state[button->tapped] = 1;

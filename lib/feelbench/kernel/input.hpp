@@ -75,10 +75,11 @@ class ActorInput {
   [[nodiscard]] const InputChannel* find(std::string_view name) const;
   [[nodiscard]] Timeline& timeline() const { return *timeline_; }
 
+  [[nodiscard]] bool needs_sampling() const { return !shaped_.empty() || !buttons_.empty(); }
   /// Shapes the raw values, and finds presses and releases. Returns whether there were any.
   bool sample(State& state) const {
     if (!shaped_.empty()) shape(state);
-    return !buttons_.empty() && find_edges(state);
+    return find_edges(state);
   }
   void send_events(State& state) const;
   /// While the actor is frozen: keeps any press for its next `sample`.

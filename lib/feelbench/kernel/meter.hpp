@@ -54,9 +54,9 @@ struct MeterSpec {
   std::function<std::unique_ptr<Meter>(std::int64_t rows, GaugeSet gauges)> make;
 };
 
-/// A meter made of gauges. `Reader::read(state)` turns each state into a row, which every gauge
-/// sees, so a row costs one virtual call however many gauges there are. A gauge is a copyable class
-/// with:
+/// A meter made of gauges. `Reader::read(state, use)` turns each state into a row, which every
+/// gauge sees, so a row costs one virtual call however many gauges there are. A gauge is a copyable
+/// class with:
 ///
 ///     static MeasureList<Gauge> measures();
 ///     void observe(const Row& row);
@@ -85,8 +85,9 @@ class MeterOf final : public Meter {
   }
 
   [[gnu::flatten]] void observe(const State& state) override {
-    const auto& row = reader_.read(state);
-    ((wants<Gauges>() ? std::get<Gauges>(gauges_).observe(row) : void()), ...);
+    reader_.read(state, [this](const auto& row) {
+      ((wants<Gauges>() ? std::get<Gauges>(gauges_).observe(row) : void()), ...);
+    });
   }
 
   void assign(const Meter& other) override { *this = static_cast<const MeterOf&>(other); }

@@ -14,6 +14,7 @@
 
 namespace feelbench {
 
+class Timeline;
 class World;
 struct Model;
 
@@ -98,6 +99,7 @@ struct Model {
   std::vector<std::unique_ptr<Actor>> actors;
   /// The actors in the order in which they step: by name, unless a system has a reason.
   std::vector<const Actor*> turns;
+  std::vector<const Timeline*> timelines;  ///< Those that change anything, in name order.
   /// Every script and expression, resolved, for the tools that follow what they do.
   std::vector<std::shared_ptr<const script::Script>> scripts;
 

@@ -13,7 +13,7 @@ namespace {
 constexpr double kPlacedBetweenFrames = 2;
 
 inline void run_phase(const Actor& actor, State& state, Phase phase) {
-  if (actor.scripts->has_phase[static_cast<std::size_t>(phase)]) actor.machine.run(state, phase);
+  if (actor.plan.has_phase[static_cast<std::size_t>(phase)]) actor.machine.run(state, phase);
 }
 
 inline void move(const Actor& actor, State& state) {
@@ -23,30 +23,37 @@ inline void move(const Actor& actor, State& state) {
   run_phase(actor, state, Phase::after_move);
 }
 
-inline void handle_events(const Actor& actor, State& state) {
-  const bool buttons_changed = actor.input->sample(state);
-  actor.scripts->timers.sample(state);
-  if (buttons_changed) actor.input->send_events(state);
+[[gnu::noinline]] void run_rules_and_commands(const Actor& actor, State& state) {
   for (const ActorScripts::EventRule& rule : actor.scripts->rules) {
     const bool held = state.flag(rule.held);
     state.set_flag(rule.held, rule.condition.holds(state));
     if (!held && state.flag(rule.held)) actor.machine.dispatch(state, rule.event);
   }
   actor.input->timeline().run_commands(state);
+}
+
+inline void handle_events(const Actor& actor, State& state) {
+  const FramePlan& plan = actor.plan;
+  const bool buttons_changed = plan.samples_input && actor.input->sample(state);
+  if (plan.has_timers) actor.scripts->timers.sample(state);
+  if (buttons_changed) actor.input->send_events(state);
+  if (plan.has_rules_or_commands) run_rules_and_commands(actor, state);
+  if (!plan.settles) return;
   actor.machine.settle(state);
   actor.machine.advance_clip(state);
 }
 
 /// Returns whether the actor runs its scripts in this frame: not if it is frozen or played back.
 inline bool begin_frame(const Actor& actor, State& state) {
-  double& teleported = state[actor.body.teleported];
-  teleported = teleported == kPlacedBetweenFrames ? 1 : 0;
-  actor.machine.begin_frame(state, state[actor.frozen] > 0);
+  if (state.flag(actor.body.teleported)) [[unlikely]]
+    state.set_flag(actor.body.teleported, state[actor.body.teleported] == kPlacedBetweenFrames);
+  const bool frozen = state[actor.frozen] > 0;
+  actor.machine.begin_frame(state, frozen);
   if (actor.playback) [[unlikely]] {
     actor.playback(state);
     return false;
   }
-  if (state[actor.frozen] > 0) [[unlikely]] {
+  if (frozen) [[unlikely]] {
     state[actor.frozen] = std::max(state[actor.frozen] - 1, 0.0);
     actor.input->hold(state);
     return false;
@@ -87,14 +94,17 @@ void each_fixed_step(const Clock& clock, double rate, State& state, const TakeSt
   moment.move_end = moment.game_now;
 }
 
+[[noreturn, gnu::noinline]] void fail_for_position(const Actor& actor) {
+  fail(actor.place, "{}.pos stopped being finite", actor.name);
+}
+
 inline void record_motion(const Actor& actor, State& state) {
   const Vec3 pos = state.get(actor.body.pos);
-  const Vec3 motion = (pos - state.get(actor.scripts->last_row_pos)) / state.moment.frame_dt;
-  if (!std::isfinite(motion.x + motion.y + motion.z)) [[unlikely]] {
-    fail(actor.place, "{}.pos stopped being finite", actor.name);
-  }
+  const Vec3 motion = (pos - state.get(actor.plan.last_row_pos)) / state.moment.frame_dt;
+  if (std::isnan((motion.x + motion.y + motion.z) * 0)) [[unlikely]]
+    fail_for_position(actor);
   state.set(actor.body.motion, motion);
-  state.set(actor.scripts->last_row_pos, pos);
+  state.set(actor.plan.last_row_pos, pos);
 }
 
 void take_true_position(const Actor& actor, State& state) {
@@ -123,21 +133,27 @@ void step_actors_in_turn(const Model& model, double rate, State& state) {
   for (const auto& actor : model.actors) record_motion(*actor, state);
 }
 
-/// Puts the revisions that are due into effect.
-void revise(const Model& model, State& state) {
+/// Puts the revisions that are due into effect, and gives the model as it then is.
+[[gnu::noinline]] const Model& revise(const Model& model, State& state) {
   while (state.revision < model.revisions.size() &&
          model.revisions[state.revision].frame <= state.moment.frame) {
     for (const auto& [slot, value] : model.revisions[state.revision++].changed_slots)
       state[slot] = value;
   }
+  return state.revision == 0 ? model : *model.revisions[state.revision - 1].model;
 }
 
-void run_frame(const Model& model, State& state) {
+/// An actor's frame under a clock with no fixed step.
+inline void step_plainly(const Actor& actor, State& state) {
+  if (begin_frame(actor, state)) {
+    fixed_update(actor, state);
+    update(actor, state);
+  }
+  record_motion(actor, state);
+}
+
+[[gnu::noinline]] void simulate_with_fixed_steps(const Model& model, State& state) {
   const bool interpolates = model.clock.interpolates();
-  for (const auto& actor : model.actors) actor->input->timeline().read(state);
-  for (const System* system : model.simulating) system->before_actors(state);
-  for (const System* system : model.presenting) system->before_actors(state);
-  model.timers.sample(state);
   if (interpolates) {
     for (const auto& actor : model.actors) take_true_position(*actor, state);
   }
@@ -150,10 +166,23 @@ void run_frame(const Model& model, State& state) {
   if (interpolates) {
     for (const auto& actor : model.actors) take_drawn_position(model.clock, *actor, state);
   }
+}
+
+void run_frame(const Model& model, State& state) {
+  for (const Timeline* timeline : model.timelines) timeline->read(state);
+  for (const System* system : model.simulating) system->before_actors(state);
+  for (const System* system : model.presenting) system->before_actors(state);
+  model.timers.sample(state);
+  if (model.clock.fixed_hz()) {
+    simulate_with_fixed_steps(model, state);
+  } else {
+    for (const Actor* actor : model.turns) step_plainly(*actor, state);
+    for (const System* system : model.simulating) system->step(state);
+  }
   for (const System* system : model.presenting) system->step(state);
 }
 
-[[noreturn]] void fail_at_frame(const Error& error, const State& state) {
+[[noreturn, gnu::noinline]] void fail_at_frame(const Error& error, const State& state) {
   std::string message = error.what();
   message.insert(std::min(message.find('\n'), message.size()),
                  fmt::format(" (frame {})", state.moment.frame));
@@ -189,17 +218,14 @@ void note_placed(const Model& model, const Actor& actor, State& state) {
 }
 
 void step_actor(const Model& model, const Actor& actor, State& state) {
+  const std::optional<double> rate = model.clock.fixed_hz();
+  if (!rate) return step_plainly(actor, state);
   const bool interpolates = model.clock.interpolates();
   if (interpolates) take_true_position(actor, state);
   if (begin_frame(actor, state)) {
-    if (const auto rate = model.clock.fixed_hz()) {
-      actor.input->keep_frame_edges(state);
-      each_fixed_step(model.clock, *rate, state,
-                      [&] { take_fixed_step(model.clock, actor, state); });
-      actor.input->show_frame_edges(state);
-    } else {
-      fixed_update(actor, state);
-    }
+    actor.input->keep_frame_edges(state);
+    each_fixed_step(model.clock, *rate, state, [&] { take_fixed_step(model.clock, actor, state); });
+    actor.input->show_frame_edges(state);
     update(actor, state);
   }
   if (!interpolates) record_motion(actor, state);
@@ -224,10 +250,9 @@ void start(const Model& model, State& state) try {
   fail_at_frame(error, state);
 }
 
-void step(const Model& model, State& state) try {
+[[gnu::flatten]] void step(const Model& model, State& state) try {
   model.clock.advance(state);
-  if (!model.revisions.empty()) revise(model, state);
-  run_frame(state.revision == 0 ? model : *model.revisions[state.revision - 1].model, state);
+  run_frame(model.revisions.empty() ? model : revise(model, state), state);
 } catch (const Error& error) {
   fail_at_frame(error, state);
 }

@@ -197,7 +197,7 @@ void Timeline::forget(const InputChannel& input, Layout& layout) {
   layout.initial()[progress_].next_change_frame = changes_.empty() ? kNever : changes_[0].frame;
 }
 
-void Timeline::apply_changes(State& state) const {
+[[gnu::noinline]] void Timeline::apply_changes(State& state) const {
   Progress& progress = state[progress_];
   while (progress.next_change_frame < state.moment.frame) {
     const Change& change = changes_[progress.changes_done++];
@@ -232,7 +232,7 @@ void Timeline::run_bots(State& state) const {
   }
 }
 
-void Timeline::run_due_commands(State& state) const {
+[[gnu::noinline]] void Timeline::run_due_commands(State& state) const {
   std::uint32_t& done = state[progress_].commands_done;
   while (done < commands_.size() && commands_[done].frame < state.moment.frame)
     commands_[done++].run(state);

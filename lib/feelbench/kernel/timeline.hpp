@@ -43,6 +43,7 @@ class Timeline {
     if (!commands_.empty()) run_due_commands(state);
   }
 
+  [[nodiscard]] bool has_commands() const { return !commands_.empty(); }
   /// When each entry is due, in file order.
   [[nodiscard]] const std::vector<Ticks>& entry_times() const { return entry_times_; }
   /// In the order in which they are made.

@@ -15,7 +15,7 @@ void Timers::define_since(script::Scope& scope, std::string owner) {
   scope.define_function({"since(condition: later number) -> number"}, std::move(bind));
 }
 
-void Timers::advance(State& state) const {
+[[gnu::noinline]] void Timers::advance(State& state) const {
   for (const Timer& timer : timers_) {
     double& ticks = state[timer.ticks];
     if (timer.condition.holds(state)) {

@@ -82,6 +82,15 @@ void Task::link(Builder& builder) {
     inputs_.push_back(&find_input(builder.model(), actor.name, action.input));
     actor.input->timeline().forget(*inputs_.back(), builder.layout());
   }
+  builder.scope(actor).define_function(
+      {"body_middle() -> vector", "pos"}, [&actor](script::Call& call) {
+        script::Value middle = call.result();
+        call.emit([collider = actor.components.find<Collider>(), pos = actor.body.pos,
+                   out = VecSlot{middle.slots[0]}](State& state) {
+          state.set(out, collider->bounds(state, state.get(pos)).centre());
+        });
+        return middle;
+      });
   const auto add_rule = [&](const SourceText& text) {
     rules_.emplace_back(builder, &actor, text, script::Type::number, true);
   };

@@ -38,7 +38,11 @@ void Interpreter::run(Phase phase) {
     if (!state_.flag(nodes_[*due].active)) continue;
     work_.busy = true;
     run_code(nodes_[*due].lists[list]);
-    complete(false);
+    if (is_quiet()) {
+      work_.busy = false;
+    } else {
+      complete(false);
+    }
   }
 }
 
@@ -57,7 +61,7 @@ void Interpreter::pass_time(Ticks ticks) {
 
 /// Eventless transitions are tried only when something `moved`, so an ignored event changes
 /// nothing.
-void Interpreter::complete(bool moved) {
+[[gnu::flatten, gnu::noinline]] void Interpreter::complete(bool moved) {
   work_.busy = true;
   while (true) {
     if (moved && machine_.has_eventless) {
@@ -81,7 +85,7 @@ void Interpreter::complete(bool moved) {
   work_.busy = false;
 }
 
-bool Interpreter::handle(EventId event) {
+[[gnu::noinline]] bool Interpreter::handle(EventId event) {
   const auto transitions =
       machine_.table.heard(event) ? select(event) : std::span<const std::uint32_t>();
   const bool accepted = !transitions.empty();
@@ -115,7 +119,7 @@ void Interpreter::count_step() {
   }
 }
 
-void Interpreter::fail_to_settle() const {
+[[gnu::noinline]] void Interpreter::fail_to_settle() const {
   constexpr int kMostShown = 40;
   const Chart& chart = machine_.chart;
   std::vector<bool> listed(chart.transitions.size());

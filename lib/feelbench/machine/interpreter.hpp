@@ -42,6 +42,11 @@ class Interpreter {
     return active_count_ > 1 && nodes_[active_[1]].type == StateType::final;
   }
 
+  /// Whether there is nothing for `complete` to do, given that nothing has moved.
+  [[nodiscard]] bool is_quiet() const {
+    return (work_.raised.count | work_.sent.count) == 0 && !work_.cues_due && !work_.flooded &&
+           work_.steps <= kMachineStepsPerFrame;
+  }
   void complete(bool moved);
   bool handle(EventId event);
   void push(Parts::Cursor& cursor, Block<EventId> queue, EventId event);

@@ -7,6 +7,14 @@
 #include "feelbench/machine/interpreter.hpp"
 
 namespace feelbench {
+namespace {
+
+[[gnu::flatten, gnu::noinline]] void run_states(const Machine::Parts& parts, State& state,
+                                                Phase phase) {
+  Interpreter(parts, state).run(phase);
+}
+
+}  // namespace
 
 Machine::Machine() : parts_(std::make_unique<Parts>()) {}
 Machine::~Machine() = default;
@@ -53,6 +61,8 @@ void Machine::settle(State& state) const {
   if (parts_->settles) Interpreter(*parts_, state).settle();
 }
 
+bool Machine::acts_unprompted() const { return parts_->settles || !parts_->clips.empty(); }
+
 void Machine::advance_clip(State& state) const {
   if (!parts_->clips.empty()) Interpreter(*parts_, state).advance_clip();
 }
@@ -60,7 +70,7 @@ void Machine::advance_clip(State& state) const {
 bool Machine::has(Phase phase) const { return parts_->has_phase[static_cast<std::size_t>(phase)]; }
 
 void Machine::run(State& state, Phase phase) const {
-  if (!parts_->plain) return Interpreter(*parts_, state).run(phase);
+  if (!parts_->plain) return run_states(*parts_, state, phase);
   parts_->programs[parts_->nodes[kRootState].lists[static_cast<std::size_t>(phase)]].run(state);
 }
 

@@ -69,6 +69,8 @@ class Machine {
   void dispatch(State& state, EventId event) const;
   /// Takes raised events, delayed transitions that are due and eventless ones, to completion.
   void settle(State& state) const;
+  /// Whether `settle` or `advance_clip` can ever do anything.
+  [[nodiscard]] bool acts_unprompted() const;
   /// Moves the playing clip on by a frame.
   void advance_clip(State& state) const;
   [[nodiscard]] bool has(Phase phase) const;

@@ -57,7 +57,7 @@ void Interpreter::next_clip_frame() {
   complete(false);
 }
 
-void Interpreter::run_cues() {
+[[gnu::noinline]] void Interpreter::run_cues() {
   count_step();
   work_.cues_due = false;
   const auto& cues = machine_.clips[state_[machine_.playing].clip - 1].cues;

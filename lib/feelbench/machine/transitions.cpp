@@ -39,7 +39,7 @@ bool Interpreter::enabled(const Parts::Edge& edge) {
 
 /// Adds a transition to the `count` selected so far, and returns how many there then are. Of two
 /// that would leave the same state the earlier wins, unless the later starts from inside it.
-std::uint32_t Interpreter::admit(std::uint32_t index, std::uint32_t count) {
+[[gnu::noinline]] std::uint32_t Interpreter::admit(std::uint32_t index, std::uint32_t count) {
   std::uint32_t* first = state_.all(machine_.selected).data();
   std::uint32_t* end = first + count;
   const Parts::Edge& edge = machine_.edges[index];
@@ -61,7 +61,7 @@ std::uint32_t Interpreter::admit(std::uint32_t index, std::uint32_t count) {
 }
 
 /// The transitions' domains do not overlap, and come in document order.
-void Interpreter::take(std::span<const std::uint32_t> transitions) {
+[[gnu::noinline]] void Interpreter::take(std::span<const std::uint32_t> transitions) {
   count_step();
   for (const std::uint32_t index : transitions) {
     if (work_.steps > kMachineStepsPerFrame) trail_.push_back(index);

@@ -167,7 +167,7 @@ Hit advance(ShapeQueries& queries, Vec3& feet, Vec3 motion, double clearance) {
   return {};
 }
 
-void note_floor_tiles(MoveContext& context, double gap) {
+[[gnu::noinline]] void note_floor_tiles(MoveContext& context, double gap) {
   if (context.contacts.floor.normal != kUp) return;
   const Vec3 feet = context.feet;
   const double sole = feet.y - context.queries.body().radius;

@@ -25,26 +25,33 @@ class UnityMove {
   UnityMove(const UnitySettings& settings, MoveContext& context)
       : settings_(settings), context_(context), queries_(context.queries), feet_(context.feet) {}
 
-  void run() {
-    if (queries_.any_moves()) {
-      const double skin = settings_.skin_width;
-      follow_moving_solids(context_, skin, 2 * skin,
-                           [&](Vec3 by) { glide(queries_, feet_, by, skin); });
-    }
+  [[gnu::flatten, gnu::noinline]] void run() {
+    if (queries_.any_moves()) follow_solids();
     const Vec3 motion = context_.vel * context_.dt;
     const Vec3 start = feet_;
     const std::uint32_t noted = context_.contacts.count;
     move(motion, noted);
     if (swept_ ? queries_.overlapped() : queries_.nearest(start, 0).has_value()) [[unlikely]] {
-      feet_ = start;
-      push_out(queries_, feet_, settings_.skin_width);
-      move(motion, noted);
+      move_again(start, motion, noted);
     }
     if (queries_.body().radius == 0) note_floor_tiles(context_, 2 * settings_.skin_width);
     if (queries_.any_moves()) choose_carrier(motion);
   }
 
  private:
+  [[gnu::noinline]] void follow_solids() {
+    const double skin = settings_.skin_width;
+    follow_moving_solids(context_, skin, 2 * skin,
+                         [&](Vec3 by) { glide(queries_, feet_, by, skin); });
+  }
+
+  /// For a body that began inside a solid.
+  [[gnu::noinline]] void move_again(Vec3 start, Vec3 motion, std::uint32_t noted) {
+    feet_ = start;
+    push_out(queries_, feet_, settings_.skin_width);
+    move(motion, noted);
+  }
+
   /// A body that rests without pressing down is not `grounded`, but still rides.
   void choose_carrier(Vec3 motion) {
     ShapeId& carrier = context_.carrier;
@@ -108,7 +115,7 @@ class UnityMove {
   }
 
   /// Whether the side pass, or failing that a look one radius ahead, met a steep face.
-  bool faces_steep(const Bump& side, Vec3 from, Vec3 sideways) {
+  [[gnu::noinline]] bool faces_steep(const Bump& side, Vec3 from, Vec3 sideways) {
     const double radius = queries_.body().radius;
     if (radius == 0) return false;
     if (side.contact.found()) return bars_the_way(side);

@@ -17,7 +17,8 @@ class ReplicaReader {
   ReplicaReader(const ReplicaSlots& replica, const Subject& actor)
       : actor_(actor), row_{.slots = replica} {}
 
-  const ReplicaRow& read(const State& state) {
+  template <class Use>
+  void read(const State& state, const Use& use) {
     const ReplicaSlots& slots = row_.slots;
     const Vec3 truth = state.get(actor_.pos);
     const Vec3 shown = state.get(slots.shown.pos);
@@ -29,7 +30,7 @@ class ReplicaReader {
     if (!row_.advanced) {
       row_.truth.pos = truth;
       row_.shown.pos = shown;
-      return row_;
+      return use(row_);
     }
     row_.teleported = state.flag(actor_.teleported);
     row_.cut = state.flag(slots.shown.teleported);
@@ -37,7 +38,7 @@ class ReplicaReader {
       follow_teleport(truth, last_error);
     row_.truth.advance(truth, 1 / elapsed, row_.teleported);
     row_.shown.advance(shown, 1 / elapsed, row_.cut);
-    return row_;
+    use(row_);
   }
 
  private:

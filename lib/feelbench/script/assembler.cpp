@@ -99,6 +99,8 @@ void Assembler::jump_on(Slot condition, bool when, Jumps& jumps, bool last_use) 
   Instruction* test = last_use && !when ? producer_of(condition) : nullptr;
   if (test != nullptr && (test->op == Op::less || test->op == Op::less_equal)) {
     test->op = test->op == Op::less ? Op::jump_unless_less : Op::jump_unless_less_equal;
+  } else if (test != nullptr && test->op == Op::equal) {
+    test->op = Op::jump_unless_equal;
   } else {
     append({when ? Op::jump_if : Op::jump_unless, 0, condition, 0, 0});
   }

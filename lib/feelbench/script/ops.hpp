@@ -58,6 +58,7 @@ enum class Op : std::uint8_t {
   jump,
   jump_if,
   jump_unless,
+  jump_unless_equal,
   jump_unless_less,
   jump_unless_less_equal,
   host,  ///< Runs action number `to`.

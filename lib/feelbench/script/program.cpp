@@ -1,5 +1,6 @@
 #include "feelbench/script/program.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "feelbench/base/maths.hpp"
@@ -10,7 +11,7 @@
 namespace feelbench::script {
 namespace {
 
-double modulo(double a, double b) {
+[[gnu::noinline]] double modulo(double a, double b) {
   const double rest = remainder_of(a, b);
   return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
 }
@@ -39,17 +40,18 @@ std::int32_t low_bits(double a) {
        divides ? " (a division by zero?)" : "", trim(line.text));
 }
 
-/// Returns the instruction whose result is not finite, or null once the code has ended.
+/// Does one instruction, whose operation is `op`, and says whether to go on at the next. If not,
+/// `at` is the instruction that has failed, or null once the code has ended.
 template <bool kNulls>
-const Instruction* interpret(const Instruction* at, double* slots, const HostAction* actions,
-                             State* state) {
-  for (;; ++at) {
+[[gnu::always_inline]] inline bool perform(Op op, const Instruction*& at, double* slots,
+                                           const HostAction* actions, State* state) {
+  do {
     const double a = slots[at->a];
     const auto b = [&] { return slots[at->b]; };
     const auto c = [&] { return slots[at->c]; };
     double result = 0;
     // clang-format off
-    switch (at->op) {
+    switch (op) {
       case Op::copy: result = a; break;
       case Op::add: result = a + b(); break;
       case Op::subtract: result = a - b(); break;
@@ -97,19 +99,50 @@ const Instruction* interpret(const Instruction* at, double* slots, const HostAct
       // Written with < and >, so that null counts as false.
       case Op::jump_if: if (a < 0 || a > 0) at += at->to; continue;
       case Op::jump_unless: if (!(a < 0 || a > 0)) at += at->to; continue;
+      case Op::jump_unless_equal: if (!(a == b())) at += at->to; continue;
       case Op::jump_unless_less: if (!(a < b())) at += at->to; continue;
       case Op::jump_unless_less_equal: if (!(a <= b())) at += at->to; continue;
       case Op::host: actions[at->to](*state); continue;
-      case Op::end: return nullptr;
+      case Op::end: at = nullptr; return false;
     }
     // clang-format on
     if constexpr (kNulls) {
       if (std::isnan(a) || std::isnan(b()) || std::isnan(c())) result = kNull;
     } else if (std::isnan(result * 0)) [[unlikely]] {
-      return at;
+      return false;
     }
     slots[at->to] = result;
-  }
+  } while (false);
+  return true;
+}
+
+/// Returns the instruction that has failed, or null once the code has ended.
+template <bool kNulls>
+[[gnu::flatten]] const Instruction* interpret(const Instruction* at, double* slots,
+                                              const HostAction* actions, State* state) {
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+  // Each operation ends in a jump of its own to the next, which saves a third of the instructions.
+  // The empty `asm` keeps the compiler from merging those endings again.
+  // clang-format off
+#define FEELBENCH_TEN(DO, tens) DO(tens##0) DO(tens##1) DO(tens##2) DO(tens##3) DO(tens##4) \
+                                DO(tens##5) DO(tens##6) DO(tens##7) DO(tens##8) DO(tens##9)
+#define FEELBENCH_EACH_OP(DO) FEELBENCH_TEN(DO, ) FEELBENCH_TEN(DO, 1) FEELBENCH_TEN(DO, 2) \
+    FEELBENCH_TEN(DO, 3) FEELBENCH_TEN(DO, 4) FEELBENCH_TEN(DO, 5) FEELBENCH_TEN(DO, 6) \
+    FEELBENCH_TEN(DO, 7)
+#define FEELBENCH_ADDRESS(n) &&op_##n,
+#define FEELBENCH_PERFORM(n) op_##n: \
+    if (!perform<kNulls>(std::min(Op{n}, Op::end), at, slots, actions, state)) return at; \
+    asm("" : : "i"(n)); \
+    goto* kPlaces[static_cast<std::size_t>((++at)->op)];
+  static const void* const kPlaces[] = {FEELBENCH_EACH_OP(FEELBENCH_ADDRESS)};
+  static_assert(std::size(kPlaces) > static_cast<std::size_t>(Op::end));
+  goto* kPlaces[static_cast<std::size_t>(at->op)];
+  FEELBENCH_EACH_OP(FEELBENCH_PERFORM)
+  // clang-format on
+#else
+  while (perform<kNulls>(at->op, at, slots, actions, state)) ++at;
+  return at;
+#endif
 }
 
 }  // namespace

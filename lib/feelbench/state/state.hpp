@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -35,7 +36,10 @@ class State {
  public:
   double& operator[](Slot slot) { return slots[slot]; }
   double operator[](Slot slot) const { return slots[slot]; }
-  [[nodiscard]] bool flag(Slot slot) const { return slots[slot] != 0; }
+  /// As `!= 0`, which takes twice the instructions since it must allow for NaN.
+  [[nodiscard]] bool flag(Slot slot) const {
+    return std::bit_cast<std::uint64_t>(slots[slot]) << 1U != 0;
+  }
   void set_flag(Slot slot, bool on) { slots[slot] = on ? 1 : 0; }
 
   [[nodiscard]] Vec3 get(VecSlot slot) const {

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from feelbench import _core
-from feelbench.commands import SUCCESS, add_comparison_options, compared_runs
+from feelbench.commands import SUCCESS, add_comparison_options, compared_runs, parse_assignments
 from feelbench.errors import Error
 from feelbench.model.trace import FORMATS, read_trace
-from feelbench.pictures.plotting import KINDS, plot, plot_sweep, plot_trace
+from feelbench.pictures.plotting import KINDS, plot, plot_trace
+from feelbench.pictures.sweep_plots import plot_sweep
 
 EXAMPLE = "feelbench plot scenarios/jump.json --after gravity=30 --out jump.png"
 
@@ -33,6 +34,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     sweep.add_argument("--x", metavar="COLUMN", help="the varied value to put across")
     sweep.add_argument("--y", metavar="COLUMN", help="the one to put upwards, for a heat map")
     sweep.add_argument("--measure", action="append", default=[], metavar="COLUMN", help="to draw")
+    sweep.add_argument(
+        "--where", action="append", default=[], metavar="NAME=VALUE", help="draw only these runs"
+    )
+    sweep.add_argument(
+        "--pool", action="append", default=[], metavar="NAME", help="average over a varied value"
+    )
 
 
 def _span(text: str) -> tuple[float, float]:
@@ -65,10 +72,10 @@ def execute(arguments: argparse.Namespace) -> int:
     is_table = Path(first).suffix.lower() in FORMATS
     if is_table and (arguments.set or arguments.after or arguments.view or arguments.show):
         raise Error(f"--set, --after, --view and --show need a scenario, which {first} is not")
-    if arguments.x or arguments.y or arguments.measure:
-        if not (is_table and arguments.x and arguments.measure) or arguments.other:
+    if arguments.x or arguments.y or arguments.measure or arguments.where or arguments.pool:
+        if not (is_table and arguments.measure) or arguments.other:
             raise Error("to draw a sweep, give its one table, --x and --measure, and perhaps --y")
-        picture = plot_sweep(first, arguments.x, arguments.y, arguments.measure)
+        picture = plot_sweep(first, arguments.x, arguments.y, arguments.measure, where=parse_assignments(arguments.where), pool=arguments.pool)
     elif is_table:
         if arguments.kind not in ("overview", "channels"):
             raise Error(f"a trace has no level; for --kind {arguments.kind}, give its scenario")

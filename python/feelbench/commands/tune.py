@@ -3,6 +3,7 @@
 A target is MEASURE=VALUE, MEASURE=LOW:HIGH (either end may be left out), MEASURE=min or
 MEASURE=max. With several scenarios it holds in each that has the measure; STEM:MEASURE names one.
 With no --free, the parameters that move the targets are found, and as few as will do are changed.
+With --seeds, a target holds for the mean over them, or for a percentile, as in p95(MEASURE)=:0.5.
 The status is 1 if the targets cannot all be met.
 """
 
@@ -39,6 +40,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SHARE|MEASURE=AMOUNT",
         help="how near is near enough; by default 0.002 of a value, and a frame for a time",
     )
+    parser.add_argument(
+        "--seeds", type=int, default=0, help="run each set of values with this many seeds"
+    )
+    parser.add_argument(
+        "--front",
+        action="store_true",
+        help="give the trade-off between the targets that are min or max",
+    )
     options.add_search_options(parser, needs_free=False)
     options.add_answer_options(parser)
 
@@ -59,11 +68,14 @@ def _parse_tolerance(words: list[str]) -> Tolerance:
 
 
 def _print_tuning(tuning: Tuning) -> None:
+    if tuning.front:
+        points = ([options.brief(value) for value in row.values()] for row in tuning.front.rows())
+        options.print_table([tuning.front.columns, *points])
+        print("\nThe most even compromise:")
     options.print_values(tuning.params, tuning.game_changes)
     print()
     rows = [("measure", "target", "result", "")]
-    for target in tuning.targets:
-        value = tuning.runs[target.scenario].measures[target.measure]
+    for target, value in zip(tuning.targets, tuning.results, strict=True):
         verdict = "met" if target.is_met(value) else "MISSED"
         rows.append((target.label, target.wish, options.brief(value), verdict))
     options.print_table(rows)
@@ -74,6 +86,8 @@ def _print_tuning(tuning: Tuning) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
+    if arguments.front and arguments.write:
+        raise Error("a front is many answers; choose one, and tune to it with --write")
     with options.shown_progress("tuning") as progress:
         tuning = tune(
             [load_scenario(path, arguments.set) for path in arguments.scenarios],
@@ -84,10 +98,14 @@ def execute(arguments: argparse.Namespace) -> int:
             seed=arguments.seed,
             threads=arguments.threads,
             progress=progress,
+            seeds=arguments.seeds,
+            front=arguments.front,
         )
 
     answer = {key: getattr(tuning, key) for key in ("params", "measures", "met", "conflicts")}
     answer["game_changes"] = list(map(asdict, tuning.game_changes))
+    if tuning.front is not None:
+        answer["front"] = list(tuning.front.rows())
 
     def show(written: Sequence[str]) -> None:
         if arguments.json:

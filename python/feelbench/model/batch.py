@@ -35,13 +35,16 @@ def run_batch(
     channels: Sequence[str] | None,
     threads: int | None,
     keep_going: bool,
+    only: Sequence[str] | None = None,
 ) -> Batch:
+    """With `only`, nothing is worked out but those measures, and `passed` says nothing."""
     if threads is not None and threads < 0:
         raise Error(f"threads must be 0, for every core, or more, but is {threads}")
     measures, passed, errors, traces = _core.run_batch(
         spec,
         [dict(values) for values in sets],
         None if channels is None else as_names(channels),
+        only,
         threads or os.cpu_count() or 1,
     )
     if not keep_going and (message := next(filter(None, errors), None)):

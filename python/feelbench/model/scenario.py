@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 
 from feelbench import _core
 from feelbench.errors import Error, Named, ScenarioWarning
+from feelbench.model import functions
 from feelbench.model.batch import Batch, run_batch
 from feelbench.model.game import Game
 from feelbench.model.run import Run
@@ -168,7 +169,7 @@ class Scenario:
         return self._spec.bind(dict(params)) if params else self._setup
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _make_scenario, (self._recipe, self._spec.files())
+        return _make_scenario, (self._recipe, self._spec.files(), functions.named_in([self._recipe]))
 
     def __repr__(self) -> str:
         return f"<Scenario {self.name}>"
@@ -178,7 +179,8 @@ Source: TypeAlias = Scenario | str | os.PathLike[str] | Mapping[str, Any]
 """What `load` takes."""
 
 
-def _make_scenario(recipe: _Recipe, files: dict[str, bytes]) -> Scenario:
+def _make_scenario(recipe: _Recipe, files: dict[str, bytes], models: Mapping[str, functions.Function] | None = None) -> Scenario:
+    functions.adopt(models or {})
     return Scenario(recipe, recipe.make(files))
 
 

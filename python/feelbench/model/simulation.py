@@ -18,6 +18,17 @@ Input: TypeAlias = bool | float | Sequence[float]
 """A button, an axis or a 2-vector."""
 
 
+def _with_seed(values: dict[str, Any], seed: int | None) -> dict[str, Any]:
+    return values if seed is None else values | {"seed": seed}
+
+
+def _numbers(value: Any, what: str) -> list[float]:
+    try:
+        return list(np.asarray(value, dtype=float).ravel().tolist())
+    except (TypeError, ValueError):
+        raise Error(f"{what} takes a flag or numbers, not {value!r}") from None
+
+
 class Simulation:
     """A scenario stepped frame by frame. Its own input timeline plays too.
 
@@ -28,11 +39,28 @@ class Simulation:
     >>> sim["hero.pos.y"], sim["hero.state"]
     """
 
-    def __init__(self, scenario: Source, params: Values | None = None) -> None:
+    def __init__(
+        self, scenario: Source, params: Values | None = None, *, seed: int | None = None
+    ) -> None:
         self.scenario = load(scenario)
-        self._setup = self.scenario._bind(params)
         self._meanings: dict[str, list[str]] = {}
-        self._native = _core.Simulation(self._setup)
+        self._values = _with_seed(_core.plain(params or {}, "params"), seed)
+        self._setup = self.scenario._bind(self._values)
+        self._native = _core.Simulation(self.scenario._spec, self._values)
+
+    def reset(self, seed: int | None = None, params: Values | None = None) -> None:
+        """Goes back to row 0, and forgets all input, changes and measures.
+
+        A `seed` or `params` that are given take the place of those that it had.
+        """
+        if seed is None and not params:
+            return self._native.reset()
+        values = self._values | _core.plain(params or {}, "params")
+        return self.restore(Simulation(self.scenario, values, seed=seed))
+
+    @property
+    def seed(self) -> int:
+        return self._native.seed()
 
     @property
     def frame(self) -> int:
@@ -78,13 +106,18 @@ class Simulation:
         except Error as error:
             raise UnknownNameError(str(error)) from None
 
+    def __setitem__(self, channel: str, value: Input) -> None:
+        """Assigns a channel that scripts could, or a part of one. A new `pos` is a teleport."""
+        self[channel]
+        self._native.set(channel, _numbers(value, f"'{channel}'"))
+
+    def evaluate(self, expression: str) -> Any:
+        """A script's expression on the present row: a float, or a tuple for a vector."""
+        return self._native.evaluate(expression)
+
     def set_input(self, actor: str, name: str, value: Input) -> None:
         """Holds an input from the next step on, until this or the timeline changes it."""
-        try:
-            parts = np.asarray(value, dtype=float).ravel().tolist()
-        except (TypeError, ValueError):
-            raise Error(f"the input '{name}' takes a flag or numbers, not {value!r}") from None
-        self._native.set_input(actor, name, parts)
+        self._native.set_input(actor, name, _numbers(value, f"the input '{name}'"))
 
     def set_param(self, name: str, value: float) -> None:
         """Changes a parameter from the next step on. No setting may be computed from it."""

@@ -1,4 +1,4 @@
-"""Pictures of runs, traces and sweeps. Matplotlib is imported only when one is drawn."""
+"""Pictures of runs and traces. Matplotlib is imported only when one is drawn."""
 
 from __future__ import annotations
 
@@ -112,53 +112,3 @@ def plot_trace(
     traces = [("after", chosen), ("before", before)] if before is not None else [("", chosen)]
     with house_style():
         return stack([trace_panel(traces)], title)
-
-
-def plot_sweep(
-    table: Any,
-    x: str | None = None,
-    y: str | None = None,
-    measures: str | Sequence[str] = (),
-    *,
-    title: str = "",
-) -> Picture:
-    """Draws a sweep's `measures` as heat maps over `x` and `y`, or as curves over `x`.
-
-    `table` is what `sweep` gives, a data frame, a dict of columns, or the path of a CSV file.
-    What `sweep` gives knows its own `x` and `y`. Runs that share a cell, as repeats over seeds do,
-    are averaged.
-    """
-    from feelbench.pictures.figures.picture import house_style
-    from feelbench.pictures.figures.sweeps import sweep_picture
-
-    measures = as_names(measures)
-    if x is None:
-        x, y = [*getattr(table, "varied", ()), None, None][:2]
-    if x is None or not measures:
-        raise Error("name the columns to draw: x, measures, and for a heat map y")
-    if isinstance(table, str | os.PathLike):
-        table = _read_table(table)
-    known: Mapping[str, Any] = Named("column", ((name, table[name]) for name in table))
-    columns = {name: _table_column(known[name]) for name in (x, y or x, *measures)}
-    if len(columns[x]) == 0:
-        raise Error("the table has no rows to draw")
-    with house_style():
-        return sweep_picture(columns, x, y, measures, title)
-
-
-def _read_table(path: str | os.PathLike[str]) -> Any:
-    try:
-        return require("pandas", "reading a sweep's table").read_csv(Path(path))
-    except (OSError, ValueError) as error:
-        if isinstance(error, Error):
-            raise
-        cause = getattr(error, "strerror", None) or error
-        raise Error(f"cannot read {os.fspath(path)}: {cause}") from None
-
-
-def _table_column(values: Any) -> NDArray[Any]:
-    """Numbers, with NaN for None; or else texts."""
-    try:
-        return np.asarray(values, dtype=float)
-    except (TypeError, ValueError):
-        return np.array([str(value) for value in values], dtype=object)

@@ -9,6 +9,7 @@ from typing import Any
 
 from feelbench import _core
 from feelbench.errors import Error
+from feelbench.model import functions
 from feelbench.model.scenario import Scenario
 
 _WORK_PER_CHUNK = 3_000_000  # Frames of one actor: about half a second.
@@ -18,9 +19,10 @@ _CHUNKS_AHEAD = 128
 
 @lru_cache(maxsize=2)
 def _unpack(parcel: bytes) -> _core.Sweep:
-    version, scenario, settings = pickle.loads(parcel)
+    version, scenario, settings, models = pickle.loads(parcel)
     if version != _core.__version__:
         raise Error(f"a worker has feelbench {_core.__version__}, but the sweep needs {version}")
+    functions.adopt(models)
     return _core.Sweep(scenario._spec, *settings)
 
 
@@ -39,7 +41,7 @@ def run_on_executor(
     take: Callable[[bytes], None],
 ) -> None:
     """Gives `take` the lines of the runs from `first` on, in order."""
-    parcel = pickle.dumps((_core.__version__, scenario, settings))
+    parcel = pickle.dumps((_core.__version__, scenario, settings, functions.named_in(settings)))
     submit, ahead = executor.submit, _CHUNKS_AHEAD
     if hasattr(executor, "nthreads"):
         # As a Dask task's result, the parcel goes to each worker once and outlives any of them.

@@ -83,7 +83,7 @@ def sweep(
 
     `vary` has, for each parameter or setting, a list of values, or text such as "20:80:13". With
     `samples`, a tuple (low, high) is a range to draw from, and None stands for a parameter's
-    bounds. `seeds` repeats every run. `measures` are patterns of the columns to keep.
+    bounds. `seeds` repeats every run. `measures` are patterns of the measures to work out.
 
     The runs use `threads` (by default one for each core), or else `executor`: a Dask client or any
     `concurrent.futures` executor. The table is the same either way.

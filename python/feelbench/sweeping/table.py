@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from feelbench.errors import Named, require
+from feelbench import _core
+from feelbench.errors import Error, Named, require
 
 if TYPE_CHECKING:
     import pandas
@@ -69,7 +71,31 @@ class SweepTable:
         return SweepTable, (dict(self._columns), self.varied)
 
     def __repr__(self) -> str:
-        return f"<SweepTable: {len(self)} runs over {', '.join(self.varied)}>"
+        return f"<SweepTable: {len(self)} rows over {', '.join(self.varied)}>"
+
+    def summary(
+        self, baseline: str | Mapping[str, Any] | None = None, confidence: float = 0.95
+    ) -> SweepTable:
+        """Each measure over the seeds, with a row for each combination of the other values.
+
+        A row has the `mean`, `sd` and the confidence interval `low` to `high` of the `n` runs in
+        which the measure happened, and the same of its `difference`, seed by seed, from the
+        `baseline`. That is {NAME: VALUE} of a varied name, or the name of an actor, camera or
+        replica. By default it is the first of the methods that were varied.
+        """
+        if isinstance(baseline, Mapping):
+            if len(baseline) != 1:
+                raise Error("the baseline is one varied name and its value")
+            ((name, value),) = baseline.items()
+            baseline = f"{name}={json.dumps(_core.plain({name: value}, 'baseline')[name])}"
+        measures = self.columns[len(self.varied) : -2]
+        values = list(zip(*(self[name].tolist() for name in self.varied), strict=True))
+        measured = np.array([self[name] for name in measures] if "seed" in self.varied else [])
+        names, rows = _core.summarise(
+            self.varied, values, measures, measured.T, confidence, baseline or ""
+        )
+        cells = [[np.nan if row[at] is None else row[at] for row in rows] for at in range(len(names))]
+        return SweepTable(dict(zip(names, cells, strict=True)), names[: len(self.varied)])
 
     def rows(self) -> Iterator[dict[str, Any]]:
         return (self[row] for row in range(len(self)))

@@ -19,8 +19,10 @@ _PATIENCE = 30
 _NEARBY = 0.1
 
 
-def usual_budget(scenarios: Iterable[Scenario]) -> int:
-    return 300 if any(each.plays_game for each in scenarios) else 40_000
+def usual_budget(scenarios: Iterable[Scenario], seeds: int = 0) -> int:
+    if any(each.plays_game for each in scenarios):
+        return 300
+    return max(40_000 // max(seeds, 1), 1000)
 
 
 def has_stalled(leasts: list[float], rounds: int, share: float) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +23,7 @@ Tolerance: TypeAlias = float | Mapping[str, float] | None
 """A share of every target; or for some measures, by name, an amount in their own unit."""
 
 _USUAL_SHARE = 0.002
+_STATISTICS = {"mean": None, "median": 50.0, "min": 0.0, "max": 100.0}
 _DIRECTIONS = {"min": 1, "max": -1}
 
 
@@ -42,6 +44,14 @@ class Target:
     """The scale of the values that matter."""
     grain: float = 0
     """For a time, the frame by which it steps."""
+    percent: float | None = None
+    """The percentile over seeds that it aims at; None for their mean."""
+
+    def over_seeds(self, values: Array) -> Array:
+        """From a column for each seed. A measure that one of them lacks is NaN."""
+        if self.percent is None:
+            return np.asarray(values.mean(axis=1))
+        return np.asarray(np.percentile(values, self.percent, axis=1))
 
     @property
     def aim(self) -> tuple[float, float]:
@@ -89,6 +99,21 @@ def parse_wish(text: str, within: str) -> Wish:
     if ":" not in text:
         return parse_number(text, within)
     return [parse_number(end, within) if end else None for end in text.split(":", 1)]
+
+
+def _split_statistic(name: str) -> tuple[str, float | None]:
+    """The measure and the percentile of "p95(ghost.lag)"."""
+    match = re.fullmatch(r"(\w[\w.]*)\((.*)\)", name.strip())
+    if not match:
+        return name, None
+    statistic, measure = match.groups()
+    if statistic in _STATISTICS:
+        return measure.strip(), _STATISTICS[statistic]
+    if not re.fullmatch(r"p\d+(\.\d+)?", statistic) or float(statistic[1:]) > 100:
+        raise Error(
+            f"'{statistic}' in '{name}' is not mean, median, min, max or a percentile such as p95"
+        )
+    return measure.strip(), float(statistic[1:])
 
 
 def scenario_labels(runs: Sequence[Run]) -> list[str]:
@@ -159,7 +184,7 @@ def _tolerance(ends: tuple[float, float], size: float, grain: float, share: floa
 
 
 def read_targets(
-    runs: Sequence[Run], wishes: Mapping[str, Wish], tolerance: Tolerance
+    runs: Sequence[Run], wishes: Mapping[str, Wish], tolerance: Tolerance, seeds: int = 0
 ) -> list[Target]:
     """A wish holds for every scenario that has its measure, unless it names one."""
     amounts = dict(tolerance) if isinstance(tolerance, Mapping) else {}
@@ -173,7 +198,10 @@ def read_targets(
     labels = scenario_labels(runs)
     targets = []
     for name, wish in wishes.items():
-        label, _, measure = name.rpartition(":")
+        inner, percent = _split_statistic(name)
+        if inner != name and not seeds:
+            raise Error(f"'{name}' is a statistic over seeds, so give a number of seeds")
+        label, _, measure = inner.rpartition(":")
         if label and label not in labels:
             raise unknown_name("scenario", label, labels)
         chosen = [i for i in range(len(runs)) if label in ("", labels[i])]
@@ -183,10 +211,11 @@ def read_targets(
         direction = _DIRECTIONS.get(wish, 0) if isinstance(wish, str) else 0
         ends = (-math.inf, math.inf) if direction else _ends(name, wish)
         for index in owners:
-            run, full = runs[index], f"{labels[index]}:{measure}" if len(owners) > 1 else name
+            run = runs[index]
+            full = name.replace(inner, f"{labels[index]}:{measure}") if len(owners) > 1 else name
             sizes = [abs(end) for end in ends if math.isfinite(end) and end != 0]
             size = min(sizes) if sizes else abs(run.measures[measure] or 1)
             grain = _grain(run, measure)
             slack = amounts.get(name) or _tolerance(ends, size, grain, 1 if direction else share)
-            targets.append(Target(full, index, measure, *ends, slack, direction, size, grain))
+            targets.append(Target(full, index, measure, *ends, slack, direction, size, grain, percent))
     return targets

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from feelbench.model.batch import run_batch
 from feelbench.model.figures import is_figure, measure_figures
 from feelbench.model.scenario import Scenario
 from feelbench.tuning.space import Array, Space
@@ -35,7 +36,10 @@ def cost_of(targets: Sequence[Target], values: Array) -> Array:
 
 
 class Trials:
-    """The runs of one search. With `remember`, no set of values is run twice."""
+    """The runs of one search. With `remember`, no set of values is run twice.
+
+    With `seeds`, each set is run with that many, and every set with the same ones.
+    """
 
     def __init__(
         self,
@@ -44,10 +48,13 @@ class Trials:
         threads: int | None,
         progress: Progress | None,
         remember: bool,
+        seeds: int = 0,
     ) -> None:
         self._scenarios, self._targets = scenarios, list(targets)
         self._threads, self._progress = threads, progress
         self._known: dict[object, Array] | None = {} if remember else None
+        firsts = [each._setup.seed() if seeds else 0 for each in scenarios]
+        self._seeds = [[{"seed": first + n} for n in range(seeds)] or [{}] for first in firsts]
         self.tried = 0
 
     def measure(self, space: Space, targets: Sequence[Target], rows: Array) -> Array:
@@ -66,17 +73,25 @@ class Trials:
         values = np.full((len(rows), len(targets)), np.nan)
         for index, scenario in enumerate(self._scenarios):
             own = {at: each.measure for at, each in enumerate(targets) if each.scenario == index}
-            sets = [space.named(row, scenario) for row in rows]
-            # A figure has trials of its own, so it needs no run of the scenario's timeline.
-            if figures := {at: name for at, name in own.items() if is_figure(name)}:
-                values[:, list(figures)] = measure_figures(
-                    scenario._spec, sets, list(figures.values()), self._threads, keep_going=True
-                )
-            if others := own.keys() - figures.keys():
-                batch = scenario.run_batch(sets, threads=self._threads, keep_going=True)
-                for at in others:
-                    values[:, at] = batch.measures.get(own[at], np.nan)
+            seeds = self._seeds[index]
+            sets = [space.named(row, scenario) | seed for row in rows for seed in seeds]
+            for name, column in self._measure(scenario, sets, set(own.values())).items():
+                for at in (at for at in own if own[at] == name):
+                    values[:, at] = targets[at].over_seeds(column.reshape(len(rows), len(seeds)))
         self.tried += len(rows)
         if self._progress:
             self._progress(self.tried)
         return values
+
+    def _measure(
+        self, scenario: Scenario, sets: list[dict[str, float]], names: set[str]
+    ) -> dict[str, Array]:
+        columns = {}
+        # A figure has trials of its own, so it needs no run of the scenario's timeline.
+        if figures := sorted(filter(is_figure, names)):
+            found = measure_figures(scenario._spec, sets, figures, self._threads, keep_going=True)
+            columns = dict(zip(figures, found.T, strict=True))
+        if others := sorted(names - columns.keys()):
+            batch = run_batch(scenario._spec, sets, None, self._threads, True, only=others)
+            columns |= batch.measures
+        return columns

@@ -13,6 +13,8 @@ from feelbench.errors import Error, Named
 from feelbench.model.figures import is_figure
 from feelbench.model.run import Run
 from feelbench.model.scenario import Scenario, Source, load
+from feelbench.sweeping.table import SweepTable
+from feelbench.tuning.front import FRONT_BUDGET, FrontSearch
 from feelbench.tuning.frugal import FrugalSearch
 from feelbench.tuning.game_values import game_changes
 from feelbench.tuning.rounding import shortest
@@ -23,6 +25,7 @@ from feelbench.tuning.trials import MISSED, Progress, Trials, cost_of
 from feelbench.tuning.write_back import write_values
 
 _ON_THE_SPOT = 1e-4
+_MOST_SEEDS = 10_000
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,8 @@ class Tuning:
     params: dict[str, float]
     """Each free value or, if none was named, each that has changed."""
     measures: Mapping[str, float | None]
-    """All of them. With several scenarios, a name that they share is also "STEM:NAME"."""
+    """All of them. With several scenarios, a name that they share is also "STEM:NAME". With
+    seeds, a target's name has the statistic that it aims at, and the rest are of the first seed."""
     met: bool
     conflicts: list[str]
     """If not `met`, which targets or bounds stand in the way."""
@@ -41,6 +45,11 @@ class Tuning:
     """The answer's run of each scenario."""
     tried: int = field(repr=False)
     """How many sets of values the search ran."""
+    results: list[float | None] = field(repr=False)
+    """For each target."""
+    front: SweepTable | None = field(default=None, repr=False)
+    """If asked for, the values at which no goal can be bettered without loss to another, and
+    the targets' measures there. `params` is then the most even of these compromises."""
 
     @property
     def run(self) -> Run:
@@ -103,6 +112,19 @@ class _Problem:
         search.tidy()
         return search.best, search.met, search.movers
 
+    def trade(self, targets: Sequence[Target]) -> tuple[Array, SweepTable]:
+        """The most even compromise, and the front, which is empty if a target cannot be met."""
+        if sum(bool(target.direction) for target in targets) < 2:
+            raise Error("a front trades two measures or more; give each the target min or max")
+        search = FrontSearch(self.space, targets, self.trials, self.seed)
+        search.run(self.budget)
+        points = slice(None if search.met else 0)
+        columns = dict(zip(self.space.names, search.rows[points].T, strict=True))
+        measured = zip(targets, search.measured[points].T, strict=True)
+        for target, column in sorted(measured, key=lambda pair: not pair[0].direction):
+            columns[f"run.{target.label}" if target.label in columns else target.label] = column
+        return search.compromise(), SweepTable(columns, self.space.names)
+
     def evolve(self, space: Space, targets: Sequence[Target], budget: int) -> tuple[Array, bool]:
         def cost(rows: Array) -> Array:
             return cost_of(targets, self.trials.measure(space, targets, rows))
@@ -162,7 +184,7 @@ def _left_alone(scenarios: Sequence[Scenario]) -> list[str]:
     return [f"{note}: {', '.join(names)}"] if names else []
 
 
-def _all_measures(runs: Sequence[Run]) -> Mapping[str, float | None]:
+def _all_measures(runs: Sequence[Run]) -> dict[str, float | None]:
     measures = Named[float | None]("measure")
     for label, run in zip(scenario_labels(runs), runs, strict=True):
         for name, value in run.measures.items():
@@ -182,6 +204,8 @@ def tune(
     seed: int = 0,
     threads: int | None = None,
     progress: Progress | None = None,
+    seeds: int = 0,
+    front: bool = False,
 ) -> Tuning:
     """Finds values of the `free` parameters that give the `targets`, in one scenario or several.
 
@@ -191,29 +215,44 @@ def tune(
     sets of values, and gives the same answer for the same `seed`. `progress` is told how many it
     has tried.
 
+    With `seeds`, a target holds for the mean over that many, or for a percentile if it is named as
+    "p95(ghost.lag)". With `front`, the targets that are "min" or "max" are traded against each
+    other, and the result has their `front`.
+
     >>> tune("jump.json", {"hero.jump_height": 3}, free=["jump_velocity"]).params
     """
     sources = (
         [scenario] if isinstance(scenario, str) or not isinstance(scenario, Sequence) else scenario
     )
+    if not 0 <= seeds <= _MOST_SEEDS:
+        raise Error(f"the number of seeds must be from 0 to {_MOST_SEEDS}, but is {seeds}")
+    if front and free is None:
+        raise Error("a front needs the free values named")
     scenarios = [load(source) for source in sources]
     space = Space(scenarios, free)
     # A first run of its own, so that a mistake in a name is an error and not a hopeless search.
     first_runs = [each.run(space.named(space.start, each)) for each in scenarios]
-    wanted = read_targets(first_runs, targets, tolerance)
+    wanted = read_targets(first_runs, targets, tolerance, seeds)
     is_slow = any(each.plays_game for each in scenarios)
     frugal = is_slow or free is None or any(is_figure(each.measure) for each in wanted)
-    trials = Trials(scenarios, wanted, threads, progress, remember=frugal)
-    budget = usual_budget(scenarios) if budget is None else budget
+    trials = Trials(scenarios, wanted, threads, progress, frugal or front or seeds > 0, seeds)
+    if budget is None:
+        budget = usual_budget(scenarios, seeds)
+        budget = min(budget, FRONT_BUDGET) if front else budget
     problem = _Problem(space, trials, seed, budget, frugal, thorough=not is_slow)
-    values, *_ = problem.solve(wanted)
-    if is_slow:
+    values, table = problem.trade(wanted) if front else (problem.solve(wanted)[0], None)
+    if is_slow and not front:
         values = shortest(values, space, scenarios, wanted, trials)
     runs = [each.run(space.named(values, each)) for each in scenarios]
     results = [runs[each.scenario].measures[each.measure] for each in wanted]
+    measures = _all_measures(runs)
+    if seeds:
+        (found,) = trials.measure(space, wanted, values[None]).tolist()
+        results = [None if np.isnan(value) else value for value in found]
+        measures.update(zip((each.label for each in wanted), results, strict=True))
     met = all(map(Target.is_met, wanted, results))
     conflicts = [] if met else problem.conflicts(wanted, values)
     if not met and free is None:
         conflicts += _left_alone(scenarios)
-    measures = _all_measures(runs)
-    return Tuning(space.named(values), measures, met, conflicts, wanted, runs, trials.tried)
+    answer = space.named(values)
+    return Tuning(answer, measures, met, conflicts, wanted, runs, trials.tried, results, table)

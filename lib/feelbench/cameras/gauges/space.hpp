@@ -14,13 +14,16 @@ namespace feelbench {
 struct AnySpace {
   using Vec = Vec3;
   using View = CameraView;
+  static constexpr bool kOneTarget = false;
 
   static Vec3 point(Vec3 world) { return world; }
   static const CameraView& view(const CameraView& shown) { return shown; }
 };
 
-/// For a 2D camera that never rolls.
+/// For a 2D camera that never rolls, and has one target.
 struct FlatSpace {
+  static constexpr bool kOneTarget = true;
+
   struct Vec {
     double x = 0;
     double y = 0;

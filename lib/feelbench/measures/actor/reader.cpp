@@ -46,9 +46,10 @@ ActorReader::ActorReader(const Model& model, const Actor& actor)
   by_frames_ = !mover_steps_ && scripted_ == nullptr;
 }
 
-[[gnu::noinline]] ActorRow ActorReader::correct(const State& state, ActorRow row) {
+[[gnu::noinline]] ActorRow ActorReader::corrected(const State& state) {
+  ActorRow row = as_it_stands(state);
   // Being placed before the run starts is no teleport.
-  if (row.frame == 0) row.teleported = false;
+  row.teleported = row.frame > 0 && state.flag(body_.teleported);
   if (recorded_ != nullptr) {
     follow_recording(state, row);
   } else if (!by_frames_) {

@@ -18,20 +18,28 @@ class ActorReader {
  public:
   ActorReader(const Model& model, const Actor& actor);
 
-  ActorRow read(const State& state) {
-    ActorRow row{.frame = state.moment.frame,
-                 .stick = move_ ? state.get(*move_) : Vec3{},
-                 .began = state.moment.before,
-                 .ended = state.moment.now,
-                 .pos = state.get(body_.pos),
-                 .ground_pos = {},
-                 .velocity = state.get(from_vel_ ? body_.vel : body_.motion),
-                 .grounded = state.flag(body_.grounded),
-                 .pushed_up = state[body_.vel.x + 1] > 0,
-                 .teleported = state.flag(body_.teleported)};
-    if (!by_frames_ || row.teleported) [[unlikely]]
-      row = correct(state, row);
+  /// The usual row has a call of its own, so that it can stay in registers.
+  template <class Use>
+  void read(const State& state, const Use& use) {
+    if (!by_frames_ || state.flag(body_.teleported)) [[unlikely]]
+      return use(complete(corrected(state)));
+    use(complete(as_it_stands(state)));
+  }
 
+ private:
+  [[nodiscard]] ActorRow as_it_stands(const State& state) const {
+    return {.frame = state.moment.frame,
+            .stick = move_ ? state.get(*move_) : Vec3{},
+            .began = state.moment.before,
+            .ended = state.moment.now,
+            .pos = state.get(body_.pos),
+            .ground_pos = {},
+            .velocity = state.get(from_vel_ ? body_.vel : body_.motion),
+            .grounded = state.flag(body_.grounded),
+            .pushed_up = state[body_.vel.x + 1] > 0};
+  }
+
+  ActorRow complete(ActorRow row) {
     if (may_be_top_down_) {
       top_down_ = row.stick.y != 0 && !row.grounded;
       may_be_top_down_ = !top_down_ && !row.grounded;
@@ -48,9 +56,8 @@ class ActorReader {
     return row;
   }
 
- private:
   /// For all but a body that its mover alone moves, once a frame.
-  ActorRow correct(const State& state, ActorRow row);
+  ActorRow corrected(const State& state);
   void follow_recording(const State& state, ActorRow& row);
   void follow_steps(const State& state, ActorRow& row);
 

@@ -59,14 +59,18 @@ Survey survey(const GodotSettings& settings, MoveContext& context) {
   return found;
 }
 
-FloorMoveCache make_stride(const GodotSettings& settings, const FloorMoveCache::Given& given,
-                           bool flat, Contacts& contacts) {
+/// Works out the move that `stride` is given.
+[[gnu::flatten, gnu::noinline]] void make_stride(const GodotSettings& settings, bool flat,
+                                                 Contacts& contacts, FloorMoveCache& stride) {
+  const FloorMoveCache::Given& given = stride.given;
   PlainMotionTest sweep(settings.safe_margin, given.girth, given.points);
-  const Vec3 start = kUp * given.gap;
+  const Vec3 start{0, given.gap, 0};
   Slide<PlainMotionTest, UpIsY> slide(settings, sweep, contacts,
                                       {start, given.vel, given.dt, given.was_grounded, flat, kUp});
   slide.run();
-  return {given, slide.feet() - start, slide.vel(), contacts.floor.found()};
+  stride.shift = slide.feet() - start;
+  stride.vel = slide.vel();
+  stride.grounded = contacts.floor.found();
 }
 
 SlideStart start_of(const MoveContext& context, Vec3 last_floor) {
@@ -180,6 +184,12 @@ Vec3 GodotMover::up(const State& state) const {
 }
 
 void GodotMover::resolve(State& state, MoveContext& context) const {
+  if (tunables_.assigned(state) || context.queries.any_moves())
+    return resolve_fully(state, context);
+  move_with(tunables_.declared, state, context);
+}
+
+[[gnu::noinline]] void GodotMover::resolve_fully(State& state, MoveContext& context) const {
   tunables_.with_current(state, [&](const GodotSettings& settings) {
     if (!context.queries.any_moves()) return move_with(settings, state, context);
     const Vec3 carried = ride_platforms(settings, context);
@@ -219,7 +229,8 @@ void GodotMover::move_with(const GodotSettings& settings, State& state,
       near.points, context.was_grounded, state.revision};
   FloorMoveCache& cached = state[last_floor_move_];
   if (cached.given != given || tunables_.assigned(state)) {
-    cached = make_stride(settings, given, context.queries.shapes().dims() == 2, contacts);
+    cached.given = given;
+    make_stride(settings, context.queries.shapes().dims() == 2, contacts, cached);
     if (tunables_.assigned(state)) cached.given = {};
   }
   context.feet += cached.shift;
@@ -234,8 +245,8 @@ void GodotMover::move_with(const GodotSettings& settings, State& state,
   }
 }
 
-void GodotMover::move_among_solids(const GodotSettings& settings, State& state,
-                                   MoveContext& context) const {
+[[gnu::noinline]] void GodotMover::move_among_solids(const GodotSettings& settings, State& state,
+                                                     MoveContext& context) const {
   const ShapeQueries& queries = context.queries;
   const Vec3 last_floor = state.get(collider().floor_normal);
   const RestCache::Given given{context.feet,   context.vel,          context.dt,

@@ -78,6 +78,8 @@ class GodotMover final : public TunedMover<GodotSettings> {
 
  private:
   void resolve(State& state, MoveContext& context) const override;
+  /// Among moving solids, or with settings that scripts have changed.
+  void resolve_fully(State& state, MoveContext& context) const;
   Contact go_straight(State& state, MoveContext& context, Vec3 offset) const override;
   void prepare_for_jolt(const Model& model, Actor& actor);
   void move_with(const GodotSettings& settings, State& state, MoveContext& context) const;

@@ -28,7 +28,14 @@ class PlainMotionTest : public MotionResult {
     }
     const double depth = margin_ - (gap + motion.y * found.unsafe);
     const bool met = hit || (feet.y < margin_ && depth > std::min(span, resting));
-    finish(motion, kUp * push, found);
+    if (hit) {
+      travel = motion * found.safe;
+      remainder = motion - travel;
+    } else {
+      travel = motion;
+      remainder = {};
+    }
+    travel.y += push;
     if (straightens) straighten(motion, span, margin_, found, met ? depth : 0);
     return met;
   }

@@ -27,6 +27,8 @@ struct MarginContact : Contact {
 /// How far a contact's points push the body, which lacks so much of its resting gap.
 inline double recovery_push(double lacking, int points) {
   double left = lacking;
+  // Four at a time while the fourth is sure to be reached.
+  for (; points >= 4 && left > 5 * kEpsilon; points -= 4) left = left * 0.6 * 0.6 * 0.6 * 0.6;
   for (; points > 0 && left > kEpsilon; --points) left *= 0.6;
   return lacking - left;
 }

@@ -337,7 +337,7 @@ class Slide {
       return;
     }
     const Vec3 normal = sweep_.deepest().normal;
-    motion_ = flatten(sweep_.remainder, normal);
+    motion_ = kOnlyFloor ? level_part(sweep_.remainder) : flatten(sweep_.remainder, normal);
     if (!flat_ && on_floor() && !on_wall() && !kOnlyFloor && !is_slight(heading_)) {
       motion_ = heading_along(sweep_.remainder, contacts_.floor.normal) * length(motion_);
     }

@@ -99,8 +99,8 @@ def swatch(colour: str, **style: Any) -> Line2D:
     return Line2D([], [], **{"color": colour, "linewidth": 2, **style})
 
 
-def add_legend(axes: Axes, entries: Mapping[str, Artist]) -> None:
-    """Above the axes and to the right, where it hides nothing."""
+def add_legend(axes: Axes, entries: Mapping[str, Artist], room: int = 130) -> None:
+    """Above the axes and to the right, where it hides nothing. `room` is in letters."""
     if not entries:
         return
     labels: Sequence[str] = list(entries)[:_MOST_IN_LEGEND]
@@ -110,7 +110,7 @@ def add_legend(axes: Axes, entries: Mapping[str, Artist]) -> None:
         labels,
         loc="lower right",
         bbox_to_anchor=(1, 1),
-        ncols=max(1, 130 // (widest + 7)),
+        ncols=max(1, room // (widest + 7)),
         borderaxespad=0.1,
         handlelength=1.6,
         columnspacing=1.2,

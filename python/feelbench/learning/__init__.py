@@ -1,0 +1,1 @@
+"""Scenarios as Gymnasium environments. Gymnasium is imported only when one is made."""
