@@ -142,7 +142,7 @@ void Camera::place_mouse(State& state) const {
   state.set(mouse_, rig_.point_under(state[slots_.rig], pointer));
 }
 
-[[gnu::flatten]] void Camera::step(State& state) const {
+void Camera::step(State& state) const {
   // With its count known, every loop over the targets falls away.
   if (slots_.targets.count == 1) return follow(state, {&state[slots_.targets], 1});
   follow_several(state);

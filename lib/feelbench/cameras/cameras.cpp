@@ -56,7 +56,7 @@ class Cameras final : public System {
     for (const Camera* camera : in_order_) camera->place_mouse(state);
   }
 
-  void step(State& state) const override {
+  [[gnu::flatten]] void step(State& state) const override {
     for (const Camera* camera : in_order_) camera->step(state);
   }
 

@@ -64,7 +64,8 @@ BroadPhase BroadPhase::allocate(Layout& layout, const ShapeSet& shapes,
     if ((shapes_[shape].tags & filter.ignored) != 0 || (shapes_[shape].layers & filter.mask) == 0)
       return true;
     if (near_.count == room_.size()) return false;
-    room_[near_.count++] = obstacle(shape);
+    room_[near_.count++] = make_obstacle(shapes_[shape], shape, filter.body,
+                                         shapes_.offset(shape, filter.time, filter.pixel));
     return true;
   };
   cursor = shapes_.tree().walk(
@@ -82,13 +83,6 @@ void ShapeQueries::reposition(Ticks time) {
   for (Obstacle& kept : room_.first(near_.count)) {
     if (kept.moves) kept = obstacle(kept.shape);
   }
-}
-
-Hit ShapeQueries::cast(const Vec3& feet, const Vec3& motion) {
-  Hit best;
-  each(area_swept(feet, motion),
-       [&](const Obstacle& obstacle) { cast_against(obstacle, feet, motion, best); });
-  return best;
 }
 
 [[gnu::flatten, gnu::noinline]] void ShapeQueries::cast_against(const Obstacle& obstacle,

@@ -224,6 +224,13 @@ constexpr Box area_swept(Vec3 feet, Vec3 motion) {
   return {lowest_parts(feet, feet + motion), highest_parts(feet, feet + motion)};
 }
 
+inline Hit ShapeQueries::cast(const Vec3& feet, const Vec3& motion) {
+  Hit best;
+  each(area_swept(feet, motion),
+       [&](const Obstacle& obstacle) { cast_against(obstacle, feet, motion, best); });
+  return best;
+}
+
 constexpr Box area_around(Vec3 feet, double reach) { return Box{feet, feet}.grown(reach); }
 
 /// A one-way solid holds a body up only where the contact's normal is at least this high.

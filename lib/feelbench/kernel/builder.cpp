@@ -159,6 +159,7 @@ void Builder::build() {
     const Stage stage = system->traits().stage;
     if (stage == Stage::simulation) model_.simulating.push_back(system.get());
     if (stage == Stage::presentation) model_.presenting.push_back(system.get());
+    if (stage != Stage::none) model_.has_stepping_systems = true;
   }
   for (const auto& actor : model_.actors) {
     actor->plan = plan_frame(*actor);

@@ -153,6 +153,15 @@ void ActorInput::finish(Builder& builder) {
 }
 
 bool ActorInput::find_edges(State& state) const {
+  for (const InputChannel* button : buttons_) {
+    if (state.flag(button->tapped) || is_down(state, button->value) != state.flag(button->was_down))
+      return note_edges(state);
+    state[button->pressed] = state[button->released] = 0;
+  }
+  return false;
+}
+
+[[gnu::noinline]] bool ActorInput::note_edges(State& state) const {
   bool changed = false;
   for (const InputChannel* button : buttons_) {
     const bool down = is_down(state, button->value);

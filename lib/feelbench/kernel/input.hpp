@@ -98,6 +98,8 @@ class ActorInput {
 
   void shape(State& state) const;
   bool find_edges(State& state) const;
+  /// Its work in a frame in which some button has changed.
+  bool note_edges(State& state) const;
 
   Model* model_ = nullptr;
   Actor* actor_ = nullptr;

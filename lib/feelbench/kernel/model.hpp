@@ -107,6 +107,7 @@ struct Model {
   Components systems_by_type;
   std::vector<const System*> simulating;  ///< Those of `Stage::simulation`.
   std::vector<const System*> presenting;  ///< Those of `Stage::presentation`.
+  bool has_stepping_systems = false;      ///< Whether there are any of either.
 
   /// The `since` conditions that belong to no actor.
   Timers timers;

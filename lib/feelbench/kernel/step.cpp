@@ -169,14 +169,18 @@ inline void step_plainly(const Actor& actor, State& state) {
 }
 
 void run_frame(const Model& model, State& state) {
+  const bool has_systems = model.has_stepping_systems;
   for (const Timeline* timeline : model.timelines) timeline->read(state);
-  for (const System* system : model.simulating) system->before_actors(state);
-  for (const System* system : model.presenting) system->before_actors(state);
+  if (has_systems) {
+    for (const System* system : model.simulating) system->before_actors(state);
+    for (const System* system : model.presenting) system->before_actors(state);
+  }
   model.timers.sample(state);
   if (model.clock.fixed_hz()) {
     simulate_with_fixed_steps(model, state);
   } else {
     for (const Actor* actor : model.turns) step_plainly(*actor, state);
+    if (!has_systems) return;
     for (const System* system : model.simulating) system->step(state);
   }
   for (const System* system : model.presenting) system->step(state);

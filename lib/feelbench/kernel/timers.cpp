@@ -16,12 +16,13 @@ void Timers::define_since(script::Scope& scope, std::string owner) {
 }
 
 [[gnu::noinline]] void Timers::advance(State& state) const {
+  const auto passed = static_cast<double>(state.moment.game_now - state.moment.game_before);
   for (const Timer& timer : timers_) {
     double& ticks = state[timer.ticks];
     if (timer.condition.holds(state)) {
       ticks = 0;
     } else if (ticks >= 0) {
-      ticks += static_cast<double>(state.moment.game_now - state.moment.game_before);
+      ticks += passed;
     } else {
       continue;
     }

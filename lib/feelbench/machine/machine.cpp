@@ -14,6 +14,10 @@ namespace {
   Interpreter(parts, state).run(phase);
 }
 
+[[gnu::noinline]] void pass_time(const Machine::Parts& parts, State& state) {
+  Interpreter(parts, state).pass_time(state.moment.game_now - state.moment.game_before);
+}
+
 }  // namespace
 
 Machine::Machine() : parts_(std::make_unique<Parts>()) {}
@@ -43,13 +47,11 @@ void Machine::forget_frame(State& state) const {
   if (!parts_->clips.empty()) state[parts_->playing].started_this_frame = 0;
 }
 
-void Machine::begin_frame(State& state, bool frozen) const {
+[[gnu::flatten]] void Machine::begin_frame(State& state, bool frozen) const {
   forget_frame(state);
   if (parts_->plain) return;
   state[parts_->work] = {};
-  if (parts_->has_timers && !frozen) {
-    Interpreter(*parts_, state).pass_time(state.moment.game_now - state.moment.game_before);
-  }
+  if (parts_->has_timers && !frozen) pass_time(*parts_, state);
 }
 
 void Machine::dispatch(State& state, EventId event) const {

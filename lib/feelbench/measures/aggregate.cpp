@@ -23,6 +23,10 @@ Accumulator::Accumulator(const Aggregate& aggregate, const Clock& clock, State& 
   if (aggregate.kind == Aggregate::Kind::final) only_row_ = kNever;
   if (aggregate.kind == Aggregate::Kind::at)
     only_row_ = argument_ >= 0 ? clock.frame_at(to_ticks(argument_)) : kNever;
+  if (!aggregate.condition && aggregate.sample.empty()) {
+    if (aggregate.kind == Aggregate::Kind::highest) plain_extreme_ = 1;
+    if (aggregate.kind == Aggregate::Kind::lowest) plain_extreme_ = -1;
+  }
   reserve(clock);
 }
 
@@ -33,6 +37,14 @@ void Accumulator::reserve(const Clock& clock) {
 }
 
 void Accumulator::observe(State& state) {
+  const Aggregate& aggregate = *aggregate_;
+  // The commonest, such as highest(hero.pos.y), changes on few rows.
+  if (plain_extreme_ != 0 && (state[aggregate.value.slots[0]] - value_.x) * plain_extreme_ <= 0)
+    return;
+  take(state);
+}
+
+[[gnu::noinline]] void Accumulator::take(State& state) {
   using Kind = Aggregate::Kind;
   const Aggregate& aggregate = *aggregate_;
   if (aggregate.condition) {

@@ -57,7 +57,10 @@ class Accumulator {
   void write_result(State& last_row);
 
  private:
+  void take(State& state);
+
   const Aggregate* aggregate_;
+  double plain_extreme_ = 0;  ///< 1 for the highest of a bare channel, and -1 for its lowest.
   std::optional<std::int64_t> only_row_;
   double argument_ = 0;
   Vec3 value_{kNull, kNull, kNull};

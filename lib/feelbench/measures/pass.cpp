@@ -70,7 +70,7 @@ void Pass::make_meters() {
   }
 }
 
-void Pass::observe_due(State& row) {
+[[gnu::noinline]] void Pass::observe_due(State& row) {
   for (; served_ < single_row_.size(); ++served_) {
     next_due_ = single_row_[served_].only_row().value_or(kNever);
     if (next_due_ != row.moment.frame) return;

@@ -85,12 +85,18 @@ struct Playback {
   const std::vector<Observer*>& observers;
 
   /// Takes `state` from row 0 to the last row.
-  void play(Pass& pass, State& state) const {
+  [[gnu::flatten]] void play(Pass& pass, State& state) const {
     const Model& model = *setup.model;
-    const bool plain = observers.empty() && !before_step;
+    if (observers.empty() && !before_step) {
+      pass.observe(state);
+      for (std::int64_t left = last_frame - state.moment.frame; left > 0; --left) {
+        step(model, state);
+        pass.observe(state);
+      }
+      return;
+    }
     for (;; step(model, state)) {
       pass.observe(state);
-      if (plain && state.moment.frame < last_frame) continue;
       for (Observer* observer : observers) observer->observe(state);
       if (state.moment.frame >= last_frame) return;
       if (before_step) before_step(state);

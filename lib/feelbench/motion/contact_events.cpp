@@ -57,7 +57,7 @@ class ContactEvents {
   }
 
  private:
-  void report(State& state, std::uint32_t kinds) const {
+  [[gnu::noinline]] void report(State& state, std::uint32_t kinds) const {
     // A copy, since a handler may move the body again.
     const Contacts now = state[body_.collider.contacts];
     const Touched before = state[touched_];

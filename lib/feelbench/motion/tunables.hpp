@@ -91,7 +91,7 @@ class Tunables : public TunableChannels {
   template <class Use>
   auto with_current(const State& state, const Use& use) const {
     if (assigned(state)) [[unlikely]] {
-      return use(current(state));
+      return use_current(state, use);
     }
     return use(declared);
   }
@@ -103,6 +103,12 @@ class Tunables : public TunableChannels {
     declared.*member = value;
     members_.push_back(member);
     add(fields, name, value, range);
+  }
+
+  /// Out of line, so that the usual path makes no room for a copy.
+  template <class Use>
+  [[gnu::noinline]] auto use_current(const State& state, const Use& use) const {
+    return use(current(state));
   }
 
   [[nodiscard]] Settings current(const State& state) const {

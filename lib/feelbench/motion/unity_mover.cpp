@@ -25,7 +25,7 @@ class UnityMove {
   UnityMove(const UnitySettings& settings, MoveContext& context)
       : settings_(settings), context_(context), queries_(context.queries), feet_(context.feet) {}
 
-  [[gnu::flatten, gnu::noinline]] void run() {
+  void run() {
     if (queries_.any_moves()) follow_solids();
     const Vec3 motion = context_.vel * context_.dt;
     const Vec3 start = feet_;
@@ -273,6 +273,11 @@ class UnityMove {
   bool swept_ = false;
 };
 
+[[gnu::flatten, gnu::noinline]] void move_as_unity(const UnitySettings& settings,
+                                                   MoveContext& context) {
+  UnityMove(settings, context).run();
+}
+
 }  // namespace
 
 void UnityMover::declare(Fields& mover) {
@@ -302,8 +307,8 @@ double UnityMover::clearance(const State& state) const {
 }
 
 void UnityMover::resolve(State& state, MoveContext& context) const {
-  tunables_.with_current(
-      state, [&](const UnitySettings& settings) { UnityMove(settings, context).run(); });
+  tunables_.with_current(state,
+                         [&](const UnitySettings& settings) { move_as_unity(settings, context); });
 }
 
 }  // namespace feelbench

@@ -72,9 +72,23 @@ Slot Assembler::length(const Value& value) {
                  value.size == 3 ? value.slots[2] : zero_);
 }
 
+Instruction* Assembler::producer_for(Slot to, Slot from) {
+  const auto in_use = std::span(temporaries_).first(temporaries_used_);
+  if (std::ranges::count(in_use, from) == 0) return nullptr;
+  for (std::size_t index = program_.code.size(); index > last_landing_; --index) {
+    Instruction& earlier = program_.code[index - 1];
+    if (earlier.op >= Op::jump) return nullptr;
+    if (earlier.to == from) return &earlier;
+    for (const Slot touched : {earlier.to, earlier.a, earlier.b, earlier.c}) {
+      if (touched == to || touched == from) return nullptr;
+    }
+  }
+  return nullptr;
+}
+
 void Assembler::store(Slot to, Slot from, bool last_use) {
   if (to == from) return;
-  if (Instruction* producer = last_use ? producer_of(from) : nullptr) {
+  if (Instruction* producer = last_use ? producer_for(to, from) : nullptr) {
     producer->to = to;
   } else {
     append({Op::copy, to, from, zero_, zero_});

@@ -49,6 +49,8 @@ class Assembler {
   void append(Instruction instruction);
   /// The last instruction, if it alone computes the temporary `slot`.
   Instruction* producer_of(Slot slot);
+  /// The instruction that computes the temporary `from`, if it could as well write `to`.
+  Instruction* producer_for(Slot to, Slot from);
 
   Layout& layout_;
   Slot zero_;  ///< Stands for operands that an instruction does not use.

@@ -84,7 +84,10 @@ void Compiler::store(const Value& to, Value from) {
       from.slots[i] = code.compute(Op::copy, from.slots[i]);
     }
   }
-  for (int i = 0; i < to.size; ++i) code.store(to.slots[i], from.slots[i], to.size == 1);
+  for (int i = 0; i < to.size; ++i) {
+    const auto uses = std::count(from.slots.begin(), from.slots.begin() + to.size, from.slots[i]);
+    code.store(to.slots[i], from.slots[i], uses == 1);
+  }
 }
 
 void Compiler::branch(Statement& statement) {

@@ -52,7 +52,10 @@ struct Expression {
     program.run(state);
     return state[result];
   }
-  bool holds(State& state) const { return evaluate(state) != 0; }
+  bool holds(State& state) const {
+    program.run(state);
+    return state.flag(result);
+  }
 
   Program program;
   Slot result = 0;

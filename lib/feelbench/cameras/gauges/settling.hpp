@@ -70,7 +70,8 @@ class SettlingGauge {
   Vec direction_driven(const CameraRow<Space>& row) {
     // As the camera saw it, which may be a frame late.
     const Vec target = Space::point(row.camera.target);
-    const Vec drive = heading_of(target - std::exchange(last_target_, target));
+    const Vec moved = target - std::exchange(last_target_, target);
+    const Vec drive = moved == row.moved && !row.teleported ? row.heading : heading_of(moved);
     const LookAheadTraits lead = row.rig.look_ahead_traits();
     if (!lead.follows_facing && !lead.follows_mouse) return drive;
     const Aim now{Space::point(row.camera.look_ahead.lead), row.pointer, row.targets[0].facing};

@@ -27,7 +27,7 @@ class SightGauge {
     if (row.dt <= 0 || (row.teleported && !row.cut)) return;
     const auto& view = Space::view(row.camera.view);
     for (const Sighting& target : row.targets) {
-      if (view.contains(Space::point(target.pos))) continue;
+      if (view.contains(Space::kOneTarget ? row.target : Space::point(target.pos))) continue;
       time_off_screen_ += row.dt;
       break;
     }

@@ -27,8 +27,9 @@ class WarningGauge {
     if (count_ == capacity_) drop_oldest();
     const std::size_t newest = index(count_++);
     const Seen seen{row.time, Space::view(row.camera.view)};
-    if (newest == ring_.size()) {
+    if (newest == made_) {
       ring_.push_back(seen);
+      ++made_;
     } else {
       ring_[newest] = seen;
     }
@@ -62,6 +63,7 @@ class WarningGauge {
   }
 
   std::vector<Seen> ring_;  ///< It grows to `capacity_`, so that an early copy is cheap.
+  std::size_t made_ = 0;    ///< Its size, which would take a division to ask for.
   std::size_t capacity_ = 0;
   std::size_t oldest_ = 0;
   std::size_t count_ = 0;

@@ -59,18 +59,31 @@ Survey survey(const GodotSettings& settings, MoveContext& context) {
   return found;
 }
 
-/// Works out the move that `stride` is given.
-[[gnu::flatten, gnu::noinline]] void make_stride(const GodotSettings& settings, bool flat,
-                                                 Contacts& contacts, FloorMoveCache& stride) {
+inline void slide_on_floor(const GodotSettings& settings, bool flat, bool was_grounded,
+                           Contacts& contacts, FloorMoveCache& stride) {
   const FloorMoveCache::Given& given = stride.given;
   PlainMotionTest sweep(settings.safe_margin, given.girth, given.points);
   const Vec3 start{0, given.gap, 0};
   Slide<PlainMotionTest, UpIsY> slide(settings, sweep, contacts,
-                                      {start, given.vel, given.dt, given.was_grounded, flat, kUp});
+                                      {start, given.vel, given.dt, was_grounded, flat, kUp});
   slide.run();
   stride.shift = slide.feet() - start;
   stride.vel = slide.vel();
   stride.grounded = contacts.floor.found();
+}
+
+/// Works out the move that `stride` is given.
+[[gnu::flatten, gnu::noinline]] void make_stride(const GodotSettings& settings, bool flat,
+                                                 Contacts& contacts, FloorMoveCache& stride) {
+  const bool was_grounded = stride.given.was_grounded;
+  if (!flat || !was_grounded || !settings.stops_on_slope || settings.constant_speed)
+    return slide_on_floor(settings, flat, was_grounded, contacts, stride);
+  // Running in 2D with Godot's default flags is compiled apart, without the branches on them.
+  GodotSettings usual = settings;
+  usual.stops_on_slope = true;
+  usual.constant_speed = false;
+  Contacts none;
+  slide_on_floor(usual, true, true, none, stride);
 }
 
 SlideStart start_of(const MoveContext& context, Vec3 last_floor) {
@@ -211,8 +224,9 @@ Contact GodotMover::go_straight(State& state, MoveContext& context, Vec3 offset)
   });
 }
 
-void GodotMover::move_with(const GodotSettings& settings, State& state,
-                           MoveContext& context) const {
+[[gnu::flatten, gnu::noinline]] void GodotMover::move_with(const GodotSettings& settings,
+                                                           State& state,
+                                                           MoveContext& context) const {
   const Survey near = survey(settings, context);
   Contacts& contacts = context.contacts;
   // The survey looks only along -y for a floor to snap to.
@@ -224,12 +238,14 @@ void GodotMover::move_with(const GodotSettings& settings, State& state,
       (settings.constant_speed && state.get(collider().floor_normal) != kUp)) {
     return move_among_solids(settings, state, context);
   }
-  const FloorMoveCache::Given given{
-      near.gap,    context.vel,          context.dt,    context.queries.body().girth(),
-      near.points, context.was_grounded, state.revision};
+  const auto given = [&] {
+    return FloorMoveCache::Given{
+        near.gap,    context.vel,          context.dt,    context.queries.body().girth(),
+        near.points, context.was_grounded, state.revision};
+  };
   FloorMoveCache& cached = state[last_floor_move_];
-  if (cached.given != given || tunables_.assigned(state)) {
-    cached.given = given;
+  if (cached.given.vel.x != context.vel.x || cached.given != given() || tunables_.assigned(state)) {
+    cached.given = given();
     make_stride(settings, context.queries.shapes().dims() == 2, contacts, cached);
     if (tunables_.assigned(state)) cached.given = {};
   }

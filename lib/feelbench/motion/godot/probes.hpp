@@ -39,26 +39,31 @@ struct Bracket {
   double unsafe = 1;
 };
 
-/// Godot finds a hit with eight probes. The exact fraction tells what each would have found.
-inline Bracket probe_for(double fraction) {
+/// `kEarly` says which half of the motion holds the hit.
+template <bool kEarly>
+Bracket probe_half(double fraction) {
   // While the probes all agree, they close in on that end by halves at first, then by quarters.
-  const bool early = fraction <= 0.5;
-  const double from_end = early ? fraction : 1 - fraction;
+  const double from_end = kEarly ? fraction : 1 - fraction;
   double far = 0.5;
   double near = 0.25;
   double cells = 64;
-  while (early ? from_end <= near : from_end < near) {
+  while (kEarly ? from_end <= near : from_end < near) {
     far = near;
-    if (cells == 1) return early ? Bracket{0, far} : Bracket{1 - far, 1};
+    if (cells == 1) return kEarly ? Bracket{0, far} : Bracket{1 - far, 1};
     near *= 0.25;
     cells *= 0.5;
   }
   // Each probe that is left halves the interval.
-  const double low = early ? near : 1 - far;
+  const double low = kEarly ? near : 1 - far;
   const double cell = (far - near) / cells;
   double safe = low + cell * static_cast<int>((fraction - low) / cell);
   if (safe >= fraction) safe -= cell;
   return {safe, safe + cell};
+}
+
+/// Godot finds a hit with eight probes. The exact fraction tells what each would have found.
+inline Bracket probe_for(double fraction) {
+  return fraction <= 0.5 ? probe_half<true>(fraction) : probe_half<false>(fraction);
 }
 
 /// What the probes `found`; but at speeds where the blocked one could lie beyond a thin solid, the

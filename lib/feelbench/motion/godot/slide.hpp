@@ -42,6 +42,7 @@ class Slide {
         flat_(start.flat),
         was_grounded_(start.was_grounded),
         rising_(up_.height(vel_) > 0),
+        drops_(kOnlyFloor && points_down(vel_)),
         motion_(vel_ * start.dt),
         heading_(up_.level(motion_)),
         last_floor_(start.last_floor) {}
@@ -221,7 +222,7 @@ class Slide {
     if constexpr (!kOnlyFloor) {
       if (on_ceiling()) yield_to_ceiling();
     }
-    if (on_floor() && settings_.stops_on_slope && points_down(vel_)) {
+    if (on_floor() && settings_.stops_on_slope && (kOnlyFloor ? drops_ : points_down(vel_))) {
       if (travel_is_slight()) feet_ -= sweep_.travel;
       stop();
     } else if (is_slight(sweep_.remainder)) {
@@ -371,7 +372,8 @@ class Slide {
   bool flat_;
   bool was_grounded_;
   bool rising_;
-  Vec3 motion_;   ///< What is still to be swept.
+  bool drops_;   ///< Whether it goes straight down, which a mere floor changes only by stopping it.
+  Vec3 motion_;  ///< What is still to be swept.
   Vec3 heading_;  ///< The level part of the whole move.
   Vec3 last_floor_;
   Vec3 travelled_;  ///< The level travel that counts against a constant speed.
