@@ -82,7 +82,13 @@ class Environments:
     ) -> tuple[NDArray[np.float32], NDArray[np.float64]]: ...
     def step(
         self, actions: ArrayLike, restarts: bool, /
-    ) -> tuple[NDArray[np.float32], NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], NDArray[np.float64]]: ...
+    ) -> tuple[
+        NDArray[np.float32],
+        NDArray[np.float64],
+        NDArray[np.bool_],
+        NDArray[np.bool_],
+        NDArray[np.float64],
+    ]: ...
     def draw(self, copy: int, level: bool, /) -> str: ...
 
 class Projection:
@@ -134,7 +140,15 @@ class SweepFile:
     def close(self) -> None: ...
     def append(self, lines: bytes, /) -> None: ...
 
-def summarise(varied: Sequence[str], values: list[Any], measures: Sequence[str], measured: ArrayLike, confidence: float, baseline: str, /) -> tuple[list[str], list[list[Any]]]: ...
+def summarise(
+    varied: Sequence[str],
+    values: list[Any],
+    measures: Sequence[str],
+    measured: ArrayLike,
+    confidence: float,
+    baseline: str,
+    /,
+) -> tuple[list[str], list[list[Any]]]: ...
 def estimate(sample: ArrayLike, confidence: float, /) -> tuple[float, float, float]: ...
 def export(
     spec: Spec,
@@ -183,7 +197,12 @@ def hiding_actors(spec: Spec, name: str, /) -> list[str]: ...
 def plain(value: Any, name: str, /) -> Any: ...
 def suggest(name: str, known: Sequence[str], /) -> str: ...
 def run_batch(
-    spec: Spec, sets: Sequence[dict[str, Any]], channels: Sequence[str] | None, measures: Sequence[str] | None, threads: int, /
+    spec: Spec,
+    sets: Sequence[dict[str, Any]],
+    channels: Sequence[str] | None,
+    measures: Sequence[str] | None,
+    threads: int,
+    /,
 ) -> tuple[
     dict[str, NDArray[np.float64]], NDArray[np.bool_], list[str | None], list[_Columns | None]
 ]: ...

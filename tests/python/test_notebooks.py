@@ -10,6 +10,8 @@ NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 @pytest.mark.parametrize("path", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem)
 def test_a_notebook_runs_and_draws(path):
     notebook = nbformat.read(path, as_version=4)
+    if any("stable_baselines3" in cell.source for cell in notebook.cells):
+        pytest.importorskip("stable_baselines3", reason="it brings PyTorch, so no extra has it")
 
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": NOTEBOOKS}}).execute()
 

@@ -109,3 +109,69 @@ def test_a_parameter_changes_from_the_next_step(hopper):
 def test_misuse_is_named(idle, call, cause):
     with pytest.raises(fb.Error, match=cause):
         call(fb.Simulation(idle))
+
+
+@pytest.fixture
+def lucky(hopper):
+    hopper["actors"]["hero"]["vars"] = {"luck": 0}
+    hopper["actors"]["hero"]["machine"]["update"].append("luck = random()")
+    return fb.load(hopper)
+
+
+def test_reset_forgets_everything_but_the_seed(lucky):
+    sim = fb.Simulation(lucky, seed=4)
+    sim.set_param("speed", 9)
+    sim.step(40, input={"move": (-1, 0)})
+
+    sim.reset()
+    assert (sim.frame, sim.seed) == (0, 4)
+    assert sim.record(100) == lucky.run({"seed": 4}).record()
+    assert sim.measures == lucky.run({"seed": 4}).measures
+    sim.reset(seed=5, params={"speed": 2})
+    assert sim.record(100) == lucky.run({"seed": 5, "speed": 2}).record()
+
+
+def test_setting_pos_is_a_teleport_that_later_passes_see_too(hopper):
+    hopper["cameras"] = {"main": {"follow": "hero", "smoothing": {"model": "lerp"}}}
+    hopper["measures"]["at_end"] = "duration(hero.pos.x == highest(hero.pos.x, hero.pos.x > 50))"
+    sim = fb.Simulation(hopper)
+    sim.step(10)
+
+    sim["hero.pos"] = (100, 0)
+    sim["hero.vel.y"] = 1
+    sim.step()
+
+    assert sim["hero.pos"] == sim["main.pos"] == (100.08, 0.02)
+    assert sim.measures["hero.top_speed"] == pytest.approx(4)
+    assert sim.measures["at_end"] == 0.02
+
+
+@pytest.mark.parametrize(
+    ("channel", "value", "cause"),
+    [
+        ("hero.motion", (1, 1), "worked out"),
+        ("hero.input.jump", 1, "set_input"),
+        ("hero.pos", 1, "takes 2 numbers"),
+        ("hero.pos.x", float("inf"), "finite"),
+        ("hero.pso", 1, "did you mean"),
+    ],
+)
+def test_what_cannot_be_set_is_refused(hopper, channel, value, cause):
+    with pytest.raises(fb.Error, match=cause):
+        fb.Simulation(hopper)[channel] = value
+
+
+def test_an_expression_reads_the_present_row_and_changes_nothing(lucky):
+    sim = fb.Simulation(lucky)
+    sim.step(27)
+    sim.set_param("speed", 4)
+
+    assert sim.evaluate("hero.pos * 2 + up") == (2 * sim["hero.pos.x"], 2 * sim["hero.pos.y"] + 1)
+    assert sim.evaluate("in_state(air) and input.jump and vel.x == speed") == 1
+    assert 0 <= sim.evaluate("random()") < 1
+    sim.step(73)
+    assert sim.evaluate("hero.in_state(air)") == 0
+    assert sim["hero.luck"] == lucky.run().trace["hero.luck"][-1]
+    for text, cause in [("since(grounded)", "earlier frames"), ("pos.x +", "the expression")]:
+        with pytest.raises(fb.Error, match=cause):
+            sim.evaluate(text)

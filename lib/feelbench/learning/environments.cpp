@@ -89,6 +89,7 @@ Spec Environments::prepare(const Spec& spec, const Json& task) {
   Setting(task, context).object([&](Fields& fields) { settings_.declare(fields); });
   const Actor& actor = actor_to_play(*model, settings_.actor);
   settings_.actor.text = actor.name;
+  for (const InputChannel& input : actor.input->channels()) settings_.inputs.push_back(input.name);
   actions_ = choose_actions(*model, actor, settings_.actions);
   for (Draw& draw : settings_.draws) {
     const Parameter* parameter = model->find_parameter(actor.name, draw.name);

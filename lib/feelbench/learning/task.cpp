@@ -78,6 +78,7 @@ void TaskSettings::declare(Fields& fields) {
 
 void Task::link(Builder& builder) {
   const Actor& actor = builder.actor(settings_.actor);
+  for (const std::string& name : settings_.inputs) actor.input->use({name, actor.place});
   for (const Action& action : actions_) {
     inputs_.push_back(&find_input(builder.model(), actor.name, action.input));
     actor.input->timeline().forget(*inputs_.back(), builder.layout());

@@ -45,6 +45,8 @@ struct TaskSettings {
   int frame_skip = 1;
   double reaction_time = 0;
   double timing_error = 0;
+  /// All that the actor has. One that only transitions name is made too late for the task to find.
+  std::vector<std::string> inputs;
 };
 
 /// Joins a task to a model, and takes the agent's inputs away from the timeline.

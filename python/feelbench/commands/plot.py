@@ -75,7 +75,14 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.x or arguments.y or arguments.measure or arguments.where or arguments.pool:
         if not (is_table and arguments.measure) or arguments.other:
             raise Error("to draw a sweep, give its one table, --x and --measure, and perhaps --y")
-        picture = plot_sweep(first, arguments.x, arguments.y, arguments.measure, where=parse_assignments(arguments.where), pool=arguments.pool)
+        picture = plot_sweep(
+            first,
+            arguments.x,
+            arguments.y,
+            arguments.measure,
+            where=parse_assignments(arguments.where),
+            pool=arguments.pool,
+        )
     elif is_table:
         if arguments.kind not in ("overview", "channels"):
             raise Error(f"a trace has no level; for --kind {arguments.kind}, give its scenario")

@@ -56,7 +56,13 @@ class Env(gymnasium.Env[Observation, Any], EzPickle):
         observations, rewards, terminated, truncated, info = self._copies.native.step(
             np.asarray(action, float)[None], False
         )
-        return observations[0], rewards.item(), terminated.item(), truncated.item(), self._info(info)
+        return (
+            observations[0],
+            rewards.item(),
+            terminated.item(),
+            truncated.item(),
+            self._info(info),
+        )
 
     def render(self) -> Any:
         return self._copies.render(0) if self.render_mode else None

@@ -43,7 +43,9 @@ class Rays:
         sensors = []
         for angle in evenly if isinstance(self.angles, int) else map(float, self.angles):
             way = f"direction({'facing + ' if self.turn else ''}{angle})"
-            offset = f"({way} * cos({float(self.pitch)}) + up * sin({float(self.pitch)})) * {length}"
+            offset = (
+                f"({way} * cos({float(self.pitch)}) + up * sin({float(self.pitch)})) * {length}"
+            )
             value = f"raycast({start}, {offset}).distance / {length}"
             sensors.append({"name": f"ray[{angle:g}]", "value": value, "low": 0, "high": 1})
         return sensors

@@ -55,7 +55,9 @@ class Task:
                 name: {} if values is None else {"values": list(values)}
                 for name, values in listed.items()
             }
-        given["randomize"] = {name: _draw(name, way) for name, way in (self.randomize or {}).items()}
+        given["randomize"] = {
+            name: _draw(name, way) for name, way in (self.randomize or {}).items()
+        }
         return given
 
 

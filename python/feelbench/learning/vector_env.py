@@ -72,7 +72,10 @@ class VectorEnv(vector.VectorEnv[Array, Any, Array]):
             actions, self.autoreset_mode is AutoresetMode.NEXT_STEP
         )
         final = {}
-        if self.autoreset_mode is AutoresetMode.SAME_STEP and (over := terminated | truncated).any():
+        if (
+            self.autoreset_mode is AutoresetMode.SAME_STEP
+            and (over := terminated | truncated).any()
+        ):
             last = np.full(self.num_envs, None, object)
             for index in np.flatnonzero(over):
                 last[index] = observations[index]

@@ -169,7 +169,11 @@ class Scenario:
         return self._spec.bind(dict(params)) if params else self._setup
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _make_scenario, (self._recipe, self._spec.files(), functions.named_in([self._recipe]))
+        return _make_scenario, (
+            self._recipe,
+            self._spec.files(),
+            functions.named_in([self._recipe]),
+        )
 
     def __repr__(self) -> str:
         return f"<Scenario {self.name}>"
@@ -179,7 +183,9 @@ Source: TypeAlias = Scenario | str | os.PathLike[str] | Mapping[str, Any]
 """What `load` takes."""
 
 
-def _make_scenario(recipe: _Recipe, files: dict[str, bytes], models: Mapping[str, functions.Function] | None = None) -> Scenario:
+def _make_scenario(
+    recipe: _Recipe, files: dict[str, bytes], models: Mapping[str, functions.Function] | None = None
+) -> Scenario:
     functions.adopt(models or {})
     return Scenario(recipe, recipe.make(files))
 

@@ -43,7 +43,9 @@ class FramePainter:
         reach = _SIZE / 2 / self._scale
         seen = (self._bounds[:, 0] <= centre + reach) & (self._bounds[:, 1] >= centre - reach)
         moving = drawing.geoms(0, *SOLID_ROLES)
-        for geom, flat in [self._level[i] for i in np.flatnonzero(seen.all(axis=1))] + self._outlines(moving):
+        for geom, flat in [
+            self._level[i] for i in np.flatnonzero(seen.all(axis=1))
+        ] + self._outlines(moving):
             self._fill(pen, flat - centre, ROLES[geom.role], geom.role)
         for index, body in enumerate(drawing.bodies):
             for _, flat in self._outlines(drawing.shapes_of(body, 0)):

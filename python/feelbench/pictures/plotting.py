@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
-from feelbench.errors import Error, Named, require, unknown_name
+from feelbench.errors import Error, unknown_name
+from feelbench.model.functions import label
 from feelbench.model.run import Run
 from feelbench.model.scenario import Source, load
 from feelbench.model.showcase import showcase
@@ -31,7 +27,7 @@ def as_run(source: Run | Source) -> Run:
 def title_of(run: Run) -> str:
     """The file's name, and the values that were changed for the run."""
     changes = ", ".join(
-        f"{name} = {value:g}" if isinstance(value, float) else f"{name} = {value}"
+        f"{name} = {value:g}" if isinstance(value, float) else f"{name} = {label(value)}"
         for name, value in run.params.items()
     )
     name = run.scenario.path.name if run.scenario.path else "scenario"

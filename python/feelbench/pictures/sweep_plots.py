@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import numbers
 import os
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
@@ -51,7 +52,7 @@ def plot_sweep(
     columns: Columns = Named("column", ((name, _table_column(table[name])) for name in table))
     if not as_names(measures) or (x is None and varied is None and "seed" not in columns):
         raise Error("name the columns to draw: x, measures, and for a heat map y")
-    drawn = _matching(as_names(measures), columns)
+    drawn = _matching(as_names(measures), columns, [*(varied or _through_seed(columns)), x, y])
     axes = [name for name in (x, y) if name is not None]
     for name in set(axes) - set(columns):
         raise unknown_name("column", name, columns)
@@ -101,10 +102,13 @@ def _common_name(measures: Sequence[str]) -> str:
     return kinds.pop() if len(measures) > 1 and len(kinds) == 1 else ", ".join(measures)
 
 
-def _matching(patterns: Sequence[str], columns: Columns) -> list[str]:
+def _matching(patterns: Sequence[str], columns: Columns, varied: Sequence[str | None]) -> list[str]:
+    measures = [name for name in columns if name not in varied and columns[name].dtype != object]
     names: list[str] = []
     for pattern in patterns:
-        found = [pattern] if pattern in columns else [n for n in columns if fnmatchcase(n, pattern)]
+        found = (
+            [pattern] if pattern in columns else [n for n in measures if fnmatchcase(n, pattern)]
+        )
         if not found:
             raise unknown_name("column", pattern, columns)
         names += found
@@ -114,11 +118,16 @@ def _matching(patterns: Sequence[str], columns: Columns) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def _through_seed(columns: Columns) -> list[str]:
+    """A sweep's seed is the last of its varied names."""
+    names = list(columns)
+    return names[: names.index("seed") + 1] if "seed" in names else []
+
+
 def _varied_in(columns: Columns, axes: Sequence[str], measures: Sequence[str]) -> list[str]:
     """A sweep writes its varied names first, so they are the first that tell its rows apart."""
-    names = [name for name in columns if name not in measures]
-    if "seed" in names:
-        return list(dict.fromkeys([*names[: names.index("seed") + 1], *axes]))
+    if "seed" in columns:
+        return list(dict.fromkeys([*_through_seed(columns), *axes]))
     varied = list(axes)
     rows = len(columns[measures[0]])
     last_axis = max(map(list(columns).index, axes))
@@ -138,16 +147,17 @@ def _follows(columns: Columns, name: str, x: str, y: str | None) -> bool:
 
 def _usual_axes(columns: Columns, varied: Sequence[str]) -> tuple[str, str | None]:
     """Methods are compared as curves; two numbers make a map."""
-    numbers = [name for name in varied if columns[name].dtype != object]
-    if not numbers:
+    numeric = [name for name in varied if columns[name].dtype != object]
+    if not numeric:
         return varied[0], None
-    return numbers[0], numbers[1] if len(numbers) > 1 else None
+    return numeric[0], numeric[1] if len(numeric) > 1 else None
 
 
 def _rows_where(columns: Columns, wanted: Mapping[str, Any]) -> Columns:
     for name, value in wanted.items():
         column = columns[name]
-        kept = column == (_shown(value) if column.dtype == object else value)
+        is_number = column.dtype != object and isinstance(value, numbers.Real)
+        kept = np.isclose(column, value, 1e-12, 0) if is_number else column == _shown(value)
         if not np.any(kept):
             taken = ", ".join(map(label, list(dict.fromkeys(column))[:12]))
             raise Error(f"no run has {name} = {label(value)}; it takes {taken}")
@@ -157,8 +167,7 @@ def _rows_where(columns: Columns, wanted: Mapping[str, Any]) -> Columns:
 
 def _read_table(path: str | os.PathLike[str]) -> Any:
     try:
-        pandas = require("pandas", "reading a sweep's table")
-        return pandas.read_csv(Path(path), float_precision="round_trip")
+        return require("pandas", "reading a sweep's table").read_csv(Path(path))
     except (OSError, ValueError) as error:
         if isinstance(error, Error):
             raise
@@ -176,8 +185,8 @@ def _shown(value: Any) -> str:
 def _table_column(values: Any) -> NDArray[Any]:
     """Numbers, with NaN for None; or else texts, which differ wherever the values do."""
     with contextlib.suppress(TypeError, ValueError):
-        if (numbers := np.asarray(values, dtype=float)).ndim == 1:
-            return numbers
+        if (column := np.asarray(values, dtype=float)).ndim == 1:
+            return column
     texts: dict[str, str] = {}
     for value in values:
         if repr(value) not in texts:

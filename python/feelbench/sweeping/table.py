@@ -94,7 +94,9 @@ class SweepTable:
         names, rows = _core.summarise(
             self.varied, values, measures, measured.T, confidence, baseline or ""
         )
-        cells = [[np.nan if row[at] is None else row[at] for row in rows] for at in range(len(names))]
+        cells = [
+            [np.nan if row[at] is None else row[at] for row in rows] for at in range(len(names))
+        ]
         return SweepTable(dict(zip(names, cells, strict=True)), names[: len(self.varied)])
 
     def rows(self) -> Iterator[dict[str, Any]]:

@@ -85,11 +85,18 @@ class FrontSearch:
         exact = self._space.from_cube(points.clip(0, 1))
         rows = self._space.clip(np.vectorize(lambda value: float(f"{value:.{_DIGITS}g}"))(exact))
         measured = self._trials.measure(self._space, self._targets, rows)
-        self.rows, self.measured = np.vstack([self.rows, rows]), np.vstack([self.measured, measured])
-        misses = np.array([t.misses(c) for t, c in zip(self._targets, self.measured.T, strict=True)])
+        self.rows, self.measured = (
+            np.vstack([self.rows, rows]),
+            np.vstack([self.measured, measured]),
+        )
+        misses = np.array(
+            [t.misses(c) for t, c in zip(self._targets, self.measured.T, strict=True)]
+        )
         excess = np.nan_to_num(np.maximum(misses - 1, 0), nan=np.inf, posinf=np.inf).sum(axis=0)
         self.met = bool((excess == 0).any())
-        self._keep(np.flatnonzero(excess == 0) if self.met else excess.argsort(kind="stable")[:_BROOD])
+        self._keep(
+            np.flatnonzero(excess == 0) if self.met else excess.argsort(kind="stable")[:_BROOD]
+        )
         if self.met:
             self._keep(_undominated(self._goals()))
 

@@ -217,5 +217,7 @@ def read_targets(
             size = min(sizes) if sizes else abs(run.measures[measure] or 1)
             grain = _grain(run, measure)
             slack = amounts.get(name) or _tolerance(ends, size, grain, 1 if direction else share)
-            targets.append(Target(full, index, measure, *ends, slack, direction, size, grain, percent))
+            targets.append(
+                Target(full, index, measure, *ends, slack, direction, size, grain, percent)
+            )
     return targets

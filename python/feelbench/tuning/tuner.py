@@ -10,6 +10,7 @@ import numpy as np
 
 from feelbench.editing.game_edits import GameChange
 from feelbench.errors import Error, Named
+from feelbench.model import functions
 from feelbench.model.figures import is_figure
 from feelbench.model.run import Run
 from feelbench.model.scenario import Scenario, Source, load
@@ -70,6 +71,8 @@ class Tuning:
 
         A game is then played afresh. If that loses a target, its files are put back.
         """
+        for name in functions.named_in(run.scenario.changes for run in self.runs):
+            raise Error(f"a file cannot hold the Python function '{functions.label(name)}'")
         return write_values([(run.scenario, run.params) for run in self.runs], self._check)
 
     def _check(self, scenario: Scenario, fresh: Scenario) -> None:

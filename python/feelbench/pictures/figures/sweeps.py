@@ -162,8 +162,8 @@ def _draw_series(
         axes.plot(at[used], mean, "-" if repeats else "o-", color=colour, ms=3, rasterized=many)
         if repeats:
             axes.fill_between(at[used], low, high, color=colour, alpha=0.22, linewidth=0)
-    if repeats:
-        axes.plot(at[places], values, ".", color=colour, ms=2, alpha=0.25, rasterized=many)
+    if repeats and not many:
+        axes.plot(at[places], values, ".", color=colour, ms=2, alpha=0.25)
     return repeats
 
 
@@ -207,7 +207,7 @@ def _means(groups: NDArray[np.intp], values: Floats, count: int) -> Floats:
 def _draw_map(axes: Axes, *parts: NDArray[Any], scale: Normalize) -> tuple[Floats, bool]:
     """Gives the means, and whether any is of several runs. Samples, in no grid, are dots."""
     x, y, values = parts
-    (xs, column), (ys, row) = _levels(x), _levels(y)
+    (xs, column), (ys, row) = (np.unique(part, return_inverse=True) for part in (x, y))
     colours = colormaps["viridis"].with_extremes(bad=_NO_VALUE)
     used, first, point = np.unique(row * len(xs) + column, return_index=True, return_inverse=True)
     repeats = len(used) < len(values)
@@ -232,7 +232,9 @@ def _write_cells(axes: Axes, cells: Floats, scale: Normalize) -> None:
         axes.text(right, up, text, ha="center", va="center", size=8, c="k" if light else "w")
 
 
-def front_picture(fronts: Mapping[str, tuple[Floats, Floats]], x: str, y: str, title: str) -> Picture:
+def front_picture(
+    fronts: Mapping[str, tuple[Floats, Floats]], x: str, y: str, title: str
+) -> Picture:
     picture, (axes,) = _panels(1, title, tall=True)
     for index, (across, upwards) in enumerate(fronts.values()):
         order = np.argsort(across)
