@@ -2,6 +2,7 @@
 
 #include "frame_bench.hpp"
 
+#include "feelbench/base/random.hpp"
 #include "feelbench/kernel/model.hpp"
 #include "feelbench/scenario/spec.hpp"
 #include "feelbench/world/world.hpp"
@@ -38,9 +39,14 @@ Setup load_tile_course() {
     for (int row = 0; row < 14 && column % (kColumns - 1) == 0; ++row) add_tile(column, row);
   }
   for (int frame = 0; frame < scenario.at("clock").at("frames").integer(); frame += 45) {
-    const Json move = Json::list({frame % 1800 < 900 ? 1 : -1, 0});
     scenario["actors"]["hero"]["input"].push(
-        Json::object({{"frame", frame}, {"move", move}, {"jump", frame % 90 == 45}}));
+        Json::object({{"frame", frame}, {"jump", frame % 90 == 45}}));
+  }
+  // The stick never holds one value twice, so no move can be reused.
+  Random tremor(1);
+  for (int frame = 0; frame < scenario.at("clock").at("frames").integer(); ++frame) {
+    const Json move = Json::list({(frame % 1800 < 900 ? 1 : -1) * tremor.uniform(0.9, 1), 0});
+    scenario["actors"]["hero"]["input"].push(Json::object({{"frame", frame}, {"move", move}}));
   }
   return Spec::from_json(scenario, "tile course").bind();
 }

@@ -30,7 +30,7 @@ std::string scattered_map(int columns) {
       columns, kRows, cells);
 }
 
-Setup runner_in(const std::string& map) {
+Setup runner_in(const std::string& map, const std::vector<Override>& overrides = {}) {
   const char* scenario = R"json({
     "dims": 2, "unit": "px", "clock": {"hz": 60, "seconds": 20},
     "world": {"level": "map.tmx"},
@@ -38,7 +38,7 @@ Setup runner_in(const std::string& map) {
                         "input": [{"at": 0, "move": [1, 0], "jump": "frame % 50 < 30"}]}}})json";
   const auto files = std::make_shared<FileStore>(
       std::map<std::string, std::string>{{"run.json", scenario}, {"map.tmx", map}});
-  return Spec::load("run.json", files).bind();
+  return Spec::load("run.json", files).bind(overrides);
 }
 
 void frame_in_level(benchmark::State& timer) {
@@ -57,6 +57,15 @@ BENCHMARK(frame_in_level)
     ->Arg(10)
     ->Arg(100)
     ->Unit(benchmark::kMillisecond);
+
+/// With measures, and a stick that never holds one value twice.
+void varied_play(benchmark::State& timer) {
+  const Json trembling = Json::list({"random(0.9, 1)", 0});
+  const Setup setup = runner_in(scattered_map(kBaseColumns), {{"hero.input.0.move", trembling}});
+  for ([[maybe_unused]] const auto pass : timer) benchmark::DoNotOptimize(run(setup));
+  timer.SetItemsProcessed(timer.iterations() * kFrames);
+}
+BENCHMARK(varied_play)->Unit(benchmark::kMillisecond);
 
 void load_level(benchmark::State& timer) {
   const std::string map = scattered_map(kBaseColumns * static_cast<int>(timer.range(0)));

@@ -26,6 +26,23 @@ TEST(Api, ACopyOfAScenarioIsSetOnItsOwn) {
   EXPECT_NE(faster.run().hash, original.run().hash);
 }
 
+TEST(Api, ASimulationIsSetAskedAndReset) {
+  Simulation simulation(Scenario::parse(kWalker));
+  const Simulation::Channel x = simulation.channel("hero.pos.x");
+  simulation.set("hero.pos.x", 10.0);
+  simulation.step();
+
+  EXPECT_EQ(simulation.read(x), 10.5);
+  EXPECT_EQ(std::get<double>(simulation.evaluate("hero.pos.x * speed")), 21);
+  EXPECT_TRUE(fails_with([&] { simulation.set("hero.pos", 1.0); }, "takes 2 numbers"));
+
+  simulation.reset(7);
+  simulation.advance(8);
+  EXPECT_EQ(simulation.seed(), 7);
+  EXPECT_EQ(simulation.read(x), 4);
+  EXPECT_EQ(simulation.measures().at("far"), 4);
+}
+
 TEST(Api, TheLatestOfOverlappingSettingsCounts) {
   Scenario scenario = Scenario::parse(kWalker);
   scenario.set("clock.seconds", 1);

@@ -9,6 +9,21 @@
 namespace feelbench {
 namespace {
 
+TEST(ThreadPool, SharesOutEachTaskOnceAndThrowsTheFirstError) {
+  for (const int threads : {1, 2, 7}) {
+    ThreadPool pool(threads);
+    std::vector<int> done(100);
+    for (int round = 0; round < 50; ++round)
+      pool.share(100, [&](std::int64_t index) { ++done[static_cast<std::size_t>(index)]; });
+    EXPECT_EQ(done, std::vector<int>(100, 50));
+
+    const auto fail_late = [](std::int64_t index) {
+      if (index >= 40) fail({}, "task {}.", index);
+    };
+    EXPECT_TRUE(test::fails_with([&] { pool.share(100, fail_late); }, "task 40."));
+  }
+}
+
 TEST(ThreadPool, HandsOverEveryResultInOrder) {
   for (const int threads : {1, 2, 7}) {
     std::int64_t next = 0;

@@ -33,21 +33,21 @@ namespace {
 constexpr std::int64_t kFramesTried = 3000;
 
 /// Every scenario that the project ships, which between them use every system.
-void for_each_shipped(FunctionRef<void(const Setup&)> test) {
+void for_each_shipped(FunctionRef<void(const Spec&)> test) {
   int tested = 0;
   for (const CheckTarget& target : find_check_targets({"scenarios"})) {
     const Spec spec = Spec::load(target.path);
     if (!spec.is_whole()) continue;
     SCOPED_TRACE(target.path);
-    test(spec.bind());
+    test(spec);
     ++tested;
   }
   EXPECT_GT(tested, 6);
 }
 
 TEST(Shipped, NoFrameAndNoRewindAllocates) {
-  for_each_shipped([](const feelbench::Setup& setup) {
-    const Simulation first(setup);
+  for_each_shipped([](const Spec& spec) {
+    const Simulation first(spec, {});
     Simulation simulation = first;
     Simulation saved = first;
     const std::size_t before = allocations;
@@ -60,10 +60,11 @@ TEST(Shipped, NoFrameAndNoRewindAllocates) {
 }
 
 TEST(Shipped, ASimulationThatIsRewoundHasTheMeasuresOfAWholeRun) {
-  for_each_shipped([](const feelbench::Setup& setup) {
+  for_each_shipped([](const Spec& spec) {
+    const feelbench::Setup setup = spec.bind();
     const std::int64_t frames = setup.model->clock.frames();
     if (frames > kFramesTried) return;
-    Simulation simulation(setup);
+    Simulation simulation(spec, {});
     simulation.advance(frames / 2);
     const Simulation saved = simulation;
     const auto halfway = simulation.measures();
@@ -75,8 +76,18 @@ TEST(Shipped, ASimulationThatIsRewoundHasTheMeasuresOfAWholeRun) {
   });
 }
 
+TEST(Shipped, AnExpressionSeesTheRowOfTheSimulation) {
+  for_each_shipped([](const Spec& spec) {
+    Simulation simulation(spec, {});
+    simulation.advance(std::min<std::int64_t>(spec.bind().model->clock.frames(), 50));
+    const std::string channel = spec.bind().model->actors.back()->name + ".pos";
+    EXPECT_EQ(simulation.evaluate(channel + " * 1"), simulation.value(channel));
+  });
+}
+
 TEST(Shipped, AStateCopiedAtAnyFrameResumesToTheSameEnd) {
-  for_each_shipped([](const feelbench::Setup& setup) {
+  for_each_shipped([](const Spec& spec) {
+    const feelbench::Setup setup = spec.bind();
     const Model& model = *setup.model;
     State relayed = setup.start;
     // A detour shows up anything that a step leaves outside the state.

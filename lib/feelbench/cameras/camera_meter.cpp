@@ -36,7 +36,6 @@ struct CameraReader {
                          .dt = to_seconds(state.moment.now - state.moment.before),
                          .middle = middle,
                          .target = target,
-                         .moved = moved,
                          .heading = travels ? moved * (1 / stride) : Vec{},
                          .pointer = state.get(slots.pointer),
                          .travels = travels,

@@ -13,7 +13,7 @@ constexpr int kMostShoves = 3;
 constexpr int kMostPushesOut = 4;
 
 /// Events and scripts know solids and actors, but not which of their shapes met.
-void merge_parts(Contacts& contacts) {
+[[gnu::noinline]] void merge_parts(Contacts& contacts) {
   const std::uint32_t count = std::exchange(contacts.count, 0);
   for (std::uint32_t i = 0; i < count; ++i) {
     contacts.note({contacts.all.at(i).normal, without_parts(contacts.all.at(i).shape)});

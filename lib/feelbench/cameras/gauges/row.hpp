@@ -36,7 +36,6 @@ struct CameraRow {
   double dt;
   Vec3 middle;      ///< Of the targets.
   Vec target;       ///< The same point.
-  Vec moved;        ///< By that, since the row before.
   Vec heading;      ///< Of the target's travel; zero if it stood or teleported.
   Vec3 pointer;     ///< The mouse, on the screen.
   bool travels;     ///< Whether there is a heading.

@@ -70,8 +70,7 @@ class SettlingGauge {
   Vec direction_driven(const CameraRow<Space>& row) {
     // As the camera saw it, which may be a frame late.
     const Vec target = Space::point(row.camera.target);
-    const Vec moved = target - std::exchange(last_target_, target);
-    const Vec drive = moved == row.moved && !row.teleported ? row.heading : heading_of(moved);
+    const Vec drive = heading_of(target - std::exchange(last_target_, target));
     const LookAheadTraits lead = row.rig.look_ahead_traits();
     if (!lead.follows_facing && !lead.follows_mouse) return drive;
     const Aim now{Space::point(row.camera.look_ahead.lead), row.pointer, row.targets[0].facing};
@@ -84,15 +83,15 @@ class SettlingGauge {
   [[nodiscard, gnu::noinline]] Worst with_this_rest() const {
     Worst worst = worst_;
     if (!rested_) return worst;
-    double widest = 0;
+    double widest_squared = 0;
     double beyond = 0;
     for (const Sample& sample : path_) {
-      widest = std::max(widest, length(sample.centre - resting_place_));
+      widest_squared = std::max(widest_squared, length_squared(sample.centre - resting_place_));
       beyond = std::max(beyond, dot(sample.centre - resting_place_, driven_along_));
     }
     worst.overshoot = std::fmax(worst.overshoot, beyond > 2 * kStill ? beyond : 0);
 
-    const double band = std::max(widest * settled_within_, 2 * kStill);
+    const double band = std::max(std::sqrt(widest_squared) * settled_within_, 2 * kStill);
     const auto last_outside = std::find_if(path_.rbegin(), path_.rend(), [&](const Sample& sample) {
       return length(sample.centre - resting_place_) > band;
     });

@@ -224,9 +224,8 @@ Contact GodotMover::go_straight(State& state, MoveContext& context, Vec3 offset)
   });
 }
 
-[[gnu::flatten, gnu::noinline]] void GodotMover::move_with(const GodotSettings& settings,
-                                                           State& state,
-                                                           MoveContext& context) const {
+void GodotMover::move_with(const GodotSettings& settings, State& state,
+                           MoveContext& context) const {
   const Survey near = survey(settings, context);
   Contacts& contacts = context.contacts;
   // The survey looks only along -y for a floor to snap to.
