@@ -90,7 +90,7 @@ TEST(CameraMeasures, JerkIsTheThirdDerivative) {
 }
 
 TEST(CameraMeasures, JerkIsExactOverUnevenFrames) {
-  Derivatives point;
+  Derivatives<Vec3, 3> point;
   double time = 0;
   for (const double dt : {0.0, 0.01, 0.05, 0.02, 0.1}) {
     time += dt;

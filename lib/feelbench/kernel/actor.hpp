@@ -29,8 +29,11 @@ struct FramePlan {
   bool has_timers = false;
   bool has_rules_or_commands = false;
   bool settles = false;
+  bool only_buttons_send = false;  ///< None of the three above.
+  bool has_before_move = false;
   std::array<bool, 4> has_phase{};  ///< By `Phase`.
   VecSlot last_row_pos;
+  std::array<const script::Program*, 4> sole_program{};  ///< By `Phase`, as `Machine` gives it.
 };
 
 /// One character: a body, a mover, a machine and its input.

@@ -17,9 +17,13 @@ FramePlan plan_frame(const Actor& actor) {
                  .has_timers = !actor.scripts->timers.all().empty(),
                  .has_rules_or_commands = !actor.scripts->rules.empty() || timeline.has_commands(),
                  .settles = actor.machine.acts_unprompted(),
+                 .has_before_move = !actor.before_move.empty(),
                  .last_row_pos = actor.scripts->last_row_pos};
-  for (std::size_t phase = 0; phase < plan.has_phase.size(); ++phase)
+  plan.only_buttons_send = !plan.has_timers && !plan.has_rules_or_commands && !plan.settles;
+  for (std::size_t phase = 0; phase < plan.has_phase.size(); ++phase) {
     plan.has_phase[phase] = actor.machine.has(static_cast<Phase>(phase));
+    plan.sole_program[phase] = actor.machine.sole_program(static_cast<Phase>(phase));
+  }
   return plan;
 }
 

@@ -13,11 +13,16 @@ namespace {
 constexpr double kPlacedBetweenFrames = 2;
 
 inline void run_phase(const Actor& actor, State& state, Phase phase) {
-  if (actor.plan.has_phase[static_cast<std::size_t>(phase)]) actor.machine.run(state, phase);
+  const auto index = static_cast<std::size_t>(phase);
+  if (!actor.plan.has_phase[index]) return;
+  if (const script::Program* program = actor.plan.sole_program[index]) return program->run(state);
+  actor.machine.run(state, phase);
 }
 
 inline void move(const Actor& actor, State& state) {
-  for (const script::HostAction& hook : actor.before_move) hook(state);
+  if (actor.plan.has_before_move) {
+    for (const script::HostAction& hook : actor.before_move) hook(state);
+  }
   actor.mover->move(state, state[kDtSlot]);
   for (const script::HostAction& hook : actor.after_move) hook(state);
   run_phase(actor, state, Phase::after_move);
@@ -35,6 +40,7 @@ inline void move(const Actor& actor, State& state) {
 inline void handle_events(const Actor& actor, State& state) {
   const FramePlan& plan = actor.plan;
   const bool buttons_changed = plan.samples_input && actor.input->sample(state);
+  if (!buttons_changed && plan.only_buttons_send) return;
   if (plan.has_timers) actor.scripts->timers.sample(state);
   if (buttons_changed) actor.input->send_events(state);
   if (plan.has_rules_or_commands) run_rules_and_commands(actor, state);
@@ -43,21 +49,22 @@ inline void handle_events(const Actor& actor, State& state) {
   actor.machine.advance_clip(state);
 }
 
+[[gnu::noinline]] void sit_out_frame(const Actor& actor, State& state) {
+  actor.machine.begin_frame(state, state[actor.frozen] > 0);
+  if (actor.playback) return actor.playback(state);
+  state[actor.frozen] = std::max(state[actor.frozen] - 1, 0.0);
+  actor.input->hold(state);
+}
+
 /// Returns whether the actor runs its scripts in this frame: not if it is frozen or played back.
 inline bool begin_frame(const Actor& actor, State& state) {
   if (state.flag(actor.body.teleported)) [[unlikely]]
     state.set_flag(actor.body.teleported, state[actor.body.teleported] == kPlacedBetweenFrames);
-  const bool frozen = state[actor.frozen] > 0;
-  actor.machine.begin_frame(state, frozen);
-  if (actor.playback) [[unlikely]] {
-    actor.playback(state);
+  if (state[actor.frozen] > 0 || actor.playback) [[unlikely]] {
+    sit_out_frame(actor, state);
     return false;
   }
-  if (frozen) [[unlikely]] {
-    state[actor.frozen] = std::max(state[actor.frozen] - 1, 0.0);
-    actor.input->hold(state);
-    return false;
-  }
+  actor.machine.begin_frame(state, false);
   handle_events(actor, state);
   return true;
 }

@@ -73,7 +73,12 @@ bool Machine::has(Phase phase) const { return parts_->has_phase[static_cast<std:
 
 void Machine::run(State& state, Phase phase) const {
   if (!parts_->plain) return run_states(*parts_, state, phase);
-  parts_->programs[parts_->nodes[kRootState].lists[static_cast<std::size_t>(phase)]].run(state);
+  sole_program(phase)->run(state);
+}
+
+const script::Program* Machine::sole_program(Phase phase) const {
+  if (!parts_->plain) return nullptr;
+  return &parts_->programs[parts_->nodes[kRootState].lists[static_cast<std::size_t>(phase)]];
 }
 
 const Chart& Machine::chart() const { return parts_->chart; }

@@ -76,6 +76,8 @@ class Machine {
   [[nodiscard]] bool has(Phase phase) const;
   /// Runs the active states' lists, outer first, handling raised events after each.
   void run(State& state, Phase phase) const;
+  /// For a machine without states or events, the one program that `run` runs; otherwise null.
+  [[nodiscard]] const script::Program* sole_program(Phase phase) const;
 
   [[nodiscard]] const Chart& chart() const;
   /// The active states in document order, the root first.

@@ -35,6 +35,7 @@ class ContactEvents {
  public:
   ContactEvents(Builder& builder, const PhysicsBody& body)
       : body_(body),
+        contacts_(body.collider.contacts),
         touched_(builder.layout().block<Touched>()),
         landed_(body.actor.machine.event("landed")),
         left_ground_(body.actor.machine.event("left_ground")),
@@ -45,21 +46,21 @@ class ContactEvents {
   [[nodiscard]] Block<Touched> touched() const { return touched_; }
 
   void operator()(State& state) const {
-    const Contacts& now = state[body_.collider.contacts];
+    const Contacts& now = state[contacts_];
     const Touched& before = state[touched_];
-    const std::uint32_t kinds = (now.floor.found() ? kOnFloor : 0) |
-                                (now.wall.found() ? kOnWall : 0) |
-                                (now.ceiling.found() ? kOnCeiling : 0);
-    bool same = kinds == before.kinds && now.count == before.count;
-    for (std::uint32_t i = 0; same && i < now.count; ++i)
-      same = now.all[i].shape == before.shapes[i];
-    if (!same) report(state, kinds);
+    std::uint32_t kinds = now.floor.found() ? kOnFloor : 0;
+    if (now.wall.found() || now.ceiling.found()) [[unlikely]]
+      kinds |= (now.wall.found() ? kOnWall : 0) | (now.ceiling.found() ? kOnCeiling : 0);
+    if (kinds != before.kinds || now.count != before.count) return report(state, kinds);
+    for (std::size_t i = now.count; i-- > 0;) {
+      if (now.all[i].shape != before.shapes[i]) return report(state, kinds);
+    }
   }
 
  private:
   [[gnu::noinline]] void report(State& state, std::uint32_t kinds) const {
     // A copy, since a handler may move the body again.
-    const Contacts now = state[body_.collider.contacts];
+    const Contacts now = state[contacts_];
     const Touched before = state[touched_];
     const QueryFilter filter = body_.filter(state);
     state[touched_] = still_touched(state, filter, before);
@@ -86,7 +87,7 @@ class ContactEvents {
   /// A body that rests against a solid without pushing into it has not left it.
   [[nodiscard]] Touched still_touched(State& state, const QueryFilter& filter,
                                       const Touched& before) const {
-    const Contacts& now = state[body_.collider.contacts];
+    const Contacts& now = state[contacts_];
     Touched after;
     for (const Contact& contact : std::span(now.all).first(now.count)) {
       after.shapes[after.count++] = contact.shape;
@@ -105,6 +106,7 @@ class ContactEvents {
   }
 
   const PhysicsBody& body_;
+  Block<Contacts> contacts_;
   Block<Touched> touched_;
   EventId landed_;
   EventId left_ground_;

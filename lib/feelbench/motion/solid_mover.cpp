@@ -92,7 +92,8 @@ Contact SolidMover::go_straight(State& state, MoveContext& context, Vec3 offset)
 
 void SolidMover::move(State& state, double dt) const {
   const Ticks time = lags_ ? state.moment.move_begin : state.moment.move_end;
-  Contacts& contacts = state[collider_->contacts];
+  const Collider& collider = *collider_;
+  Contacts& contacts = state[collider.contacts];
   contacts.clear();
   Riding& riding = state[riding_];
   MoveContext context{queries_at(state, time),
@@ -104,9 +105,9 @@ void SolidMover::move(State& state, double dt) const {
                       riding.seen,
                       static_cast<ShapeId>(riding.carrier),
                       riding.travelled};
-  if (collider_->broad_phase.crowd != nullptr && dot(context.vel, up(state)) <= 0) [[unlikely]]
+  if (collider.broad_phase.crowd != nullptr && dot(context.vel, up(state)) <= 0) [[unlikely]]
     context.queries.leave_out_riders();
-  if (collider_->collides(state)) {
+  if (collider.collides(state)) {
     resolve(state, context);
   } else {
     pass_through(state, context);
@@ -120,14 +121,14 @@ void SolidMover::move(State& state, double dt) const {
     riding = {time, carrier != kNoShape && context.queries.moves(carrier) ? carrier : kNoShape};
     if (is_actor(carrier)) riding.travelled = context.queries.offset(carrier, time);
   }
-  if (!collider_->broad_phase.plain) merge_parts(contacts);
+  if (!collider.broad_phase.plain) merge_parts(contacts);
   state.set(body_.pos, context.feet);
   state.set(body_.vel, context.vel);
   state.set_flag(body_.grounded, contacts.floor.found());
   state.set_flag(body_.on_wall, contacts.wall.found());
   state.set_flag(body_.on_ceiling, contacts.ceiling.found());
-  state.set(collider_->floor_normal, contacts.floor.normal);
-  state.set(collider_->wall_normal, contacts.wall.normal);
+  state.set(collider.floor_normal, contacts.floor.normal);
+  state.set(collider.wall_normal, contacts.wall.normal);
 }
 
 void glide(ShapeQueries& queries, Vec3& feet, Vec3 motion, double clearance) {

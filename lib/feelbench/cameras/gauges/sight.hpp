@@ -26,17 +26,19 @@ class SightGauge {
   void observe(const CameraRow<Space>& row) {
     if (row.dt <= 0 || (row.teleported && !row.cut)) return;
     const auto& view = Space::view(row.camera.view);
-    for (const Sighting& target : row.targets) {
-      if (view.contains(Space::kOneTarget ? row.target : Space::point(target.pos))) continue;
+    const auto is_seen = [&](const Sighting& target) {
+      return view.contains(Space::point(target.pos));
+    };
+    const bool middle_seen = view.contains(row.target);
+    if (!(Space::kOneTarget ? middle_seen : std::ranges::all_of(row.targets, is_seen)))
       time_off_screen_ += row.dt;
-      break;
-    }
     if (!row.travels && row.targets[0].facing != facing_) {
       facing_ = row.targets[0].facing;
       faced_ = Space::point(direction_of(facing_, row.dims));
     }
-    const double ahead = view.distance_to_edge(row.target, row.travels ? row.heading : faced_,
-                                               row.rig.settings().far);
+    const auto way = row.travels ? row.heading : faced_;
+    const double ahead =
+        middle_seen ? view.distance_to_edge(row.target, way, row.rig.settings().far) : 0;
     ahead_.add(ahead, row.dt);
     if (!(ahead >= least_ahead_)) least_ahead_ = ahead;
   }

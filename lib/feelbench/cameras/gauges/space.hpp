@@ -45,8 +45,8 @@ struct FlatSpace {
       return std::abs(point.x - eye.x) <= half.x * kEdgeSlack &&
              std::abs(point.y - eye.y) <= half.y * kEdgeSlack;
     }
+    /// From a point that it contains.
     [[nodiscard]] double distance_to_edge(Vec from, Vec direction, double far) const {
-      if (!contains(from)) return 0;
       const auto limit = [&](double at, double reach, double heading) {
         if (heading > 0) far = std::min(far, (reach - at) / heading);
         if (heading < 0) far = std::min(far, (reach + at) / -heading);

@@ -49,9 +49,10 @@ Survey survey(const GodotSettings& settings, MoveContext& context) {
     found.gap = gap;
     ++found.solids;
     if (!lies_under(obstacle, area)) return;
-    found.points += radius > 0 ? 1 : 2 * (context.queries.shapes().dims() - 1);
+    const bool round = radius > 0;
+    found.points += round ? 1 : 2 * (context.queries.shapes().dims() - 1);
     const bool may_slip =
-        obstacle.one_way && radius == 0 &&
+        obstacle.one_way && !round &&
         !lies_under(obstacle, area.grown(godot::most_overshoot(context.queries.body())));
     if (!may_slip) found.floor = obstacle.shape;
   });
@@ -238,9 +239,11 @@ void GodotMover::move_with(const GodotSettings& settings, State& state,
     return move_among_solids(settings, state, context);
   }
   const auto given = [&] {
-    return FloorMoveCache::Given{
-        near.gap,    context.vel,          context.dt,    context.queries.body().girth(),
-        near.points, context.was_grounded, state.revision};
+    const auto [x, y, z] = context.vel;  // Apart, so that they are written straight into the cache.
+    return FloorMoveCache::Given{near.gap,      {x, y, z},
+                                 context.dt,    context.queries.body().girth(),
+                                 near.points,   context.was_grounded,
+                                 state.revision};
   };
   FloorMoveCache& cached = state[last_floor_move_];
   if (cached.given.vel.x != context.vel.x || cached.given != given() || tunables_.assigned(state)) {
