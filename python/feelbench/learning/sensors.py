@@ -77,7 +77,7 @@ Observed: TypeAlias = str | Rays | Tiles
 def sensors_of(
     observe: Observed | Sequence[Observed], scene: Mapping[str, Any]
 ) -> list[dict[str, Any]]:
-    sensors = []
+    sensors: list[dict[str, Any]] = []
     for each in [observe] if isinstance(observe, str | Rays | Tiles) else observe:
         if not isinstance(each, str | Rays | Tiles):
             raise Error(f"cannot observe {each!r}: give a channel, an expression, Rays or Tiles")

@@ -71,7 +71,7 @@ class VectorEnv(vector.VectorEnv[Array, Any, Array]):
         observations, rewards, terminated, truncated, values = native.step(
             actions, self.autoreset_mode is AutoresetMode.NEXT_STEP
         )
-        final = {}
+        final: dict[str, Any] = {}
         if (
             self.autoreset_mode is AutoresetMode.SAME_STEP
             and (over := terminated | truncated).any()

@@ -125,7 +125,9 @@ def curves_picture(data: SweepData, x: str | None, title: str) -> Picture:
             at = np.arange(len(levels)) + shift if named else levels
             repeats |= _draw_series(axes, data, at, places[rows], values, nth_colour(index), named)
         if named:
-            slant = {"rotation": 25, "ha": "right"} if sum(map(len, levels)) > 45 else {}
+            slant: dict[str, Any] = (
+                {"rotation": 25, "ha": "right"} if sum(map(len, levels)) > 45 else {}
+            )
             axes.set_xticks(range(len(levels)), list(levels), **slant)
             axes.set_xlim(-0.5, len(levels) - 0.5)
         axes.set(xlabel=x or "", ylabel=kind if len(measures) > 1 else measures[0])
@@ -140,7 +142,7 @@ def curves_picture(data: SweepData, x: str | None, title: str) -> Picture:
 def _draw_series(
     axes: Axes,
     data: SweepData,
-    at: Floats,
+    at: NDArray[Any],
     places: NDArray[np.intp],
     values: Floats,
     colour: str,
