@@ -141,13 +141,13 @@ void step_actors_in_turn(const Model& model, double rate, State& state) {
 }
 
 /// Puts the revisions that are due into effect, and gives the model as it then is.
-[[gnu::noinline]] const Model& revise(const Model& model, State& state) {
+[[gnu::noinline]] const Model* revise(const Model& model, State& state) {
   while (state.revision < model.revisions.size() &&
          model.revisions[state.revision].frame <= state.moment.frame) {
     for (const auto& [slot, value] : model.revisions[state.revision++].changed_slots)
       state[slot] = value;
   }
-  return state.revision == 0 ? model : *model.revisions[state.revision - 1].model;
+  return state.revision == 0 ? &model : model.revisions[state.revision - 1].model.get();
 }
 
 /// An actor's frame under a clock with no fixed step.
@@ -263,7 +263,7 @@ void start(const Model& model, State& state) try {
 
 [[gnu::flatten]] void step(const Model& model, State& state) try {
   model.clock.advance(state);
-  run_frame(model.revisions.empty() ? model : revise(model, state), state);
+  run_frame(model.revisions.empty() ? model : *revise(model, state), state);
 } catch (const Error& error) {
   fail_at_frame(error, state);
 }

@@ -25,7 +25,7 @@ class SightGauge {
 
   void observe(const CameraRow<Space>& row) {
     if (row.dt <= 0 || (row.teleported && !row.cut)) return;
-    const auto& view = Space::view(row.camera.view);
+    const auto& view = Space::view(row.camera);
     const auto is_seen = [&](const Sighting& target) {
       return view.contains(Space::point(target.pos));
     };

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "feelbench/base/maths.hpp"
-#include "feelbench/cameras/view.hpp"
+#include "feelbench/cameras/rig.hpp"
 
 // A camera's gauges are compiled for two kinds of space. Both give the same bits, and the flat one
 // takes half the work.
@@ -17,7 +17,7 @@ struct AnySpace {
   static constexpr bool kOneTarget = false;
 
   static Vec3 point(Vec3 world) { return world; }
-  static const CameraView& view(const CameraView& shown) { return shown; }
+  static const CameraView& view(const RigState& camera) { return camera.view; }
 };
 
 /// For a 2D camera that never rolls, and has one target.
@@ -61,7 +61,9 @@ struct FlatSpace {
   };
 
   static Vec point(Vec3 world) { return {world.x, world.y}; }
-  static View view(const CameraView& shown) { return {point(shown.eye), point(shown.half)}; }
+  static View view(const RigState& camera) {
+    return {point(camera.view.eye), point(camera.view.half)};
+  }
 };
 
 }  // namespace feelbench

@@ -61,7 +61,7 @@ class SteadinessGauge {
   }
 
   void observe(const CameraRow<Space>& row) {
-    const auto& view = Space::view(row.camera.view);
+    const auto& view = Space::view(row.camera);
     if (row.teleported) {
       eye_.restart();
       on_screen_.restart();

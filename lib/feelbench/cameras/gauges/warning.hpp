@@ -26,7 +26,7 @@ class WarningGauge {
     if (row.teleported) count_ = 0;
     if (count_ == capacity_) drop_oldest();
     const std::size_t newest = index(count_++);
-    const Seen seen{row.time, Space::view(row.camera.view)};
+    const Seen seen{row.time, Space::view(row.camera)};
     if (newest == made_) {
       ring_.push_back(seen);
       ++made_;
