@@ -57,6 +57,16 @@ def fighters(count: int) -> Job:
     return hoppers(count, 600, clips={"swing": SWING}, enter=["play(swing)"]), ["run"]
 
 
+def platformers(count: int) -> Job:
+    scenario = hoppers(count, 600)
+    scenario["params"] = {}
+    playing = [{"at": 0, "move": ["random(0.9, 1)", 0], "jump": "frame % 50 < 30"}]
+    for name, actor in scenario["actors"].items():
+        start = actor["position"]
+        scenario["actors"][name] = {"position": start, "machine": "platformer", "input": playing}
+    return scenario, ["run"]
+
+
 def watched(count: int) -> Job:
     scenario = hoppers(count, 600)
     names = scenario["actors"]
@@ -85,6 +95,7 @@ CASES: dict[str, tuple[Callable[[int], Job], list[int]]] = {
     "traced": (traced, [1_000_000, 10_000_000]),
     "actors": (actors, [10, 100, 1000]),
     "hitboxes": (fighters, [10, 100, 1000]),
+    "platformers": (platformers, [10, 100, 1000]),
     "watched": (watched, [10, 100, 1000]),
     "solids": (solids, [1000, 10_000, 100_000]),
     "runs": (runs, [10_000, 100_000, 1_000_000]),
@@ -166,7 +177,7 @@ def main() -> None:
         for size in sizes:
             seconds, megabytes = min(cost(program, make(size)) for _ in range(3))
             counted = f"{instructions(program, make(size)):>16,}" if arguments.count else ""
-            print(f"{name:<9}{size:>11,}{seconds:>8.3f} s{megabytes:>8.1f} MB{counted}", flush=True)
+            print(f"{name:<12}{size:>11,}{seconds:>8.3f} s{megabytes:>8.1f} MB{counted}", flush=True)
 
 
 if __name__ == "__main__":
