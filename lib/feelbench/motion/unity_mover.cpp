@@ -273,8 +273,7 @@ class UnityMove {
   bool swept_ = false;
 };
 
-[[gnu::flatten, gnu::noinline]] void move_as_unity(const UnitySettings& settings,
-                                                   MoveContext& context) {
+[[gnu::flatten, gnu::noinline]] void run_move(const UnitySettings& settings, MoveContext& context) {
   UnityMove(settings, context).run();
 }
 
@@ -308,7 +307,7 @@ double UnityMover::clearance(const State& state) const {
 
 void UnityMover::resolve(State& state, MoveContext& context) const {
   tunables_.with_current(state,
-                         [&](const UnitySettings& settings) { move_as_unity(settings, context); });
+                         [&](const UnitySettings& settings) { run_move(settings, context); });
 }
 
 }  // namespace feelbench
