@@ -177,7 +177,9 @@ def main() -> None:
         for size in sizes:
             seconds, megabytes = min(cost(program, make(size)) for _ in range(3))
             counted = f"{instructions(program, make(size)):>16,}" if arguments.count else ""
-            print(f"{name:<12}{size:>11,}{seconds:>8.3f} s{megabytes:>8.1f} MB{counted}", flush=True)
+            print(
+                f"{name:<12}{size:>11,}{seconds:>8.3f} s{megabytes:>8.1f} MB{counted}", flush=True
+            )
 
 
 if __name__ == "__main__":
