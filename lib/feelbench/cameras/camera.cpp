@@ -48,6 +48,7 @@ Camera::Camera(const SourceText& name, CameraSettings settings, Builder& builder
   slots_ = {layout.block<RigState>(), layout.block<Sighting>(chosen.follow.size()), layout.vec()};
   trauma_taken_ = layout.slot();
   make_channels(layout);
+  chosen.smoothing.model->allocate(layout, name.text);
 }
 
 void Camera::make_channels(Layout& layout) {
@@ -82,6 +83,7 @@ void Camera::link(Builder& builder) {
          first.text);
   }
   link_player(builder);
+  settings.smoothing.model->link(builder);
   builder.add_meter(camera_meter(name(), rig_, slots_, dims_));
 }
 
@@ -123,12 +125,14 @@ bool Camera::follows(const Actor& actor) const {
 }
 
 void Camera::start(State& state) const {
-  look_at_targets(state);
+  look_at_targets(state, state.all(slots_.targets));
   // Being placed before the run starts is no teleport.
   for (Sighting& target : state.all(slots_.targets)) target.teleported = 0;
   rig_.start(state[slots_.rig], state.all(slots_.targets));
+  rig_.settle_smoothing(state[slots_.rig], state);
   state[slots_.rig].noise = Random(state.seed, name());
-  publish(state);
+  publish_lens(state);
+  publish_place(state, view(state), middle_of(targets(state)));
   place_mouse(state);
 }
 
@@ -139,19 +143,33 @@ void Camera::place_mouse(State& state) const {
 }
 
 void Camera::step(State& state) const {
-  const bool early = rig_.settings().update == CameraSettings::Update::before_target;
-  if (!early) look_at_targets(state);
-  rig_.advance(state[slots_.rig],
-               {state.all(slots_.targets), state.get(mouse_), read_stick(state, stick_input_),
-                new_trauma(state), state[kTimeSlot], state.moment.frame_dt});
-  if (early) look_at_targets(state);
-  publish(state);
+  // With its count known, every loop over the targets falls away.
+  if (slots_.targets.count == 1) return follow(state, {&state[slots_.targets], 1});
+  follow_several(state);
 }
 
-void Camera::look_at_targets(State& state) const {
-  Sighting* seen = state.all(slots_.targets).data();
-  for (const Target& target : targets_) {
-    *seen++ = {state.get(target.pos), state[target.facing], state.flag(target.grounded) ? 1 : 0,
+[[gnu::noinline]] void Camera::follow_several(State& state) const {
+  follow(state, state.all(slots_.targets));
+}
+
+void Camera::follow(State& state, std::span<Sighting> seen) const {
+  const bool early = rig_.settings().update == CameraSettings::Update::before_target;
+  if (!early) look_at_targets(state, seen);
+  const double trauma = trauma_totals_.empty() ? 0 : new_trauma(state);
+  RigState& rig = state[slots_.rig];
+  rig_.advance(rig,
+               {seen, state.get(mouse_), read_stick(state, stick_input_), trauma, state[kTimeSlot],
+                state.moment.frame_dt},
+               state);
+  if (early) look_at_targets(state, seen);
+  if (!rig_.is_plain(state)) publish_lens(state);
+  publish_place(state, rig.view, middle_of(seen));
+}
+
+void Camera::look_at_targets(State& state, std::span<Sighting> seen) const {
+  for (std::size_t i = 0; i < seen.size(); ++i) {
+    const Target& target = targets_[i];
+    seen[i] = {state.get(target.pos), state[target.facing], state.flag(target.grounded) ? 1 : 0,
                state.flag(target.teleported) ? 1 : 0};
   }
 }
@@ -177,19 +195,25 @@ void Camera::show_recorded(State& state) const {
   rig.level = ViewAxes::turned(rig.yaw, 0);
 }
 
-void Camera::publish(State& state) const {
-  if (!recorded_.empty()) [[unlikely]]
-    show_recorded(state);
-  const RigState& rig = state[slots_.rig];
-  const Vec3 screen = rig.view.to_screen(middle_of(state.all(slots_.targets)));
-  if (!std::isfinite(screen.x + screen.y)) {
-    fail(name_.place, "camera '{}' has flown off to infinity by frame {}{}", name(),
-         state.moment.frame,
-         rig_.settings().traits.overshoots ? ": godot smoothing diverges once speed * dt is above 2"
-                                           : "");
-  }
-  state.set(pos_, rig.view.eye);
+[[gnu::noinline]] void Camera::fail_for_flying_off(const State& state) const {
+  fail(name_.place, "camera '{}' has flown off to infinity by frame {}{}", name(),
+       state.moment.frame,
+       rig_.settings().traits.overshoots ? ": godot smoothing diverges once speed * dt is above 2"
+                                         : "");
+}
+
+void Camera::publish_place(State& state, const CameraView& shown, Vec3 target) const {
+  const Vec3 screen = rig_.is_square() ? Vec3{(target.x - shown.eye.x) / shown.half.x,
+                                              (target.y - shown.eye.y) / shown.half.y, 0}
+                                       : shown.to_screen(target);
+  if (!std::isfinite(screen.x + screen.y + shown.eye.z)) fail_for_flying_off(state);
+  state.set(pos_, shown.eye);
   state.set(screen_, screen);
+}
+
+[[gnu::noinline]] void Camera::publish_lens(State& state) const {
+  if (!recorded_.empty()) show_recorded(state);
+  const RigState& rig = state[slots_.rig];
   state.set(size_, rig.view.half * 2);
   state[trauma_] = rig.trauma;
   state[roll_] = rig.roll;

@@ -10,7 +10,7 @@
 namespace feelbench {
 namespace {
 
-bool is_down(const State& state, Slot first) { return state[first] != 0 || state[first + 1] != 0; }
+bool is_down(const State& state, Slot first) { return state.flag(first) || state.flag(first + 1); }
 
 }  // namespace
 
@@ -97,7 +97,7 @@ InputChannel& ActorInput::obtain(const SourceText& name, int size) {
 
 const InputChannel& ActorInput::use(const SourceText& name, int size) {
   InputChannel& channel = find_or_make(name, size);
-  channel.read = true;
+  channel.read = channel.read_whole = true;
   return channel;
 }
 
@@ -110,7 +110,9 @@ std::optional<script::Symbol> ActorInput::resolve(const SourceText& name) {
   const std::vector<std::string_view> parts = split(name.text, '.');
   if (parts[0] != "input" || parts.size() < 2 || parts.size() > 3) return std::nullopt;
   if (parts.size() == 3 && parts[2] != "x" && parts[2] != "y") return std::nullopt;
-  const InputChannel& channel = use({std::string(parts[1]), name.place}, parts.size() == 3 ? 2 : 0);
+  InputChannel& channel =
+      find_or_make({std::string(parts[1]), name.place}, parts.size() == 3 ? 2 : 0);
+  channel.read = true;
   if (parts.size() == 3)
     return script::Symbol{script::Value::number(channel.value + (parts[2] == "y" ? 1 : 0))};
   return script::Symbol{channel.size == 1 ? script::Value::number(channel.value)
@@ -141,7 +143,7 @@ void ActorInput::finish(Builder& builder) {
   std::sort(buttons_.begin(), buttons_.end(), [](auto* a, auto* b) { return a->name < b->name; });
 }
 
-void ActorInput::shape(State& state) const {
+[[gnu::noinline]] void ActorInput::shape(State& state) const {
   for (const InputChannel* input : shaped_) {
     const InputSample shaped = input->shaper->apply(
         state, {state.get({input->raw}), state[input->tapped]}, state.get({input->value}));
@@ -151,6 +153,15 @@ void ActorInput::shape(State& state) const {
 }
 
 bool ActorInput::find_edges(State& state) const {
+  for (const InputChannel* button : buttons_) {
+    if (state.flag(button->tapped) || is_down(state, button->value) != state.flag(button->was_down))
+      return note_edges(state);
+    state[button->pressed] = state[button->released] = 0;
+  }
+  return false;
+}
+
+[[gnu::noinline]] bool ActorInput::note_edges(State& state) const {
   bool changed = false;
   for (const InputChannel* button : buttons_) {
     const bool down = is_down(state, button->value);
@@ -169,7 +180,7 @@ bool ActorInput::find_edges(State& state) const {
   return changed;
 }
 
-void ActorInput::send_events(State& state) const {
+[[gnu::noinline]] void ActorInput::send_events(State& state) const {
   for (const InputChannel* button : buttons_) {
     const bool released = state.flag(button->released);
     if (!released && !state.flag(button->pressed)) continue;
@@ -181,7 +192,7 @@ void ActorInput::send_events(State& state) const {
   }
 }
 
-void ActorInput::hold(State& state) const {
+[[gnu::noinline]] void ActorInput::hold(State& state) const {
   for (const InputChannel* button : buttons_) {
     if (!button->shaper && is_down(state, button->raw) && !state.flag(button->was_down))
       state[button->tapped] = 1;

@@ -34,7 +34,8 @@ struct InputChannel {
   /// `pressed(NAME)` and `released(NAME)`. After the actor's step they tell of the whole frame.
   Slot pressed = 0;
   Slot released = 0;
-  bool read = false;       ///< Whether any script, machine or system uses it.
+  bool read = false;        ///< Whether any script, machine or system uses it.
+  bool read_whole = false;  ///< Whether more than a script's `input.NAME` does.
   bool is_button = false;  ///< Whether anything uses its presses or releases, or sets it to a flag.
 
   Slot was_down = 0;
@@ -74,10 +75,11 @@ class ActorInput {
   [[nodiscard]] const InputChannel* find(std::string_view name) const;
   [[nodiscard]] Timeline& timeline() const { return *timeline_; }
 
+  [[nodiscard]] bool needs_sampling() const { return !shaped_.empty() || !buttons_.empty(); }
   /// Shapes the raw values, and finds presses and releases. Returns whether there were any.
   bool sample(State& state) const {
     if (!shaped_.empty()) shape(state);
-    return !buttons_.empty() && find_edges(state);
+    return find_edges(state);
   }
   void send_events(State& state) const;
   /// While the actor is frozen: keeps any press for its next `sample`.
@@ -96,6 +98,8 @@ class ActorInput {
 
   void shape(State& state) const;
   bool find_edges(State& state) const;
+  /// Its work in a frame in which some button has changed.
+  bool note_edges(State& state) const;
 
   Model* model_ = nullptr;
   Actor* actor_ = nullptr;

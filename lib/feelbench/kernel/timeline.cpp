@@ -192,7 +192,12 @@ void Timeline::compile(Builder& builder, Actor& actor) {
     builder.layout().initial()[progress_].next_change_frame = changes_[0].frame;
 }
 
-void Timeline::apply_changes(State& state) const {
+void Timeline::forget(const InputChannel& input, Layout& layout) {
+  std::erase_if(changes_, [&](const Change& change) { return change.input == &input; });
+  layout.initial()[progress_].next_change_frame = changes_.empty() ? kNever : changes_[0].frame;
+}
+
+[[gnu::noinline]] void Timeline::apply_changes(State& state) const {
   Progress& progress = state[progress_];
   while (progress.next_change_frame < state.moment.frame) {
     const Change& change = changes_[progress.changes_done++];
@@ -227,7 +232,7 @@ void Timeline::run_bots(State& state) const {
   }
 }
 
-void Timeline::run_due_commands(State& state) const {
+[[gnu::noinline]] void Timeline::run_due_commands(State& state) const {
   std::uint32_t& done = state[progress_].commands_done;
   while (done < commands_.size() && commands_[done].frame < state.moment.frame)
     commands_[done++].run(state);

@@ -7,6 +7,18 @@
 #include "feelbench/machine/interpreter.hpp"
 
 namespace feelbench {
+namespace {
+
+[[gnu::flatten, gnu::noinline]] void run_states(const Machine::Parts& parts, State& state,
+                                                Phase phase) {
+  Interpreter(parts, state).run(phase);
+}
+
+[[gnu::noinline]] void pass_time(const Machine::Parts& parts, State& state) {
+  Interpreter(parts, state).pass_time(state.moment.game_now - state.moment.game_before);
+}
+
+}  // namespace
 
 Machine::Machine() : parts_(std::make_unique<Parts>()) {}
 Machine::~Machine() = default;
@@ -35,13 +47,11 @@ void Machine::forget_frame(State& state) const {
   if (!parts_->clips.empty()) state[parts_->playing].started_this_frame = 0;
 }
 
-void Machine::begin_frame(State& state, bool frozen) const {
+[[gnu::flatten]] void Machine::begin_frame(State& state, bool frozen) const {
   forget_frame(state);
   if (parts_->plain) return;
   state[parts_->work] = {};
-  if (parts_->has_timers && !frozen) {
-    Interpreter(*parts_, state).pass_time(state.moment.game_now - state.moment.game_before);
-  }
+  if (parts_->has_timers && !frozen) pass_time(*parts_, state);
 }
 
 void Machine::dispatch(State& state, EventId event) const {
@@ -53,6 +63,8 @@ void Machine::settle(State& state) const {
   if (parts_->settles) Interpreter(*parts_, state).settle();
 }
 
+bool Machine::acts_unprompted() const { return parts_->settles || !parts_->clips.empty(); }
+
 void Machine::advance_clip(State& state) const {
   if (!parts_->clips.empty()) Interpreter(*parts_, state).advance_clip();
 }
@@ -60,8 +72,13 @@ void Machine::advance_clip(State& state) const {
 bool Machine::has(Phase phase) const { return parts_->has_phase[static_cast<std::size_t>(phase)]; }
 
 void Machine::run(State& state, Phase phase) const {
-  if (!parts_->plain) return Interpreter(*parts_, state).run(phase);
-  parts_->programs[parts_->nodes[kRootState].lists[static_cast<std::size_t>(phase)]].run(state);
+  if (!parts_->plain) return run_states(*parts_, state, phase);
+  sole_program(phase)->run(state);
+}
+
+const script::Program* Machine::sole_program(Phase phase) const {
+  if (!parts_->plain) return nullptr;
+  return &parts_->programs[parts_->nodes[kRootState].lists[static_cast<std::size_t>(phase)]];
 }
 
 const Chart& Machine::chart() const { return parts_->chart; }

@@ -69,11 +69,15 @@ class Machine {
   void dispatch(State& state, EventId event) const;
   /// Takes raised events, delayed transitions that are due and eventless ones, to completion.
   void settle(State& state) const;
+  /// Whether `settle` or `advance_clip` can ever do anything.
+  [[nodiscard]] bool acts_unprompted() const;
   /// Moves the playing clip on by a frame.
   void advance_clip(State& state) const;
   [[nodiscard]] bool has(Phase phase) const;
   /// Runs the active states' lists, outer first, handling raised events after each.
   void run(State& state, Phase phase) const;
+  /// For a machine without states or events, the one program that `run` runs; otherwise null.
+  [[nodiscard]] const script::Program* sole_program(Phase phase) const;
 
   [[nodiscard]] const Chart& chart() const;
   /// The active states in document order, the root first.

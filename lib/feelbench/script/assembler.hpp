@@ -61,6 +61,8 @@ class Assembler {
   Slot compute_in_radians(Op op, Slot a, Slot b, Slot c);
   /// The last instruction, if it alone computes the temporary `slot`.
   Instruction* producer_of(Slot slot);
+  /// The instruction that computes the temporary `from`, if it could as well write `to`.
+  Instruction* producer_for(Slot to, Slot from);
 
   Layout& layout_;
   Slot zero_;  ///< Stands for operands that an instruction does not use.

@@ -64,6 +64,7 @@ enum class Op : std::uint8_t {
   jump,
   jump_if,
   jump_unless,
+  jump_unless_equal,
   jump_unless_less,
   jump_unless_less_equal,
   repeat,  ///< Goes back by `to` instructions, and counts that in `b`.

@@ -52,9 +52,10 @@ Survey survey(const GodotSettings& settings, MoveContext& context) {
     found.gap = gap;
     ++found.solids;
     if (!lies_under(obstacle, area)) return;
-    found.points += radius > 0 ? 1 : 2 * (context.queries.shapes().dims() - 1);
+    const bool round = radius > 0;
+    found.points += round ? 1 : 2 * (context.queries.shapes().dims() - 1);
     const bool may_slip =
-        obstacle.one_way && radius == 0 &&
+        obstacle.one_way && !round &&
         !lies_under(obstacle, area.grown(godot::most_overshoot(context.queries.body())));
     if (!may_slip) found.floor = obstacle.shape;
   });
@@ -62,14 +63,31 @@ Survey survey(const GodotSettings& settings, MoveContext& context) {
   return found;
 }
 
-FloorMoveCache make_stride(const GodotSettings& settings, const FloorMoveCache::Given& given,
-                           bool flat, Contacts& contacts) {
+inline void slide_on_floor(const GodotSettings& settings, bool flat, bool was_grounded,
+                           Contacts& contacts, FloorMoveCache& stride) {
+  const FloorMoveCache::Given& given = stride.given;
   PlainMotionTest sweep(settings.safe_margin, given.girth, given.points);
-  const Vec3 start = kUp * given.gap;
+  const Vec3 start{0, given.gap, 0};
   Slide<PlainMotionTest, UpIsY> slide(settings, sweep, contacts,
-                                      {start, given.vel, given.dt, given.was_grounded, flat, kUp});
+                                      {start, given.vel, given.dt, was_grounded, flat, kUp});
   slide.run();
-  return {given, slide.feet() - start, slide.vel(), contacts.floor.found()};
+  stride.shift = slide.feet() - start;
+  stride.vel = slide.vel();
+  stride.grounded = contacts.floor.found();
+}
+
+/// Works out the move that `stride` is given.
+[[gnu::flatten, gnu::noinline]] void make_stride(const GodotSettings& settings, bool flat,
+                                                 Contacts& contacts, FloorMoveCache& stride) {
+  const bool was_grounded = stride.given.was_grounded;
+  if (!flat || !was_grounded || !settings.stops_on_slope || settings.constant_speed)
+    return slide_on_floor(settings, flat, was_grounded, contacts, stride);
+  // Running in 2D with Godot's default flags is compiled apart, without the branches on them.
+  GodotSettings usual = settings;
+  usual.stops_on_slope = true;
+  usual.constant_speed = false;
+  Contacts none;
+  slide_on_floor(usual, true, true, none, stride);
 }
 
 SlideStart start_of(const MoveContext& context, Vec3 last_floor) {
@@ -198,6 +216,12 @@ Vec3 GodotMover::up(const State& state) const {
 }
 
 void GodotMover::resolve(State& state, MoveContext& context) const {
+  if (tunables_.assigned(state) || context.queries.any_moves())
+    return resolve_fully(state, context);
+  move_with(tunables_.declared, state, context);
+}
+
+[[gnu::noinline]] void GodotMover::resolve_fully(State& state, MoveContext& context) const {
   tunables_.with_current(state, [&](const GodotSettings& settings) {
     if (!context.queries.any_moves()) return move_with(settings, state, context);
     const Vec3 carried = ride_platforms(settings, context);
@@ -235,12 +259,17 @@ void GodotMover::move_with(const GodotSettings& settings, State& state,
       (settings.constant_speed && state.get(collider().floor_normal) != kUp)) {
     return move_among_solids(settings, state, context);
   }
-  const FloorMoveCache::Given given{
-      near.gap,    context.vel,          context.dt,    context.queries.body().girth(),
-      near.points, context.was_grounded, state.revision};
+  const auto given = [&] {
+    const auto [x, y, z] = context.vel;  // Apart, so that they are written straight into the cache.
+    return FloorMoveCache::Given{near.gap,      {x, y, z},
+                                 context.dt,    context.queries.body().girth(),
+                                 near.points,   context.was_grounded,
+                                 state.revision};
+  };
   FloorMoveCache& cached = state[last_floor_move_];
-  if (cached.given != given || tunables_.assigned(state)) {
-    cached = make_stride(settings, given, context.queries.shapes().dims() == 2, contacts);
+  if (cached.given.vel.x != context.vel.x || cached.given != given() || tunables_.assigned(state)) {
+    cached.given = given();
+    make_stride(settings, context.queries.shapes().dims() == 2, contacts, cached);
     if (tunables_.assigned(state)) cached.given = {};
   }
   context.feet += cached.shift;
@@ -255,8 +284,8 @@ void GodotMover::move_with(const GodotSettings& settings, State& state,
   }
 }
 
-void GodotMover::move_among_solids(const GodotSettings& settings, State& state,
-                                   MoveContext& context) const {
+[[gnu::noinline]] void GodotMover::move_among_solids(const GodotSettings& settings, State& state,
+                                                     MoveContext& context) const {
   const ShapeQueries& queries = context.queries;
   const Vec3 last_floor = state.get(collider().floor_normal);
   const RestCache::Given given{context.feet,   context.vel,          context.dt,
