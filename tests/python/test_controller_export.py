@@ -33,6 +33,7 @@ CHART = {
         "for i in range(count % 3):",
         "  if i == 0: continue",
         "  pos += rotate(direction(30), 10 * i) * ground(max(abs(input.move), 0.1)) * dt",
+        "for i in range(2): pos.x += i * dt",
         "vel.y = eased + round(count / 2) // 4",
     ],
     "states": {

@@ -98,10 +98,10 @@ SUMS = """
 @pytest.fixture(scope="module")
 def diary(tmp_path_factory):
     helper = Scene()
-    helper.add("Helper", script("Helper"))
+    (helpers_script,) = helper.add("Helper", script("Helper")).parts
     scene = Scene()
     scene.add("Last", script("Last"))
-    scene.add("Player", script("Diary", prefab=ref(102, "Assets/Helper.prefab")))
+    scene.add("Player", script("Diary", prefab=ref(helpers_script, "Assets/Helper.prefab")))
     scene.add("First", script("First"))
     early = behaviour("First", 'void Update() { Diary.Say("first "); }')
     files = {
@@ -121,10 +121,11 @@ def diary(tmp_path_factory):
 def sums(tmp_path_factory):
     keys = [{"time": 0, "value": 0, "outSlope": 2}, {"time": 1, "value": 1, "inSlope": 0}]
     scene = Scene()
-    player = scene.add("Player", script("Sums", curve={"m_Curve": keys}, child=ref(301)))
+    hand = ref(0)
+    player = scene.add("Player", script("Sums", curve={"m_Curve": keys}, child=hand))
     quarter = (0, math.sqrt(0.5), 0, math.sqrt(0.5))
     arm = scene.add("Arm", at=(1, 0, 0), turn=quarter, scale=(2, 2, 2), parent=player)
-    scene.add("Hand", at=(0, 0, 3), scale=(1, 3, 1), parent=arm)
+    hand["fileID"] = scene.add("Hand", at=(0, 0, 3), scale=(1, 3, 1), parent=arm).transform
     lens = part("Camera", **{"field of view": 90})
     scene.add("Camera", lens, at=(0, 0, -10), m_TagString="MainCamera")
     files = {SCENE: scene, "Assets/Sums.cs": behaviour("Sums", SUMS)}

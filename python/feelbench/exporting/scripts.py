@@ -56,7 +56,8 @@ class Scripts:
         }
         self._flags = self._find_flags()
         self._loop_ends: list[Script] = []
-        self._kinds: dict[str, str] = {}
+        # The locals of the function that is being written, each with all its declarations so far.
+        self._locals: dict[str, list[Term]] = {}
 
     def _find_flags(self) -> set[str]:
         """The variables and locals that are only ever given true or false."""
@@ -211,8 +212,7 @@ class Scripts:
 
     def _whole(self, node: Node, name: str, is_assigned: bool) -> Term:
         if node["is_local"]:
-            text = "loop limit" if name.startswith("$") else name
-            return Term(self.program.name("local", f"let {name}", text), self._kinds[name])
+            return self._locals[name][-1]
         if name in self.aliases:
             return self.aliases[name]()
         is_users = name in self.source["vars"] or name in self.source["params"]
@@ -271,7 +271,9 @@ class Scripts:
 
     def body(self, script: Script) -> Lines:
         """For a whole function."""
+        callers, self._locals = self._locals, {}
         lines = self.block(script)
+        self._locals = callers
         return lines[:-1] if lines and lines[-1].rstrip(";") == "return" else lines
 
     def actions(self, text: str, script: Script) -> Lines:
@@ -331,10 +333,12 @@ class Scripts:
             value = self.condition(statement["value"])
         else:
             value = self.a.as_number(self.term(statement["value"]))
-        self._kinds[name] = value.kind
-        return self.program.syntax.local(
-            self._name(statement["target"], True).text, value.kind, value.text
-        )
+        # Blocks that are always run are written out flat, so each declaration needs its own name.
+        declared = self._locals.setdefault(name, [])
+        text = "loop limit" if name.startswith("$") else name
+        own = self.program.name("local", f"let {name} {len(declared)}", text)
+        declared.append(Term(own, value.kind))
+        return self.program.syntax.local(own, value.kind, value.text)
 
     def _assign(self, statement: Statement) -> Lines:
         node, operation = statement["target"], statement["operation"]
