@@ -18,6 +18,7 @@ PRESETS = ROOT / "scenarios/presets"
 needs_godot = pytest.mark.skipif(not os.environ.get("GODOT"), reason="GODOT names no Godot 4")
 GODOT = pytest.param("player.gd", marks=needs_godot)
 UNITY = pytest.param("Player.cs", marks=needs_dotnet)
+GODOT_PRESETS = ["platformer", "precision", "fighter", "godot_template", "top_down", "translate"]
 both_engines = pytest.mark.parametrize("file", [GODOT, UNITY])
 
 # Each thing that the chart does moves the body its own way, so a slip shows in the position.
@@ -137,17 +138,7 @@ def assert_compiles_cleanly(folder):
 @pytest.mark.parametrize(
     ("preset", "changes"),
     [
-        *(
-            (name, {})
-            for name in (
-                "platformer",
-                "precision",
-                "fighter",
-                "godot_template",
-                "top_down",
-                "translate",
-            )
-        ),
+        *((name, {}) for name in GODOT_PRESETS),
         # Its lengths are Quake's units, of which a body is 56 tall.
         ("arena", {"unit": "px"}),
     ],
@@ -256,11 +247,17 @@ def test_a_swapped_mover_is_named_and_its_difference_shown(cli, tmp_path):
 
 
 @needs_godot
-def test_the_new_project_profiles_as_tuned_and_has_a_faithful_twin(tmp_path):
+def test_the_new_project_profiles_as_tuned(tmp_path):
     exported(
         PRESETS / "platformer.json", tmp_path, "player.gd", params={"jump_height": 2.5}, check=False
     )
     assert fb.profile(tmp_path / "game").figures["jump_height"] == approx(2.5 * 32, abs=0.25)
+
+
+@needs_godot
+@pytest.mark.parametrize("preset", GODOT_PRESETS)
+def test_an_exported_preset_has_a_faithful_twin(tmp_path, preset):
+    exported(PRESETS / f"{preset}.json", tmp_path, "player.gd", actor="hero", check=False)
     twin = fb.import_game(tmp_path / "game")
     assert twin.faithful, twin.report
 

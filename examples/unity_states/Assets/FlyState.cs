@@ -2,7 +2,7 @@ using UnityEngine;
 
 public class FlyState : HeroState
 {
-    public override HeroState Next(Hero hero)
+    public override HeroState NextState(Hero hero)
     {
         return hero.IsGrounded && !hero.WantsToFly ? new IdleState() : this;
     }

@@ -23,7 +23,7 @@ public class Hero : MonoBehaviour
 
     private void Update()
     {
-        currentState = currentState.Next(this);
+        currentState = currentState.NextState(this);
         Vector3 before = Velocity;
         currentState.Steer(this, Time.deltaTime);
 

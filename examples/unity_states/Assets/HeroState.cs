@@ -6,7 +6,7 @@ public abstract class HeroState
     protected const float GroundPush = 2f;
 
     /// <summary>This state, or the one that follows it.</summary>
-    public abstract HeroState Next(Hero hero);
+    public abstract HeroState NextState(Hero hero);
 
     public abstract void Steer(Hero hero, float dt);
 

@@ -2,7 +2,7 @@ using UnityEngine;
 
 public class WalkState : HeroState
 {
-    public override HeroState Next(Hero hero)
+    public override HeroState NextState(Hero hero)
     {
         if (hero.WantsToFly || !hero.IsGrounded)
         {

@@ -275,7 +275,8 @@ class UnityMove {
 
 }  // namespace
 
-[[gnu::flatten, gnu::noinline]] void move_as_unity(const UnitySettings& settings, MoveContext& context) {
+[[gnu::flatten, gnu::noinline]] void move_as_unity(const UnitySettings& settings,
+                                                   MoveContext& context) {
   UnityMove(settings, context).run();
 }
 

@@ -9,7 +9,7 @@ from feelbench.exporting.chart import Chart
 from feelbench.exporting.engine import Engine
 from feelbench.exporting.events import Events
 from feelbench.exporting.scripts import Scripts
-from feelbench.exporting.source import Node
+from feelbench.exporting.source import Node, refuse
 from feelbench.exporting.syntax import Lines, quoted
 from feelbench.exporting.terms import Term
 from feelbench.exporting.timing import Timing
@@ -127,6 +127,8 @@ class Frame:
             self.tags.add(given[0]["text"])
             return Term(f"{engine.part('touches')}({quoted(given[0]['text'])})", "flag")
         if name == "test_move":
+            if all(each.constant == 0 for each in scripts.term(given[0]).parts or [Term("")]):
+                refuse(scripts.line, "test_move() of no distance cannot be exported")
             return part("is blocked", "flag")
         if name in ("raycast", "line_cast"):
             return part("cast ray", "hit")

@@ -9,7 +9,7 @@ PARTS = {
 func _is_blocked(by: $Vector) -> bool:
 	var from_here := global_transform
 	from_here.origin = $pos$to_engine
-	return test_move(from_here, by$to_engine, null, safe_margin, by == $Vector.ZERO)
+	return test_move(from_here, by$to_engine, null, safe_margin)
 """,
     "cast ray": """
 func _cast_ray(ray_start: $Vector, by: $Vector) -> Dictionary:

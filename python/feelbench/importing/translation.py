@@ -196,10 +196,7 @@ class Translation:
         self.dropped_lines = [
             place for place in self._program.lines if place not in self.kept_lines
         ]
-        if not any(step.text in MOVES for step in steps):
-            # Otherwise the mover would move the body by itself.
-            here = terms.var(self._program.native("pos", self.heap.dims))
-            self._roots[0].body.append(Step("native", self._roots[0].place, [here], text="place"))
+        self._uses_mover = any(step.text in MOVES and step.text != "place" for step in steps)
         read = [term for step in steps for whole in step.terms for term in whole.walk()]
         natives = {var.name for step in steps for var in step.targets if var.scope == "native"}
         self.level.finish(
@@ -278,6 +275,9 @@ class Translation:
         for key, root in zip(lists, roots, strict=True):
             if root.body:
                 self.machine.setdefault(key, []).append(f"{printer.function_name(root)}()")
+        if not self._uses_mover:
+            never = "if frame < 0: move_and_slide()  # Or the mover would move the body by itself."
+            self.machine.setdefault("fixed_update", []).append(never)
 
 
 def _stopping(step: Step) -> Step:
