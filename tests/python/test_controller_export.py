@@ -170,6 +170,45 @@ def test_parallel_history_and_final_states_clips_and_delays(tmp_path, file, dims
     assert_compiles_cleanly(tmp_path)
 
 
+SCRIPT = """enum Mode: walk, dash
+const BOOST = 3
+var mode = Mode.walk
+var dashes: int = 7
+var cooldown: timer = 0
+var recent[3] = 0.5, 0.25
+
+def triangle(n: int) -> number:
+  if n <= 0: return 0
+  return n + triangle(n - 1)
+
+def steered(way: vec2, unused) -> vector:
+  match mode:
+    Mode.dash: return ground(way) * BOOST
+    _: return ground(way) * recent[frame % 3]
+
+def start_dash():
+  mode = Mode.dash
+  cooldown = 0.2
+  dashes *= 0.8
+  recent[dashes % 3] += triangle(2.7) / 10
+"""
+
+
+@both_engines
+def test_an_actors_own_functions_arrays_and_timers(tmp_path, file):
+    lines = [
+        "if cooldown == 0: mode = Mode.walk",
+        "if pressed(jump): start_dash()",
+        "vel = steered(input.move, 1)",
+    ]
+    comparison = exported(
+        scenario({"update": lines}, script=SCRIPT.split("\n")), tmp_path, file
+    ).comparison
+    assert comparison.agrees, comparison
+    assert_lints(tmp_path)
+    assert_compiles_cleanly(tmp_path)
+
+
 @both_engines
 @pytest.mark.parametrize("diagonals", [False, True])
 def test_the_grid_mover_is_written_out(tmp_path, file, diagonals):

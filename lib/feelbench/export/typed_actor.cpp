@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "feelbench/cameras/camera.hpp"
+#include "feelbench/kernel/actor_modules.hpp"
 #include "feelbench/kernel/actor_scripts.hpp"
 #include "feelbench/kernel/input.hpp"
 #include "feelbench/kernel/model.hpp"
@@ -103,6 +104,8 @@ class TypedActor {
     for (const char* key : {"states", "clips"}) all[key] = Json::list();
     for (StateId id = 0; id < machine_.nodes.size(); ++id) all["states"].push(state(id));
     for (std::size_t i = 0; i < machine_.clips.size(); ++i) all["clips"].push(clip(i));
+    all["script"] = list_of(model_.system<ActorModules>().lines_of(actor_.name), describe_text);
+    all["functions"] = functions_;
     return all;
   }
 
@@ -148,11 +151,18 @@ class TypedActor {
          {"size", each.value.size},
          {"stem", each.stem},
          {"is_local", each.local},
+         {"is_whole", each.whole},
          {"slot", static_cast<double>(each.value.slots[0])},
          {"children", list_of(each.children, [&](const auto& child) { return node(child); })}});
     const bool is_known = each.kind == script::Node::Kind::number ||
                           (each.kind == script::Node::Kind::name && each.constant);
     described["constant"] = is_known ? values(each.value) : Json();
+    if (each.host && each.host->called != nullptr && functions_.find(each.text) == nullptr) {
+      // It is listed before its lines are, as they may call it.
+      functions_[each.text] = Json::list();
+      Json lines = statements((*each.host->called)->statements);
+      functions_[each.text] = std::move(lines);
+    }
     described["body"] = each.host ? statements(each.host->body) : Json::list();
     return described;
   }
@@ -230,6 +240,7 @@ class TypedActor {
   const Actor& actor_;
   const Machine::Parts& machine_;
   const State& initial_;
+  mutable Json functions_ = Json::object();  ///< Those of its `script` that are called.
 };
 
 const Actor& actor_to_export(const Model& model, const std::string& name) {

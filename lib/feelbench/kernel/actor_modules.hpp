@@ -19,6 +19,12 @@ class ActorModules final : public System {
   [[nodiscard]] SystemTraits traits() const override;
   void before_actors(State& state) const override;
 
+  /// Of that actor's `script`; none if it has none.
+  [[nodiscard]] std::vector<SourceText> lines_of(const std::string& actor) const {
+    const auto found = written_.find(actor);
+    return found == written_.end() ? std::vector<SourceText>() : found->second.lines;
+  }
+
  private:
   struct Written {
     SourceText file;

@@ -67,7 +67,7 @@ class Chart:
         return outer < inner < self.states[outer]["end"]
 
     def _flags(self, text: str) -> Term:
-        lines = partial(self.syntax.flags_field, count=len(self._real))
+        lines = partial(self.syntax.array_field, kind="flag", items=["false"] * len(self._real))
         return self.program.declare("field", "field", f"own {text}", text, "list", lines)
 
     def _flag_of(self, text: str, state: int) -> Term:

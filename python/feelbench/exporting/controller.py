@@ -62,11 +62,6 @@ def _subject(
     source = source_of(scenario, actor)
     written = scenario.to_dict()["actors"][source["actor"]]
     machine = written["machine"] if isinstance(written.get("machine"), dict) else {}
-    if written.get("script") or machine.get("script"):
-        raise Error(
-            f"{scenario.name}: an actor's `script` cannot be exported; only a "
-            "machine's own lines can"
-        )
     name = pascal(out.stem)
     if out.suffix == ".cs" and (name != out.stem or name in unity.TAKEN.split()):
         raise Error(

@@ -8,6 +8,7 @@ from functools import partial
 from feelbench.exporting.chart import Chart
 from feelbench.exporting.engine import Engine
 from feelbench.exporting.events import Events
+from feelbench.exporting.module import Module
 from feelbench.exporting.scripts import Scripts
 from feelbench.exporting.source import Node, refuse
 from feelbench.exporting.syntax import Lines, quoted
@@ -34,7 +35,8 @@ class Frame:
         self.chart = Chart(self.scripts, self.events)
         self.timing = Timing(self.scripts, self.events)
         self.scripts.names.append(self._name)
-        self.scripts.calls += [self.chart.call, self.timing.call, self._call]
+        self.module = Module(self.scripts)
+        self.scripts.calls += [self.module.call, self.chart.call, self.timing.call, self._call]
         # The tags and triggers that scripts ask about.
         self.tags: set[str] = set()
         # Of the inputs that scripts read. A button's is 0.
@@ -283,6 +285,7 @@ class Frame:
             return (
                 lines
                 + self.chart.pass_time()
+                + self.module.count_down()
                 + age_delayed
                 + self.timing.age_clip()
                 + self.timing.sample()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -223,8 +223,10 @@ class Scripts:
                 return found
         if name == "up":
             return self.a.literal([0, 1, 0][: self.source["dims"]])
-        if node["constant"] and name == node["text"]:
-            return self.a.literal(node["constant"])
+        if (known := node["constant"]) and name == node["text"]:
+            if known[1:] or name in ("dims", "has_ladders"):
+                return self.a.literal(known)
+            return replace(self.program.constant(name, known[0], ""), constant=known[0])
         deed = "assigned" if is_assigned else "read"
         refuse(self.line, f"'{name}' cannot be {deed} in an exported controller")
 
@@ -269,9 +271,12 @@ class Scripts:
         eased = self.maths.smooth_damp(start, self.a.add(start, gap), *rest)
         return self.maths.call("wrap_angle", [eased]) or eased
 
-    def body(self, script: Script) -> Lines:
+    def body(self, script: Script, arguments: Mapping[str, Term] | None = None) -> Lines:
         """For a whole function."""
-        callers, self._locals = self._locals, {}
+        callers, self._locals = (
+            self._locals,
+            {name: [each] for name, each in (arguments or {}).items()},
+        )
         lines = self.block(script)
         self._locals = callers
         return lines[:-1] if lines and lines[-1].rstrip(";") == "return" else lines
@@ -316,11 +321,21 @@ class Scripts:
             return syntax.block(syntax.head("while", condition.text), body)
         if kind == "continue":
             return self.block(self._loop_ends[-1]) + syntax.do(kind)
+        if kind == "return" and statement["body"]:
+            return syntax.do(
+                f"return {self.a.as_number(self._assigned(statement['body'][0])).text}"
+            )
         if kind in ("return", "break"):
             return syntax.do(kind)
         if kind == "expression":
             done = self._call(statement["value"]) if statement["value"]["kind"] == "call" else []
-            return [] if isinstance(done, Term) else done
+            if not isinstance(done, Term):
+                return done
+            return (
+                syntax.do(done.text)
+                if statement["value"]["text"] in self.source["functions"]
+                else []
+            )
         if kind == "let":
             return self._let(statement)
         return self._assign(statement)
@@ -328,7 +343,7 @@ class Scripts:
     def _let(self, statement: Statement) -> Lines:
         name = statement["target"]["text"]
         if name not in self.read:
-            return []
+            return self._statement({**statement, "kind": "expression"})
         if name in self._flags:
             value = self.condition(statement["value"])
         else:
@@ -340,11 +355,21 @@ class Scripts:
         declared.append(Term(own, value.kind))
         return self.program.syntax.local(own, value.kind, value.text)
 
+    def _assigned(self, statement: Statement) -> Term:
+        """For a whole number, this has the statement's operation in it."""
+        value = self.term(statement["value"])
+        if not statement["target"]["is_whole"]:
+            return value
+        if operation := statement["operation"]:
+            value = self._arithmetic(operation, self._name(statement["target"], False), value)
+        return self.maths.call("trunc", [value]) or value
+
     def _assign(self, statement: Statement) -> Lines:
         node, operation = statement["target"], statement["operation"]
         if node["is_local"] and node["text"][: node["stem"]] not in self.read:
             return []
-        target, value = self._name(node, True), self.term(statement["value"])
+        target, value = self._name(node, True), self._assigned(statement)
+        operation = "" if node["is_whole"] else operation
         if operation == "*" and value.size > 1:
             operation, value = "", self._arithmetic("*", target, value)
         return self.program.set(replace(target, is_time=False), value, operation)

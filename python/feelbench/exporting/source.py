@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import warnings
 from collections.abc import Iterator
 from typing import Any, NoReturn, TypedDict
@@ -27,6 +28,7 @@ class Node(TypedDict):
     size: int
     stem: int
     is_local: bool
+    is_whole: bool
     slot: int
     constant: list[float] | None
     children: list[Node]
@@ -119,6 +121,8 @@ class Source(TypedDict):
     rules: list[dict[str, Any]]
     events: list[str]
     source_lines: list[list[Line]]
+    script: list[Line]
+    functions: dict[str, Script]  # Those of its `script` that are called.
     states: list[State]
     clips: list[Clip]
     camera: dict[str, Any] | None
@@ -126,6 +130,11 @@ class Source(TypedDict):
 
 def source_of(scenario: Scenario, actor: str = "") -> Source:
     source: Source = json.loads(_core.typed_actor(scenario._spec, actor))
+    source["source_lines"].append(source["script"])
+    for line in source["script"]:
+        found = re.match(r"var\s+(\w+)\s*[:=]", line["text"])
+        if found and found[1] not in source["vars"]:
+            source["vars"].append(found[1])
     return source
 
 
@@ -142,6 +151,7 @@ def scripts_in(source: Source) -> Iterator[Script]:
         yield from [*state["lists"].values(), state["initial_actions"]]
         for transition in state["transitions"]:
             yield from (transition["guard"], transition["after"], transition["actions"])
+    yield from source["functions"].values()
     yield from (each["condition"] for each in source["rules"])
     yield from (cue["lines"] for clip in source["clips"] for cue in clip["cues"])
 

@@ -119,7 +119,7 @@ class Syntax(ABC):
     @abstractmethod
     def list_field(self, name: str, kind: str) -> Lines: ...
     @abstractmethod
-    def flags_field(self, name: str, count: int) -> Lines: ...
+    def array_field(self, name: str, kind: str, items: Sequence[str]) -> Lines: ...
 
 
 def _digits(value: float) -> str:
@@ -244,8 +244,8 @@ class GDScript(Syntax):
     def list_field(self, name: str, kind: str) -> Lines:
         return self.field(name, f"Array[{kind}]", "[]")
 
-    def flags_field(self, name: str, count: int) -> Lines:
-        return self.field(name, "Array[bool]", f"[{', '.join(['false'] * count)}]")
+    def array_field(self, name: str, kind: str, items: Sequence[str]) -> Lines:
+        return self.field(name, f"Array[{self.type_of(kind)}]", f"[{', '.join(items)}]")
 
     def _listed(self, arguments: Arguments) -> str:
         return ", ".join(f"{name}: {self.type_of(kind)}" for name, kind in arguments)
@@ -367,5 +367,8 @@ class CSharp(Syntax):
     def list_field(self, name: str, kind: str) -> Lines:
         return [f"private readonly List<{kind}> {name} = new List<{kind}>();"]
 
-    def flags_field(self, name: str, count: int) -> Lines:
-        return [f"private readonly bool[] {name} = new bool[{count}];"]
+    def array_field(self, name: str, kind: str, items: Sequence[str]) -> Lines:
+        own = self.type_of(kind)
+        is_default = set(items) <= {"false", "0f"}
+        value = f"new {own}[{len(items)}]" if is_default else f"{{ {', '.join(items)} }}"
+        return [f"private readonly {own}[] {name} = {value};"]
