@@ -89,10 +89,8 @@ class TypedActor {
                              {"channels", channels()}});
     all["vars"] = list_of(scripts.variables, [](const auto& each) { return each.name.text; });
     all["inputs"] = list_of(actor_.input->channels(), [](const InputChannel& each) {
-      return Json::object({{"name", each.name},
-                           {"size", each.size},
-                           {"is_button", each.is_button},
-                           {"is_read", each.read}});
+      return Json::object(
+          {{"name", each.name}, {"size", each.size}, {"is_button", each.is_button}});
     });
     all["rules"] = list_of(scripts.rules, [&](const ActorScripts::EventRule& rule) {
       return Json::object(

@@ -99,6 +99,17 @@ class Subject:
         )
 
     @property
+    def steepest_floor(self) -> float:
+        """In degrees. Each mover has its own name for it."""
+        names = ("slope_limit", "walkable_floor_angle", "floor_max_angle")
+        return next(filter(None, map(self.setting, names)), 45)
+
+    @property
+    def is_moved_by_hand(self) -> bool:
+        """Whether the script sets its position, and the engine's body never slides."""
+        return self.mover in ("translate", "pixel", "grid")
+
+    @property
     def is_floating(self) -> bool:
         """Whether all that it meets is a wall, as when it is seen from above."""
         if self.mover == "godot":

@@ -258,7 +258,7 @@ class Frame:
         ):
             engine.part(name)
 
-        is_by_hand = mover in ("translate", "pixel", "grid")
+        is_by_hand = engine.subject.is_moved_by_hand
         if mover == "translate":
             move = program.set(
                 engine.position(), self.a.product(engine.velocity(), "*", program.own("dt")), "+"

@@ -104,7 +104,7 @@ class Godot(Engine):
         return Term("velocity", self.vector) if self.subject.scale == 1 else super().velocity()
 
     def contact(self, name: str) -> Term:
-        if self.subject.mover in ("pixel", "grid", "translate"):
+        if self.subject.is_moved_by_hand:
             return self.kept_contact(name)
         surface = {"grounded": "floor"}.get(name, name.removeprefix("on_").removesuffix("_normal"))
         if not name.endswith("normal"):

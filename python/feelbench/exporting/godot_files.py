@@ -26,6 +26,11 @@ def _vector(values: Sequence[float], scale: float = 1, is_place: bool = False) -
     return f"Vector{len(parts)}({', '.join(f'{each:.9g}' for each in parts)})"
 
 
+def _rectangle(size: Sequence[float], scale: float) -> str:
+    x, y = (each * scale / 2 for each in size)
+    return f"PackedVector2Array({-x}, {-y}, {x}, {-y}, {x}, {y}, {-x}, {y})"
+
+
 def _section(heading: str, values: Mapping[str, object] | None = None) -> str:
     lines = (
         f"{name} = {str(value).lower() if isinstance(value, bool) else value}\n"
@@ -49,15 +54,9 @@ def _body_settings(engine: Godot) -> dict[str, object]:
         return settings | {
             "up_direction": _vector(subject.source["channels"]["mover.up_direction"], is_place=True)
         }
-    steepest = next(
-        filter(
-            None, map(subject.setting, ("slope_limit", "walkable_floor_angle", "floor_max_angle"))
-        ),
-        45,
-    )
     return {
         "motion_mode": int(subject.is_floating),
-        "floor_max_angle": math.radians(min(steepest, 89)),
+        "floor_max_angle": math.radians(min(subject.steepest_floor, 89)),
         "floor_snap_length": subject.setting("max_step_height") * scale,
         "safe_margin": 0.001,
     }
@@ -117,8 +116,7 @@ def player_scene(engine: Godot, script: str, camera_script: str) -> str:
             )
         )
     else:
-        x, y = (each * scale / 2 for each in shape.size)
-        corners = f"PackedVector2Array({-x}, {-y}, {x}, {-y}, {x}, {y}, {-x}, {y})"
+        corners = _rectangle(shape.size, scale)
         sections.append(
             _section(
                 'node name="Look" type="Polygon2D" parent="."',
@@ -172,10 +170,9 @@ def level_scene(
                 )
             )
         else:
-            x, y = (each * scale / 2 for each in size)
             look = {
                 "color": "Color(0.45, 0.5, 0.6, 1)",
-                "polygon": f"PackedVector2Array({-x}, {-y}, {x}, {-y}, {x}, {y}, {-x}, {y})",
+                "polygon": _rectangle(size, scale),
             }
             nodes.append(_section(f'node name="Look" type="Polygon2D" parent="Solid{n}"', look))
     if dims == 3:

@@ -101,7 +101,6 @@ class Input(TypedDict):
     name: str
     size: int
     is_button: bool
-    is_read: bool
 
 
 class Source(TypedDict):

@@ -107,14 +107,7 @@ class Unity(Engine):
         self.collider_type = f"{'Capsule' if is_round else 'Box'}Collider{flat}"
         if subject.dims == 3 and not self.is_rigid and subject.mover not in ("pixel", "grid"):
             self.collider_type = "CharacterController"
-        steepest = next(
-            filter(
-                None,
-                map(subject.setting, ("slope_limit", "walkable_floor_angle", "floor_max_angle")),
-            ),
-            45,
-        )
-        self._steepest = steepest
+        steepest = subject.steepest_floor
         least_rise = 2 if subject.is_floating else round(math.cos(math.radians(steepest)) - 1e-3, 4)
         snap = subject.setting("floor_snap_length") or subject.setting("max_step_height")
         self.words |= {
@@ -302,7 +295,10 @@ class Unity(Engine):
             values["size"] = self.a.literal([each * scale for each in shape.size]).text
         if self.collider_type == "CharacterController":
             step = subject.setting("step_offset") or subject.setting("max_step_height")
-            values |= {"slopeLimit": number(self._steepest), "stepOffset": number(step * scale)}
+            values |= {
+                "slopeLimit": number(subject.steepest_floor),
+                "stepOffset": number(step * scale),
+            }
             values |= {
                 "skinWidth": number(self._skin * scale),
                 "minMoveDistance": number(subject.setting("min_move_distance") * scale),
